@@ -1,6 +1,7 @@
 package io.tarn.analysis;
 
 import io.tarn.analysis.lpsql.Lpsql;
+import io.tarn.analysis.postgres.Postgres;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.Tsql;
@@ -13,6 +14,7 @@ public interface Language {
     return switch (dialect) {
       case TSQL -> Tsql.LANGUAGE;
       case LPSQL -> Lpsql.LANGUAGE;
+      case POSTGRES -> Postgres.LANGUAGE;
     };
   }
 

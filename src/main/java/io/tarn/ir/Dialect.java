@@ -7,7 +7,8 @@ import java.util.Optional;
 /** The name of a SQL language. Below analysis it only labels things; it selects no behaviour. */
 public enum Dialect {
   TSQL,
-  LPSQL;
+  LPSQL,
+  POSTGRES;
 
   /** The spelling that users give to {@code --dialect}. */
   public String id() {

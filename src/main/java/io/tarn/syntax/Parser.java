@@ -6,6 +6,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
 import io.tarn.syntax.lpsql.Lpsql;
+import io.tarn.syntax.postgres.Postgres;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
@@ -89,6 +90,7 @@ public final class Parser {
     return switch (dialect) {
       case TSQL -> new Tsql();
       case LPSQL -> new Lpsql();
+      case POSTGRES -> new Postgres();
     };
   }
 

@@ -47,7 +47,7 @@ class ParserTest {
   @Test
   void embeddedProgramKeepsItsStringsAndComments() {
     String program = "-- it's \"so\"\nPRINT 'a \"b\" \\t' || \"\"c\"\" || \\\"d\\\";";
-    for (Dialect dialect : Dialect.values()) {
+    for (Dialect dialect : List.of(Dialect.TSQL, Dialect.LPSQL)) {
       Control.Embedded embedded =
           (Control.Embedded) parse(dialect, "\nLPSQL \"" + program + "\";").getFirst();
       assertEquals(

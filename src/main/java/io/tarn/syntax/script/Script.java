@@ -18,7 +18,7 @@ public interface Script {
       Dialect dialect, Source source, Map<String, String> variables, Includes includes) {
     return switch (dialect) {
       case TSQL -> new SqlcmdScript(source, variables, includes);
-      case LPSQL -> new StatementScript(source);
+      case LPSQL, POSTGRES -> new StatementScript(source);
     };
   }
 

@@ -1,0 +1,77 @@
+package io.tarn.analysis.postgres;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.OwnStatements;
+import io.tarn.analysis.rules.FunctionLibrary;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Program;
+import io.tarn.ir.program.Target;
+import io.tarn.syntax.token.Trait;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Name;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's SQL and PL/pgSQL, with Greenplum's additions. */
+public final class Postgres implements Language, OwnStatements {
+  public static final Postgres LANGUAGE = new Postgres();
+
+  private static final Set<Trait> TRAITS =
+      EnumSet.of(Trait.GROUPS_BY_SELECT_LIST, Trait.PLAIN_TEMPORARY_NAMES);
+
+  private static final Program.Policy POLICY = new Program.Policy(false, false, 1000);
+
+  private Postgres() {}
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.POSTGRES;
+  }
+
+  @Override
+  public boolean has(Trait trait) {
+    return TRAITS.contains(trait);
+  }
+
+  @Override
+  public Program.Policy policy() {
+    return POLICY;
+  }
+
+  @Override
+  public TypeRules rules(Context context) {
+    throw GeneralError.UNSUPPORTED.error("PostgreSQL's types");
+  }
+
+  @Override
+  public TypeRules proceduralRules(Context context) {
+    return rules(context);
+  }
+
+  @Override
+  public FunctionLibrary functions() {
+    throw GeneralError.UNSUPPORTED.error("PostgreSQL's functions");
+  }
+
+  @Override
+  public OwnStatements statements() {
+    return this;
+  }
+
+  @Override
+  public Command setOptions(Context context, Control.SetOptions statement) {
+    throw GeneralError.UNSUPPORTED.error("SET " + statement.names().getFirst());
+  }
+
+  @Override
+  public @Nullable Command systemCall(
+      Context context, Name procedure, List<Command.Argument> arguments, @Nullable Target status) {
+    return null;
+  }
+}

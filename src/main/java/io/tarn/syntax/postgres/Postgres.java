@@ -1,0 +1,52 @@
+package io.tarn.syntax.postgres;
+
+import io.tarn.ir.error.GeneralError;
+import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.Language;
+import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.token.Trait;
+import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.ParameterDefinition;
+import io.tarn.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** PostgreSQL's SQL, with Greenplum's additions. */
+public final class Postgres implements Language {
+  private static final Vocabulary VOCABULARY =
+      new Vocabulary(
+          EnumSet.of(Trait.BOOLEAN_VALUES, Trait.LIMIT_CLAUSE),
+          Vocabulary.words("select from where"),
+          Set.of(),
+          Set.of(),
+          Map.of());
+
+  @Override
+  public Vocabulary vocabulary() {
+    return VOCABULARY;
+  }
+
+  @Override
+  public List<Statement> batch(Grammar grammar) {
+    Tokens tokens = grammar.tokens();
+    PostgresStatements statements = new PostgresStatements(grammar);
+    List<Statement> batch = new ArrayList<>();
+    while (!tokens.atEnd()) {
+      if (!tokens.accept(";")) {
+        batch.add(statements.statement());
+        if (!tokens.atEnd()) {
+          tokens.expect(";");
+        }
+      }
+    }
+    return List.copyOf(batch);
+  }
+
+  @Override
+  public ParameterDefinition parameter(Grammar grammar) {
+    throw GeneralError.UNSUPPORTED.error("a list of parameters as text");
+  }
+}
