@@ -1,5 +1,6 @@
 package io.tarn.analysis;
 
+import com.google.common.primitives.Ints;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
@@ -63,9 +64,7 @@ public final class TypeNames {
     List<Integer> numbers = new ArrayList<>();
     for (String argument : name.arguments()) {
       Integer number =
-          argument.equals("max")
-              ? Integer.valueOf(Type.UNLIMITED)
-              : com.google.common.primitives.Ints.tryParse(argument);
+          argument.equals("max") ? Integer.valueOf(Type.UNLIMITED) : Ints.tryParse(argument);
       if (number == null) {
         throw SyntaxError.SYNTAX.error(argument);
       }
@@ -85,10 +84,12 @@ public final class TypeNames {
         .type();
   }
 
-  private static Type rowOf(Table table) {
+  /** The type of a table's rows. */
+  public static Type.Row rowOf(Table table) {
     return new Type.Row(
         table.columns().stream()
             .map(column -> new Type.Field(column.name(), column.type()))
-            .toList());
+            .toList(),
+        new Type.Named(table.id(), table.name()));
   }
 }

@@ -49,7 +49,7 @@ final class JsonLayout implements Format.Layout {
       case Variant variant -> value(variant.value(), variant.type());
       case List<?> parts when type instanceof Type.Array(Type element) ->
           each('[', parts.size(), i -> value(parts.get(i), element), ']');
-      case List<?> parts when type instanceof Type.Row(List<Type.Field> fields) ->
+      case List<?> parts when type instanceof Type.Row(List<Type.Field> fields, _) ->
           each(
               '{',
               parts.size(),

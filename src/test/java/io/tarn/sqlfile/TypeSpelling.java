@@ -1,5 +1,6 @@
 package io.tarn.sqlfile;
 
+import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Locale;
@@ -21,16 +22,18 @@ public final class TypeSpelling {
       case Type.Int.INT64 -> "bigint";
       case Type.Simple _, Type.Money _, Type.ObjectId _ ->
           type.toString().toLowerCase(Locale.ROOT).replace("_", "");
-      case Type.Decimal(int precision, int scale) -> "decimal(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale, _) -> "decimal(" + precision + "," + scale + ")";
       case Type.Text text ->
           (text.national() ? "n" : "") + sized("char", text.padded(), text.length());
       case Type.Binary(int length, boolean padded) -> sized("binary", padded, length);
       case Type.Time(int scale) -> "time(" + scale + ")";
       case Type.Timestamp(int scale) -> "datetime2(" + scale + ")";
       case Type.TimestampWithOffset(int scale) -> "datetimeoffset(" + scale + ")";
+      case Type.Instant _, Type.TimeWithOffset _, Type.Enumeration _, Type.Pseudo _ ->
+          TypeIdentity.declaration(type);
       case Type.Array(Type element) -> "array<" + of(element) + ">";
       case Type.Mapping(Type key, Type value) -> "map<" + of(key) + "," + of(value) + ">";
-      case Type.Row(List<Type.Field> fields) ->
+      case Type.Row(List<Type.Field> fields, _) ->
           fields.stream()
               .map(field -> field.name() + " " + of(field.type()))
               .collect(Collectors.joining(",", "struct<", ">"));

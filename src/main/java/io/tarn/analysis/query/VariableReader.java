@@ -61,7 +61,7 @@ public final class VariableReader {
     if (value == null) {
       return whole;
     }
-    if (!(value.type() instanceof Type.Row(List<Type.Field> fields))) {
+    if (!(value.type() instanceof Type.Row(List<Type.Field> fields, _))) {
       return null;
     }
     for (int i = 0; i < fields.size(); i++) {

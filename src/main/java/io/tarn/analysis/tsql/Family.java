@@ -46,8 +46,9 @@ enum Family {
             case DATETIME, SMALL_DATETIME -> DAYS;
             case UUID -> UUID;
             case ANY -> VARIANT;
-            case NUMBER, DYNAMIC -> FOREIGN;
+            case NUMBER, DYNAMIC, INTERVAL, JSON, JSONB, VOID, UNKNOWN -> FOREIGN;
           };
+      case Type.Pseudo _, Type.Instant _, Type.TimeWithOffset _, Type.Enumeration _ -> FOREIGN;
       case Type.ObjectId _, Type.Array _, Type.Mapping _, Type.Row _ -> FOREIGN;
     };
   }

@@ -42,11 +42,16 @@ final class Sql {
       case Type.Text _ -> "VARCHAR";
       case Type.Binary _ -> "BLOB";
       case Type.Time _ -> "TIME";
-      case Type.Decimal(int precision, int scale) -> "DECIMAL(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale, _) -> "DECIMAL(" + precision + "," + scale + ")";
       case Type.Money money -> type(money.asDecimal());
       case Type.TimestampWithOffset _ -> type(PACKED_INSTANT);
       case Type.Simple.NUMBER, Type.Simple.DYNAMIC -> throw unsupported(type.toString());
-      case Type.ObjectId _ -> throw unsupported("OID");
+      case Type.Simple.JSON, Type.Simple.JSONB, Type.Simple.VOID, Type.Simple.UNKNOWN -> "VARCHAR";
+      case Type.Enumeration _ -> "VARCHAR";
+      case Type.ObjectId.OID -> "BIGINT";
+      case Type.Simple.INTERVAL -> throw unsupported("INTERVAL");
+      case Type.ObjectId _, Type.Pseudo _, Type.Instant _, Type.TimeWithOffset _ ->
+          throw unsupported(type.toString());
       case Type.Array _ -> throw unsupported("ARRAY");
       case Type.Mapping _ -> throw unsupported("MAP");
       case Type.Row _ -> throw unsupported("ROW");

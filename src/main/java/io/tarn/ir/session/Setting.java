@@ -31,6 +31,8 @@ public enum Setting {
   DATE_ORDER("mdy"),
   /** The name of the language, which decides the culture that values are formatted in. */
   LANGUAGE("us_english"),
+  /** The zone in which instants are read and shown, as {@link java.time.ZoneId} names it. */
+  TIME_ZONE("UTC"),
   /** The most rows that a statement returns or changes; 0 for no limit. */
   ROW_LIMIT(0L),
   /** Milliseconds to wait for a lock; -1 for no limit. */

@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A SQL type, free of any dialect's spelling. Each kind names the Java class of its values; SQL's
- * NULL is Java's null. Time is kept in microseconds.
+ * NULL is Java's null. Time is kept in microseconds. PostgreSQL's infinite dates and timestamps are
+ * the {@code MIN} and {@code MAX} of their Java classes. A value of a domain has the domain's base
+ * type.
  */
 public sealed interface Type {
   /** The length of text or binary data that has no declared limit. */
@@ -13,6 +15,24 @@ public sealed interface Type {
 
   /** Text with no limit, as in Impala's STRING. */
   Text STRING = new Text(UNLIMITED, false, false, null);
+
+  /** PostgreSQL's varchar with no length, which its clients tell from text. */
+  Text VARCHAR = new Text(UNLIMITED, false, false, null, Text.Kind.VARCHAR);
+
+  /** PostgreSQL's bpchar with no length: its trailing blanks are kept, but do not count. */
+  Text BLANK_PADDED = new Text(UNLIMITED, true, false, null);
+
+  /** PostgreSQL's name. */
+  Text NAME = new Text(63, false, false, null, Text.Kind.NAME);
+
+  /** PostgreSQL's {@code "char"}. */
+  Text ONE_BYTE = new Text(1, false, false, null, Text.Kind.ONE_BYTE);
+
+  /** PostgreSQL's refcursor: the name of a cursor. */
+  Text CURSOR_NAME = new Text(UNLIMITED, false, false, null, Text.Kind.CURSOR_NAME);
+
+  /** Bytes with no limit, as in PostgreSQL's bytea. */
+  Binary BYTES = new Binary(UNLIMITED, false);
 
   /** T-SQL's xml. It is held as text, which a collation of its own tells from any other. */
   Text XML =
@@ -30,7 +50,7 @@ public sealed interface Type {
     REAL,
     /** {@link Double}. */
     DOUBLE,
-    /** {@link BigDecimal}, with no declared precision or scale. */
+    /** {@link BigDecimal}, with no declared precision; each value has its own scale. */
     NUMBER,
     /** {@link LocalDate}. */
     DATE,
@@ -40,6 +60,16 @@ public sealed interface Type {
     SMALL_DATETIME,
     /** {@link java.util.UUID}. */
     UUID,
+    /** {@link Interval}. */
+    INTERVAL,
+    /** {@link String}: a JSON document as it was written. */
+    JSON,
+    /** {@link String}: a JSON document in PostgreSQL's canonical form. */
+    JSONB,
+    /** The empty {@link String}: what a function gives that has nothing to give. */
+    VOID,
+    /** {@link String}: a quoted literal or a parameter that its context has yet to type. */
+    UNKNOWN,
     /** {@link Variant}: each value brings its own type. */
     ANY,
     /**
@@ -88,18 +118,49 @@ public sealed interface Type {
     }
   }
 
-  /** {@link Long}: a catalog object's id, shown as a number or as that kind of object's name. */
+  /** A catalog object's id: {@link Long} for OID, and {@link ObjectName} for the others. */
   enum ObjectId implements Type {
     OID,
     RELATION,
     ROUTINE,
+    /** A routine that is named with its parameters' types. */
+    SIGNATURE,
     TYPE,
-    SCHEMA
+    SCHEMA,
+    ROLE
   }
 
-  /** {@link BigDecimal} of exactly this scale. */
-  record Decimal(int precision, int scale) implements Type {
+  /** What a signature may declare in place of a type. No value has one of these. */
+  enum Pseudo implements Type {
+    /** Any type, whatever the other arguments have. */
+    ANYTHING,
+    /** This and the next three stand for one type throughout a call, or an array of it. */
+    ELEMENT,
+    ARRAY,
+    NON_ARRAY,
+    ENUMERATION,
+    /** This and the next two stand for the common type of their arguments. */
+    COMPATIBLE,
+    COMPATIBLE_ARRAY,
+    COMPATIBLE_NON_ARRAY,
+    /** Any row. */
+    RECORD,
+    TRIGGER
+  }
+
+  /**
+   * {@link BigDecimal} of exactly this scale. Only PostgreSQL declares more than MAX_PRECISION.
+   *
+   * @param derived whether PostgreSQL calls the type plain numeric, and the precision and scale are
+   *     only what is known of one expression's values. Whatever may hold other values, such as a
+   *     column or a variable made from the expression, must be NUMBER.
+   */
+  record Decimal(int precision, int scale, boolean derived) implements Type {
     public static final int MAX_PRECISION = 38;
+
+    public Decimal(int precision, int scale) {
+      this(precision, scale, false);
+    }
   }
 
   /**
@@ -108,9 +169,27 @@ public sealed interface Type {
    * @param padded whether values are filled with blanks to the length
    * @param national whether it was declared as nchar or nvarchar
    * @param collation null where the code that compares it decides
+   * @param kind null for all but PostgreSQL's special kinds
    */
-  record Text(int length, boolean padded, boolean national, @Nullable Collation collation)
+  record Text(
+      int length,
+      boolean padded,
+      boolean national,
+      @Nullable Collation collation,
+      @Nullable Kind kind)
       implements Type {
+    /** Types that hold text, and that only PostgreSQL tells from it. */
+    public enum Kind {
+      VARCHAR,
+      NAME,
+      ONE_BYTE,
+      CURSOR_NAME
+    }
+
+    public Text(int length, boolean padded, boolean national, @Nullable Collation collation) {
+      this(length, padded, national, collation, null);
+    }
+
     public static Text varchar(int length) {
       return new Text(length, false, false, null);
     }
@@ -124,7 +203,7 @@ public sealed interface Type {
     }
 
     public Text withCollation(@Nullable Collation newCollation) {
-      return new Text(length, padded, national, newCollation);
+      return new Text(length, padded, national, newCollation, kind);
     }
   }
 
@@ -133,6 +212,15 @@ public sealed interface Type {
 
   /** {@link LocalTime}. */
   record Time(int scale) implements Type {}
+
+  /** {@link java.time.OffsetTime}. */
+  record TimeWithOffset(int scale) implements Type {}
+
+  /** {@link java.time.Instant}. In the SQL of function entries it is a TIMESTAMP in UTC. */
+  record Instant(int scale) implements Type {}
+
+  /** {@link String}: one of the labels, which are listed in their order. */
+  record Enumeration(Named name, List<String> labels) implements Type {}
 
   /** {@link LocalDateTime}. */
   record Timestamp(int scale) implements Type {}
@@ -146,8 +234,19 @@ public sealed interface Type {
   /** {@link java.util.Map} in the order of insertion. */
   record Mapping(Type key, Type value) implements Type {}
 
-  /** {@link List} of the fields' values. */
-  record Row(List<Field> fields) implements Type {}
+  /**
+   * {@link List} of the fields' values.
+   *
+   * @param name the composite type or table whose row this is; null for any other row
+   */
+  record Row(List<Field> fields, @Nullable Named name) implements Type {
+    public Row(List<Field> fields) {
+      this(fields, null);
+    }
+  }
+
+  /** The catalog object that defines a type. */
+  record Named(long id, String name) {}
 
   /** A named part of a row. */
   record Field(String name, Type type) {}

@@ -25,6 +25,9 @@ public final class TypeLabel {
       case Type.Time _ -> "time";
       case Type.Timestamp _ -> "datetime2";
       case Type.TimestampWithOffset _ -> "datetimeoffset";
+      case Type.Instant _ -> "datetimeoffset";
+      case Type.TimeWithOffset _, Type.Enumeration _ -> "nvarchar";
+      case Type.Pseudo _ -> "sql_variant";
       case Type.Array _ -> "array";
       case Type.Mapping _ -> "map";
       case Type.Row _ -> "record";
@@ -47,6 +50,7 @@ public final class TypeLabel {
       case DATETIME -> "datetime";
       case SMALL_DATETIME -> "smalldatetime";
       case UUID -> "uniqueidentifier";
+      case INTERVAL, JSON, JSONB, VOID, UNKNOWN -> "nvarchar";
       case ANY, DYNAMIC -> "sql_variant";
     };
   }

@@ -24,9 +24,13 @@ final class IcebergTypes {
     return switch (type) {
       case Type.Int integer ->
           integer == Type.Int.INT64 ? Types.LongType.get() : Types.IntegerType.get();
-      case Type.ObjectId _ -> Types.LongType.get();
+      case Type.ObjectId id ->
+          id == Type.ObjectId.OID ? Types.LongType.get() : Types.StringType.get();
+      case Type.Enumeration _, Type.TimeWithOffset _ -> Types.StringType.get();
+      case Type.Instant _ -> Types.TimestampType.withZone();
+      case Type.Pseudo _ -> throw GeneralError.UNSUPPORTED.error("a stored column of type " + type);
       case Type.Money money -> of(money.asDecimal());
-      case Type.Decimal(int precision, int scale) -> Types.DecimalType.of(precision, scale);
+      case Type.Decimal(int precision, int scale, _) -> Types.DecimalType.of(precision, scale);
       case Type.Text _ -> Types.StringType.get();
       case Type.Binary _ -> Types.BinaryType.get();
       case Type.Time _ -> Types.TimeType.get();
@@ -46,8 +50,8 @@ final class IcebergTypes {
       case DATE -> Types.DateType.get();
       case DATETIME, SMALL_DATETIME -> Types.TimestampType.withoutZone();
       case UUID -> Types.UUIDType.get();
-      case ANY -> Types.StringType.get();
-      case NUMBER, NULL, DYNAMIC ->
+      case ANY, JSON, JSONB -> Types.StringType.get();
+      case NUMBER, INTERVAL, VOID, UNKNOWN, NULL, DYNAMIC ->
           throw GeneralError.UNSUPPORTED.error("a stored column of type " + type);
     };
   }
