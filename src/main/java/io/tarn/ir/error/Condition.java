@@ -13,6 +13,7 @@ public sealed interface Condition
         TypeError,
         DataError,
         FunctionError,
+        CalendarError,
         TableError,
         ChangeError,
         DefinitionError,
