@@ -2,6 +2,7 @@ package io.tarn.catalog;
 
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
@@ -55,6 +56,9 @@ final class ObjectEntry {
     }
     List<Long> tables = new ArrayList<>();
     if (object instanceof Table table) {
+      if (table.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place) {
+        tables.add(place.parent());
+      }
       for (Constraint constraint : table.constraints()) {
         if (constraint instanceof Constraint.ForeignKey key && !tables.contains(key.parent())) {
           tables.add(key.parent());

@@ -194,7 +194,7 @@ public final class ForeignKeyDefinitions {
       switch (action.apply(referrer.key())) {
         case CASCADE -> reached.addAll(reached(referrer.table().id(), action));
         case SET_NULL, SET_DEFAULT -> reached.add(referrer.table().id());
-        case NO_ACTION -> {}
+        case NO_ACTION, RESTRICT -> {}
       }
     }
     return reached;

@@ -154,7 +154,10 @@ final class Indexes {
         index.dialect(),
         index.filter(),
         new Constraint.Index.Layout(
-            index.layout().descending(), index.layout().included(), Set.copyOf(traits)));
+            index.layout().descending(),
+            index.layout().included(),
+            Set.copyOf(traits),
+            index.layout().expressions()));
   }
 
   private static Table table(Context context, Name name) {

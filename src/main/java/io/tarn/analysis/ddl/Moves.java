@@ -150,7 +150,12 @@ public final class Moves {
       case Schema _ -> new Schema(identity);
       case Table table ->
           new Table(
-              identity, table.kind(), table.columns(), table.constraints(), table.partitioning());
+              identity,
+              table.kind(),
+              table.columns(),
+              table.constraints(),
+              table.partitioning(),
+              table.facets());
       case View view -> new View(identity, view.code(), view.columns());
       case Routine routine -> new Routine(identity, routine.kind(), routine.code());
       case Trigger trigger ->

@@ -6,6 +6,7 @@ import io.tarn.ir.error.TableDefinitionError;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -30,6 +31,7 @@ final class TableDraft {
   private final Table.Kind kind;
   private final List<TableColumn> columns;
   private final List<Constraint> constraints;
+  private final List<Facet> facets;
   private final IntSupplier columnIds;
   private final LongSupplier objectIds;
   private final Set<String> declaredNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -43,6 +45,7 @@ final class TableDraft {
     this.columns = new ArrayList<>(from.columns());
     this.constraints = new ArrayList<>(from.constraints());
     this.partitioning = from.partitioning();
+    this.facets = new ArrayList<>(from.facets());
     this.columnIds = columnIds;
     this.objectIds = objectIds;
   }
@@ -69,7 +72,13 @@ final class TableDraft {
   }
 
   Table table() {
-    return new Table(identity, kind, List.copyOf(columns), List.copyOf(constraints), partitioning);
+    return new Table(
+        identity,
+        kind,
+        List.copyOf(columns),
+        List.copyOf(constraints),
+        partitioning,
+        List.copyOf(facets));
   }
 
   Context context() {

@@ -139,7 +139,8 @@ final class Integrities {
       Constraint.ForeignKey.Action action,
       Expr condition,
       List<Column> newKey) {
-    if (action == Constraint.ForeignKey.Action.NO_ACTION) {
+    if (action == Constraint.ForeignKey.Action.NO_ACTION
+        || action == Constraint.ForeignKey.Action.RESTRICT) {
       rules.add(reference.childRule(condition, destination.old(), verb));
       return;
     }
@@ -179,7 +180,7 @@ final class Integrities {
       values.put(
           place,
           switch (action) {
-            case CASCADE, NO_ACTION ->
+            case CASCADE, NO_ACTION, RESTRICT ->
                 later.rules().convert(newKey.get(i), column.type(), TypeRules.Conversion.STORE);
             case SET_NULL -> Expr.nullOf(column.type());
             case SET_DEFAULT -> new TableCode(later, child.table()).defaultOf(column, rowFunctions);

@@ -31,6 +31,7 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Inspect;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Statement;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -64,6 +65,7 @@ public final class Statements {
       case Statement.Select select -> select(context, select);
       case Dml change -> Changes.bind(context, change);
       case Ddl definition -> Defining.bind(context, definition);
+      case PostgresDdl _ -> throw GeneralError.UNSUPPORTED.error("this definition");
       case LakeDdl lake -> LakeObjects.bind(context, lake);
       case Inspect inspect -> Inspections.bind(context, inspect);
       case Control control -> control(context, control);

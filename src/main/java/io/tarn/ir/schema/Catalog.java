@@ -1,6 +1,8 @@
 package io.tarn.ir.schema;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that one transaction sees. An unchanged object is the same instance each time. */
@@ -13,6 +15,31 @@ public interface Catalog {
   /** In the order of their names. */
   List<CatalogObject> children(long parent, Namespace namespace);
 
-  /** The triggers of a table, and the tables whose foreign keys refer to it. */
+  /** The triggers of a table, its partitions, and the tables whose foreign keys refer to it. */
   List<CatalogObject> dependents(long table);
+
+  /** A table's own partitions, oldest first. */
+  default List<Table> partitions(Table table) {
+    List<Table> partitions = new ArrayList<>();
+    for (CatalogObject dependent : dependents(table.id())) {
+      if (dependent instanceof Table child
+          && child.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place
+          && place.parent() == table.id()) {
+        partitions.add(child);
+      }
+    }
+    return partitions;
+  }
+
+  /** A table, and then its partitions at every level. */
+  default Stream<Table> family(Table table) {
+    return table.isPartitioned()
+        ? Stream.concat(Stream.of(table), partitions(table).stream().flatMap(this::family))
+        : Stream.of(table);
+  }
+
+  /** The tables that keep a table's rows: itself, unless it is partitioned. */
+  default List<Table> leaves(Table table) {
+    return family(table).filter(member -> !member.isPartitioned()).toList();
+  }
 }

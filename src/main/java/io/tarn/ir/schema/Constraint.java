@@ -70,8 +70,21 @@ public sealed interface Constraint {
       return layout.traits().contains(trait);
     }
 
-    /** The rest of its declaration. */
-    public record Layout(List<Integer> descending, List<Integer> included, Set<Trait> traits) {}
+    /**
+     * The rest of its declaration.
+     *
+     * @param expressions all the parts of a key in which some are not plain columns; the index then
+     *     lists no columns
+     */
+    public record Layout(
+        List<Integer> descending,
+        List<Integer> included,
+        Set<Trait> traits,
+        List<Code> expressions) {
+      public Layout(List<Integer> descending, List<Integer> included, Set<Trait> traits) {
+        this(descending, included, traits, List.of());
+      }
+    }
 
     /** Something that a declaration may say. */
     public enum Trait {
@@ -80,6 +93,8 @@ public sealed interface Constraint {
       STATISTICS,
       DISABLED,
       NOT_ENFORCED,
+      /** NULLS NOT DISTINCT. */
+      NULLS_CLASH,
       /** An INSERT leaves out the rows that would repeat a key, instead of failing. */
       IGNORES_DUPLICATES
     }
@@ -121,6 +136,8 @@ public sealed interface Constraint {
     /** What happens to the rows that refer to a changed parent row. */
     public enum Action {
       NO_ACTION,
+      /** As NO_ACTION, but never deferred, and no other row may take over the key. */
+      RESTRICT,
       CASCADE,
       SET_NULL,
       SET_DEFAULT

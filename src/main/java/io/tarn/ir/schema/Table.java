@@ -2,6 +2,7 @@ package io.tarn.ir.schema;
 
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A table whose rows Tarn keeps. */
 public record Table(
@@ -9,8 +10,45 @@ public record Table(
     Kind kind,
     List<TableColumn> columns,
     List<Constraint> constraints,
-    List<Partition> partitioning)
+    List<Partition> partitioning,
+    List<Facet> facets)
     implements CatalogObject {
+  public Table(
+      Identity identity,
+      Kind kind,
+      List<TableColumn> columns,
+      List<Constraint> constraints,
+      List<Partition> partitioning) {
+    this(identity, kind, columns, constraints, partitioning, List.of());
+  }
+
+  /** The first facet of a kind, if it has one. */
+  public <T extends Facet> @Nullable T facet(Class<T> kind) {
+    for (int i = 0; i < facets.size(); i++) {
+      if (kind.isInstance(facets.get(i))) {
+        return kind.cast(facets.get(i));
+      }
+    }
+    return null;
+  }
+
+  public <T extends Facet> List<T> facets(Class<T> kind) {
+    return facets.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** Whether its rows are those of other tables, its partitions. */
+  public boolean isPartitioned() {
+    return facet(Facet.Partitioned.class) != null;
+  }
+
+  /** The sequence of an identity column of PostgreSQL's kind. */
+  public Optional<Facet.OwnedSequence> identityOf(TableColumn column) {
+    return facets(Facet.OwnedSequence.class).stream()
+        .filter(
+            owned -> owned.column() == column.id() && owned.role() != Facet.OwnedSequence.Role.NONE)
+        .findFirst();
+  }
+
   /** The column with this id. */
   public TableColumn column(int id) {
     return columns.stream().filter(column -> column.id() == id).findFirst().orElseThrow();

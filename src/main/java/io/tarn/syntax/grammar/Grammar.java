@@ -151,7 +151,7 @@ public final class Grammar {
   }
 
   /** Reads an expression along with its text. */
-  StoredExpression stored(Supplier<Expression> production) {
+  public StoredExpression stored(Supplier<Expression> production) {
     Position start = tokens.position();
     Expression expression = production.get();
     return new StoredExpression(expression, tokens.textFrom(start));

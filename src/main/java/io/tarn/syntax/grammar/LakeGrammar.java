@@ -41,7 +41,7 @@ public final class LakeGrammar {
   }
 
   /** Reads from after CREATE or ALTER; returns null if the object is not one of the lake. */
-  @Nullable Statement define(Creation written, Position position) {
+  public @Nullable Statement define(Creation written, Position position) {
     Kind kind = kind();
     if (kind == null) {
       return null;
@@ -102,7 +102,7 @@ public final class LakeGrammar {
   }
 
   /** Reads from after DROP; returns null if the object is not one of the lake. */
-  @Nullable Statement drop(Position position) {
+  public @Nullable Statement drop(Position position) {
     Kind kind = kind();
     if (kind == null) {
       return null;

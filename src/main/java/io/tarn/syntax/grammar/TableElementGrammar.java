@@ -269,7 +269,7 @@ public final class TableElementGrammar {
     return new ForeignKey(name, own, table, referenced, onDelete, onUpdate, enforced(), position);
   }
 
-  private ForeignKey.Action action() {
+  public ForeignKey.Action action() {
     if (tokens.accept("no", "action") || tokens.accept("restrict")) {
       return ForeignKey.Action.NO_ACTION;
     } else if (tokens.expectAny("cascade", "set").equals("cascade")) {

@@ -39,6 +39,7 @@ public sealed interface ConstraintDefinition {
       implements ConstraintDefinition {
     public enum Action {
       NO_ACTION,
+      RESTRICT,
       CASCADE,
       SET_NULL,
       SET_DEFAULT

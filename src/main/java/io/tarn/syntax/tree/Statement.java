@@ -6,7 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement of any dialect. */
 public sealed interface Statement
-    permits Statement.Select, Statement.Unsupported, Dml, Ddl, LakeDdl, Control, Inspect {
+    permits Statement.Select,
+        Statement.Unsupported,
+        Dml,
+        Ddl,
+        LakeDdl,
+        PostgresDdl,
+        Control,
+        Inspect {
   Position position();
 
   /**

@@ -128,7 +128,7 @@ final class ConstraintViews {
 
   private static int code(Constraint.ForeignKey.Action action) {
     return switch (action) {
-      case NO_ACTION -> 0;
+      case NO_ACTION, RESTRICT -> 0;
       case CASCADE -> 1;
       case SET_NULL -> 2;
       case SET_DEFAULT -> 3;

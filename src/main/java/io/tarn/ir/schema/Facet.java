@@ -1,0 +1,61 @@
+package io.tarn.ir.schema;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that only some tables have. */
+public sealed interface Facet {
+  /**
+   * The table keeps no rows itself: they are those of its partitions, which are tables too.
+   *
+   * @param keys expressions over its row
+   * @param levelsBelow Greenplum's SUBPARTITION clauses, which new partitions follow
+   */
+  record Partitioned(Strategy strategy, List<Code> keys, @Nullable String levelsBelow)
+      implements Facet {
+    /** How a key chooses a partition. */
+    public enum Strategy {
+      RANGE,
+      LIST,
+      HASH
+    }
+  }
+
+  /**
+   * The table is a partition of another. Their columns match by name.
+   *
+   * @param label the name by which Greenplum's statements know it within its parent
+   * @param every the step of the EVERY clause that made it, as written
+   */
+  record PartitionOf(
+      long parent, PartitionBound bound, @Nullable String label, @Nullable String every)
+      implements Facet {}
+
+  /**
+   * The table is a materialized view: only a refresh changes its rows.
+   *
+   * @param query what a refresh runs
+   * @param populated whether it may be read
+   */
+  record Materialized(Code query, boolean populated) implements Facet {}
+
+  /** Each commit drops this temporary table, or else empties it. */
+  record Transient(boolean drops) implements Facet {}
+
+  /** A sequence that is dropped with a column. */
+  record OwnedSequence(int column, long sequence, Role role) implements Facet {
+    /** What the sequence has to do with the column's values. */
+    public enum Role {
+      /** Nothing, unless the column's default calls it, as that of a serial does. */
+      NONE,
+      IDENTITY_BY_DEFAULT,
+      IDENTITY_ALWAYS
+    }
+  }
+
+  /** A constraint whose check can wait for the commit. */
+  record Deferrable(long constraint, boolean initiallyDeferred) implements Facet {}
+
+  /** Greenplum's DISTRIBUTED clause, which is only recorded. With no columns it is RANDOMLY. */
+  record Distribution(boolean replicated, List<Integer> columns) implements Facet {}
+}

@@ -1,0 +1,191 @@
+package io.tarn.syntax.postgres;
+
+import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.token.Token;
+import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.Creation;
+import io.tarn.syntax.tree.LakeDdl;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that define and look after relations, schemas and databases. */
+final class RelationStatements {
+  private static final Set<String> MAINTENANCE_WORDS =
+      Vocabulary.words("full freeze verbose analyze analyse rootpartition fullscan concurrently");
+
+  private final Grammar grammar;
+  private final Tokens tokens;
+  private final Position position;
+
+  RelationStatements(Grammar grammar) {
+    this.grammar = grammar;
+    this.tokens = grammar.tokens();
+    this.position = tokens.position();
+  }
+
+  /** Reads one of these statements, or else nothing. */
+  @Nullable Statement statement() {
+    Tokens.Mark start = tokens.mark();
+    Statement statement = tokens.at(Token.Kind.WORD) ? afterVerb(tokens.word()) : null;
+    if (statement == null) {
+      tokens.reset(start);
+    }
+    return statement;
+  }
+
+  private @Nullable Statement afterVerb(String verb) {
+    return switch (verb) {
+      case "create" -> new Creations(grammar, position).create();
+      case "alter" ->
+          kind() instanceof PostgresDdl.Kind kind
+              ? new Alterations(grammar).alter(kind, position)
+              : grammar.lake().define(Creation.ALTER, position);
+      case "drop" -> drop();
+      case "truncate" -> truncate();
+      case "refresh" -> refresh();
+      case "comment" -> comment();
+      case "analyze", "analyse" -> maintain("ANALYZE");
+      case "vacuum", "reindex", "cluster" -> maintain(verb.toUpperCase(Locale.ROOT));
+      case "checkpoint" -> new PostgresDdl.Maintain("CHECKPOINT", List.of(), position);
+      case "lock" -> lock();
+      case "set" -> tokens.accept("constraints") ? setConstraints() : null;
+      default -> null;
+    };
+  }
+
+  static boolean cascade(Tokens tokens) {
+    return !tokens.accept("restrict") && tokens.accept("cascade");
+  }
+
+  static boolean withData(Tokens tokens) {
+    return tokens.accept("with", "data") || !tokens.accept("with", "no", "data");
+  }
+
+  private PostgresDdl.@Nullable Kind kind() {
+    if (tokens.accept("materialized", "view")) {
+      return PostgresDdl.Kind.MATERIALIZED_VIEW;
+    } else if (tokens.accept("external", "table")
+        || tokens.accept("external", "web", "table")
+        || tokens.accept("foreign", "table")) {
+      return PostgresDdl.Kind.EXTERNAL_TABLE;
+    }
+    return !tokens.at("database", "scoped", "credential")
+            && tokens.acceptAny(
+                "table", "view", "index", "sequence", "schema", "database", "extension")
+        ? PostgresDdl.Kind.valueOf(tokens.previous().upperCase())
+        : null;
+  }
+
+  private @Nullable Statement drop() {
+    PostgresDdl.Kind kind = kind();
+    if (kind == null) {
+      return grammar.lake().drop(position);
+    }
+    tokens.accept("concurrently");
+    boolean ifExists = tokens.accept("if", "exists");
+    List<Name> names = tokens.list(tokens::name);
+    if (kind == PostgresDdl.Kind.EXTERNAL_TABLE && names.size() == 1 && tokens.accept("purge")) {
+      return new LakeDdl.Drop(
+          LakeDdl.Kind.EXTERNAL_TABLE, names.getFirst(), ifExists, true, position);
+    }
+    if (kind == PostgresDdl.Kind.DATABASE) {
+      tokens.accept("with");
+      tokens.accept("(", "force", ")");
+    }
+    return new PostgresDdl.Drop(kind, names, ifExists, cascade(tokens), position);
+  }
+
+  private Name relation() {
+    tokens.accept("only");
+    Name name = tokens.name();
+    tokens.accept("*");
+    return name;
+  }
+
+  private Statement truncate() {
+    tokens.accept("table");
+    List<Name> tables = tokens.list(this::relation);
+    boolean restarts =
+        !tokens.accept("continue", "identity") && tokens.accept("restart", "identity");
+    return new PostgresDdl.Truncate(tables, restarts, cascade(tokens), position);
+  }
+
+  private Statement refresh() {
+    tokens.expect("materialized", "view");
+    boolean concurrently = tokens.accept("concurrently");
+    return new PostgresDdl.Refresh(tokens.name(), concurrently, withData(tokens), position);
+  }
+
+  private @Nullable Statement comment() {
+    tokens.expect("on");
+    PostgresDdl.Kind kind =
+        tokens.acceptAny("column", "constraint")
+            ? PostgresDdl.Kind.valueOf(tokens.previous().upperCase())
+            : kind();
+    if (kind == null) {
+      return null;
+    }
+    Name name = tokens.name();
+    if (kind == PostgresDdl.Kind.CONSTRAINT) {
+      tokens.expect("on");
+      name =
+          new Name(
+              Stream.concat(tokens.name().parts().stream(), Stream.of(name.last())).toList(),
+              name.position());
+    }
+    tokens.expect("is");
+    return new PostgresDdl.Comment(
+        kind, name, tokens.accept("null") ? null : tokens.string(), position);
+  }
+
+  private Statement maintain(String verb) {
+    tokens.skipParentheses();
+    boolean ofRelations =
+        !verb.equals("REINDEX") || Set.of("index", "table").contains(tokens.word());
+    while (tokens.atAny(MAINTENANCE_WORDS)) {
+      tokens.next();
+    }
+    List<Name> relations = tokens.atName() ? tokens.list(this::maintained) : List.of();
+    return new PostgresDdl.Maintain(verb, ofRelations ? relations : List.of(), position);
+  }
+
+  private Name maintained() {
+    Name name = tokens.name();
+    tokens.optionalColumns();
+    if (tokens.accept("using")) {
+      tokens.identifier();
+    }
+    return name;
+  }
+
+  private Statement lock() {
+    tokens.accept("table");
+    List<Name> tables = tokens.list(this::relation);
+    List<String> words = new ArrayList<>();
+    if (tokens.accept("in")) {
+      do {
+        words.add(tokens.expectAny("access", "row", "share", "update", "exclusive"));
+      } while (!tokens.accept("mode"));
+    }
+    return new PostgresDdl.Lock(
+        tables,
+        words.isEmpty() ? "access exclusive" : String.join(" ", words),
+        !tokens.accept("nowait"),
+        position);
+  }
+
+  private Statement setConstraints() {
+    List<Name> names = tokens.accept("all") ? List.of() : tokens.list(tokens::name);
+    return new PostgresDdl.SetConstraints(
+        names, tokens.expectAny("deferred", "immediate").equals("deferred"), position);
+  }
+}
