@@ -22,7 +22,7 @@ public final class TypeSpelling {
       case Type.Int.INT64 -> "bigint";
       case Type.Simple _, Type.Money _, Type.ObjectId _ ->
           type.toString().toLowerCase(Locale.ROOT).replace("_", "");
-      case Type.Decimal(int precision, int scale, _) -> "decimal(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale) -> "decimal(" + precision + "," + scale + ")";
       case Type.Text text ->
           (text.national() ? "n" : "") + sized("char", text.padded(), text.length());
       case Type.Binary(int length, boolean padded) -> sized("binary", padded, length);

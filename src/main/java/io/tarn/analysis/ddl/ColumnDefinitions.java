@@ -152,7 +152,7 @@ final class ColumnDefinitions {
 
   /** A counter over all of a type's values that fit 64 bits; null unless they are whole numbers. */
   static @Nullable Counter rangeOf(Type type) {
-    if (type instanceof Type.Decimal(int precision, int scale, _) && scale == 0) {
+    if (type instanceof Type.Decimal(int precision, int scale) && scale == 0) {
       long most =
           precision > LONG_DIGITS ? Long.MAX_VALUE : BigInteger.TEN.pow(precision).longValue() - 1;
       return new Counter(-most, 1, -most, most, false);

@@ -109,7 +109,7 @@ public final class ImpalaAggregates {
     Expr value = number(call);
     return switch (value.type()) {
       case Type.Int _ -> Aggregates.of(call, AggregateFunction.SUM, Type.Int.INT64, value);
-      case Type.Decimal(_, int scale, _) ->
+      case Type.Decimal(_, int scale) ->
           Aggregates.of(call, AggregateFunction.SUM, new Type.Decimal(MAX_PRECISION, scale), value);
       default -> floating(call, AggregateFunction.SUM);
     };
@@ -124,7 +124,7 @@ public final class ImpalaAggregates {
           Aggregates.of(call, AggregateFunction.AVERAGE, Type.Simple.DOUBLE, seconds));
     }
     Expr value = number(call);
-    if (!(value.type() instanceof Type.Decimal(int precision, int scale, _))) {
+    if (!(value.type() instanceof Type.Decimal(int precision, int scale))) {
       return floating(call, AggregateFunction.AVERAGE);
     }
     int fraction = Math.max(scale, Decimals.LEAST_SCALE);

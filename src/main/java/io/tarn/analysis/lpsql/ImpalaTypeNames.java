@@ -65,7 +65,7 @@ final class ImpalaTypeNames {
   static String declarationOf(Type type) {
     return nameOf(type)
         + switch (nearest(type)) {
-          case Type.Decimal(int precision, int scale, _) -> "(" + precision + "," + scale + ")";
+          case Type.Decimal(int precision, int scale) -> "(" + precision + "," + scale + ")";
           case Type.Text text when text.length() != Type.UNLIMITED -> "(" + text.length() + ")";
           default -> "";
         };

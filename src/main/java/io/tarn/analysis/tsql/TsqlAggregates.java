@@ -93,7 +93,7 @@ public final class TsqlAggregates {
       return floating(call, AggregateFunction.AVERAGE);
     }
     Type type =
-        sum instanceof Type.Decimal(int precision, int scale, _)
+        sum instanceof Type.Decimal(int precision, int scale)
             ? new Type.Decimal(precision, Math.max(scale, Decimals.LEAST_SCALE))
             : sum;
     return Aggregates.mean(call, call.get(0), sum, Arithmetic.DIVIDE, type);

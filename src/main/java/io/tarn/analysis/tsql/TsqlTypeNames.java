@@ -51,7 +51,7 @@ final class TsqlTypeNames {
 
   static String declarationOf(Type type) {
     return switch (type) {
-      case Type.Decimal(int precision, int scale, _) -> "decimal(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale) -> "decimal(" + precision + "," + scale + ")";
       case Type.Text text when text.equals(Type.XML) -> TypeLabel.of(type);
       case Type.Text _, Type.Binary _ -> {
         int length = Lengths.lengthOf(type);

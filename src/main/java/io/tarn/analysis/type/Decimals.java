@@ -87,7 +87,7 @@ public final class Decimals {
   }
 
   private static Type limit(Type type) {
-    return type instanceof Type.Decimal(int precision, int scale, _) && precision > MAX_PRECISION
+    return type instanceof Type.Decimal(int precision, int scale) && precision > MAX_PRECISION
         ? new Type.Decimal(MAX_PRECISION, scale)
         : type;
   }

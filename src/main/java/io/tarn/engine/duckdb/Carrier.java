@@ -102,7 +102,7 @@ final class Carrier {
   }
 
   DuckDBLogicalType logicalType() throws SQLException {
-    return vector instanceof Type.Decimal(int precision, int scale, _)
+    return vector instanceof Type.Decimal(int precision, int scale)
         ? DuckDBLogicalType.decimal(precision, scale)
         : DuckDBLogicalType.of(DuckDBColumnType.valueOf(Sql.type(vector)));
   }

@@ -42,7 +42,7 @@ final class Sql {
       case Type.Text _ -> "VARCHAR";
       case Type.Binary _ -> "BLOB";
       case Type.Time _ -> "TIME";
-      case Type.Decimal(int precision, int scale, _) -> "DECIMAL(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale) -> "DECIMAL(" + precision + "," + scale + ")";
       case Type.Money money -> type(money.asDecimal());
       case Type.TimestampWithOffset _ -> type(PACKED_INSTANT);
       case Type.Simple.NUMBER, Type.Simple.DYNAMIC -> throw unsupported(type.toString());

@@ -95,7 +95,7 @@ public final class Templates {
       case Type.Int.INT16 -> "SMALLINT";
       case Type.Int.INT32 -> "INTEGER";
       case Type.Int.INT64 -> "BIGINT";
-      case Type.Decimal(int precision, int scale, _) -> "DECIMAL(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale) -> "DECIMAL(" + precision + "," + scale + ")";
       case Type.Money money -> typeName(money.asDecimal());
       case Type.Simple.REAL -> "FLOAT";
       case Type.Simple.DOUBLE -> "DOUBLE";

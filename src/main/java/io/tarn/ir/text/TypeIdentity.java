@@ -85,8 +85,7 @@ public final class TypeIdentity {
 
   public static int modifier(Type type) {
     return switch (nearest(innermost(type))) {
-      case Type.Decimal(int precision, int scale, boolean derived) when !derived ->
-          (precision << Short.SIZE | scale) + HEADER;
+      case Type.Decimal(int precision, int scale) -> (precision << Short.SIZE | scale) + HEADER;
       case Type.Text text when text.kind() == null && text.length() != Type.UNLIMITED ->
           text.length() + HEADER;
       case Type.Time(int scale) when scale < FULL_TIME_SCALE -> scale;
@@ -146,7 +145,7 @@ public final class TypeIdentity {
       return PostgresType.of(type) == PostgresType.BPCHAR ? "bpchar" : name;
     }
     return switch (nearest(type)) {
-      case Type.Decimal(int precision, int scale, _) -> name + "(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale) -> name + "(" + precision + "," + scale + ")";
       case Type.Text text -> name + "(" + text.length() + ")";
       default -> name.replaceFirst(" ", "(" + modifier + ") ");
     };

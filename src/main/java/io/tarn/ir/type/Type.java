@@ -148,19 +148,9 @@ public sealed interface Type {
     TRIGGER
   }
 
-  /**
-   * {@link BigDecimal} of exactly this scale. Only PostgreSQL declares more than MAX_PRECISION.
-   *
-   * @param derived whether PostgreSQL calls the type plain numeric, and the precision and scale are
-   *     only what is known of one expression's values. Whatever may hold other values, such as a
-   *     column or a variable made from the expression, must be NUMBER.
-   */
-  record Decimal(int precision, int scale, boolean derived) implements Type {
+  /** {@link BigDecimal} of exactly this scale. Only PostgreSQL declares more than MAX_PRECISION. */
+  record Decimal(int precision, int scale) implements Type {
     public static final int MAX_PRECISION = 38;
-
-    public Decimal(int precision, int scale) {
-      this(precision, scale, false);
-    }
   }
 
   /**

@@ -38,7 +38,7 @@ public record Variant(Object value, Type type) {
       case Type.Simple simple -> "simple " + simple;
       case Type.Int integer -> "int " + integer;
       case Type.Money money -> "money " + money;
-      case Type.Decimal(int precision, int scale, _) -> "decimal " + precision + " " + scale;
+      case Type.Decimal(int precision, int scale) -> "decimal " + precision + " " + scale;
       case Type.Text text -> "text " + text.length() + " " + text.padded() + " " + text.national();
       case Type.Binary(int length, boolean padded) -> "binary " + length + " " + padded;
       case Type.Time(int scale) -> "time " + scale;

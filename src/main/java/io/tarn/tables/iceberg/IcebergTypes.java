@@ -30,7 +30,7 @@ final class IcebergTypes {
       case Type.Instant _ -> Types.TimestampType.withZone();
       case Type.Pseudo _ -> throw GeneralError.UNSUPPORTED.error("a stored column of type " + type);
       case Type.Money money -> of(money.asDecimal());
-      case Type.Decimal(int precision, int scale, _) -> Types.DecimalType.of(precision, scale);
+      case Type.Decimal(int precision, int scale) -> Types.DecimalType.of(precision, scale);
       case Type.Text _ -> Types.StringType.get();
       case Type.Binary _ -> Types.BinaryType.get();
       case Type.Time _ -> Types.TimeType.get();

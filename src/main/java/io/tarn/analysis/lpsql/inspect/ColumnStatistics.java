@@ -31,8 +31,7 @@ final class ColumnStatistics {
             case Type.Int.INT16, Type.Int.UINT8 -> 2L;
             case Type.Int.INT32, Type.Simple.REAL, Type.Simple.DATE -> 4L;
             case Type.Int.INT64, Type.Simple.DOUBLE -> 8L;
-            case Type.Decimal(int precision, _, _) ->
-                precision <= 9 ? 4L : precision <= 18 ? 8L : 16L;
+            case Type.Decimal(int precision, _) -> precision <= 9 ? 4L : precision <= 18 ? 8L : 16L;
             case Type.Text text when text.padded() -> (long) text.length();
             case Type.Text _, Type.Binary _ -> null;
             default -> 16L;

@@ -73,7 +73,7 @@ final class MathsFunctions {
   private static Expr sign(Arguments call) {
     Expr number = number(call);
     Type type =
-        number.type() instanceof Type.Decimal(int precision, int scale, _) && precision == scale
+        number.type() instanceof Type.Decimal(int precision, int scale) && precision == scale
             ? new Type.Decimal(
                 Math.min(precision + 1, Type.Decimal.MAX_PRECISION),
                 Math.min(scale, Type.Decimal.MAX_PRECISION - 1))

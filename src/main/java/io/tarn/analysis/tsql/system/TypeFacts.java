@@ -148,7 +148,7 @@ record TypeFacts(
               ? -1
               : text.length() * (text.national() ? 2 : 1);
       case Type.Binary binary when base.hasLength() -> binary.length();
-      case Type.Decimal(int digits, _, _) ->
+      case Type.Decimal(int digits, _) ->
           digits <= 9 ? 5 : digits <= 19 ? 9 : digits <= 28 ? 13 : 17;
       case Type.Time _, Type.Timestamp _, Type.TimestampWithOffset _ ->
           base.length() - (scale <= 2 ? 2 : scale <= 4 ? 1 : 0);

@@ -132,7 +132,7 @@ public final class TemporalCasts {
   }
 
   private static Body toDays(Expr.Call call) {
-    if (call.type() instanceof Type.Decimal(_, int scale, _)) {
+    if (call.type() instanceof Type.Decimal(_, int scale)) {
       return arguments ->
           BigDecimal.valueOf(Moments.ticksOf((LocalDateTime) arguments[0]))
               .divide(TICKS_PER_DAY, scale, RoundingMode.HALF_UP);
