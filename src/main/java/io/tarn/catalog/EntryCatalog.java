@@ -41,6 +41,13 @@ public abstract sealed class EntryCatalog implements Catalog permits ObjectIndex
   }
 
   @Override
+  public final List<CatalogObject> namesakes(long parent, Namespace namespace, String name) {
+    List<ObjectEntry> alike = named(parent, namespace, name);
+    List<ObjectEntry> exact = alike.stream().filter(entry -> entry.name().equals(name)).toList();
+    return objects(exact.isEmpty() ? alike : exact, Comparator.comparingLong(ObjectEntry::id));
+  }
+
+  @Override
   public final @Nullable CatalogObject byId(long id) {
     ObjectEntry entry = entry(id);
     return entry == null ? null : entry.object();

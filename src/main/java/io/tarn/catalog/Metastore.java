@@ -129,7 +129,7 @@ public final class Metastore implements AutoCloseable {
                 new ObjectEntry(
                     row.getLong(1),
                     row.getLong(2),
-                    Namespace.valueOf(row.getString(3)),
+                    Namespace.valueOf(row.getString(3).split(" ", 2)[0]),
                     row.getString(4),
                     parseIds(row.getString(5)),
                     this))
@@ -162,7 +162,8 @@ public final class Metastore implements AutoCloseable {
           "INSERT INTO tarn_objects VALUES (?, ?, ?, ?, ?, ?)",
           object.id(),
           object.parent(),
-          object.namespace().name(),
+          // The distinction is part of the table's unique key.
+          (object.namespace().name() + " " + object.distinction()).strip(),
           object.name(),
           ObjectEntry.dependenciesOf(object).stream()
               .map(String::valueOf)

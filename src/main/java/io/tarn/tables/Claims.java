@@ -86,7 +86,7 @@ final class Claims {
 
   /** Locks what is needed to make or replace an object, and checks that it still can be. */
   void lockToPut(CatalogObject object) {
-    CatalogObject namesake = catalog.find(object.parent(), object.namespace(), object.name());
+    CatalogObject namesake = rival(object);
     CatalogObject before = catalog.byId(object.id());
     lockObject(object);
     if (object.parent() != CatalogObject.ROOT) {
@@ -97,7 +97,7 @@ final class Claims {
         new NameKey(object.parent(), object.namespace(), EntryCatalog.fold(object.name())),
         LockMode.EXCLUSIVE,
         Transaction.FOREVER);
-    CatalogObject now = catalog.find(object.parent(), object.namespace(), object.name());
+    CatalogObject now = rival(object);
     if (now != null
         && now.id() != object.id()
         && (namesake == null || now.name().equals(object.name()))) {
@@ -110,6 +110,14 @@ final class Claims {
         requireStillThere(table, object);
       }
     }
+  }
+
+  /** The object that has another's name, and nothing to tell the two apart. */
+  private @Nullable CatalogObject rival(CatalogObject object) {
+    return catalog.namesakes(object.parent(), object.namespace(), object.name()).stream()
+        .filter(other -> other.distinction().equals(object.distinction()))
+        .findFirst()
+        .orElse(null);
   }
 
   void lockToDrop(CatalogObject object) {

@@ -157,15 +157,9 @@ public final class Moves {
               table.partitioning(),
               table.facets());
       case View view -> new View(identity, view.code(), view.columns());
-      case Routine routine -> new Routine(identity, routine.kind(), routine.code());
-      case Trigger trigger ->
-          new Trigger(
-              identity,
-              trigger.table(),
-              trigger.events(),
-              trigger.insteadOf(),
-              trigger.enabled(),
-              trigger.code());
+      case Routine routine ->
+          new Routine(identity, routine.kind(), routine.code(), routine.header());
+      case Trigger trigger -> trigger.with(identity, trigger.enabled());
       case Sequence sequence -> new Sequence(identity, sequence.type(), sequence.counter());
       case DataSource source ->
           new DataSource(

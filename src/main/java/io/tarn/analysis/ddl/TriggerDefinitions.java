@@ -52,7 +52,8 @@ final class TriggerDefinitions {
             events,
             statement.insteadOf(),
             true,
-            Modules.code(context, statement.text(), statement.position()));
+            Modules.code(context, statement.text(), statement.position()),
+            null);
     checkSoleReplacement(context, trigger, statement.table());
     Programs.compile(context.inside(trigger, trigger.code().dialect(), Variables.NONE), statement);
     return Command.Define.put(trigger);
@@ -77,14 +78,8 @@ final class TriggerDefinitions {
     return new Command.Define(
         List.of(),
         chosen
-            .<CatalogObject>map(trigger ->
-                new Trigger(
-                    trigger.identity().modified(),
-                    trigger.table(),
-                    trigger.events(),
-                    trigger.insteadOf(),
-                    statement.enable(),
-                    trigger.code()))
+            .<CatalogObject>map(
+                trigger -> trigger.with(trigger.identity().modified(), statement.enable()))
             .toList());
   }
 

@@ -2,7 +2,9 @@ package io.tarn.ir.error;
 
 import io.tarn.ir.Dialect;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ public final class SqlException extends RuntimeException {
   private @Nullable String hint;
   private @Nullable String routine;
   private int state = 1;
+  private Map<Diagnostic, String> diagnostics = Map.of();
 
   /**
    * Most errors come from {@link Condition#error}; a program that raises its own sets the codes.
@@ -44,6 +47,23 @@ public final class SqlException extends RuntimeException {
   public SqlException withHint(@Nullable String fix) {
     hint = fix;
     return this;
+  }
+
+  /** Adds a diagnostic, unless its value is null. */
+  public SqlException with(Diagnostic item, @Nullable String value) {
+    if (value != null) {
+      diagnostics = diagnostics.isEmpty() ? new EnumMap<>(Diagnostic.class) : diagnostics;
+      diagnostics.put(item, value);
+    }
+    return this;
+  }
+
+  public SqlException withDetail(@Nullable String detail) {
+    return with(Diagnostic.DETAIL, detail);
+  }
+
+  public @Nullable String diagnostic(Diagnostic item) {
+    return diagnostics.get(item);
   }
 
   public SqlException withState(int newState) {

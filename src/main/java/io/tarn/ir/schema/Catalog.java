@@ -10,6 +10,9 @@ public interface Catalog {
   /** Matches the name without case, an exact match first. */
   @Nullable CatalogObject find(long parent, Namespace namespace, String name);
 
+  /** All the objects that share a name, matched as by {@link #find}, oldest first. */
+  List<CatalogObject> namesakes(long parent, Namespace namespace, String name);
+
   @Nullable CatalogObject byId(long id);
 
   /** In the order of their names. */

@@ -26,6 +26,11 @@ public sealed interface CatalogObject
     return Namespace.OBJECT;
   }
 
+  /** Tells apart the objects that share a name in a namespace which allows that. */
+  default String distinction() {
+    return "";
+  }
+
   default long id() {
     return identity().id();
   }

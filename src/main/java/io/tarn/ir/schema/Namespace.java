@@ -6,6 +6,10 @@ public enum Namespace {
   SCHEMA,
   /** Tables, views, routines, triggers, sequences and synonyms, in a schema. */
   OBJECT,
+  /** The routines of a schema that their parameters' types tell apart. */
+  ROUTINE,
+  /** The triggers of a schema that are named within their tables. */
+  TRIGGER,
   /** In a schema. */
   TYPE,
   /** In a database, as are the next two. */

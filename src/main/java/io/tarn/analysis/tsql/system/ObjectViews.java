@@ -318,7 +318,7 @@ final class ObjectViews {
                 switch (entry.getValue()) {
                   case INSERT -> 1;
                   case UPDATE -> 2;
-                  case DELETE -> 3;
+                  case DELETE, TRUNCATE -> 3;
                 })
         .name("type_desc", Map.Entry::getValue)
         .off("is_first is_last")

@@ -1,0 +1,90 @@
+package io.tarn.ir.schema;
+
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the callers of a routine must know, in a language that tells routines of one name apart by
+ * their parameters' types. It is fixed when the routine is created or altered.
+ *
+ * @param result the type of a function's value, or of each member of its set. Several output
+ *     parameters make a row.
+ * @param language in lower case
+ */
+public record RoutineHeader(
+    List<Parameter> parameters, Type result, String language, Behaviour behaviour) {
+  /**
+   * A parameter.
+   *
+   * @param name empty if it has none
+   * @param fallback the text of its default
+   */
+  public record Parameter(String name, Mode mode, Type type, @Nullable String fallback) {
+    public Parameter withType(Type newType) {
+      return new Parameter(name, mode, newType, fallback);
+    }
+  }
+
+  /** Which way a parameter's value goes. */
+  public enum Mode {
+    IN,
+    OUT,
+    INOUT,
+    /** An array that takes all the remaining arguments. */
+    VARIADIC,
+    /** A column of RETURNS TABLE. */
+    COLUMN;
+
+    public boolean isInput() {
+      return this != OUT && this != COLUMN;
+    }
+
+    public boolean isOutput() {
+      return this != IN && this != VARIADIC;
+    }
+  }
+
+  /** What a function promises about its value. */
+  public enum Volatility {
+    IMMUTABLE,
+    /** The same throughout a statement, and it changes nothing. */
+    STABLE,
+    VOLATILE
+  }
+
+  /**
+   * The options that ALTER can change.
+   *
+   * @param strict whether a NULL argument gives NULL, or no rows, without a call
+   * @param ownersRights whether it is SECURITY DEFINER
+   * @param settings those that hold while it runs, by their names
+   */
+  public record Behaviour(
+      Volatility volatility, boolean strict, boolean ownersRights, Map<String, String> settings) {
+    public static final Behaviour USUAL =
+        new Behaviour(Volatility.VOLATILE, false, false, Map.of());
+  }
+
+  public List<Parameter> inputs() {
+    return parameters.stream().filter(parameter -> parameter.mode().isInput()).toList();
+  }
+
+  public List<Parameter> outputs() {
+    return parameters.stream().filter(parameter -> parameter.mode().isOutput()).toList();
+  }
+
+  public RoutineHeader with(List<Parameter> newParameters, Type newResult) {
+    return new RoutineHeader(newParameters, newResult, language, behaviour);
+  }
+
+  /** Equal for the routines whose inputs have the same types. */
+  public String signature() {
+    return inputs().stream()
+        .map(input -> Integer.toString(TypeIdentity.oid(input.type())))
+        .collect(Collectors.joining(" "));
+  }
+}
