@@ -5,6 +5,7 @@ import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.type.Type;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,6 +43,15 @@ final class Callbacks {
               values -> function.body().apply(frame.session(), values));
       case Expr.RoutineCall(var routine, var arguments, var type) ->
           scalar(routine.name(), arguments, type, values -> frame.call(routine, arguments, values));
+      case Expr.Each(var operands, var body) ->
+          new Expr.Each(
+              operands,
+              new Rewriter() {
+                @Override
+                public Expr expr(Expr part) {
+                  return replace(super.expr(part));
+                }
+              }.expr(body));
       default -> expr;
     };
   }

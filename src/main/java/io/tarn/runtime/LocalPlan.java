@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,8 @@ final class LocalPlan {
       case Plan.Sort(var input, var keys) ->
           isSimple(input) && keys.stream().allMatch(key -> fitsEachRow(key.value(), input));
       case Plan.Limit limit -> isSimple(limit.input());
+      case Plan.Expand(var input, var arrays, _) ->
+          isSimple(input) && arrays.stream().allMatch(array -> fitsEachRow(array.value(), input));
       case Plan.Join(var kind, var left, var right, var condition, var lateral) ->
           (kind == Plan.JoinKind.INNER || kind == Plan.JoinKind.LEFT)
               && !lateral
@@ -182,6 +185,7 @@ final class LocalPlan {
       }
       case Plan.Join join -> join(join);
       case Plan.Sort sort -> sort(sort);
+      case Plan.Expand expand -> expand(expand);
       case Plan.Limit limit -> limit(limit);
       case Plan.Numbered numbered -> numbered(numbered);
       case Plan.UnionAll union -> {
@@ -231,6 +235,34 @@ final class LocalPlan {
     List<Expr> values = project.outputs().stream().map(Computed::value).toList();
     Evaluation[] outputs = all(values, project.input().columns());
     return frame -> source.rows(frame).map(row -> evaluate(outputs, frame, row));
+  }
+
+  private Operator expand(Plan.Expand expand) {
+    Operator source = compile(expand.input());
+    Evaluation[] arrays =
+        all(expand.arrays().stream().map(Computed::value).toList(), expand.input().columns());
+    int width = expand.columns().size();
+    return frame ->
+        source.rows(frame).flatMap(row -> expanded(row, evaluate(arrays, frame, row), width));
+  }
+
+  private static Stream<@Nullable Object[]> expanded(
+      @Nullable Object[] row, @Nullable Object[] arrays, int width) {
+    int longest =
+        Arrays.stream(arrays)
+            .mapToInt(array -> array instanceof List<?> all ? all.size() : 0)
+            .max()
+            .orElse(0);
+    return IntStream.range(0, longest)
+        .mapToObj(index -> {
+          @Nullable Object[] longer = Arrays.copyOf(row, width);
+          longer[width - 1] = index + 1L;
+          for (int i = 0; i < arrays.length; i++) {
+            longer[row.length + i] =
+                arrays[i] instanceof List<?> all && index < all.size() ? all.get(index) : null;
+          }
+          return longer;
+        });
   }
 
   private Operator sort(Plan.Sort sort) {

@@ -4,6 +4,7 @@ import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.Reach;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.TableFunction;
+import io.tarn.ir.function.array.Elements;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
@@ -104,7 +105,7 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
         // The error counts only if a row reaches the expression.
       }
     }
-    Expr closed = callbacks.replace(expr);
+    Expr closed = callbacks.replace(Elements.unrolled(expr));
     if (expr instanceof Expr.RoutineCall || expr instanceof Expr.SessionCall) {
       varying++;
     }

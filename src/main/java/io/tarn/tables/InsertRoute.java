@@ -1,5 +1,6 @@
 package io.tarn.tables;
 
+import com.google.common.math.LongMath;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
@@ -49,11 +50,11 @@ enum InsertRoute {
               : estimate(limit.input());
       case Plan.Join join ->
           join.condition() instanceof Expr.Constant
-              ? com.google.common.math.LongMath.saturatedMultiply(
-                  estimate(join.left()), estimate(join.right()))
+              ? LongMath.saturatedMultiply(estimate(join.left()), estimate(join.right()))
               : Math.max(estimate(join.left()), estimate(join.right()));
       case Plan.UnionAll union ->
           union.inputs().stream().mapToLong(InsertRoute::estimate).max().orElse(0);
+      case Plan.Expand expand -> Math.max(estimate(expand.input()), MOST_HELD_ROWS);
       case Plan.TableCall _, Plan.Recursive _ -> MOST_HELD_ROWS;
       default -> Long.MAX_VALUE;
     };

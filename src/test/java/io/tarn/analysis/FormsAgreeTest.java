@@ -99,6 +99,7 @@ class FormsAgreeTest {
     impala.ofOperators();
     impala.ofFunctions(Lpsql.LANGUAGE.functions());
     calls(new ProceduralTypes(), List.of()).ofOperators();
+    ArrayCalls.all(SHARED_TYPES).forEach(FormsAgreeTest::keepIfNew);
     // These are made by clauses or settings, or need arguments that chance seldom gives.
     Expr text = Column.fresh("", Type.STRING);
     keepIfNew(Markup.ENCLOSE.call(Type.STRING, Expr.string("<"), text, Expr.string(">")));

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -158,6 +159,18 @@ final class Samples {
       case Type.Binary _ ->
           Stream.of("", "00", "61", "6100", "0061", "ff80", "0102030405060708090a")
               .map(digits -> fitted(HexFormat.of().parseHex(digits), type));
+      case Type.Array(Type element) -> {
+        List<@Nullable Object> few = of(element, random).subList(0, 3);
+        yield IntStream.range(0, 20)
+            .mapToObj(i -> random.ints(i % 5, 0, few.size()).mapToObj(few::get).toList());
+      }
+      case Type.Row row ->
+          Stream.generate(() ->
+                  row.fields().stream()
+                      .map(field -> of(field.type(), random))
+                      .map(all -> all.get(random.nextInt(all.size())))
+                      .toList())
+              .limit(20);
       case Type.Simple.UUID ->
           Stream.of(
               new UUID(0, 0), new UUID(-1, -1), new UUID(random.nextLong(), random.nextLong()));

@@ -165,6 +165,7 @@ final class Trial {
   private static String show(@Nullable Object value) {
     return switch (value) {
       case null -> "NULL";
+      case List<?> parts -> parts.stream().map(Trial::show).toList().toString();
       case byte[] bytes -> HexFormat.of().formatHex(bytes);
       case Double number -> String.format(Locale.ROOT, "%.11e", number + 0.0);
       case Float number -> Float.toString(number + 0.0f);

@@ -1,6 +1,7 @@
 package io.tarn.engine.duckdb;
 
 import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.plan.WindowFrame;
@@ -12,8 +13,19 @@ import java.util.Objects;
 final class AggregateWriter {
   private final ExprWriter exprs;
 
-  AggregateWriter(ExprWriter exprs) {
+  /** The order in which the rows arrive. */
+  private final List<Select.Key> arrival;
+
+  AggregateWriter(ExprWriter exprs, List<Select.Key> arrival) {
     this.exprs = exprs;
+    this.arrival = arrival;
+  }
+
+  static boolean followsInput(Expr.Aggregate call) {
+    return (call.function() == AggregateFunction.COLLECT
+            || call.function() == AggregateFunction.JOIN_TEXT)
+        && call.order().isEmpty()
+        && !call.distinct();
   }
 
   /** The cast also checks the range of a sum, which DuckDB gives as a HUGEINT. */
@@ -74,6 +86,7 @@ final class AggregateWriter {
       case REGRESSION_FIT -> plain("regr_r2", call, scope);
       case BIT_XOR -> plain("bit_xor", call, scope);
       case FINGERPRINT -> "((hash(" + plain("any_value", call, scope) + ") >> 1) | 1)";
+      case COLLECT -> plain("list", call, scope);
       case JOIN_TEXT -> joinText(call, scope);
       case CONTINUOUS_PERCENTILE -> percentile("quantile_cont", call, scope);
       case DISCRETE_PERCENTILE -> percentile("quantile_disc", call, scope);
@@ -96,7 +109,8 @@ final class AggregateWriter {
   }
 
   private String applied(String name, List<String> arguments, Expr.Aggregate call, Scope scope) {
-    String order = ExprWriter.orderBy(exprs.keys(call.order(), scope));
+    String order =
+        ExprWriter.orderBy(followsInput(call) ? arrival : exprs.keys(call.order(), scope));
     return filtered(
         name + (call.distinct() ? "(DISTINCT " : "(") + String.join(", ", arguments) + order + ")",
         call,

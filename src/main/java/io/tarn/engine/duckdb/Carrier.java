@@ -12,6 +12,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
@@ -29,6 +30,7 @@ final class Carrier {
 
   private final Type type;
   private final Form form;
+  private final @Nullable Nested nested;
 
   private enum Form {
     BOOLEAN,
@@ -43,13 +45,15 @@ final class Carrier {
     DATE,
     TIME,
     TIMESTAMP,
-    INSTANT
+    INSTANT,
+    NESTED
   }
 
   private Carrier(Type type, Form form, Type vector) {
     this.type = type;
     this.form = form;
     this.vector = vector;
+    this.nested = form == Form.NESTED ? new Nested(type) : null;
   }
 
   static Carrier of(Type type) {
@@ -66,6 +70,7 @@ final class Carrier {
       case "TIMESTAMP" -> new Carrier(type, Form.TIMESTAMP, Type.Int.INT64);
       default ->
           switch (type) {
+            case Type.Array _, Type.Row _ -> new Carrier(type, Form.NESTED, Type.STRING);
             case Type.Decimal _ -> new Carrier(type, Form.DECIMAL, type);
             case Type.Money money -> new Carrier(type, Form.DECIMAL, money.asDecimal());
             case Type.TimestampWithOffset _ -> new Carrier(type, Form.INSTANT, Sql.PACKED_INSTANT);
@@ -86,6 +91,7 @@ final class Carrier {
   String outward(String value) {
     return switch (form) {
       case BINARY -> "hex(" + value + ")";
+      case NESTED -> nested().outward(value);
       case TIME, TIMESTAMP -> "epoch_us(" + value + ")";
       default -> Sql.cast(value, vector);
     };
@@ -95,6 +101,7 @@ final class Carrier {
   String inward(String carried) {
     return switch (form) {
       case BINARY -> "unhex(" + carried + ")";
+      case NESTED -> nested().inward(carried);
       case TIME, TIMESTAMP -> Sql.cast("make_timestamp(" + carried + ")", type);
       case INTEGER, UUID -> Sql.cast(carried, type);
       default -> carried;
@@ -111,21 +118,34 @@ final class Carrier {
     if (from.isNull(row)) {
       return null;
     }
+    return valueOf(
+        switch (form) {
+          case BOOLEAN -> from.getBoolean(row);
+          case INTEGER, TIME, TIMESTAMP -> from.getLong(row);
+          case REAL -> from.getFloat(row);
+          case DOUBLE -> from.getDouble(row);
+          case DECIMAL, INSTANT -> from.getBigDecimal(row);
+          case TEXT, BINARY, UUID, VARIANT, NESTED -> from.getString(row);
+          case DATE -> from.getLocalDate(row);
+        });
+  }
+
+  /** The value for what the vector holds. */
+  Object valueOf(Object carried) {
     return switch (form) {
-      case BOOLEAN -> from.getBoolean(row);
-      case INTEGER -> from.getLong(row);
-      case REAL -> from.getFloat(row);
-      case DOUBLE -> from.getDouble(row);
-      case DECIMAL -> from.getBigDecimal(row);
-      case TEXT -> from.getString(row);
-      case BINARY -> HexFormat.of().parseHex(from.getString(row));
-      case UUID -> UUID.fromString(from.getString(row));
-      case VARIANT -> Variant.decode(from.getString(row));
-      case DATE -> from.getLocalDate(row);
-      case TIME -> Instants.ofMicros(from.getLong(row)).toLocalTime();
-      case TIMESTAMP -> Instants.ofMicros(from.getLong(row));
-      case INSTANT -> Instants.unpack(from.getBigDecimal(row));
+      case BINARY -> HexFormat.of().parseHex((String) carried);
+      case UUID -> UUID.fromString((String) carried);
+      case VARIANT -> Variant.decode((String) carried);
+      case NESTED -> nested().decode((String) carried);
+      case TIME -> Instants.ofMicros((Long) carried).toLocalTime();
+      case TIMESTAMP -> Instants.ofMicros((Long) carried);
+      case INSTANT -> Instants.unpack((BigDecimal) carried);
+      default -> carried;
     };
+  }
+
+  private Nested nested() {
+    return Objects.requireNonNull(nested);
   }
 
   void write(DuckDBWritableVector to, int row, @Nullable Object value) {
@@ -147,6 +167,7 @@ final class Carrier {
     return switch (form) {
       case BINARY -> HexFormat.of().formatHex((byte[]) value);
       case UUID -> value.toString();
+      case NESTED -> nested().encode((List<?>) value);
       case VARIANT -> ((Variant) value).encode();
       case TIME -> ((LocalTime) value).toNanoOfDay() / 1000;
       case TIMESTAMP -> Instants.micros((LocalDateTime) value);

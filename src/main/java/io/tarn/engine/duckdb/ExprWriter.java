@@ -25,7 +25,6 @@ final class ExprWriter {
 
   private final PlanWriter plans;
   private final Callbacks.Lease callbacks;
-  private final AggregateWriter aggregates = new AggregateWriter(this);
 
   /** Counts the terms written so far that are volatile, run in Java, or hold a query. */
   private int costlyTerms;
@@ -39,15 +38,15 @@ final class ExprWriter {
     return switch (expr) {
       case Column column -> scope.sqlOf(column);
       case Expr.Constant(var value, var type) -> Sql.literal(value, type);
-      case Expr.Call call -> call(call, scope);
+      case Expr.Call call -> call(KnownArrays.heldBy(call), scope);
       case Expr.Case choice -> choice(choice, scope);
       case Expr.Coalesce(var operands, var type) ->
           "COALESCE(" + Sql.list(operands, operand -> branch(operand, type, scope)) + ")";
       case Expr.Fail fail ->
           Sql.cast(raise(fail.condition(), all(fail.arguments(), scope)), fail.type());
       case Expr.Subquery(var query, _) -> scalar(query, scope);
-      case Expr.Aggregate call -> aggregates.aggregate(call, scope);
-      case Expr.Window window -> aggregates.window(window, scope);
+      case Expr.Aggregate call -> aggregate(call, List.of(), scope);
+      case Expr.Window window -> new AggregateWriter(this, List.of()).window(window, scope);
       case Expr.Compare(var operator, var left, var right) ->
           "(" + write(left, scope) + symbol(operator) + write(right, scope) + ")";
       case Expr.And(var operands) -> balanced(all(operands, scope), " AND ");
@@ -64,9 +63,17 @@ final class ExprWriter {
                   + "))";
       case Expr.Exists(var query) -> "(EXISTS " + subquery(query, scope) + ")";
       case Expr.AnyRow any -> anyRow(any, scope);
-      case Expr.Variable _, Expr.Field _, Expr.SessionCall _, Expr.RoutineCall _ ->
+      case Expr.Field(var row, int index, _) ->
+          "struct_extract(" + write(row, scope) + ", '" + Templates.fieldName(index) + "')";
+      case Expr.Each each -> each(each, scope);
+      case Expr.Variable _, Expr.SessionCall _, Expr.RoutineCall _ ->
           throw new IllegalArgumentException("not closed: " + expr.getClass());
     };
+  }
+
+  /** Writes an aggregate whose rows arrive in this order. */
+  String aggregate(Expr.Aggregate call, List<Select.Key> arrival, Scope scope) {
+    return new AggregateWriter(this, arrival).aggregate(call, scope);
   }
 
   List<String> all(List<Expr> exprs, Scope scope) {
@@ -143,6 +150,25 @@ final class ExprWriter {
   private String branch(Expr result, Type type, Scope scope) {
     String sql = write(result, scope);
     return Sql.type(result.type()).equals(Sql.type(type)) ? sql : Sql.cast(sql, type);
+  }
+
+  /** The operands get names outside the body, which can hold no subquery. */
+  private String each(Expr.Each each, Scope scope) {
+    List<String> operands = all(each.operands(), scope);
+    Map<Column, String> names = new LinkedHashMap<>();
+    each.parameters().forEach(parameter -> names.put(parameter, plans.alias()));
+    String element = names.values().iterator().next();
+    String lambda = ", lambda " + element + ": " + write(each.body(), Scope.NONE.with(names)) + ")";
+    return operands.size() == 1
+        ? "list_transform(" + operands.getFirst() + lambda
+        : "invoke(lambda "
+            + String.join(", ", names.values())
+            + ": list_transform("
+            + element
+            + lambda
+            + ", "
+            + String.join(", ", operands)
+            + ")";
   }
 
   private String subquery(Plan query, Scope scope) {

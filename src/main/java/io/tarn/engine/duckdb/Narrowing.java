@@ -47,6 +47,11 @@ final class Narrowing extends Rewriter {
     return switch (plan) {
       case Plan.Project(var input, var outputs) -> above(input, needed(outputs), Plan.Project::new);
       case Plan.Filter(var input, var condition) -> above(input, expr(condition), Plan.Filter::new);
+      case Plan.Expand(var input, var arrays, var ordinal) ->
+          above(
+              input,
+              computed(arrays),
+              (rows, kept) -> new Plan.Expand(rows, kept, read.contains(ordinal) ? ordinal : null));
       case Plan.Sort(var input, var keys) -> above(input, keys(keys), Plan.Sort::new);
       case Plan.Window(var input, var functions) ->
           above(

@@ -78,6 +78,7 @@ final class PlanWriter {
       case Plan.Join join -> join(join, outer);
       case Plan.Aggregate aggregate -> aggregate(aggregate, outer);
       case Plan.Window window -> window(window, outer);
+      case Plan.Expand expand -> new ExpandWriter(this, exprs).write(expand, outer);
       case Plan.Sort sort -> sort(sort, outer);
       case Plan.Limit limit -> limit(limit, outer);
       case Plan.UnionAll(var columns, var inputs) -> named(union(inputs, outer), columns);
@@ -190,7 +191,11 @@ final class PlanWriter {
     }
     List<Expr> readers = new ArrayList<>(aggregate.keys());
     aggregate.aggregates().forEach(call -> readers.add(call.value()));
-    Select select = open(select(aggregate.input(), outer).unordered(), Clause.WHERE, readers);
+    Select input = select(aggregate.input(), outer);
+    boolean keepsOrder =
+        aggregate.aggregates().stream()
+            .anyMatch(call -> AggregateWriter.followsInput((Expr.Aggregate) call.value()));
+    Select select = open(keepsOrder ? input : input.unordered(), Clause.WHERE, readers);
     if (!aggregate.groupingSets().isEmpty()) {
       // Two keys may be names for one input, and a set may hold only one of them.
       select = nest(select);
@@ -208,7 +213,8 @@ final class PlanWriter {
       select.columns.put(key, scope.sqlOf(key));
     }
     for (Computed call : aggregate.aggregates()) {
-      select.compute(call.column(), exprs.write(call.value(), scope));
+      select.compute(
+          call.column(), exprs.aggregate((Expr.Aggregate) call.value(), select.order, scope));
     }
     select.order = List.of();
     select.last = Clause.GROUP;

@@ -52,9 +52,9 @@ final class Sql {
       case Type.Simple.INTERVAL -> throw unsupported("INTERVAL");
       case Type.ObjectId _, Type.Pseudo _, Type.Instant _, Type.TimeWithOffset _ ->
           throw unsupported(type.toString());
-      case Type.Array _ -> throw unsupported("ARRAY");
+      case Type.Array(Type element) -> type(element) + "[]";
       case Type.Mapping _ -> throw unsupported("MAP");
-      case Type.Row _ -> throw unsupported("ROW");
+      case Type.Row row -> Nested.structType(row);
     };
   }
 
@@ -72,6 +72,10 @@ final class Sql {
       case null -> cast("NULL", type);
       case Boolean truth -> truth ? "TRUE" : "FALSE";
       case Long number -> cast(number.toString(), type);
+      case List<?> parts -> {
+        Nested nested = new Nested(type);
+        yield nested.inward(text(nested.encode(parts)));
+      }
       case byte[] bytes -> "unhex('" + HexFormat.of().formatHex(bytes) + "')";
       default -> cast(text(spelling(value)), type);
     };

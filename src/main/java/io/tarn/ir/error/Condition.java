@@ -14,6 +14,7 @@ public sealed interface Condition
         DataError,
         FunctionError,
         CalendarError,
+        ArrayError,
         TableError,
         ChangeError,
         DefinitionError,

@@ -7,7 +7,9 @@ import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +51,7 @@ public final class Evaluator {
       case Expr.Variable(int slot, _) -> (bindings, _) -> bindings.variable(slot);
       case Column column -> column(column);
       case Expr.Field(var row, int index, _) -> field(compile(row), index);
+      case Expr.Each each -> each(all(each.operands()), compile(each.body(), each.parameters()));
       case Expr.Call call ->
           call(
               call.function().java().bodyFor(call),
@@ -94,6 +97,21 @@ public final class Evaluator {
       throw new IllegalArgumentException("not in the row: " + column);
     }
     return (_, row) -> row[index];
+  }
+
+  private static Evaluation each(Evaluation[] operands, Evaluation body) {
+    return (bindings, row) -> {
+      @Nullable Object[] parameters = values(operands, bindings, row);
+      if (!(parameters[0] instanceof List<?> array)) {
+        return null;
+      }
+      List<@Nullable Object> results = new ArrayList<>(array.size());
+      for (Object element : array) {
+        parameters[0] = element;
+        results.add(body.evaluate(bindings, parameters));
+      }
+      return ShapedArray.like(array, results);
+    };
   }
 
   private static Evaluation field(Evaluation whole, int index) {

@@ -31,6 +31,11 @@ public enum AggregateFunction {
   FINGERPRINT,
   /** Joins the values that are not NULL, with a constant separator as the second argument. */
   JOIN_TEXT,
+  /**
+   * An array of the values, NULLs included. With no order of its own it follows that of its input,
+   * as JOIN_TEXT does.
+   */
+  COLLECT,
   /** Takes a constant fraction; the values are its one order key. */
   CONTINUOUS_PERCENTILE,
   DISCRETE_PERCENTILE,

@@ -88,6 +88,11 @@ public final class Templates {
     return call.arguments().get(index).type();
   }
 
+  /** The name that a row's field has in SQL, by its index from 0. */
+  public static String fieldName(int index) {
+    return "f" + (index + 1);
+  }
+
   private static String typeName(Type type) {
     return switch (type) {
       case Type.Int.UINT8 -> "UTINYINT";

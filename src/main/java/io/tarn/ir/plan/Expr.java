@@ -9,19 +9,23 @@ import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Values;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A scalar expression. Nothing in it is implicit: operands that meet have one Java class and one
  * engine type, each branch has the type of the whole, and text is compared through its collation's
- * key. {@link Variable}, {@link Field}, {@link SessionCall} and {@link RoutineCall} are replaced by
- * the runtime, and never reach an engine.
+ * key. {@link Variable}, {@link SessionCall} and {@link RoutineCall} are replaced by the runtime,
+ * and never reach an engine.
  */
 public sealed interface Expr
     permits Column,
         Expr.Constant,
         Expr.Variable,
         Expr.Field,
+        Expr.Each,
         Expr.Call,
         Expr.SessionCall,
         Expr.RoutineCall,
@@ -75,7 +79,9 @@ public sealed interface Expr
     public boolean equals(Object other) {
       return other instanceof Constant that
           && type.equals(that.type)
-          && Objects.deepEquals(value, that.value);
+          && Objects.deepEquals(value, that.value)
+          && (!(value instanceof List<?>)
+              || Objects.equals(Values.hashKey(value), Values.hashKey(that.value)));
     }
 
     @Override
@@ -89,6 +95,45 @@ public sealed interface Expr
 
   /** A field of a row value. */
   record Field(Expr row, int index, Type type) implements Expr {}
+
+  /**
+   * An array of the same shape as another, with the body's value for each element; NULL if that
+   * array is NULL.
+   *
+   * @param operands the array, then any other values that the body uses
+   * @param body holds no query, and reads no column or variable but its {@link #parameters}
+   */
+  record Each(List<Expr> operands, Expr body) implements Expr {
+    public static Expr of(List<Expr> operands, Function<List<Column>, Expr> body) {
+      List<Column> parameters = parametersFor(operands);
+      Expr value = body.apply(parameters);
+      return value.equals(parameters.getFirst()) ? operands.getFirst() : new Each(operands, value);
+    }
+
+    public static Expr of(Expr array, UnaryOperator<Expr> body) {
+      return of(List.of(array), parameters -> body.apply(parameters.getFirst()));
+    }
+
+    /**
+     * The element, then the other operands. They are numbered alike in every body, so equal bodies
+     * are equal.
+     */
+    public List<Column> parameters() {
+      return parametersFor(operands);
+    }
+
+    private static List<Column> parametersFor(List<Expr> operands) {
+      Type element = ((Type.Array) operands.getFirst().type()).element();
+      return IntStream.range(0, operands.size())
+          .mapToObj(i -> new Column(-1L - i, "", i == 0 ? element : operands.get(i).type()))
+          .toList();
+    }
+
+    @Override
+    public Type type() {
+      return new Type.Array(body.type());
+    }
+  }
 
   /** A call of a registry entry. Arithmetic and casts are calls too. */
   record Call(ScalarFunction function, List<Expr> arguments, Type type) implements Expr {}

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A set-based computation. Rows keep the order of a {@link Sort} through {@link Project}, {@link
- * Filter}, {@link Limit} and {@link Numbered} above it, and through nothing else.
+ * Filter}, {@link Limit}, {@link Expand} and {@link Numbered} above it, and through nothing else.
  *
  * <p>An engine is given only closed plans, in which the runtime has replaced every {@link Open}
  * node by the files and rows that it stands for at that moment.
@@ -108,6 +108,20 @@ public sealed interface Plan {
     @Override
     public List<Column> columns() {
       return concat(input.columns(), Computed.columnsOf(functions));
+    }
+  }
+
+  /**
+   * Repeats each row for each element of its arrays, in order. The arrays are read side by side,
+   * and NULLs fill out the shorter ones; an array that is NULL is empty.
+   *
+   * @param arrays a column for the elements of each array
+   * @param ordinal receives each element's number, from 1, as BIGINT
+   */
+  record Expand(Plan input, List<Computed> arrays, @Nullable Column ordinal) implements Plan {
+    @Override
+    public List<Column> columns() {
+      return withOptional(concat(input.columns(), Computed.columnsOf(arrays)), ordinal);
     }
   }
 

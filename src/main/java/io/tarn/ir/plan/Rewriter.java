@@ -14,6 +14,7 @@ public class Rewriter {
     return switch (expr) {
       case Column _, Expr.Constant _, Expr.Variable _ -> expr;
       case Expr.Field(var row, var index, var type) -> new Expr.Field(expr(row), index, type);
+      case Expr.Each(var operands, var body) -> new Expr.Each(exprs(operands), body);
       case Expr.Call(var function, var arguments, var type) ->
           new Expr.Call(function, exprs(arguments), type);
       case Expr.SessionCall(var function, var arguments, var type) ->
@@ -71,6 +72,8 @@ public class Rewriter {
           new Plan.Aggregate(plan(input), keys, sets, computed(aggregates));
       case Plan.Window(var input, var functions) ->
           new Plan.Window(plan(input), computed(functions));
+      case Plan.Expand(var input, var arrays, var ordinal) ->
+          new Plan.Expand(plan(input), computed(arrays), ordinal);
       case Plan.Sort(var input, var keys) -> new Plan.Sort(plan(input), keys(keys));
       case Plan.Limit limit ->
           new Plan.Limit(plan(limit.input()), optional(limit.offset()), optional(limit.count()));

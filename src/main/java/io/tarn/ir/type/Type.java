@@ -218,7 +218,7 @@ public sealed interface Type {
   /** {@link OffsetDateTime}: an instant that remembers its offset. */
   record TimestampWithOffset(int scale) implements Type {}
 
-  /** {@link List} of the elements' values. */
+  /** {@link List} of the elements' values; a {@link ShapedArray} if it is more than that. */
   record Array(Type element) implements Type {}
 
   /** {@link java.util.Map} in the order of insertion. */

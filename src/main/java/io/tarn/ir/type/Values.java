@@ -1,7 +1,9 @@
 package io.tarn.ir.type;
 
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public final class Values {
       case Float number -> Float.compare(number + 0.0f, (Float) right + 0.0f);
       case byte[] bytes -> Arrays.compareUnsigned(bytes, (byte[]) right);
       case UUID id -> id.toString().compareTo(right.toString());
+      case List<?> parts -> compareParts(parts, (List<?>) right);
       default -> ((Comparable<Object>) left).compareTo(right);
     };
   }
@@ -30,9 +33,34 @@ public final class Values {
       case Double number -> number + 0.0;
       case Float number -> number + 0.0f;
       case BigDecimal number -> number.stripTrailingZeros();
-      case byte[] bytes -> java.nio.ByteBuffer.wrap(bytes);
+      case byte[] bytes -> ByteBuffer.wrap(bytes);
+      case ShapedArray array -> List.of(keysOf(array), ShapedArray.dimensionsOf(array));
+      case List<?> parts -> keysOf(parts);
       default -> value;
     };
+  }
+
+  private static List<?> keysOf(List<?> parts) {
+    return parts.stream().map(Values::hashKey).toList();
+  }
+
+  /** Within an array or a row, NULL equals NULL and is greater than any value. */
+  private static int compareParts(List<?> left, List<?> right) {
+    int shared = Math.min(left.size(), right.size());
+    for (int i = 0; i < shared; i++) {
+      Object first = left.get(i);
+      Object second = right.get(i);
+      int order =
+          first == null || second == null
+              ? Boolean.compare(first == null, second == null)
+              : compare(first, second);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return left.size() == right.size()
+        ? ShapedArray.compareShapes(left, right)
+        : Integer.compare(left.size(), right.size());
   }
 
   private static int compareCodePoints(String left, String right) {

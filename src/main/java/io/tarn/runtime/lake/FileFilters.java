@@ -92,6 +92,8 @@ final class FileFilters extends Rewriter {
           visit(input, demand, keys.stream().map(SortKey::value).toList());
       case Plan.Window(var input, var functions) ->
           visit(input, Demand.NONE, functions.stream().map(Computed::value).toList());
+      case Plan.Expand(var input, var arrays, _) ->
+          visit(input, Demand.NONE, arrays.stream().map(Computed::value).toList());
       case Plan.Project project -> project(project, demand);
       case Plan.Join join -> join(join, demand.forAllRows());
       case Plan.Aggregate aggregate -> aggregate(aggregate, demand);
