@@ -4,6 +4,7 @@ import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.RoutineError;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Bound;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Environment;
@@ -12,8 +13,11 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -40,6 +44,7 @@ public final class Context {
   private static final class Binding {
     final List<Predicate<SessionState>> aboutSession = new ArrayList<>();
     final List<Predicate<Environment>> aboutFrame = new ArrayList<>();
+    final Map<Integer, Type> inferred = new HashMap<>();
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
   }
 
@@ -124,6 +129,15 @@ public final class Context {
   /** Zero for no limit. */
   public long deepestRecursion() {
     return binding.deepestRecursion;
+  }
+
+  /** Notes the type that its first use gives to a client's parameter, which had none. */
+  public void infer(Expr.Variable parameter, Type type) {
+    binding.inferred.putIfAbsent(parameter.slot(), type);
+  }
+
+  public @Nullable Type inferredType(int slot) {
+    return binding.inferred.get(slot);
   }
 
   public boolean isProcedural() {

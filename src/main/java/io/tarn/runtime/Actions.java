@@ -13,6 +13,7 @@ import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.program.NamedLock;
+import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.ShapedCall;
 import io.tarn.ir.program.TrackedQuery;
 import io.tarn.ir.program.Write;
@@ -104,6 +105,7 @@ public final class Actions {
               (frame, value) ->
                   pause(frame.connection(), value instanceof Long length ? length : 0));
       case ShapedCall shaped -> Reshaping.action(shaped);
+      case SessionCommand session -> SessionActions.of(session);
       case NamedLock lock -> NamedLocks.of(lock);
       case DefinitionCommand definition -> DefinitionActions.of(definition);
       case LakeCommand lake -> FileWrites.of(lake);
@@ -228,6 +230,7 @@ public final class Actions {
 
   private static void define(Frame frame, Command.Define define) {
     Connection connection = frame.connection();
+    connection.transactions().requireWritable();
     connection.transactions().beforeWrite();
     for (CatalogObject object :
         Stream.concat(define.dropped().stream(), define.put().stream()).toList()) {

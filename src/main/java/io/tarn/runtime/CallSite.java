@@ -78,6 +78,9 @@ final class CallSite {
     int[] arguments = match(callee.program().parameters());
     pass(caller, callee, arguments);
     connection.outcome().succeeded();
+    if (caller.caller() == null && !callee.program().policy().runsInTransaction()) {
+      connection.blocks().stepAside();
+    }
     int depth = connection.transactionDepth();
     Runnable body = () -> Invocation.run(callee, _ -> collect(caller, callee, arguments));
     if (into.isEmpty()) {

@@ -16,6 +16,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.program.Program;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.result.Output;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
@@ -28,7 +29,9 @@ import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.session.CursorState;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OutputLine;
+import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.SessionState;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.session.SharedVariable;
 import io.tarn.ir.session.TableFacts;
@@ -47,6 +50,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +74,10 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Map<String, Object> context = new HashMap<>();
   private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final SharedVariables shared;
+  private final Blocks blocks;
+  private final Client client;
   private Settings settings = Settings.INITIAL;
+  private Settings loginSettings = Settings.INITIAL;
   private Schema schema;
   private Frame frame;
 
@@ -85,7 +92,9 @@ public final class Connection implements SessionState, AutoCloseable {
     this.engine = engine;
     this.tables = tables;
     this.transactions = new Transactions(tables, this::settings);
-    this.results = new Results(transactions);
+    this.results = new Results(transactions, this::frame);
+    this.blocks = new Blocks(this, transactions);
+    this.client = new Client(this);
     this.knownTables = new KnownTables(tables, transactions, engine);
     this.callOutput = new CallOutput(outputLog);
     this.schema = firstSchema(tables.catalog());
@@ -123,10 +132,15 @@ public final class Connection implements SessionState, AutoCloseable {
     return results.errorCount() == 0;
   }
 
-  /** Runs one batch of a request. */
-  public void run(Dialect dialect, Source batch) {
+  /** Runs one batch of a request, whole. */
+  void run(Dialect dialect, Source batch) {
+    reporting(batch, () -> runBatch(dialect, batch));
+  }
+
+  /** Does some work for a batch, and sends an error that ends it to the client. */
+  void reporting(Source batch, Runnable work) {
     try {
-      runBatch(dialect, batch);
+      work.run();
     } catch (SqlException e) {
       outcome.failed(e);
       results.error(e.at(batch.at(0)));
@@ -161,14 +175,87 @@ public final class Connection implements SessionState, AutoCloseable {
       shared.continueIn(top, kept);
       stamp += declarations.version() == version ? 0 : 1;
     }
+    if (keeps) {
+      frame = top;
+      Interpreter.run(top);
+    } else {
+      runAtTop(top);
+    }
+  }
+
+  void runAtTop(Frame top) {
     frame = top;
     try {
       Interpreter.run(top);
     } finally {
-      if (!keeps) {
-        top.release();
-      }
+      top.release();
     }
+  }
+
+  /** Forgets all that the connection has made or set since its login. */
+  void forget() {
+    cursors.values().forEach(Cursor::release);
+    cursors.clear();
+    context.clear();
+    client.deallocate(null);
+    tables.discardScope(OUTERMOST_SCOPE);
+    blocks.change(_ -> loginSettings, false);
+  }
+
+  /** Sets the state with which the connection starts. */
+  void preset(UnaryOperator<Settings> change) {
+    loginSettings = change.apply(loginSettings);
+    configure(change.apply(settings));
+  }
+
+  public Client client() {
+    return client;
+  }
+
+  public Blocks blocks() {
+    return blocks;
+  }
+
+  /** The dialect in which the client's text is read. */
+  public Dialect dialect() {
+    return Dialect.withId(settings.text(Setting.DIALECT)).orElseThrow();
+  }
+
+  /** Lets a request go on after one of its statements was cancelled for taking too long. */
+  void resume() {
+    cancelled = false;
+  }
+
+  @Override
+  public Settings loginSettings() {
+    return loginSettings;
+  }
+
+  @Override
+  public void change(UnaryOperator<Settings> change, boolean local) {
+    blocks.change(change, local);
+  }
+
+  @Override
+  public Map<String, PreparedText> prepared() {
+    return client.preparedTexts();
+  }
+
+  @Override
+  public void notice(Notice notice) {
+    if (notice.reaches(settings.text(Setting.LEAST_NOTICE))) {
+      callOutput.record(frame, notice.text());
+      results.notice(notice);
+    }
+  }
+
+  @Override
+  public OffsetDateTime transactionStart() {
+    return blocks.start() instanceof OffsetDateTime start ? start : now();
+  }
+
+  static OffsetDateTime clock() {
+    return OffsetDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
   }
 
   /** Stops the running request. Any thread may call this. */
@@ -374,7 +461,7 @@ public final class Connection implements SessionState, AutoCloseable {
   public OffsetDateTime now() {
     if (now == null) {
       transactions.flushBeforeClock();
-      now = OffsetDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
+      now = clock();
     }
     return now;
   }

@@ -2,6 +2,7 @@ package io.tarn.runtime;
 
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Instruction;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.type.Type;
@@ -16,7 +17,7 @@ final class Executable {
       new Executable(
           new Program(
               Dialect.TSQL,
-              new Program.Policy(false, false, 0),
+              new Program.Policy(false, false, false, 0),
               List.of(),
               List.of(),
               List.of(),
@@ -73,6 +74,20 @@ final class Executable {
       }
     }
     return text.substring(start.offset(), end).strip();
+  }
+
+  /** Binds the program's one statement; null if it has more. */
+  @Nullable Command onlyCommand(Frame frame) {
+    int only = -1;
+    for (int i = 0; i < code.length; i++) {
+      if (!(code[i] instanceof Instruction.Jump)) {
+        if (only >= 0) {
+          return null;
+        }
+        only = i;
+      }
+    }
+    return only >= 0 && site(only).bound(frame) instanceof Command command ? command : null;
   }
 
   /** Binds every statement now. */

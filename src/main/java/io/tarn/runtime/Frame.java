@@ -187,6 +187,12 @@ public final class Frame implements Bindings, Environment {
         .orElse(null);
   }
 
+  /** Whether the running instruction lies in a block that has handlers. */
+  boolean isGuarded() {
+    return program().handlers().stream()
+        .anyMatch(handler -> handler.from() <= next && next < handler.to());
+  }
+
   @Nullable SqlException caughtError() {
     for (Program.Handler handler : program().handlers()) {
       if (handler.start() <= next && next < handler.end()) {

@@ -105,7 +105,11 @@ public final class Invocation {
       if (policy.scopesState()) {
         enterDatabaseOf(callee, schema);
       }
-      Interpreter.run(callee);
+      if (policy.runsInTransaction() && !connection.blocks().isActive()) {
+        connection.blocks().around(callee);
+      } else {
+        Interpreter.run(callee);
+      }
       return outcome.apply(callee);
     } finally {
       callee.release();

@@ -2,6 +2,8 @@ package io.tarn.runtime;
 
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.result.Completion;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.result.Output;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.session.Setting;
@@ -9,11 +11,13 @@ import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Passes what statements produce to the client, in order, or to a statement that captures it. */
 public final class Results {
   private final Transactions transactions;
+  private final Supplier<Frame> running;
   private @Nullable Output output;
   private @Nullable Sink capture;
   private @Nullable Reshaping shape;
@@ -25,8 +29,9 @@ public final class Results {
     void accept(List<Column> columns, Rows rows);
   }
 
-  Results(Transactions transactions) {
+  Results(Transactions transactions, Supplier<Frame> running) {
     this.transactions = transactions;
+    this.running = running;
   }
 
   void start(Output client) {
@@ -84,8 +89,7 @@ public final class Results {
       capture.accept(columns, counted);
       return counted.count;
     }
-    List<Type.Field> fields =
-        columns.stream().map(column -> new Type.Field(column.name(), column.type())).toList();
+    List<Type.Field> fields = Column.fields(columns);
     transactions.flush();
     if (transactions.holdsOutput()) {
       List<@Nullable Object[]> kept = Queries.toList(counted, columns.size());
@@ -98,13 +102,29 @@ public final class Results {
 
   /** Reports how many rows a statement returned or changed. */
   public void rowCount(long count, Settings settings) {
-    if (capture == null && !settings.isOn(Setting.NO_COUNT)) {
+    Frame frame = running.get();
+    boolean silent = frame.caller() != null && frame.program().policy().runsInTransaction();
+    if (!silent && capture == null && !settings.isOn(Setting.NO_COUNT)) {
       transactions.emit(() -> client().rowCount(count));
     }
   }
 
   public void message(String text) {
     transactions.emit(() -> client().message(text));
+  }
+
+  void notice(Notice notice) {
+    transactions.emit(() -> client().notice(notice));
+  }
+
+  void completed(Completion completion) {
+    transactions.emit(() -> client().completed(completion));
+  }
+
+  /** The client's own output, for a statement that talks to it. Earlier output is sent first. */
+  public Output direct() {
+    transactions.sendHeld();
+    return client();
   }
 
   public void error(SqlException error) {

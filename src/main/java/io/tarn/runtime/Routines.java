@@ -92,7 +92,7 @@ final class Routines {
   }
 
   /** Guava's own way to compute an absent entry takes a lock even when it is present. */
-  private static <K, V> V cached(Cache<K, V> cache, K key, Supplier<V> maker) {
+  static <K, V> V cached(Cache<K, V> cache, K key, Supplier<V> maker) {
     V value = cache.getIfPresent(key);
     if (value == null) {
       value = maker.get();

@@ -4,6 +4,7 @@ import io.tarn.ir.program.Bound;
 import io.tarn.ir.program.Deferred;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,12 @@ final class Site<T, R> {
             .findFirst()
             .orElseGet(() -> bind(frame));
     return latest.ready;
+  }
+
+  /** What was bound, before it was made ready. */
+  Object bound(Frame frame) {
+    resolve(frame);
+    return Objects.requireNonNull(latest).bound.value();
   }
 
   private Entry<R> bind(Frame frame) {

@@ -5,6 +5,7 @@ import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RoutineError;
+import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.schema.Table;
@@ -48,6 +49,10 @@ public final class Transactions {
   private int functionsInQueries;
   private long generation;
   private Savepoint statementStart = new Savepoint(0);
+
+  /** Where an implied transaction began, if a group's uncommitted work lies before it. */
+  private @Nullable Savepoint impliedStart;
+
   private @Nullable Position groupStart;
   private long groupStartNanos;
   private long clockPeriodStart = System.nanoTime();
@@ -102,6 +107,19 @@ public final class Transactions {
     if (table.kind() == Table.Kind.VARIABLE) {
       return;
     }
+    if (table.kind() == Table.Kind.STORED) {
+      requireWritable();
+    }
+    acquire(table, appendOnly);
+  }
+
+  void requireWritable() {
+    if (settings.get().isReadOnly()) {
+      throw SessionError.READ_ONLY_TRANSACTION.error();
+    }
+  }
+
+  private void acquire(Table table, boolean appendOnly) {
     beforeWrite();
     if (!tables.tryLockForWrite(table, appendOnly)) {
       flushBeforeStatement();
@@ -188,8 +206,8 @@ public final class Transactions {
     if (table.kind() == Table.Kind.STORED
         && depth > 0
         && !doomed
-        && (locks || settings.get().isOn(Setting.LOCKS_READS))) {
-      lock(table, false);
+        && (locks || settings.get().locksReads())) {
+      acquire(table, false);
     }
   }
 
@@ -198,6 +216,38 @@ public final class Transactions {
       flushBeforeStatement();
       depth = 1;
     }
+  }
+
+  /** Opens a transaction that no statement has asked for. */
+  void imply(boolean joinsGroup) {
+    if (!joinsGroup) {
+      flush();
+    }
+    impliedStart = joinsGroup || openStatements > 0 ? tables.savepoint() : null;
+    depth = 1;
+  }
+
+  /** Ends the transaction, and leaves its changes to be committed as a group's are. */
+  void leaveToGroup() {
+    depth = 0;
+    impliedStart = null;
+    savepoints.clear();
+  }
+
+  /** Undoes the transaction, but not the work of a group that it joined. */
+  void abandon() {
+    if (impliedStart == null) {
+      settle(tables::rollback);
+    } else {
+      tables.rollbackTo(impliedStart);
+    }
+    doomed = false;
+    leaveToGroup();
+  }
+
+  /** Whether a statement that changes rows, or a query that calls a function, is half done. */
+  boolean inStatement() {
+    return openStatements > 0 || functionsInQueries > 0;
   }
 
   void begin(@Nullable String newName) {
@@ -310,6 +360,11 @@ public final class Transactions {
     }
   }
 
+  /** Lets out the output that waits for a commit, before a statement has changed anything. */
+  void sendHeld() {
+    flushBeforeStatement();
+  }
+
   /** Commits the group now, unless a statement is half done. */
   public void flush() {
     if (openStatements == 0) {
@@ -338,6 +393,11 @@ public final class Transactions {
 
   /** Commits the group from within a statement that has changed nothing yet. */
   private void flushBeforeStatement() {
+    if (depth == 1 && tables.savepoint().equals(impliedStart)) {
+      depth = 0;
+      commitGroup();
+      depth = 1;
+    }
     if (openStatements == 0 || tables.savepoint().equals(statementStart)) {
       commitGroup();
     }
@@ -354,11 +414,14 @@ public final class Transactions {
             first == null ? "the last statement" : first, e.getMessage());
       }
     }
-    release();
+    if (impliedStart == null) {
+      release();
+    }
   }
 
   private void settle(Runnable end) {
     groupStart = null;
+    impliedStart = null;
     generation++;
     try {
       end.run();

@@ -65,7 +65,7 @@ public final class Home implements AutoCloseable {
   }
 
   /** Opens a connection, with the values that its scripts' {@code $(name)} stand for. */
-  public Session connect(Dialect dialect, Map<String, String> scriptVariables) {
+  public LocalSession connect(Dialect dialect, Map<String, String> scriptVariables) {
     return new LocalSession(newConnection(), dialect, scriptVariables);
   }
 

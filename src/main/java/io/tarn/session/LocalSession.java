@@ -4,6 +4,7 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Output;
+import io.tarn.ir.session.Requests;
 import io.tarn.runtime.Connection;
 import io.tarn.syntax.script.Batch;
 import io.tarn.syntax.script.Script;
@@ -13,25 +14,26 @@ import java.util.List;
 import java.util.Map;
 
 /** A session on a home that this process owns. */
-final class LocalSession implements Session {
+public final class LocalSession implements Session {
   private final Connection connection;
-  private final Dialect dialect;
+
   private final Map<String, String> scriptVariables;
 
   LocalSession(Connection connection, Dialect dialect, Map<String, String> scriptVariables) {
     this.connection = connection;
-    this.dialect = dialect;
+    connection.client().speak(dialect);
     this.scriptVariables = scriptVariables;
   }
 
   @Override
   public boolean run(Source source, Path folder, boolean goOn, Output output) {
+    Dialect dialect = dialect();
     Script script = Script.of(dialect, source, scriptVariables, ScriptFiles.includes(folder));
-    return connection.request(source, output, () -> runBatches(script, goOn))
+    return connection.request(source, output, () -> runBatches(dialect, script, goOn))
         && !connection.isCancelled();
   }
 
-  private void runBatches(Script script, boolean goOn) {
+  private void runBatches(Dialect dialect, Script script, boolean goOn) {
     boolean stopsOnError = !goOn;
     while (!connection.isCancelled()) {
       try {
@@ -44,7 +46,7 @@ final class LocalSession implements Session {
                 : batch.onError() == Batch.OnError.EXIT;
         int earlierErrors = connection.results().errorCount();
         for (int turn = 0; turn < batch.repeat() && !connection.isCancelled(); turn++) {
-          connection.run(dialect, batch.source());
+          connection.client().batch(dialect, batch.source());
           if (stopsOnError && connection.results().errorCount() > earlierErrors) {
             return;
           }
@@ -58,19 +60,24 @@ final class LocalSession implements Session {
     }
   }
 
+  /** What a network client asks of the connection. */
+  public Requests requests() {
+    return connection.client();
+  }
+
   @Override
   public Dialect dialect() {
-    return dialect;
+    return connection.dialect();
   }
 
   @Override
   public boolean isComplete(String text) {
-    return Typing.isComplete(dialect, text);
+    return Typing.isComplete(dialect(), text);
   }
 
   @Override
   public List<String> completions(String text, int cursor) {
-    return new Completions(connection, dialect).at(text, cursor);
+    return new Completions(connection, dialect()).at(text, cursor);
   }
 
   @Override

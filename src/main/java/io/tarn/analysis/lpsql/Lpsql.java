@@ -41,7 +41,7 @@ public final class Lpsql implements Language, OwnStatements {
           Trait.PLAIN_TEMPORARY_NAMES,
           Trait.CONNECTION_VARIABLES,
           Trait.DATABASE_IS_SCHEMA);
-  private static final Program.Policy POLICY = new Program.Policy(false, false, 1000);
+  private static final Program.Policy POLICY = new Program.Policy(false, false, false, 1000);
 
   /**
    * The options that would change results, with the value that Tarn follows; the others only steer

@@ -25,7 +25,7 @@ public final class Postgres implements Language, OwnStatements {
   private static final Set<Trait> TRAITS =
       EnumSet.of(Trait.GROUPS_BY_SELECT_LIST, Trait.PLAIN_TEMPORARY_NAMES);
 
-  private static final Program.Policy POLICY = new Program.Policy(false, false, 1000);
+  private static final Program.Policy POLICY = new Program.Policy(false, false, true, 1000);
 
   private Postgres() {}
 

@@ -11,6 +11,7 @@ import io.tarn.analysis.lpsql.inspect.Inspections;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.session.SessionStatements;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.TypeError;
@@ -32,6 +33,7 @@ import io.tarn.syntax.tree.Inspect;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -69,6 +71,7 @@ public final class Statements {
       case LakeDdl lake -> LakeObjects.bind(context, lake);
       case Inspect inspect -> Inspections.bind(context, inspect);
       case Control control -> control(context, control);
+      case SessionStatement session -> SessionStatements.bind(context, session);
       case Statement.Unsupported(var feature, _) -> throw GeneralError.UNSUPPORTED.error(feature);
     };
   }

@@ -38,7 +38,7 @@ public final class Tsql implements Language, OwnStatements {
           Trait.UPDATE_TAKES_ANY_MATCH,
           Trait.MERGE_TAKES_EACH_ACTION_ONCE,
           Trait.COMMIT_NEEDS_BEGIN);
-  private static final Program.Policy POLICY = new Program.Policy(true, true, 32);
+  private static final Program.Policy POLICY = new Program.Policy(true, true, false, 32);
 
   private final FunctionLibrary functions = new TsqlFunctions();
 

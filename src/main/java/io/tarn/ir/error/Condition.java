@@ -8,6 +8,7 @@ import java.util.stream.Stream;
  */
 public sealed interface Condition
     permits SyntaxError,
+        SessionError,
         NameError,
         QueryError,
         TypeError,

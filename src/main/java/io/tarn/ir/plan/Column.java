@@ -1,6 +1,7 @@
 package io.tarn.ir.plan;
 
 import io.tarn.ir.type.Type;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -11,6 +12,10 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public record Column(long id, String name, Type type) implements Expr {
   private static final AtomicLong IDS = new AtomicLong();
+
+  public static List<Type.Field> fields(List<Column> columns) {
+    return columns.stream().map(column -> new Type.Field(column.name(), column.type())).toList();
+  }
 
   public static Column fresh(String name, Type type) {
     return new Column(IDS.incrementAndGet(), name, type);

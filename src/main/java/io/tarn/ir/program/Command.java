@@ -34,6 +34,7 @@ public sealed interface Command
         Command.Pause,
         DefinitionCommand,
         NamedLock,
+        SessionCommand,
         ShapedCall,
         LakeCommand,
         TrackedQuery,

@@ -30,9 +30,12 @@ public record Program(
    * @param goesOnAfterErrors whether an unhandled error ends only what its {@link Reach} says,
    *     rather than travelling up to the callers
    * @param scopesState whether a call's temporary tables, settings and current database end with it
+   * @param runsInTransaction whether its code is always in a transaction, which an unhandled error
+   *     fails, and its routines report no row counts
    * @param deepestCall how many calls may be nested
    */
-  public record Policy(boolean goesOnAfterErrors, boolean scopesState, int deepestCall) {}
+  public record Policy(
+      boolean goesOnAfterErrors, boolean scopesState, boolean runsInTransaction, int deepestCall) {}
 
   /**
    * A parameter.

@@ -3,6 +3,7 @@ package io.tarn.ir.session;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.program.NamedLock;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
@@ -14,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, as the running statement sees it. The runtime implements this. */
@@ -38,6 +40,21 @@ public interface SessionState {
   Environment environment();
 
   Settings settings();
+
+  /** Those to which RESET goes back. */
+  Settings loginSettings();
+
+  /** Changes the settings; if {@code local}, only until the transaction ends. */
+  void change(UnaryOperator<Settings> change, boolean local);
+
+  /** The statements that the client has prepared, by name. */
+  Map<String, PreparedText> prepared();
+
+  /** Sends a notice to the client, unless its level is too low. */
+  void notice(Notice notice);
+
+  /** When the running transaction began; outside one, when the statement did. */
+  OffsetDateTime transactionStart();
 
   TableFacts facts();
 

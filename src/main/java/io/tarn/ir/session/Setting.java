@@ -1,6 +1,8 @@
 package io.tarn.ir.session;
 
-/** The options that change what statements do. Each value is a Boolean, a Long or a String. */
+import java.util.Map;
+
+/** The options that change what statements do. A value is of its initial value's class. */
 public enum Setting {
   /** Row counts are not reported. */
   NO_COUNT(false),
@@ -33,6 +35,22 @@ public enum Setting {
   LANGUAGE("us_english"),
   /** The zone in which instants are read and shown, as {@link java.time.ZoneId} names it. */
   TIME_ZONE("UTC"),
+  /** The id of the dialect in which the client's text is read. */
+  DIALECT("tsql"),
+  /** The schemas in which PostgreSQL's dialect looks for a name, as a list of identifiers. */
+  SEARCH_PATH("\"$user\", public"),
+  /** The client's own variables, and the settings that are only remembered, by lower-case name. */
+  VARIABLES(Map.of()),
+  /** The lowest level of notice that the client is sent. */
+  LEAST_NOTICE("notice"),
+  /** The level of the running transaction; empty if it has the default. */
+  ISOLATION(""),
+  DEFAULT_ISOLATION("read committed"),
+  /** On or off for the running transaction; empty if it has the default. */
+  READ_ONLY(""),
+  DEFAULT_READ_ONLY("off"),
+  /** Milliseconds that a statement of the client's may take; 0 for no limit. */
+  STATEMENT_TIMEOUT(0L),
   /** The most rows that a statement returns or changes; 0 for no limit. */
   ROW_LIMIT(0L),
   /** Milliseconds to wait for a lock; -1 for no limit. */

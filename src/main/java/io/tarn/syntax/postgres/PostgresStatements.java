@@ -23,6 +23,9 @@ final class PostgresStatements {
 
   private Statement bySubject() {
     Position position = tokens.position();
+    if (new SessionGrammar(grammar).statement() instanceof Statement session) {
+      return session;
+    }
     return new Statement.Select(grammar.queries().query(), null, List.of(), position);
   }
 }

@@ -13,6 +13,7 @@ public sealed interface Statement
         LakeDdl,
         PostgresDdl,
         Control,
+        SessionStatement,
         Inspect {
   Position position();
 

@@ -1,0 +1,68 @@
+package io.tarn.analysis.program;
+
+import com.google.common.base.CaseFormat;
+import io.tarn.ir.result.Completion;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Ddl;
+import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.SessionStatement;
+import io.tarn.syntax.tree.Statement;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The names by which PostgreSQL's clients are told what kind of statement has ended. */
+final class CommandNames {
+  private CommandNames() {}
+
+  static Completion completion(Statement statement, long rows) {
+    return counted(statement) instanceof String command
+        ? new Completion(command, rows)
+        : new Completion(uncounted(statement), Completion.UNCOUNTED);
+  }
+
+  private static @Nullable String counted(Statement statement) {
+    return switch (statement) {
+      case Statement.Select _ -> "SELECT";
+      case Ddl.CreateTable table when table.query() != null -> "SELECT";
+      case Dml.Insert _ -> "INSERT";
+      case Dml.Update _ -> "UPDATE";
+      case Dml.Delete _ -> "DELETE";
+      case Dml.Merge _ -> "MERGE";
+      case Control.Fetch _ -> "FETCH";
+      default -> null;
+    };
+  }
+
+  private static String uncounted(Statement statement) {
+    return switch (statement) {
+      case SessionStatement session -> name(session);
+      case Dml.Truncate _ -> "TRUNCATE TABLE";
+      case Ddl.Drop drop -> "DROP " + drop.kind().name().replace('_', ' ');
+      case Ddl.DropIndexes _ -> "DROP INDEX";
+      case Ddl.UpdateStatistics _ -> "ANALYZE";
+      // Other records are named after their statements: CreateTable is CREATE TABLE.
+      default ->
+          CaseFormat.UPPER_CAMEL
+              .to(CaseFormat.UPPER_UNDERSCORE, statement.getClass().getSimpleName())
+              .replace('_', ' ');
+    };
+  }
+
+  private static String name(SessionStatement statement) {
+    return switch (statement) {
+      case SessionStatement.Begin begin -> begin.saysStart() ? "START TRANSACTION" : "BEGIN";
+      case SessionStatement.End end -> end.commits() ? "COMMIT" : "ROLLBACK";
+      case SessionStatement.Save _ -> "SAVEPOINT";
+      case SessionStatement.Leave leave -> leave.undoes() ? "ROLLBACK" : "RELEASE";
+      case SessionStatement.Configure _ -> "SET";
+      case SessionStatement.Reset _ -> "RESET";
+      case SessionStatement.Show _ -> "SHOW";
+      case SessionStatement.Prepare _ -> "PREPARE";
+      case SessionStatement.Execute _ -> "EXECUTE";
+      case SessionStatement.Deallocate deallocate ->
+          deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE";
+      case SessionStatement.Discard discard -> "DISCARD " + discard.what().toUpperCase(Locale.ROOT);
+      case SessionStatement.Unlisten _ -> "UNLISTEN";
+    };
+  }
+}

@@ -1,0 +1,322 @@
+package io.tarn.runtime;
+
+import io.tarn.ir.error.SessionError;
+import io.tarn.ir.result.Notice;
+import io.tarn.ir.session.Setting;
+import io.tarn.ir.session.Settings;
+import io.tarn.tables.Savepoint;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Transactions as PostgreSQL has them. Code always runs in one: the client's block, or else one
+ * that is implied and ends with the request or call. An error fails the whole of it, and settings
+ * are undone along with the data.
+ */
+public final class Blocks {
+  private final Connection connection;
+  private final Transactions transactions;
+  private final List<Named> savepoints = new ArrayList<>();
+  private final List<Runnable> beforeCommit = new ArrayList<>();
+  private final List<Runnable> atEnd = new ArrayList<>();
+  private State state = State.NONE;
+  private Settings atStart = Settings.INITIAL;
+
+  /** What the settings will be after a commit; null unless SET LOCAL has made them differ. */
+  private @Nullable Settings lasting;
+
+  private @Nullable OffsetDateTime start;
+
+  /** Whether it lies within another dialect's transaction, which then decides the outcome. */
+  private boolean borrowed;
+
+  /** Whether its work stands or falls with that of other statements of the client's. */
+  private boolean shared;
+
+  private boolean onlyCalls;
+
+  private enum State {
+    NONE,
+    IMPLIED,
+    OPEN,
+    FAILED
+  }
+
+  /** A point to which the transaction can go back. */
+  public record Mark(Savepoint data, Settings settings, @Nullable Settings lasting) {}
+
+  private record Named(String name, Mark mark) {}
+
+  Blocks(Connection connection, Transactions transactions) {
+    this.connection = connection;
+    this.transactions = transactions;
+  }
+
+  /** Whether the client has said BEGIN. */
+  public boolean isExplicit() {
+    return state == State.OPEN || state == State.FAILED;
+  }
+
+  public boolean hasFailed() {
+    return state == State.FAILED;
+  }
+
+  boolean isActive() {
+    return state != State.NONE;
+  }
+
+  /** Whether the client's statement is the only one in its transaction, and so may end it. */
+  public boolean standsAlone() {
+    return state == State.IMPLIED && !shared && !borrowed;
+  }
+
+  /** When the transaction began, or null outside one. */
+  @Nullable OffsetDateTime start() {
+    return start;
+  }
+
+  /**
+   * Opens an implied transaction, unless one is open.
+   *
+   * @param joinsGroup whether it is short, so that earlier statements' commit may wait for it
+   */
+  void imply(boolean joinsGroup) {
+    if (state != State.NONE) {
+      return;
+    }
+    borrowed = transactions.depth() > 0;
+    if (!borrowed) {
+      transactions.imply(joinsGroup);
+    }
+    state = State.IMPLIED;
+    shared = false;
+    atStart = connection.settings();
+    start = Connection.clock();
+  }
+
+  /** Notes that the implied transaction has more than one statement of the client's. */
+  void share() {
+    shared = true;
+  }
+
+  /** Notes whether the client's statement is a CALL and nothing more. */
+  void expectCall(boolean isCall) {
+    onlyCalls = isCall;
+  }
+
+  /** A procedure that commits statement by statement does so too when the client calls it alone. */
+  void stepAside() {
+    if (onlyCalls && standsAlone()) {
+      endImplied();
+    }
+  }
+
+  /** Runs a routine whose caller has no such transaction, in one of its own. */
+  void around(Frame callee) {
+    imply(callee.isInFunction());
+    boolean finished = false;
+    try {
+      Interpreter.run(callee);
+      endImplied();
+      finished = true;
+    } finally {
+      if (!finished) {
+        fail();
+      }
+    }
+  }
+
+  /** Ends an implied transaction. Its changes are durable once their group is committed. */
+  void endImplied() {
+    if (state == State.IMPLIED) {
+      runBeforeCommit();
+      if (!borrowed) {
+        transactions.leaveToGroup();
+      }
+      ended(true);
+    }
+  }
+
+  /** Takes in an error that no handler caught. */
+  void fail() {
+    if (state == State.IMPLIED) {
+      if (!borrowed) {
+        transactions.abandon();
+      }
+      ended(false);
+    } else if (state == State.OPEN) {
+      state = State.FAILED;
+      if (savepoints.isEmpty()) {
+        // Nothing can save it now, so others need not wait for its locks.
+        transactions.abandon();
+        transactions.imply(false);
+      }
+    }
+  }
+
+  /** Rolls back whatever is open. */
+  void abandon() {
+    transactions.rollback();
+    if (state != State.NONE) {
+      ended(false);
+    }
+  }
+
+  /** Another dialect's procedure may have ended the transaction. */
+  void noticeOutsideEnd() {
+    if (state != State.NONE && transactions.depth() == 0) {
+      ended(true);
+    }
+  }
+
+  void begin(Map<Setting, Object> modes) {
+    requireClient();
+    if (isExplicit() || borrowed) {
+      connection.notice(Notice.warning("25001", "there is already a transaction in progress"));
+    }
+    imply(false);
+
+    state = State.OPEN;
+    modes.forEach((mode, value) -> change(settings -> settings.with(mode, value), true));
+  }
+
+  void end(Frame frame, boolean commits, boolean chains) {
+    boolean inRoutine = frame.caller() != null || frame.module() != null;
+    if (inRoutine) {
+      requireEndable(frame, commits);
+    } else if (!isExplicit() && !borrowed) {
+      if (chains) {
+        throw SessionError.NEEDS_BLOCK.error((commits ? "COMMIT" : "ROLLBACK") + " AND CHAIN");
+      }
+      connection.notice(Notice.warning("25P01", "there is no transaction in progress"));
+    }
+    Map<Setting, Object> modes = chains ? connection.settings().transactionModes() : Map.of();
+    finish(commits && state != State.FAILED);
+    if (inRoutine || chains) {
+      imply(false);
+      state = inRoutine ? State.IMPLIED : State.OPEN;
+      modes.forEach((mode, value) -> change(settings -> settings.with(mode, value), true));
+    }
+  }
+
+  private void requireEndable(Frame frame, boolean commits) {
+    if (!standsAlone() || frame.isInFunction() || transactions.inStatement()) {
+      throw SessionError.TRANSACTION_CANNOT_END.error();
+    }
+    for (Frame at = frame; at != null; at = at.caller()) {
+      if (at.program().policy().runsInTransaction() && at.isGuarded()) {
+        throw SessionError.END_IN_SUBTRANSACTION.error(commits ? "commit" : "roll back");
+      }
+    }
+  }
+
+  private void finish(boolean commits) {
+    boolean committed = false;
+    try {
+      if (commits) {
+        runBeforeCommit();
+        transactions.leaveToGroup();
+        transactions.flush();
+        committed = true;
+      }
+    } finally {
+      if (!committed) {
+        transactions.abandon();
+      }
+      ended(committed);
+    }
+  }
+
+  private void runBeforeCommit() {
+    while (!beforeCommit.isEmpty()) {
+      beforeCommit.removeFirst().run();
+    }
+  }
+
+  private void ended(boolean committed) {
+    state = State.NONE;
+    borrowed = false;
+    start = null;
+    savepoints.clear();
+    beforeCommit.clear();
+    connection.configure(
+        committed ? Objects.requireNonNullElse(lasting, connection.settings()) : atStart);
+    lasting = null;
+    while (!atEnd.isEmpty()) {
+      atEnd.removeLast().run();
+    }
+  }
+
+  /** Has some work done as the last part of the transaction, if that commits. */
+  public void beforeCommit(Runnable work) {
+    beforeCommit.add(work);
+  }
+
+  /** Has something freed when the transaction ends, either way. */
+  public void atEnd(Runnable release) {
+    atEnd.add(release);
+  }
+
+  /** Changes the settings; if {@code local}, only until the transaction ends. */
+  void change(UnaryOperator<Settings> change, boolean local) {
+    if (local && state == State.NONE) {
+      return;
+    }
+    Settings changed = change.apply(connection.settings());
+    if (lasting == null) {
+      lasting = local ? connection.settings() : null;
+    } else if (!local) {
+      lasting = change.apply(lasting);
+    }
+    connection.configure(changed);
+  }
+
+  public Mark mark() {
+    return new Mark(connection.tables().savepoint(), connection.settings(), lasting);
+  }
+
+  public void undoTo(Mark mark) {
+    connection.tables().rollbackTo(mark.data());
+    connection.configure(mark.settings());
+    lasting = mark.lasting();
+  }
+
+  void save(String name) {
+    requireBlock("SAVEPOINT");
+    savepoints.add(new Named(name, mark()));
+  }
+
+  void leave(String name, boolean undoes) {
+    requireBlock(undoes ? "ROLLBACK TO SAVEPOINT" : "RELEASE SAVEPOINT");
+    int index = savepoints.size() - 1;
+    while (index >= 0 && !savepoints.get(index).name().equals(name)) {
+      index--;
+    }
+    if (index < 0) {
+      throw SessionError.NO_SUCH_SAVEPOINT.error(name);
+    }
+    if (undoes) {
+      undoTo(savepoints.get(index).mark());
+      state = State.OPEN;
+    }
+    savepoints.subList(undoes ? index + 1 : index, savepoints.size()).clear();
+  }
+
+  private void requireBlock(String command) {
+    requireClient();
+    if (!isExplicit()) {
+      throw SessionError.NEEDS_BLOCK.error(command);
+    }
+  }
+
+  private void requireClient() {
+    if (connection.frame().caller() != null) {
+      throw SessionError.TRANSACTION_CONTROL_IN_ROUTINE.error();
+    }
+  }
+}

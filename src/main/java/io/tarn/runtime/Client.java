@@ -1,0 +1,347 @@
+package io.tarn.runtime;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.dictionary.Described;
+import io.tarn.analysis.program.ClientStatement;
+import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.SessionError;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.result.Completion;
+import io.tarn.ir.result.Output;
+import io.tarn.ir.result.Shape;
+import io.tarn.ir.session.PreparedText;
+import io.tarn.ir.session.Requests;
+import io.tarn.ir.session.Setting;
+import io.tarn.ir.session.Settings;
+import io.tarn.ir.type.Type;
+import io.tarn.tables.StatementScope;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs what a connection's client sends: plain text, and statements that it has prepared. */
+public final class Client implements Requests {
+  private static final String SOURCE_NAME = "query";
+  private static final int MOST_CACHED_CHARACTERS = 1 << 17;
+  private static final int CHARACTERS_FOR_AN_ENTRY = 400;
+
+  private final Connection connection;
+  private final Blocks blocks;
+  private final Map<String, Named> named = new LinkedHashMap<>();
+  private final Cache<Text, List<Prepared>> parsed =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(MOST_CACHED_CHARACTERS)
+          .<Text, List<Prepared>>weigher((text, _) -> text.sql().length() + CHARACTERS_FOR_AN_ENTRY)
+          .build();
+
+  /** With no list of types, it is the text of a plain request. */
+  private record Text(Dialect dialect, String sql, @Nullable List<Type> types) {}
+
+  /** A prepared statement, with what it gave when it was prepared. */
+  private record Named(Prepared statement, Shape shape) implements Described {
+    @Override
+    public List<Type> parameters() {
+      return statement.parameters();
+    }
+  }
+
+  Client(Connection connection) {
+    this.connection = connection;
+    this.blocks = connection.blocks();
+  }
+
+  @Override
+  public boolean request(String sql, Output output) {
+    Source source = new Source(SOURCE_NAME, sql);
+    return connection.request(
+        source,
+        output,
+        () -> {
+          Text text = new Text(connection.dialect(), sql, null);
+          guarded(source, () -> runAll(cached(text, () -> parse(text.dialect(), source)), false));
+        });
+  }
+
+  /** Runs a batch of a script, within that script's request. */
+  public void batch(Dialect dialect, Source source) {
+    guarded(source, () -> runAll(parse(dialect, source), true));
+  }
+
+  private List<Prepared> cached(Text text, Supplier<List<Prepared>> maker) {
+    return Routines.cached(parsed, text, maker);
+  }
+
+  private static boolean runsBatchesWhole(Dialect dialect) {
+    return !Language.of(dialect).policy().runsInTransaction();
+  }
+
+  private static List<Prepared> parse(Dialect dialect, Source source) {
+    return runsBatchesWhole(dialect)
+        ? List.of(new Prepared(dialect, source, null, List.of()))
+        : ClientStatement.parse(dialect, source).stream()
+            .map(statement -> new Prepared(dialect, source, statement, List.of()))
+            .toList();
+  }
+
+  private void runAll(List<Prepared> statements, boolean inScript) {
+    for (int i = 0; i < statements.size(); i++) {
+      Prepared prepared = statements.get(i);
+      if (prepared.statement() instanceof ClientStatement statement) {
+        blocks.imply(inScript && statement.isShort());
+        if (statements.size() > 1) {
+          blocks.share();
+        }
+      }
+      requireUsable(prepared);
+      Completion completion = performEntered(prepared, List.of());
+      if (completion == null) {
+        return;
+      }
+      if (i == statements.size() - 1) {
+        // The last completion tells the client that the whole request is durable.
+        blocks.endImplied();
+        connection.transactions().afterStatement(prepared.text().at(0));
+      }
+      complete(completion);
+    }
+  }
+
+  @Override
+  public Described prepare(String name, String sql, List<Type> types) {
+    return prepare(name, connection.dialect(), new Source(SOURCE_NAME, sql), types);
+  }
+
+  Described prepare(String name, Dialect dialect, Source source, List<Type> types) {
+    if (!name.isEmpty() && named.containsKey(name)) {
+      throw SessionError.PREPARED_EXISTS.error(name);
+    }
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      Text text = new Text(dialect, source.text(), types);
+      Prepared prepared =
+          types.contains(Type.Simple.UNKNOWN) || (types.isEmpty() && text.sql().contains("$"))
+              ? typed(dialect, source, types)
+              : cached(text, () -> List.of(typed(dialect, source, types))).getFirst();
+      requireUsable(prepared);
+      Named described = new Named(prepared, shapeOf(prepared));
+      named.put(name, described);
+      return described;
+    }
+  }
+
+  private Prepared typed(Dialect dialect, Source source, List<Type> types) {
+    List<Prepared> statements = parse(dialect, source);
+    if (statements.size() > 1) {
+      throw SessionError.SEVERAL_PREPARED.error();
+    }
+    if (statements.isEmpty()
+        || !(statements.getFirst().statement() instanceof ClientStatement statement)) {
+      return new Prepared(dialect, source, null, List.of());
+    }
+    requireUsable(statements.getFirst());
+    return new Prepared(
+        dialect, source, statement, statement.parameters(types).bind(connection.frame()).value());
+  }
+
+  @Override
+  public Described prepared(String name) {
+    if (named.get(name) instanceof Described described) {
+      return described;
+    }
+    throw SessionError.UNKNOWN_PREPARED.error(name);
+  }
+
+  Map<String, PreparedText> preparedTexts() {
+    return Maps.transformValues(
+        named, each -> new PreparedText(each.statement().text(), each.statement().parameters()));
+  }
+
+  @Override
+  public void close(String name) {
+    named.remove(name);
+  }
+
+  void deallocate(@Nullable String name) {
+    if (name == null) {
+      named.keySet().removeIf(each -> !each.isEmpty());
+    } else if (named.remove(name) == null) {
+      throw SessionError.UNKNOWN_PREPARED.error(name);
+    }
+  }
+
+  @Override
+  public Portal bind(Described statement, List<@Nullable Object> values) {
+    Named described = (Named) statement;
+    requireUsable(described.statement());
+    if (described.shape().kind() == Shape.Kind.ONE_RESULT
+        && !shapeOf(described.statement()).equals(described.shape())) {
+      throw SessionError.RESULT_TYPE_CHANGED.error();
+    }
+    return new OpenPortal(connection, described.statement(), values);
+  }
+
+  Shape shapeOf(Prepared prepared) {
+    if (!(prepared.statement() instanceof ClientStatement statement)) {
+      return runsBatchesWhole(prepared.dialect()) ? Shape.UNKNOWN : Shape.NOTHING;
+    }
+    if (!statement.mayGiveRows()) {
+      return Shape.NOTHING;
+    }
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      Frame frame = prepared.frame(connection, List.of());
+      return Shapes.of(frame.executable().onlyCommand(frame));
+    }
+  }
+
+  @Override
+  public boolean sync(Output output) {
+    Source none = new Source(SOURCE_NAME, "");
+    return connection.request(none, output, () -> guarded(none, blocks::endImplied));
+  }
+
+  @Override
+  public void fail() {
+    blocks.fail();
+  }
+
+  @Override
+  public Status status() {
+    return blocks.hasFailed()
+        ? Status.FAILED
+        : blocks.isExplicit() || (!blocks.isActive() && connection.transactionDepth() > 0)
+            ? Status.OPEN
+            : Status.IDLE;
+  }
+
+  @Override
+  public void preset(String name, String value) {
+    connection.preset(settings -> NamedSettings.with(settings, name, value));
+  }
+
+  @Override
+  public @Nullable String setting(String name) {
+    return NamedSettings.read(connection.settings(), name);
+  }
+
+  @Override
+  public Settings settings() {
+    return connection.settings();
+  }
+
+  @Override
+  public void reset() {
+    blocks.abandon();
+    connection.forget();
+  }
+
+  /** Sets the dialect with which the connection starts. */
+  public void speak(Dialect dialect) {
+    connection.preset(settings -> settings.with(Setting.DIALECT, dialect.id()));
+  }
+
+  boolean step(Source source, Output output, Runnable work) {
+    return connection.request(source, output, () -> guarded(source, work));
+  }
+
+  private void guarded(Source source, Runnable work) {
+    int errors = connection.results().errorCount();
+    boolean finished = false;
+    try {
+      connection.reporting(source, work);
+      finished = connection.results().errorCount() == errors;
+    } finally {
+      if (!finished) {
+        blocks.fail();
+      }
+    }
+  }
+
+  void requireUsable(Prepared prepared) {
+    if (blocks.hasFailed()
+        && !(prepared.statement() instanceof ClientStatement statement && statement.recovers())) {
+      throw SessionError.TRANSACTION_FAILED.error();
+    }
+  }
+
+  /** Puts a portal's statement into a transaction, which earlier portals may have opened. */
+  void enter(Prepared prepared) {
+    requireUsable(prepared);
+    if (blocks.isActive()) {
+      blocks.share();
+    } else if (prepared.statement() != null) {
+      blocks.imply(false);
+    }
+  }
+
+  @Nullable Completion perform(Prepared prepared, List<@Nullable Object> values) {
+    enter(prepared);
+    return performEntered(prepared, values);
+  }
+
+  /** Returns null if the statement failed, or if there was none. */
+  @Nullable Completion performEntered(Prepared prepared, List<@Nullable Object> values) {
+    int errors = connection.results().errorCount();
+    boolean wasFailed = blocks.hasFailed();
+    if (prepared.statement() != null) {
+      run(prepared, values);
+    } else if (runsBatchesWhole(prepared.dialect())) {
+      timed(() -> connection.run(prepared.dialect(), prepared.text()));
+    } else {
+      return null;
+    }
+    blocks.noticeOutsideEnd();
+    if (connection.results().errorCount() > errors) {
+      return null;
+    }
+    return wasFailed ? new Completion("ROLLBACK", Completion.UNCOUNTED) : completionOf(prepared);
+  }
+
+  private void run(Prepared prepared, List<@Nullable Object> values) {
+    Frame top;
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      top = prepared.frame(connection, values);
+    }
+    connection.outcome().counted(0);
+    blocks.expectCall(Objects.requireNonNull(prepared.statement()).isCall());
+    timed(() -> connection.reporting(prepared.text(), () -> connection.runAtTop(top)));
+  }
+
+  private void timed(Runnable statement) {
+    long limit = connection.settings().number(Setting.STATEMENT_TIMEOUT);
+    if (limit == 0) {
+      statement.run();
+      return;
+    }
+    Future<?> alarm =
+        ForkJoinPool.commonPool().schedule(connection::cancel, limit, TimeUnit.MILLISECONDS);
+    try {
+      statement.run();
+    } finally {
+      if (!alarm.cancel(false)) {
+        connection.resume();
+      }
+    }
+  }
+
+  Completion completionOf(Prepared prepared) {
+    return prepared.statement() instanceof ClientStatement statement
+        ? statement.completion(connection)
+        : new Completion("BATCH", Completion.UNCOUNTED);
+  }
+
+  void complete(@Nullable Completion completion) {
+    if (completion != null) {
+      connection.results().completed(completion);
+    }
+  }
+}

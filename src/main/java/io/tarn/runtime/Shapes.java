@@ -1,0 +1,35 @@
+package io.tarn.runtime;
+
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.SessionCommand;
+import io.tarn.ir.program.Write;
+import io.tarn.ir.result.Shape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what a bound statement will give its client. */
+final class Shapes {
+  private Shapes() {}
+
+  static Shape of(@Nullable Command command) {
+    return switch (command) {
+      case Command.Query(Plan plan) -> of(plan.columns());
+      case Write write ->
+          write.returned().stream()
+              .filter(returned -> returned.into() == null)
+              .findFirst()
+              .map(returned -> of(returned.values().stream().map(Computed::column).toList()))
+              .orElse(Shape.NOTHING);
+      case Command.Define _, Command.Evaluate _, Command.Truncate _, SessionCommand _ ->
+          Shape.NOTHING;
+      case null, default -> Shape.UNKNOWN;
+    };
+  }
+
+  private static Shape of(List<Column> columns) {
+    return Shape.of(Column.fields(columns));
+  }
+}
