@@ -121,12 +121,12 @@ public final class SqlException extends RuntimeException {
 
   /** The code by which a dialect's users know this error. */
   public String code(Dialect dialect) {
-    return dialect == Dialect.TSQL ? Integer.toString(wording.number()) : wording.sqlState();
+    return wording.codeIn(dialect);
   }
 
   public String text(Dialect dialect) {
     return PLACEHOLDER
-        .matcher(dialect == Dialect.TSQL ? wording.tsqlText() : wording.text())
+        .matcher(wording.textIn(dialect))
         .replaceAll(match -> Matcher.quoteReplacement(argument(Integer.parseInt(match.group(1)))));
   }
 

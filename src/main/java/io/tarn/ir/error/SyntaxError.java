@@ -4,21 +4,29 @@ package io.tarn.ir.error;
 public enum SyntaxError implements Condition {
   SYNTAX(
       Wording.of("42601", 102, 15, Reach.ROUTINE, "Incorrect syntax near '{0}'.")
-          .elsewhere("Syntax error at '{0}'.")),
+          .elsewhere("Syntax error at '{0}'.")
+          .inPostgres("syntax error at or near \"{0}\"")),
   SYNTAX_AT_KEYWORD(
       Wording.of("42601", 156, 15, Reach.ROUTINE, "Incorrect syntax near the keyword '{0}'.")
-          .elsewhere("Syntax error at '{0}'.")),
+          .elsewhere("Syntax error at '{0}'.")
+          .inPostgres("syntax error at or near \"{0}\"")),
   SYNTAX_AT_END(
       Wording.of("42601", 102, 15, Reach.ROUTINE, "Incorrect syntax near '{0}'.")
-          .elsewhere("Syntax error: the text ends after '{0}'.")),
+          .elsewhere("Syntax error: the text ends after '{0}'.")
+          .inPostgres("syntax error at end of input")),
   UNCLOSED_QUOTE(
       Wording.of(
-          "42601",
-          105,
-          15,
-          Reach.ROUTINE,
-          "Unclosed quotation mark after the character string '{0}'.")),
-  UNCLOSED_COMMENT(Wording.of("42601", 113, 15, Reach.ROUTINE, "Missing end comment mark '*/'.")),
+              "42601",
+              105,
+              15,
+              Reach.ROUTINE,
+              "Unclosed quotation mark after the character string '{0}'.")
+          .inPostgres("unterminated quoted string at or near \"'{0}\"")),
+  UNCLOSED_COMMENT(
+      Wording.of("42601", 113, 15, Reach.ROUTINE, "Missing end comment mark '*/'.")
+          .inPostgres("unterminated /* comment")),
+  /** A mistake that a dialect's lexer or grammar puts in its own words. */
+  MALFORMED(Wording.of("42601", 49091, 15, Reach.ROUTINE, "{0}")),
   NAME_TOO_LONG(
       Wording.of(
           "42622",
