@@ -10,13 +10,13 @@ import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
-import io.tarn.ir.type.Values;
+import io.tarn.runtime.memory.Accumulator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,8 +98,6 @@ final class LocalPlan {
       case Plan.Sort(var input, var keys) ->
           isSimple(input) && keys.stream().allMatch(key -> fitsEachRow(key.value(), input));
       case Plan.Limit limit -> isSimple(limit.input());
-      case Plan.Expand(var input, var arrays, _) ->
-          isSimple(input) && arrays.stream().allMatch(array -> fitsEachRow(array.value(), input));
       case Plan.Join(var kind, var left, var right, var condition, var lateral) ->
           (kind == Plan.JoinKind.INNER || kind == Plan.JoinKind.LEFT)
               && !lateral
@@ -115,7 +113,7 @@ final class LocalPlan {
               && isSimple(input)
               && calls.stream()
                   .allMatch(call ->
-                      LocalAggregates.supports((Expr.Aggregate) call.value())
+                      Accumulator.supports((Expr.Aggregate) call.value())
                           && fitsEachRow(call.value(), input));
       default -> false;
     };
@@ -185,19 +183,14 @@ final class LocalPlan {
       }
       case Plan.Join join -> join(join);
       case Plan.Sort sort -> sort(sort);
-      case Plan.Expand expand -> expand(expand);
+
       case Plan.Limit limit -> limit(limit);
       case Plan.Numbered numbered -> numbered(numbered);
       case Plan.UnionAll union -> {
         List<Operator> inputs = union.inputs().stream().map(this::compile).toList();
         yield frame -> inputs.stream().flatMap(input -> input.rows(frame));
       }
-      case Plan.Aggregate aggregate -> {
-        Operator source = compile(aggregate.input());
-        LocalAggregates calls = new LocalAggregates(aggregate);
-        yield frame ->
-            Stream.<@Nullable Object[]>of(calls.over(source.rows(frame).toList(), frame));
-      }
+      case Plan.Aggregate aggregate -> aggregate(aggregate);
       default -> throw new IllegalArgumentException("not simple: " + plan);
     };
   }
@@ -237,32 +230,20 @@ final class LocalPlan {
     return frame -> source.rows(frame).map(row -> evaluate(outputs, frame, row));
   }
 
-  private Operator expand(Plan.Expand expand) {
-    Operator source = compile(expand.input());
-    Evaluation[] arrays =
-        all(expand.arrays().stream().map(Computed::value).toList(), expand.input().columns());
-    int width = expand.columns().size();
-    return frame ->
-        source.rows(frame).flatMap(row -> expanded(row, evaluate(arrays, frame, row), width));
-  }
-
-  private static Stream<@Nullable Object[]> expanded(
-      @Nullable Object[] row, @Nullable Object[] arrays, int width) {
-    int longest =
-        Arrays.stream(arrays)
-            .mapToInt(array -> array instanceof List<?> all ? all.size() : 0)
-            .max()
-            .orElse(0);
-    return IntStream.range(0, longest)
-        .mapToObj(index -> {
-          @Nullable Object[] longer = Arrays.copyOf(row, width);
-          longer[width - 1] = index + 1L;
-          for (int i = 0; i < arrays.length; i++) {
-            longer[row.length + i] =
-                arrays[i] instanceof List<?> all && index < all.size() ? all.get(index) : null;
-          }
-          return longer;
-        });
+  private Operator aggregate(Plan.Aggregate aggregate) {
+    Operator source = compile(aggregate.input());
+    List<Supplier<Accumulator>> calls =
+        aggregate.aggregates().stream()
+            .map(call ->
+                Accumulator.of(
+                    (Expr.Aggregate) call.value(),
+                    part -> Evaluator.compile(part, aggregate.input().columns())))
+            .toList();
+    return frame -> {
+      List<Accumulator> running = calls.stream().map(Supplier::get).toList();
+      source.rows(frame).forEachOrdered(row -> running.forEach(call -> call.add(frame, row)));
+      return Stream.<@Nullable Object[]>of(running.stream().map(Accumulator::result).toArray());
+    };
   }
 
   private Operator sort(Plan.Sort sort) {
@@ -270,34 +251,13 @@ final class LocalPlan {
     record Keyed(@Nullable Object[] keys, @Nullable Object[] row) {}
     Operator source = compile(sort.input());
     Evaluation[] keys = all(sort.keys().stream().map(SortKey::value).toList(), sort.columns());
-    Comparator<Keyed> order = (left, right) -> compare(sort.keys(), left.keys(), right.keys());
+    Comparator<Keyed> order = Comparator.comparing(Keyed::keys, SortKey.order(sort.keys(), 0));
     return frame ->
         source
             .rows(frame)
             .map(row -> new Keyed(evaluate(keys, frame, row), row))
             .sorted(order)
             .map(Keyed::row);
-  }
-
-  private static int compare(
-      List<SortKey> keys, @Nullable Object[] left, @Nullable Object[] right) {
-    int order = 0;
-    for (int i = 0; i < keys.size() && order == 0; i++) {
-      Object first = left[i];
-      Object second = right[i];
-      if (first == null || second == null) {
-        order =
-            keys.get(i).nullsFirst()
-                ? Boolean.compare(first != null, second != null)
-                : Boolean.compare(first == null, second == null);
-      } else {
-        order =
-            keys.get(i).descending()
-                ? Values.compare(second, first)
-                : Values.compare(first, second);
-      }
-    }
-    return order;
   }
 
   private Operator limit(Plan.Limit limit) {

@@ -5,10 +5,12 @@ import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.result.Rows;
+import io.tarn.runtime.memory.MemoryQuery;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +25,12 @@ public final class Queries {
 
   private final Plan plan;
   private final @Nullable LocalPlan local;
+  private final MemoryQuery.Fit fit;
 
   public Queries(Plan plan) {
     this.plan = plan;
-    this.local = LocalPlan.of(plan);
+    this.fit = MemoryQuery.Fit.of(plan);
+    this.local = fit == MemoryQuery.Fit.NONE ? LocalPlan.of(plan) : null;
   }
 
   public Plan plan() {
@@ -39,7 +43,18 @@ public final class Queries {
 
   /** The rows, if they can be had without the engine. */
   public @Nullable List<@Nullable Object[]> local(Frame frame) {
-    return local == null ? null : local.rows(frame);
+    if (fit == MemoryQuery.Fit.NONE) {
+      return local == null ? null : local.rows(frame);
+    }
+    if (Contents.of(plan).isVolatile()) {
+      frame.connection().outcome().usedVolatile();
+    }
+    return MemoryQuery.rows(
+        plan,
+        fit,
+        frame,
+        frame.connection()::poll,
+        (call, arguments) -> Invocation.rows(frame, call, arguments));
   }
 
   /** Starts the query. The caller holds a statement's scope for as long as it reads. */

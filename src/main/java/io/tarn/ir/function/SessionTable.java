@@ -9,6 +9,20 @@ import org.jspecify.annotations.Nullable;
 public interface SessionTable {
   List<@Nullable Object[]> rows(SessionState session, @Nullable Object[] arguments);
 
+  /**
+   * A view with no arguments that can spare the work for columns and rows that a query does not
+   * need. Its methods may leave NULL in the columns that are not wanted.
+   */
+  interface Searchable extends SessionTable {
+    List<@Nullable Object[]> all(SessionState session, boolean[] wanted);
+
+    /** Whether {@link #find} takes the column at this index. */
+    boolean isKey(int column);
+
+    /** At least the rows that have this value in a key column. */
+    List<@Nullable Object[]> find(SessionState session, boolean[] wanted, int column, Object value);
+  }
+
   /** A view that holds at least so many rows in the source system, whatever its user has made. */
   record Stocked(SessionTable view, long rowsInSource) implements SessionTable {
     @Override

@@ -1,0 +1,80 @@
+package io.tarn.runtime.memory;
+
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Contents;
+import io.tarn.ir.plan.Expr;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a condition, all of which must hold.
+ *
+ * @param movable those that may be tested anywhere, and any number of times
+ */
+record Conditions(List<Expr> movable, List<Expr> fixed) {
+  /** Conditions that do not read certain columns, and the others. */
+  record Split(List<Expr> chosen, List<Expr> others) {}
+
+  /** An equality between something of a source's own and something from outside it. */
+  record Key(Expr own, Expr given) {}
+
+  static Conditions of(Expr condition) {
+    Map<Boolean, List<Expr>> parts =
+        conjuncts(condition)
+            .collect(
+                Collectors.partitioningBy(part -> {
+                  Contents contents = Contents.of(part);
+                  return contents.isVolatile()
+                      || contents.exprs().anyMatch(Expr.RoutineCall.class::isInstance);
+                }));
+    return new Conditions(
+        parts.getOrDefault(false, List.of()), parts.getOrDefault(true, List.of()));
+  }
+
+  private static Stream<Expr> conjuncts(Expr condition) {
+    return switch (condition) {
+      case Expr.And(var operands) -> operands.stream().flatMap(Conditions::conjuncts);
+      case Expr.InList(var value, var candidates) when candidates.size() == 1 ->
+          Stream.of(new Expr.Compare(Comparison.EQUAL, value, candidates.getFirst()));
+      case Expr.Or(var operands) when operands.size() == 1 -> conjuncts(operands.getFirst());
+      default -> condition.equals(Expr.TRUE) ? Stream.empty() : Stream.of(condition);
+    };
+  }
+
+  static List<Expr> both(List<Expr> first, List<Expr> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  static Split avoiding(List<Expr> conditions, Collection<Column> columns) {
+    Map<Boolean, List<Expr>> parts =
+        conditions.stream()
+            .collect(Collectors.partitioningBy(condition -> reads(condition, columns)));
+    return new Split(parts.getOrDefault(false, List.of()), parts.getOrDefault(true, List.of()));
+  }
+
+  static boolean reads(Expr expr, Collection<Column> columns) {
+    return !Collections.disjoint(columns, Contents.of(expr).freeColumns());
+  }
+
+  static boolean readsOnly(Expr expr, Collection<Column> columns) {
+    return columns.containsAll(Contents.of(expr).freeColumns());
+  }
+
+  /** The condition as a key of a source with these columns, if it is one. */
+  static @Nullable Key key(Expr condition, List<Column> columns) {
+    if (!(condition instanceof Expr.Compare(var operator, var left, var right))
+        || operator != Comparison.EQUAL) {
+      return null;
+    }
+    Key key = reads(left, columns) ? new Key(left, right) : new Key(right, left);
+    return reads(key.own, columns) && readsOnly(key.own, columns) && !reads(key.given, columns)
+        ? key
+        : null;
+  }
+}

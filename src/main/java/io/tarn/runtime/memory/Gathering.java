@@ -1,0 +1,172 @@
+package io.tarn.runtime.memory;
+
+import io.tarn.ir.eval.Evaluation;
+import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.SortKey;
+import io.tarn.ir.type.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the nodes that read all of their input before they give a row. */
+final class Gathering {
+  private final MemoryQuery query;
+  private final Registers registers;
+
+  Gathering(MemoryQuery query) {
+    this.query = query;
+    this.registers = query.registers;
+  }
+
+  static boolean numbers(Expr.Window window) {
+    AggregateFunction function = window.call().function();
+    return function == AggregateFunction.ROW_NUMBER
+        || function == AggregateFunction.RANK
+        || function == AggregateFunction.DENSE_RANK;
+  }
+
+  /** Reads a plan's rows, each as these values. */
+  private Supplier<List<@Nullable Object[]>> all(Plan input, List<? extends Expr> values) {
+    Evaluation[] cells = query.compile(values);
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    Step read = query.feed(input, List.of(), () -> rows.add(registers.values(cells)));
+    return () -> {
+      rows.clear();
+      read.run();
+      return rows;
+    };
+  }
+
+  private List<Column> read(Plan plan) {
+    return plan.columns().stream().filter(registers::isRead).toList();
+  }
+
+  Step sort(Plan.Sort sort, Step next) {
+    List<Column> kept = read(sort);
+    List<Expr> values = new ArrayList<>(kept);
+    Comparator<@Nullable Object[]> order = appended(sort.keys(), values);
+    Supplier<List<@Nullable Object[]>> rows = all(sort.input(), values);
+    return query.giving(kept, () -> rows.get().stream().sorted(order).toList(), next);
+  }
+
+  /** Adds the keys to a row's values, and returns the order of such rows. */
+  private static Comparator<@Nullable Object[]> appended(List<SortKey> keys, List<Expr> values) {
+    int first = values.size();
+    keys.forEach(key -> values.add(key.value()));
+    return SortKey.order(keys, first);
+  }
+
+  /** The rows come out in the order of the last window, as they do in PostgreSQL. */
+  Step window(Plan.Window node, Step next) {
+    List<Column> columns = new ArrayList<>(read(node.input()));
+    List<Expr> values = new ArrayList<>(columns);
+    int firstNumber = columns.size();
+    for (Computed function : node.functions()) {
+      columns.add(function.column());
+      values.add(Expr.bigint(0));
+    }
+    List<Consumer<List<@Nullable Object[]>>> numberings = new ArrayList<>();
+    for (Computed function : node.functions()) {
+      Expr.Window window = (Expr.Window) function.value();
+      var partition =
+          appended(
+              window.partition().stream().map(key -> new SortKey(key, false, false)).toList(),
+              values);
+      var order = appended(window.order(), values);
+      int place = firstNumber + numberings.size();
+      numberings.add((List<@Nullable Object[]> rows) ->
+          number(rows, window.call().function(), partition, order, place));
+    }
+    Supplier<List<@Nullable Object[]>> input = all(node.input(), values);
+    return query.giving(
+        columns,
+        () -> {
+          List<@Nullable Object[]> rows = input.get();
+          numberings.forEach(numbering -> numbering.accept(rows));
+          return rows;
+        },
+        next);
+  }
+
+  private static void number(
+      List<@Nullable Object[]> rows,
+      AggregateFunction function,
+      Comparator<@Nullable Object[]> partition,
+      Comparator<@Nullable Object[]> order,
+      int place) {
+    rows.sort(partition.thenComparing(order));
+    long count = 0;
+    long number = 0;
+    for (int i = 0; i < rows.size(); i++) {
+      boolean starts = i == 0 || partition.compare(rows.get(i - 1), rows.get(i)) != 0;
+      count = starts ? 1 : count + 1;
+      if (starts
+          || function == AggregateFunction.ROW_NUMBER
+          || order.compare(rows.get(i - 1), rows.get(i)) != 0) {
+        number = function == AggregateFunction.DENSE_RANK && !starts ? number + 1 : count;
+      }
+      rows.get(i)[place] = number;
+    }
+  }
+
+  Step aggregate(Plan.Aggregate aggregate, Step next) {
+    List<Supplier<Accumulator>> calls =
+        aggregate.aggregates().stream()
+            .map(call -> Accumulator.of((Expr.Aggregate) call.value(), query::compile))
+            .toList();
+    Evaluation[] keys = query.compile(aggregate.keys());
+    Map<Object, Group> groups = new LinkedHashMap<>();
+    Step read =
+        query.feed(
+            aggregate.input(),
+            List.of(),
+            () -> {
+              @Nullable Object[] key = registers.values(keys);
+              Group group =
+                  groups.computeIfAbsent(
+                      Objects.requireNonNull(Values.hashKey(Arrays.asList(key))),
+                      _ -> new Group(key, calls));
+              group.accumulators.forEach(
+                  accumulator -> accumulator.add(registers.bindings(), registers.row()));
+              return true;
+            });
+    return query.giving(
+        aggregate.columns(),
+        () -> {
+          groups.clear();
+          if (keys.length == 0) {
+            groups.put(List.of(), new Group(Evaluation.NO_ROW, calls));
+          }
+          read.run();
+          return groups.values().stream().<@Nullable Object[]>map(Group::row).toList();
+        },
+        next);
+  }
+
+  private static final class Group {
+    final @Nullable Object[] key;
+    final List<Accumulator> accumulators;
+
+    Group(@Nullable Object[] key, List<Supplier<Accumulator>> calls) {
+      this.key = key;
+      this.accumulators = calls.stream().map(Supplier::get).toList();
+    }
+
+    @Nullable Object[] row() {
+      return Stream.concat(Arrays.stream(key), accumulators.stream().map(Accumulator::result))
+          .toArray();
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package io.tarn.runtime.memory;
+
+import io.tarn.ir.eval.Evaluation;
+import io.tarn.ir.function.SessionTable;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Contents;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.type.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the rows of a source that meet conditions. One that does not depend on outer rows is read
+ * once, and indexed.
+ */
+final class Lookup {
+  private final MemoryQuery query;
+  private final Registers registers;
+  private final Plan source;
+  private final List<Column> columns;
+  private final List<Expr> conditions;
+  private final Step next;
+
+  Lookup(MemoryQuery query, Plan source, List<Expr> conditions, Step next) {
+    this.query = query;
+    this.registers = query.registers;
+    this.source = source;
+    this.columns = source.columns();
+    this.conditions = conditions;
+    this.next = next;
+  }
+
+  Step step() {
+    if (source instanceof Plan.SessionScan(SessionTable.Searchable table, _, _)) {
+      for (Expr condition : conditions) {
+        if (Conditions.key(condition, columns) instanceof Conditions.Key(Column own, Expr given)
+            && table.isKey(columns.indexOf(own))) {
+          return searched(table, columns.indexOf(own), query.compile(given));
+        }
+      }
+    }
+    boolean isCheap =
+        source instanceof Plan.Values
+            || source instanceof Plan.TableCall
+            || source instanceof Plan.Expand;
+    return !Contents.of(source).freeColumns().isEmpty()
+            || (isCheap
+                && conditions.stream()
+                    .allMatch(condition -> Conditions.readsOnly(condition, columns))
+                && isStable())
+        ? query.produce(source, query.testing(conditions, next))
+        : indexed();
+  }
+
+  /** Whether reading it again gives the same rows, and does nothing else. */
+  private boolean isStable() {
+    Contents contents = Contents.of(source);
+    return !contents.isVolatile()
+        && contents.exprs().noneMatch(Expr.RoutineCall.class::isInstance)
+        && contents.plans().noneMatch(Plan.RoutineScan.class::isInstance);
+  }
+
+  private Step searched(SessionTable.Searchable table, int column, Evaluation given) {
+    Step tested = query.testing(conditions, next);
+    boolean[] wanted = query.wanted(source);
+    Map<Object, List<@Nullable Object[]>> found = new HashMap<>();
+    return query.giving(
+        columns,
+        () ->
+            registers.value(given) instanceof Object key
+                ? found.computeIfAbsent(
+                    key, _ -> table.find(registers.bindings().session(), wanted, column, key))
+                : List.of(),
+        tested);
+  }
+
+  private Step indexed() {
+    List<Expr> own = new ArrayList<>();
+    List<Conditions.Key> keys = new ArrayList<>();
+    List<Expr> others = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (Conditions.readsOnly(condition, columns) && isHarmless(condition)) {
+        own.add(condition);
+      } else if (Conditions.key(condition, columns) instanceof Conditions.Key key) {
+        keys.add(key);
+      } else {
+        others.add(condition);
+      }
+    }
+    Step tested = query.testing(others, next);
+    Evaluation[] given = query.compile(keys.stream().map(Conditions.Key::given).toList());
+    Evaluation[] held = query.compile(keys.stream().map(Conditions.Key::own).toList());
+    int[] places = registers.placesOf(columns);
+    Map<List<?>, List<@Nullable Object[]>> index = new HashMap<>();
+    Step fill =
+        query.produce(
+            source,
+            query.testing(
+                own,
+                () ->
+                    index
+                        .computeIfAbsent(keyOf(held), _ -> new ArrayList<>())
+                        .add(registers.get(places))));
+    boolean[] filled = {false};
+    return query.giving(
+        columns,
+        () -> {
+          filled[0] = filled[0] || fill.run();
+          List<?> key = index.isEmpty() ? List.of() : keyOf(given);
+          return key.stream().anyMatch(Objects::isNull)
+              ? List.of()
+              : index.getOrDefault(key, List.of());
+        },
+        tested);
+  }
+
+  /** A condition with a subquery is left for the rows that a key finds. */
+  private static boolean isHarmless(Expr condition) {
+    return Contents.of(condition).plans().findAny().isEmpty();
+  }
+
+  private List<?> keyOf(Evaluation[] parts) {
+    return Arrays.stream(registers.values(parts)).map(Values::hashKey).toList();
+  }
+}
