@@ -96,7 +96,7 @@ public final class Parser {
 
   private static <T> T parse(
       Dialect dialect, Source source, Set<String> variables, Function<Grammar, T> production) {
-    Grammar grammar = new Grammar(new Tokens(source, 0, vocabulary(dialect)), variables);
+    Grammar grammar = new Grammar(language(dialect), source, 0, variables);
     T result = production.apply(grammar);
     grammar.finish();
     return result;

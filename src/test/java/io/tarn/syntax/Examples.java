@@ -31,7 +31,9 @@ final class Examples {
             "tsql-errors",
             "lpsql-queries",
             "lpsql-statements",
-            "lpsql-errors")
+            "lpsql-errors",
+            "postgres-queries",
+            "postgres-errors")
         .flatMap(file -> read(file).stream())
         .toList();
   }

@@ -211,6 +211,7 @@ final class TableCreation {
         query.with(),
         new QueryBody.Select(
             select.distinct(),
+            select.distinctOn(),
             select.top(),
             items,
             select.from(),
@@ -222,6 +223,8 @@ final class TableCreation {
         query.orderBy(),
         query.offset(),
         query.fetch(),
+        query.withTies(),
+        query.locks(),
         query.format(),
         query.options(),
         query.position());

@@ -154,6 +154,12 @@ public final class ExpressionBinder {
           new Expr.Or(operands.stream().map(this::condition).toList());
       case Expression.Not(var operand, _) -> new Expr.Not(condition(operand));
       case Expression.IsNull(var operand, _) -> new Expr.IsNull(bind(operand));
+      case Expression.IsNotNull(var operand, _) -> new Expr.Not(new Expr.IsNull(bind(operand)));
+      case Expression.IsTruth(var operand, var truth, _) ->
+          truth == null
+              ? new Expr.IsNull(condition(operand))
+              : new Expr.Compare(
+                  Comparison.NOT_DISTINCT, condition(operand), truth ? Expr.TRUE : Expr.FALSE);
       case Expression.Comparison comparison -> predicates.compare(comparison);
       case Expression.Between between -> predicates.between(between);
       case Expression.InList in -> predicates.inList(in);
@@ -180,6 +186,14 @@ public final class ExpressionBinder {
           throw GeneralError.UNSUPPORTED.error("named arguments here");
       case Expression.Interval _ ->
           throw GeneralError.UNSUPPORTED.error("an INTERVAL that is not added to a date or time");
+      case Expression.ArrayOf _, Expression.ArrayQuery _ ->
+          throw GeneralError.UNSUPPORTED.error("ARRAY");
+      case Expression.Subscript _ -> throw GeneralError.UNSUPPORTED.error("subscripts");
+      case Expression.QuantifiedArray _ ->
+          throw GeneralError.UNSUPPORTED.error("ANY and ALL over an array");
+      case Expression.Variadic _ -> throw GeneralError.UNSUPPORTED.error("VARIADIC here");
+      case Expression.FieldOf _, Expression.AllFields _ ->
+          throw GeneralError.UNSUPPORTED.error("the fields of a row value");
       case Expression.Row _ -> throw GeneralError.UNSUPPORTED.error("row values here");
       case Expression.Unsupported(var feature, _) -> throw GeneralError.UNSUPPORTED.error(feature);
     };

@@ -5,7 +5,9 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Grouping;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -27,6 +29,10 @@ final class GroupingSets {
     return switch (element) {
       case Grouping.Keys(var keys) -> List.of(keys.stream().map(binder).toList());
       case Grouping.All(var keys) -> expand(new Grouping.Keys(keys), binder);
+      case Grouping.Distinct(var elements) -> {
+        Set<Set<Expr>> seen = new HashSet<>();
+        yield expand(elements, binder).stream().filter(set -> seen.add(Set.copyOf(set))).toList();
+      }
       case Grouping.Sets(var sets) ->
           sets.stream().flatMap(set -> expand(set, binder).stream()).toList();
       case Grouping.Rollup(var parts) -> {

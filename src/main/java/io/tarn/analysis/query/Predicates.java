@@ -161,6 +161,7 @@ final class Predicates {
         query.with(),
         new QueryBody.Select(
             false,
+            List.of(),
             select.top(),
             List.of(nothing),
             select.from(),

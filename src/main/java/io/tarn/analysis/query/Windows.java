@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import com.google.common.primitives.Longs;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Contents;
@@ -72,15 +73,18 @@ final class Windows {
   }
 
   private static WindowFrame frame(Window.Frame written) {
-    WindowFrame.Bound start = bound(written.start(), written.rows());
-    WindowFrame.Bound end = bound(written.end(), written.rows());
+    if (written.unit() == Window.Frame.Unit.GROUPS || written.exclusion() != null) {
+      throw GeneralError.UNSUPPORTED.error("GROUPS and EXCLUDE in a window's frame");
+    }
+    boolean rows = written.unit() == Window.Frame.Unit.ROWS;
+    WindowFrame.Bound start = bound(written.start(), rows);
+    WindowFrame.Bound end = bound(written.end(), rows);
     if (start.side().compareTo(end.side()) > 0
         || start.side() == WindowFrame.Side.UNBOUNDED_FOLLOWING
         || end.side() == WindowFrame.Side.UNBOUNDED_PRECEDING) {
       throw QueryError.BAD_FRAME.error("it ends before it starts");
     }
-    return new WindowFrame(
-        written.rows() ? WindowFrame.Unit.ROWS : WindowFrame.Unit.RANGE, start, end);
+    return new WindowFrame(rows ? WindowFrame.Unit.ROWS : WindowFrame.Unit.RANGE, start, end);
   }
 
   private static WindowFrame.Bound bound(Window.Bound written, boolean rows) {

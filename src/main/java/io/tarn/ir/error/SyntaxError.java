@@ -21,12 +21,14 @@ public enum SyntaxError implements Condition {
               15,
               Reach.ROUTINE,
               "Unclosed quotation mark after the character string '{0}'.")
-          .inPostgres("unterminated quoted string at or near \"'{0}\"")),
+          .inPostgres("unterminated quoted string at or near \"{1}\"")),
   UNCLOSED_COMMENT(
       Wording.of("42601", 113, 15, Reach.ROUTINE, "Missing end comment mark '*/'.")
           .inPostgres("unterminated /* comment")),
   /** A mistake that a dialect's lexer or grammar puts in its own words. */
   MALFORMED(Wording.of("42601", 49091, 15, Reach.ROUTINE, "{0}")),
+  FLOAT_PRECISION(
+      Wording.of("22023", 49092, 16, Reach.ROUTINE, "precision for type float must be {0}")),
   NAME_TOO_LONG(
       Wording.of(
           "42622",

@@ -206,7 +206,8 @@ final class CallGrammar {
     }
     nulls = nulls(nulls);
     Window over = grammar.windows().over();
-    return new Call(name, arguments, distinct, star, nulls, order, over, name.position());
+    return new Call(
+        name, arguments, distinct, star, nulls, order, false, null, over, name.position());
   }
 
   private List<Expression> arguments(Name function) {

@@ -49,16 +49,16 @@ public final class ExpressionGrammar {
   }
 
   /** Reads a value, or the word DEFAULT. */
-  Expression valueOrDefault() {
+  public Expression valueOrDefault() {
     Position position = tokens.position();
     return tokens.at("default") && !tokens.peek(1).is(".") && tokens.accept("default")
         ? new Expression.Default(position)
-        : value();
+        : grammar.value();
   }
 
   /** Reads a condition if the keyword comes next. */
   public @Nullable Expression conditionAfter(String keyword) {
-    return tokens.accept(keyword) ? condition() : null;
+    return tokens.accept(keyword) ? grammar.condition() : null;
   }
 
   /** Whether {@code =} or a compound assignment such as {@code +=} is this far ahead. */

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The FROM clause: joins, and what they join. */
-final class FromGrammar {
+public final class FromGrammar {
   private static final Set<String> JOIN_WORDS =
       Vocabulary.words("join inner left right full cross outer");
   private static final Set<String> HINTS =
@@ -39,19 +39,21 @@ final class FromGrammar {
   }
 
   /** Reads FROM if it comes next. */
-  List<FromItem> clause() {
+  public List<FromItem> clause() {
     return tokens.accept("from") ? tokens.list(this::joined) : List.of();
   }
 
-  FromItem joined() {
-    return joins(primary());
+  public FromItem joined() {
+    return joins(grammar.phrases().table());
   }
 
   private FromItem joins(FromItem first) {
     FromItem left = first;
     for (int length = 2; ; length++) {
       tokens.checkChain(length);
-      if (tokens.atAny(JOIN_WORDS)) {
+      if (tokens.has(Trait.STANDARD_JOINS) && tokens.accept("natural")) {
+        left = natural(left);
+      } else if (tokens.atAny(JOIN_WORDS)) {
         left = join(left);
       } else if (tokens.at("pivot", "(") || tokens.at("unpivot", "(")) {
         left = new RowsetGrammar(grammar, tokens).pivot(left);
@@ -68,7 +70,7 @@ final class FromGrammar {
     if (hive && tokens.at(Token.Kind.QUOTED_NAME) && atPlanHint()) {
       tokens.next();
     }
-    FromItem right = primary();
+    FromItem right = grammar.phrases().table();
     if (kind == Join.Kind.CROSS || kind == Join.Kind.CROSS_APPLY || kind == Join.Kind.OUTER_APPLY) {
       return new Join(kind, left, right, null, List.of(), position);
     } else if (hive && tokens.accept("using")) {
@@ -81,8 +83,22 @@ final class FromGrammar {
         tokens.has(Trait.NESTED_JOINS) && !tokens.at("on")
             ? tokens.nested(() -> joins(right))
             : right;
+    if (tokens.has(Trait.STANDARD_JOINS) && tokens.accept("using")) {
+      List<String> columns = tokens.parenthesizedList(tokens::identifier);
+      String alias = tokens.accept("as") ? tokens.identifier() : null;
+      return new Join(kind, left, whole, null, columns, false, alias, position);
+    }
     tokens.expect("on");
     return new Join(kind, left, whole, grammar.condition(), List.of(), position);
+  }
+
+  private FromItem natural(FromItem left) {
+    Position position = tokens.position();
+    if (!tokens.atAny(JOIN_WORDS) || tokens.at("cross")) {
+      throw tokens.unexpected("JOIN");
+    }
+    return new Join(
+        joinKind(), left, grammar.phrases().table(), null, List.of(), true, null, position);
   }
 
   boolean atPlanHint() {
@@ -109,9 +125,9 @@ final class FromGrammar {
     return Join.Kind.valueOf(side.toUpperCase(Locale.ROOT));
   }
 
-  private FromItem primary() {
+  FromItem primary() {
     Position position = tokens.position();
-    if (tokens.at("(") || (tokens.has(Trait.VALUES_QUERY) && tokens.at("table", "("))) {
+    if (tokens.at("(") || (tokens.has(Trait.NAMED_VALUES) && tokens.at("table", "("))) {
       tokens.accept("table");
       return parentheses(position);
     } else if (tokens.at(Token.Kind.VARIABLE) && !tokens.peek(1).is(".")) {
@@ -131,8 +147,9 @@ final class FromGrammar {
     return call ? rowsets.function(name) : table(name);
   }
 
-  private FromItem parentheses(Position position) {
-    if (CHANGES.contains(tokens.peek(1).key())) {
+  /** Reads a subquery or a join in parentheses, with its alias. */
+  public FromItem parentheses(Position position) {
+    if (CHANGES.contains(tokens.peek(1).key()) && !tokens.has(Trait.STANDARD_JOINS)) {
       Statement change = tokens.parenthesized(() -> grammar.changes().queryOrChange(null));
       FromItem.Alias alias = alias();
       return change instanceof Statement.Unsupported refused
@@ -140,8 +157,11 @@ final class FromGrammar {
           : new FromItem.Changed((Dml) change, alias, position);
     }
     FromItem content = tokens.parenthesized(() -> parenthesesContent(position));
-    return content instanceof FromItem.Derived derived && derived.alias() == null
-        ? new FromItem.Derived(derived.query(), alias(), position)
+    if (content instanceof FromItem.Derived derived && derived.alias() == null) {
+      return new FromItem.Derived(derived.query(), alias(), position);
+    }
+    return tokens.has(Trait.STANDARD_JOINS) && alias() instanceof FromItem.Alias alias
+        ? new FromItem.Aliased(content, alias, position)
         : content;
   }
 
@@ -203,10 +223,10 @@ final class FromGrammar {
     return null;
   }
 
-  FromItem.AsOf pointInTime() {
+  public FromItem.AsOf pointInTime() {
     boolean version = tokens.expectAny("system_time", "system_version").equals("system_version");
     tokens.expect("as", "of");
-    return new FromItem.AsOf(version, tokens.nested(grammar.expressions()::operand));
+    return new FromItem.AsOf(version, tokens.nested(grammar.phrases()::operand));
   }
 
   /** Reads table hints if they come next; an old form leaves out WITH. */
@@ -227,11 +247,11 @@ final class FromGrammar {
         && HINTS.contains(tokens.peek(1).key());
   }
 
-  FromItem.@Nullable Alias alias() {
+  public FromItem.@Nullable Alias alias() {
     return alias(true);
   }
 
-  FromItem.@Nullable Alias alias(boolean withColumns) {
+  public FromItem.@Nullable Alias alias(boolean withColumns) {
     if (!tokens.accept("as") && !grammar.selects().atBareAlias()) {
       return null;
     }

@@ -2,11 +2,14 @@ package io.tarn.syntax.grammar;
 
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.error.Source;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TypeName;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -14,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One parse: its tokens, and the parts of the shared grammar, which call each other through it. */
 public final class Grammar {
+  private final Language language;
   private final Tokens tokens;
+  private final Phrases phrases;
   private final Variables variables;
-  private final TypeGrammar types;
+
   private final OptionGrammar options;
   private final ExpressionGrammar expressions;
   private final OperandGrammar operands;
@@ -27,10 +32,11 @@ public final class Grammar {
   private final FromGrammar from;
   private Statement.@Nullable Unsupported refusal;
 
-  public Grammar(Tokens tokens, Set<String> declaredVariables) {
-    this.tokens = tokens;
+  public Grammar(Language language, Source source, int offset, Set<String> declaredVariables) {
+    this.language = language;
+    tokens = new Tokens(source, offset, language.vocabulary());
     variables = new Variables(tokens, declaredVariables);
-    types = new TypeGrammar(tokens);
+
     options = new OptionGrammar(this, tokens);
     expressions = new ExpressionGrammar(this, tokens);
     operands = new OperandGrammar(this, tokens);
@@ -39,6 +45,16 @@ public final class Grammar {
     queries = new QueryGrammar(this, tokens);
     selects = new SelectGrammar(this, tokens);
     from = new FromGrammar(this, tokens);
+    phrases = language.phrases(this) instanceof Phrases own ? own : new SharedPhrases(this);
+  }
+
+  /** A parse of another text in the same dialect. */
+  public Grammar over(Source text) {
+    return new Grammar(language, text, 0, Set.of());
+  }
+
+  public Phrases phrases() {
+    return phrases;
   }
 
   public Tokens tokens() {
@@ -50,15 +66,15 @@ public final class Grammar {
   }
 
   public TypeName type() {
-    return types.type();
+    return phrases.type();
   }
 
   public Expression value() {
-    return expressions.value();
+    return phrases.value();
   }
 
   public Expression condition() {
-    return expressions.condition();
+    return phrases.condition();
   }
 
   public OptionGrammar options() {
@@ -81,20 +97,24 @@ public final class Grammar {
     return calls;
   }
 
-  WindowGrammar windows() {
+  public WindowGrammar windows() {
     return windows;
   }
 
-  SelectGrammar selects() {
+  public SelectGrammar selects() {
     return selects;
   }
 
-  FromGrammar from() {
+  public FromGrammar from() {
     return from;
   }
 
   public DmlGrammar changes() {
     return new DmlGrammar(this, tokens);
+  }
+
+  Statement change(List<Query.CommonTable> with, Position position) {
+    return language.change(this, with, position);
   }
 
   public TableGrammar tables() {

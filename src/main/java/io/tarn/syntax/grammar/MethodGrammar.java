@@ -121,7 +121,7 @@ final class MethodGrammar {
 
   private TypeName type(Token string) {
     Source text = tokens.excerpt(tokens.source().at(string.start()), string.text());
-    Grammar inner = new Grammar(new Tokens(text, 0, grammar.tokens().vocabulary()), Set.of());
+    Grammar inner = grammar.over(text);
     TypeName type = inner.type();
     inner.finish();
     return type;

@@ -183,7 +183,7 @@ public final class OperandGrammar {
   }
 
   /** Reads a subquery, an expression or a row, in parentheses. */
-  Expression parentheses() {
+  public Expression parentheses() {
     Position position = tokens.position();
     return tokens.parenthesized(() -> parenthesesContent(position));
   }
@@ -193,7 +193,7 @@ public final class OperandGrammar {
     if (queries.atQuery()) {
       return new Expression.Subquery(queries.query(), position);
     }
-    Expression first = grammar.expressions().either();
+    Expression first = grammar.phrases().either();
     if (first instanceof Expression.Subquery inner && queries.atContinuation()) {
       return new Expression.Subquery(queries.continueFrom(inner.query()), position);
     } else if (!tokens.accept(",")) {
@@ -203,7 +203,7 @@ public final class OperandGrammar {
     return new Expression.Row(Stream.concat(Stream.of(value(first)), rest).toList(), position);
   }
 
-  private Expression caseExpression(Position position) {
+  public Expression caseExpression(Position position) {
     tokens.expect("case");
     Expression operand = tokens.at("when") ? null : grammar.value();
     List<Expression.Case.When> branches = new ArrayList<>();

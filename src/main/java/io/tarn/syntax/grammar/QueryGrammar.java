@@ -1,12 +1,16 @@
 package io.tarn.syntax.grammar;
 
 import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.TailGrammar.Tail;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Ordering;
 import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.Query.Format;
 import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.QueryBody.SetOperation;
 import io.tarn.syntax.tree.Statement;
@@ -28,18 +32,6 @@ public final class QueryGrammar {
   /** What was read after the last operand, and turned out to belong to the whole query. */
   private @Nullable Tail pendingTail;
 
-  /** ORDER BY and the limits on rows. */
-  private record Tail(
-      List<Ordering> orderBy, @Nullable Expression offset, @Nullable Expression fetch) {
-    boolean isEmpty() {
-      return orderBy.isEmpty() && !limits();
-    }
-
-    boolean limits() {
-      return offset != null || fetch != null;
-    }
-  }
-
   QueryGrammar(Grammar grammar, Tokens tokens) {
     this.grammar = grammar;
     this.tokens = tokens;
@@ -47,9 +39,16 @@ public final class QueryGrammar {
 
   /** Whether a keyword that opens a query comes next. */
   public boolean atQuery() {
-    return tokens.at("select")
-        || tokens.at("with")
-        || (tokens.at("values") && tokens.has(Trait.VALUES_QUERY));
+    return opensQuery(0);
+  }
+
+  private boolean opensQuery(int ahead) {
+    return switch (tokens.peek(ahead).key()) {
+      case "select", "with" -> true;
+      case "values" -> tokens.has(Trait.VALUES_QUERY) && tokens.peek(ahead + 1).is("(");
+      case "table" -> tokens.has(Trait.STANDARD_SELECT);
+      default -> false;
+    };
   }
 
   /** Whether a query comes next, perhaps inside parentheses. */
@@ -58,7 +57,7 @@ public final class QueryGrammar {
     while (tokens.peek(ahead).is("(") && ahead <= Tokens.MAX_NESTING) {
       ahead++;
     }
-    return atQuery() || tokens.peek(ahead).is("select") || tokens.peek(ahead).is("with");
+    return opensQuery(ahead);
   }
 
   public Query query() {
@@ -67,11 +66,11 @@ public final class QueryGrammar {
   }
 
   /** Reads a query whose WITH clause has been read. */
-  Query query(List<Query.CommonTable> with, Position position) {
+  public Query query(List<Query.CommonTable> with, Position position) {
     return finish(with, operand(), position);
   }
 
-  Query subquery() {
+  public Query subquery() {
     return tokens.parenthesized(this::query);
   }
 
@@ -79,7 +78,8 @@ public final class QueryGrammar {
   boolean atContinuation() {
     return atSetOperator()
         || tokens.at("order")
-        || (tokens.at("limit") && tokens.has(Trait.LIMIT_CLAUSE));
+        || (tokens.at("limit") && tokens.has(Trait.LIMIT_CLAUSE))
+        || (tokens.atAny(TailGrammar.LIMIT_WORDS) && tokens.has(Trait.STANDARD_LIMITS));
   }
 
   Query continueFrom(Query first) {
@@ -92,30 +92,7 @@ public final class QueryGrammar {
   }
 
   public List<Query.CommonTable> with() {
-    Position position = tokens.position();
-    if (!tokens.accept("with")) {
-      return List.of();
-    }
-    if (tokens.accept("xmlnamespaces")) {
-      grammar.refuse("WITH XMLNAMESPACES", position);
-      tokens.skipParentheses();
-      if (!tokens.accept(",")) {
-        return List.of();
-      }
-    }
-    // A common table that names itself is recursive, with or without the word.
-    if (tokens.isName(tokens.peek(1))) {
-      tokens.accept("recursive");
-    }
-    return tokens.list(this::commonTable);
-  }
-
-  private Query.CommonTable commonTable() {
-    Position position = tokens.position();
-    String name = tokens.identifier();
-    List<String> columns = tokens.optionalColumns();
-    tokens.expect("as");
-    return new Query.CommonTable(name, columns, subquery(), position);
+    return new WithGrammar(grammar, tokens).clause();
   }
 
   private Query finish(List<Query.CommonTable> with, QueryBody first, Position position) {
@@ -130,8 +107,20 @@ public final class QueryGrammar {
         && hints.isEmpty()) {
       return only.query();
     }
+    if (body instanceof QueryBody.Nested(Query inner, _) && tokens.has(Trait.STANDARD_LIMITS)) {
+      return TailGrammar.merged(inner, with, tail);
+    }
     return new Query(
-        with, body, tail.orderBy(), tail.offset(), tail.fetch(), format, hints, position);
+        with,
+        body,
+        tail.orderBy(),
+        tail.offset(),
+        tail.fetch(),
+        tail.withTies(),
+        tail.locks(),
+        format,
+        hints,
+        position);
   }
 
   private boolean atSetOperator() {
@@ -199,6 +188,11 @@ public final class QueryGrammar {
       return body(subquery());
     } else if (tokens.at("values") && tokens.has(Trait.VALUES_QUERY)) {
       return values();
+    } else if (tokens.has(Trait.STANDARD_SELECT) && tokens.accept("table")) {
+      tokens.accept("only");
+      Name name = tokens.name();
+      return SelectGrammar.allOf(
+          new FromItem.Named(name, null, null, List.of(), name.position()), name.position());
     }
     return grammar.selects().select();
   }
@@ -206,13 +200,13 @@ public final class QueryGrammar {
   private static QueryBody body(Query query) {
     boolean plain =
         query.with().isEmpty()
-            && new Tail(query.orderBy(), query.offset(), query.fetch()).isEmpty()
+            && Tail.of(query).isEmpty()
             && query.format() == null
             && query.options().isEmpty();
     return plain ? query.body() : new QueryBody.Nested(query, query.position());
   }
 
-  QueryBody.Values values() {
+  public QueryBody.Values values() {
     Position position = tokens.position();
     tokens.expect("values");
     List<String> names = new ArrayList<>();
@@ -228,7 +222,7 @@ public final class QueryGrammar {
 
   /** Impala allows one more pair of parentheses around rows: {@code ((1), (2))} is two of them. */
   private boolean atWrappedRows() {
-    return tokens.has(Trait.VALUES_QUERY)
+    return tokens.has(Trait.NAMED_VALUES)
         && tokens.at("(", "(")
         && !tokens.encloses(
             0,
@@ -244,30 +238,15 @@ public final class QueryGrammar {
 
   private Expression namedValue(List<String> names) {
     Expression value = grammar.expressions().valueOrDefault();
-    if (tokens.has(Trait.VALUES_QUERY)) {
+    if (tokens.has(Trait.NAMED_VALUES)) {
       names.add(Objects.requireNonNullElse(grammar.selects().alias(), ""));
     }
     return value;
   }
 
   /** Reads ORDER BY if it comes next. */
-  List<Ordering> orderBy() {
-    if (!tokens.accept("order")) {
-      return List.of();
-    }
-    tokens.expect("by");
-    return tokens.list(this::ordering);
-  }
-
-  private Ordering ordering() {
-    Expression key = grammar.value();
-    boolean descending = !tokens.accept("asc") && tokens.accept("desc");
-    Ordering.Nulls nulls = Ordering.Nulls.UNSTATED;
-    if (tokens.has(Trait.NULL_ORDERING) && tokens.accept("nulls")) {
-      boolean first = tokens.expectAny("first", "last").equals("first");
-      nulls = first ? Ordering.Nulls.FIRST : Ordering.Nulls.LAST;
-    }
-    return new Ordering(key, descending, nulls);
+  public List<Ordering> orderBy() {
+    return new TailGrammar(grammar, tokens).orderBy();
   }
 
   private Tail tail() {
@@ -276,31 +255,10 @@ public final class QueryGrammar {
       pendingTail = null;
       return tail;
     }
-    List<Ordering> orderBy = orderBy();
-    if (tokens.has(Trait.LIMIT_CLAUSE)) {
-      Expression limit = tokens.accept("limit") ? grammar.value() : null;
-      return new Tail(orderBy, tokens.accept("offset") ? grammar.value() : null, limit);
-    } else if (orderBy.isEmpty() || !tokens.accept("offset")) {
-      return new Tail(orderBy, null, null);
-    }
-    Expression offset = rowCount();
-    // FETCH NEXT FROM is the next statement.
-    if (!tokens.peek(2).is("from")
-        && (tokens.accept("fetch", "next") || tokens.accept("fetch", "first"))) {
-      Expression fetch = rowCount();
-      tokens.expect("only");
-      return new Tail(orderBy, offset, fetch);
-    }
-    return new Tail(orderBy, offset, null);
+    return new TailGrammar(grammar, tokens).tail();
   }
 
-  private Expression rowCount() {
-    Expression count = grammar.value();
-    tokens.expectAny("rows", "row");
-    return count;
-  }
-
-  private Query.@Nullable Format format() {
+  private @Nullable Format format() {
     Position position = tokens.position();
     if (!tokens.has(Trait.TRANSACT_CLAUSES) || tokens.accept("for", "browse")) {
       return null;

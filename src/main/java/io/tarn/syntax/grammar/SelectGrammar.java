@@ -5,6 +5,7 @@ import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Trait;
+import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Grouping;
@@ -17,11 +18,16 @@ import io.tarn.syntax.tree.Top;
 import io.tarn.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One SELECT, from its list to its WINDOW clause. */
-final class SelectGrammar {
+public final class SelectGrammar {
+  private static final Set<String> AFTER_LIST =
+      Vocabulary.words(
+          "; ) into from where group having window union intersect except order limit offset fetch for");
+
   private final Grammar grammar;
   private final Tokens tokens;
 
@@ -40,7 +46,7 @@ final class SelectGrammar {
   /** Reads a query whose first SELECT may have INTO or assign variables. */
   Statement.Select statement(Supplier<Query> production, Position position) {
     List<Name> into = new ArrayList<>();
-    destination = tokens.at("values") ? null : into;
+    destination = tokens.at("values") || tokens.at("table") ? null : into;
     Query query = production.get();
     if (tokens.has(Trait.INTO_VARIABLES)) {
       if (into.isEmpty() && tokens.accept("into")) {
@@ -81,12 +87,18 @@ final class SelectGrammar {
     destination = null;
     tokens.expect("select");
     boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
+    boolean standard = tokens.has(Trait.STANDARD_SELECT);
+    List<Expression> distinctOn =
+        standard && distinct && tokens.accept("on")
+            ? tokens.parenthesizedList(grammar::value)
+            : List.of();
     tokens.accept("straight_join");
-    Top top = top();
-    List<SelectItem> items = items(into != null);
+    Top top = standard ? null : top();
+    boolean empty = standard && !distinct && (tokens.atEnd() || tokens.atAny(AFTER_LIST));
+    List<SelectItem> items = empty ? List.of() : items(into != null && !standard);
     if (into != null && tokens.accept("into")) {
-      into.addAll(tokens.has(Trait.INTO_VARIABLES) ? variables() : List.of(tokens.name()));
-      grammar.indexes().placement();
+      into.addAll(
+          tokens.has(Trait.INTO_VARIABLES) ? variables() : List.of(grammar.phrases().newTable()));
     }
     List<FromItem> from = grammar.from().clause();
     Expression where = grammar.expressions().conditionAfter("where");
@@ -96,7 +108,31 @@ final class SelectGrammar {
     lastStart = position;
     lastEnd = tokens.previous().end();
     return new QueryBody.Select(
-        distinct, top, items, from, where, groupBy, having, windows, position);
+        distinct && distinctOn.isEmpty(),
+        distinctOn,
+        top,
+        items,
+        from,
+        where,
+        groupBy,
+        having,
+        windows,
+        position);
+  }
+
+  /** {@code SELECT * FROM source}. */
+  static QueryBody.Select allOf(FromItem source, Position position) {
+    return new QueryBody.Select(
+        false,
+        List.of(),
+        null,
+        List.of(new SelectItem.Star(List.of(), position)),
+        List.of(source),
+        null,
+        List.of(),
+        null,
+        List.of(),
+        position);
   }
 
   @Nullable Top top() {
@@ -114,7 +150,7 @@ final class SelectGrammar {
     return new Top(count, tokens.accept("percent"), tokens.accept("with", "ties"), position);
   }
 
-  List<SelectItem> items(boolean mayAssign) {
+  public List<SelectItem> items(boolean mayAssign) {
     boolean outer = inList;
     inList = true;
     List<SelectItem> items;
@@ -151,7 +187,14 @@ final class SelectGrammar {
       return new SelectItem.Star(table.name().parts(), position);
     }
     String text = tokens.textFrom(start);
-    return new SelectItem.Value(value, alias == null ? alias() : alias, text, position);
+    if (value instanceof Expression.AllFields(Expression.Reference(Name table, _), _)
+        && table.position().equals(start)) {
+      // PostgreSQL takes an alias here, and ignores it.
+      grammar.phrases().columnAlias();
+      return new SelectItem.Star(table.parts(), position);
+    }
+    return new SelectItem.Value(
+        value, alias == null ? grammar.phrases().columnAlias() : alias, text, position);
   }
 
   private @Nullable String leadingAlias() {
@@ -184,7 +227,11 @@ final class SelectGrammar {
       return List.of();
     }
     tokens.expect("by");
-    if (tokens.accept("all")) {
+    if (tokens.has(Trait.STANDARD_SELECT)) {
+      boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
+      List<Grouping> elements = tokens.list(() -> grouping(false));
+      return distinct ? List.of(new Grouping.Distinct(elements)) : elements;
+    } else if (tokens.accept("all")) {
       return List.of(new Grouping.All(tokens.list(grammar::value)));
     }
     List<Grouping> elements = tokens.list(() -> grouping(false));

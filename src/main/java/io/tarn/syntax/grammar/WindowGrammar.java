@@ -2,16 +2,18 @@ package io.tarn.syntax.grammar;
 
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Window;
 import io.tarn.syntax.tree.Window.Bound;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** OVER, and the WINDOW clause. */
-final class WindowGrammar {
-  private static final Set<String> CLAUSES = Set.of("partition", "rows", "range");
+public final class WindowGrammar {
+  private static final Set<String> CLAUSES = Set.of("partition", "rows", "range", "groups");
 
   private final Grammar grammar;
   private final Tokens tokens;
@@ -21,7 +23,7 @@ final class WindowGrammar {
     this.tokens = tokens;
   }
 
-  @Nullable Window over() {
+  public @Nullable Window over() {
     if (!tokens.accept("over")) {
       return null;
     }
@@ -54,25 +56,40 @@ final class WindowGrammar {
   }
 
   private Window.@Nullable Frame frame() {
-    boolean rows = tokens.at("rows");
-    if (!tokens.acceptAny("rows", "range")) {
+    if (!tokens.acceptAny("rows", "range") && !(isStandard() && tokens.accept("groups"))) {
       return null;
-    } else if (!tokens.accept("between")) {
-      return new Window.Frame(rows, bound(), new Bound(Bound.Kind.CURRENT_ROW, null));
+    }
+    Window.Frame.Unit unit = Window.Frame.Unit.valueOf(tokens.previous().upperCase());
+    if (!tokens.accept("between")) {
+      return new Window.Frame(unit, bound(), new Bound(Bound.Kind.CURRENT_ROW, null), exclusion());
     }
     Bound start = bound();
     tokens.expect("and");
-    return new Window.Frame(rows, start, bound());
+    return new Window.Frame(unit, start, bound(), exclusion());
+  }
+
+  private boolean isStandard() {
+    return tokens.has(Trait.STANDARD_FRAMES);
+  }
+
+  private Window.Frame.@Nullable Exclusion exclusion() {
+    if (!isStandard() || !tokens.accept("exclude") || tokens.accept("no", "others")) {
+      return null;
+    }
+    return tokens.accept("current", "row")
+        ? Window.Frame.Exclusion.CURRENT_ROW
+        : Window.Frame.Exclusion.valueOf(
+            tokens.expectAny("group", "ties").toUpperCase(Locale.ROOT));
   }
 
   private Bound bound() {
     if (tokens.accept("current", "row")) {
       return new Bound(Bound.Kind.CURRENT_ROW, null);
     }
-    if (tokens.at("-")) {
+    if (tokens.at("-") && !isStandard()) {
       throw tokens.unexpected("a distance with no sign");
     }
-    Expression distance = tokens.accept("unbounded") ? null : grammar.expressions().operand();
+    Expression distance = tokens.accept("unbounded") ? null : grammar.phrases().operand();
     boolean preceding = tokens.expectAny("preceding", "following").equals("preceding");
     if (distance == null) {
       return new Bound(

@@ -9,6 +9,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
+import io.tarn.syntax.token.Extent;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.token.Vocabulary;
@@ -61,6 +62,7 @@ public final class Lpsql implements Language {
               Trait.LIMIT_CLAUSE,
               Trait.NULL_ORDERING,
               Trait.VALUES_QUERY,
+              Trait.NAMED_VALUES,
               Trait.HIVE_JOINS,
               Trait.HIVE_CHANGES,
               Trait.HIVE_TABLES),
@@ -99,13 +101,11 @@ public final class Lpsql implements Language {
     return new LpsqlRoutines(grammar, new LpsqlStatements(grammar)).parameter();
   }
 
-  /** A statement's place in a script, from offset {@code start} up to {@code end}. */
-  public record Extent(int start, int end) {}
-
   /** Finds the first top-level statement from an offset on, whether or not it parses. */
   public static Optional<Extent> nextStatement(Source script, int offset) {
-    Tokens tokens = new Tokens(script, offset, VOCABULARY);
-    LpsqlStatements statements = new LpsqlStatements(new Grammar(tokens, Set.of()));
+    Grammar grammar = new Grammar(new Lpsql(), script, offset, Set.of());
+    Tokens tokens = grammar.tokens();
+    LpsqlStatements statements = new LpsqlStatements(grammar);
     if (!statements.skipSeparators()) {
       return Optional.empty();
     }

@@ -3,30 +3,25 @@ package io.tarn.syntax.postgres;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
+import io.tarn.syntax.grammar.Phrases;
 import io.tarn.syntax.token.Tokens;
-import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.ParameterDefinition;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /** PostgreSQL's SQL, with Greenplum's additions. */
 public final class Postgres implements Language {
-  private static final Vocabulary VOCABULARY =
-      new Vocabulary(
-          EnumSet.of(Trait.BOOLEAN_VALUES, Trait.LIMIT_CLAUSE),
-          Vocabulary.words("select from where"),
-          Set.of(),
-          Set.of(),
-          Map.of());
 
   @Override
   public Vocabulary vocabulary() {
-    return VOCABULARY;
+    return Keywords.VOCABULARY;
+  }
+
+  @Override
+  public Phrases phrases(Grammar grammar) {
+    return new PostgresPhrases(grammar);
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.tarn.syntax.script;
 
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
+import io.tarn.syntax.lpsql.Lpsql;
+import io.tarn.syntax.postgres.PostgresScript;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,7 +20,8 @@ public interface Script {
       Dialect dialect, Source source, Map<String, String> variables, Includes includes) {
     return switch (dialect) {
       case TSQL -> new SqlcmdScript(source, variables, includes);
-      case LPSQL, POSTGRES -> new StatementScript(source);
+      case LPSQL -> new StatementScript(source, Lpsql::nextStatement);
+      case POSTGRES -> new StatementScript(source, PostgresScript::nextStatement);
     };
   }
 

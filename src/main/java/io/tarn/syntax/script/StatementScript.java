@@ -1,30 +1,38 @@
 package io.tarn.syntax.script;
 
 import io.tarn.ir.error.Source;
-import io.tarn.syntax.lpsql.Lpsql;
 import io.tarn.syntax.token.Excerpts;
+import io.tarn.syntax.token.Extent;
 import java.util.Optional;
 
-/** A script of LPSQL, in which each top-level statement is a batch. */
+/** A script in which each top-level statement is a batch. */
 final class StatementScript implements Script {
   /** Further along a line than this, a batch does not keep its column. */
   private static final int MAX_INDENT = 1000;
 
   private final Source source;
   private final Excerpts lines;
+  private final Cutter cutter;
   private int offset;
 
-  StatementScript(Source source) {
+  /** Finds the first statement from an offset on. */
+  @FunctionalInterface
+  interface Cutter {
+    Optional<Extent> next(Source script, int offset);
+  }
+
+  StatementScript(Source source, Cutter cutter) {
+    this.cutter = cutter;
     this.source = source;
     this.lines = new Excerpts(source, 0);
   }
 
   @Override
   public Optional<Batch> next() {
-    return Lpsql.nextStatement(source, offset).map(this::cut);
+    return cutter.next(source, offset).map(this::cut);
   }
 
-  private Batch cut(Lpsql.Extent extent) {
+  private Batch cut(Extent extent) {
     offset = extent.end();
     String text = indent(extent.start()) + source.text().substring(extent.start(), extent.end());
     return new Batch(

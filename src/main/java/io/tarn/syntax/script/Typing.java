@@ -5,6 +5,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.Parser;
+import io.tarn.syntax.postgres.PostgresScript;
 import io.tarn.syntax.token.Lexer;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Vocabulary;
@@ -26,6 +27,9 @@ public final class Typing {
    * reported.
    */
   public static boolean isComplete(Dialect dialect, String text) {
+    if (dialect == Dialect.POSTGRES) {
+      return PostgresScript.isComplete(text);
+    }
     Lexer lexer = new Lexer(text, 0, Parser.vocabulary(dialect));
     String beforeLast = "";
     String last = null;

@@ -35,6 +35,11 @@ public final class Lexer {
     if (start == text.length()) {
       return new Token(Kind.END, "", "", start, start);
     }
+    if (vocabulary.scanner() instanceof Vocabulary.Scanner own) {
+      Token token = own.scan(text, start);
+      offset = token.end();
+      return token;
+    }
     char first = text.charAt(start);
     if (first == '\'') {
       return quoted(Kind.STRING, start, '\'');

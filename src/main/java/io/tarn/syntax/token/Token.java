@@ -25,6 +25,8 @@ public record Token(Kind kind, String text, String key, int start, int end) {
     /** The quoted program after the word LPSQL. */
     EMBEDDED,
     SYMBOL,
+    /** A token that breaks its own rules; the text says how. */
+    MALFORMED,
     UNCLOSED_QUOTE,
     UNCLOSED_COMMENT,
     END

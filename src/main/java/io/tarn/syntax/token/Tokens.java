@@ -375,12 +375,19 @@ public final class Tokens {
 
   private SqlException errorAt(Token token) {
     Token shown = token.is(Kind.END) ? previous() : token;
-    String text = shown.text().substring(0, Math.min(shown.text().length(), MAX_QUOTED_IN_ERROR));
+    String whole =
+        has(Trait.ERRORS_QUOTE_SOURCE)
+            ? source.text().substring(shown.start(), shown.end())
+            : shown.text();
+    String text = whole.substring(0, Math.min(whole.length(), MAX_QUOTED_IN_ERROR));
     SqlException error =
         switch (token.kind()) {
           case END -> SyntaxError.SYNTAX_AT_END.error(text);
+          case MALFORMED ->
+              SyntaxError.MALFORMED.error(token.text() + " at or near \"" + text + "\"");
           case UNCLOSED_COMMENT -> SyntaxError.UNCLOSED_COMMENT.error();
-          case UNCLOSED_QUOTE -> SyntaxError.UNCLOSED_QUOTE.error(text.replaceFirst("^[Nn]?.", ""));
+          case UNCLOSED_QUOTE ->
+              SyntaxError.UNCLOSED_QUOTE.error(text.replaceFirst("^[Nn]?.", ""), text);
           default ->
               vocabulary.reserved().contains(token.key())
                   ? SyntaxError.SYNTAX_AT_KEYWORD.error(text)

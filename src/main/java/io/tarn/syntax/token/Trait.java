@@ -44,8 +44,25 @@ public enum Trait {
   LIMIT_CLAUSE,
   /** NULLS FIRST and NULLS LAST. */
   NULL_ORDERING,
-  /** VALUES can stand wherever a query can, and its first row can name the columns. */
+  /** VALUES can stand wherever a query can. */
   VALUES_QUERY,
+  /** The first row of VALUES can name the columns, and parentheses may wrap all the rows. */
+  NAMED_VALUES,
+  /** LIMIT, OFFSET, FETCH and FOR UPDATE in any order, which belong to the whole query. */
+  STANDARD_LIMITS,
+  /** TABLE t, DISTINCT ON, an empty select list, GROUP BY DISTINCT and ORDER BY … USING. */
+  STANDARD_SELECT,
+  /**
+   * RECURSIVE matters in WITH, and an entry may be MATERIALIZED, a change, or have SEARCH and
+   * CYCLE.
+   */
+  STANDARD_WITH,
+  /** NATURAL, USING, and an alias on a join in parentheses. */
+  STANDARD_JOINS,
+  /** GROUPS and EXCLUDE in a window's frame. */
+  STANDARD_FRAMES,
+  /** A syntax error quotes a token as it is written, not its value. */
+  ERRORS_QUOTE_SOURCE,
   /** FOR JSON, FOR XML, PIVOT, OPTION (…) and table hints. */
   TRANSACT_CLAUSES,
   /** A join needs its ON, which may come after further joins: {@code a JOIN b JOIN c ON … ON …}. */

@@ -31,7 +31,7 @@ public sealed interface Expression {
   /** A column (also {@code $action}), a date part, or in LPSQL a variable or a record's field. */
   record Reference(Name name, Position position) implements Expression {}
 
-  /** T-SQL's {@code @name}; the name includes the sign. */
+  /** T-SQL's {@code @name}, or PostgreSQL's {@code $1}; the name includes the sign. */
   record Variable(String name, Position position) implements Expression {}
 
   /** T-SQL's {@code @@name}; the name is in lower case and includes both signs. */
@@ -95,8 +95,24 @@ public sealed interface Expression {
       Comparison.Operator operator, Expression left, boolean all, Query query, Position position)
       implements Expression {}
 
+  /**
+   * {@code left operator ANY (array)}, or else ALL. {@link Operations#of} says what the symbol
+   * means; LIKE is {@code ~~}.
+   */
+  record QuantifiedArray(
+      String operator, Expression left, boolean all, Expression array, Position position)
+      implements Expression {}
+
   record IsNull(Expression operand, Position position) implements Expression {}
 
+  /** PostgreSQL's IS NOT NULL, which for a row is not the negation of IS NULL. */
+  record IsNotNull(Expression operand, Position position) implements Expression {}
+
+  /** PostgreSQL's IS TRUE, IS FALSE, and with no truth IS UNKNOWN. */
+  record IsTruth(Expression operand, @Nullable Boolean truth, Position position)
+      implements Expression {}
+
+  /** BETWEEN SYMMETRIC is an OR of this with the bounds in either order. */
   record Between(Expression operand, Expression low, Expression high, Position position)
       implements Expression {}
 
@@ -169,6 +185,28 @@ public sealed interface Expression {
    *   <li>a trigger's {@code UPDATE(c)} is {@code update(c)}.
    * </ul>
    *
+   * <p>PostgreSQL's forms become the calls that PostgreSQL itself makes of them:
+   *
+   * <ul>
+   *   <li>{@code EXTRACT(part FROM x)} is {@code extract('part', x)};
+   *   <li>{@code TRIM([side] c FROM x)} is {@code btrim}, {@code ltrim} or {@code rtrim(x, c)};
+   *   <li>{@code SUBSTRING(x FROM a FOR b)} and {@code SUBSTRING(x SIMILAR a ESCAPE b)} are {@code
+   *       substring(x, a, b)}, and {@code SUBSTRING(x FOR b)} is {@code substring(x, 1, b::int4)};
+   *   <li>{@code POSITION(part IN x)} is {@code position(x, part)};
+   *   <li>{@code OVERLAY(x PLACING y FROM a FOR b)} is {@code overlay(x, y, a, b)};
+   *   <li>{@code x AT TIME ZONE z} is {@code timezone(z, x)};
+   *   <li>{@code x SIMILAR TO p [ESCAPE e]} is {@code x ~ similar_to_escape(p[, e])};
+   *   <li>{@code (a, b) OVERLAPS (c, d)} is {@code overlaps(a, b, c, d)};
+   *   <li>{@code NORMALIZE(x, NFC)} is {@code normalize(x, 'NFC')}, and {@code x IS NFC NORMALIZED}
+   *       is {@code is_normalized(x, 'NFC')};
+   *   <li>{@code COLLATION FOR (x)} is {@code pg_collation_for(x)};
+   *   <li>CURRENT_TIMESTAMP, LOCALTIME, USER and their like are calls of those names, with a
+   *       precision as their argument if they have one;
+   *   <li>an operator that has no node is a call of its symbol, with one argument or two.
+   * </ul>
+   *
+   * @param withinGroup the ORDER BY of WITHIN GROUP, or the one among the arguments
+   * @param ordersInside whether PostgreSQL's ORDER BY stood among the arguments
    * @param star whether the argument list is {@code (*)}
    */
   record Call(
@@ -178,6 +216,8 @@ public sealed interface Expression {
       boolean star,
       Nulls nulls,
       List<Ordering> withinGroup,
+      boolean ordersInside,
+      @Nullable Expression filter,
       @Nullable Window over,
       Position position)
       implements Expression {
@@ -190,12 +230,43 @@ public sealed interface Expression {
 
     public static Call of(Name name, List<Expression> arguments) {
       return new Call(
-          name, arguments, false, false, Nulls.UNSTATED, List.of(), null, name.position());
+          name,
+          arguments,
+          false,
+          false,
+          Nulls.UNSTATED,
+          List.of(),
+          false,
+          null,
+          null,
+          name.position());
     }
   }
 
   /** {@code name => value} among a call's arguments. */
   record NamedArgument(String name, Expression value, Position position) implements Expression {}
+
+  /** {@code VARIADIC value}, the last of a call's arguments. */
+  record Variadic(Expression value, Position position) implements Expression {}
+
+  /** {@code ARRAY[…]}. Brackets inside the brackets are such a node too. */
+  record ArrayOf(List<Expression> elements, Position position) implements Expression {}
+
+  /** {@code ARRAY(query)}. */
+  record ArrayQuery(Query query, Position position) implements Expression {}
+
+  /** An array or a JSON value with all the subscripts that follow each other. */
+  record Subscript(Expression container, List<Index> indexes, Position position)
+      implements Expression {
+    /** {@code [upper]}, or the slice {@code [lower:upper]}, which may leave either bound out. */
+    public record Index(boolean slice, @Nullable Expression lower, @Nullable Expression upper) {}
+  }
+
+  /** {@code (row).name}. With no parenthesis or subscript before the dot, it is a Reference. */
+  record FieldOf(Expression row, String name, Position position) implements Expression {}
+
+  /** {@code (row).*}, and {@code t.*} anywhere but as a whole entry of a select list. */
+  record AllFields(Expression row, Position position) implements Expression {}
 
   record NextValue(Name sequence, @Nullable Window over, Position position) implements Expression {}
 
@@ -206,7 +277,7 @@ public sealed interface Expression {
   /** {@code INTERVAL 3 DAYS}; the unit is singular and in lower case. */
   record Interval(Expression amount, String unit, Position position) implements Expression {}
 
-  /** Two or more values in parentheses. */
+  /** Two or more values in parentheses, or any number of them in {@code ROW(…)}. */
   record Row(List<Expression> values, Position position) implements Expression {}
 
   /** {@code c%FOUND}; the attribute is isopen, found, notfound or rowcount. */

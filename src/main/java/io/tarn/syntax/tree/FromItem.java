@@ -26,7 +26,10 @@ public sealed interface FromItem {
   /** The OUTPUT rows of an INSERT, UPDATE, DELETE or MERGE in parentheses. */
   record Changed(Dml change, @Nullable Alias alias, Position position) implements FromItem {}
 
-  /** A table function; {@code columns} is OPENJSON's WITH clause. */
+  /**
+   * A table function; {@code columns} is OPENJSON's WITH clause, or PostgreSQL's list of column
+   * definitions.
+   */
   record TableFunction(
       Name name,
       List<Expression> arguments,
@@ -34,6 +37,19 @@ public sealed interface FromItem {
       @Nullable Alias alias,
       Position position)
       implements FromItem {}
+
+  /** {@code ROWS FROM (…)}, and one function WITH ORDINALITY. The functions have no aliases. */
+  record RowsFrom(
+      List<TableFunction> functions, boolean ordinality, @Nullable Alias alias, Position position)
+      implements FromItem {}
+
+  /**
+   * LATERAL before a subquery. A function needs no such node: it always sees what is to its left.
+   */
+  record Lateral(Derived subquery, Position position) implements FromItem {}
+
+  /** A join in parentheses, under a name that hides those inside it. */
+  record Aliased(FromItem join, Alias alias, Position position) implements FromItem {}
 
   /** OPENROWSET over files. */
   record Rowset(
@@ -54,15 +70,31 @@ public sealed interface FromItem {
       boolean asJson,
       Position position) {}
 
-  /** A join. Hints on its method are dropped, since they cannot change its rows. */
+  /**
+   * A join. Hints on its method are dropped, since they cannot change its rows.
+   *
+   * @param usingAlias the name in {@code USING (…) AS name}
+   */
   record Join(
       Kind kind,
       FromItem left,
       FromItem right,
       @Nullable Expression on,
       List<String> using,
+      boolean natural,
+      @Nullable String usingAlias,
       Position position)
       implements FromItem {
+    public Join(
+        Kind kind,
+        FromItem left,
+        FromItem right,
+        @Nullable Expression on,
+        List<String> using,
+        Position position) {
+      this(kind, left, right, on, using, false, null, position);
+    }
+
     public enum Kind {
       INNER,
       LEFT,

@@ -15,4 +15,7 @@ public sealed interface Grouping {
 
   /** GROUP BY ALL, which keeps the groups whose rows WHERE rejects. */
   record All(List<Expression> keys) implements Grouping {}
+
+  /** GROUP BY DISTINCT, which drops repeated sets. It is the clause's only element. */
+  record Distinct(List<Grouping> elements) implements Grouping {}
 }

@@ -16,15 +16,64 @@ public record Query(
     List<Ordering> orderBy,
     @Nullable Expression offset,
     @Nullable Expression fetch,
+    boolean withTies,
+    List<Lock> locks,
     @Nullable Format format,
     List<Option> options,
     Position position) {
+  /** A query that keeps no ties and locks nothing. */
+  public Query(
+      List<CommonTable> with,
+      QueryBody body,
+      List<Ordering> orderBy,
+      @Nullable Expression offset,
+      @Nullable Expression fetch,
+      @Nullable Format format,
+      List<Option> options,
+      Position position) {
+    this(with, body, orderBy, offset, fetch, false, List.of(), format, options, position);
+  }
+
   public static Query of(QueryBody body) {
     return new Query(List.of(), body, List.of(), null, null, null, List.of(), body.position());
   }
 
-  /** An entry of WITH. */
-  public record CommonTable(String name, List<String> columns, Query query, Position position) {}
+  /**
+   * An entry of WITH. One that changes a table is {@code SELECT *} from a {@link FromItem.Changed}.
+   *
+   * @param recursive whether the clause says RECURSIVE, in a dialect where that matters
+   * @param materialized null if it says neither MATERIALIZED nor NOT MATERIALIZED
+   */
+  public record CommonTable(
+      String name,
+      List<String> columns,
+      Query query,
+      boolean recursive,
+      @Nullable Boolean materialized,
+      @Nullable Search search,
+      @Nullable Cycle cycle,
+      Position position) {}
+
+  /** {@code SEARCH DEPTH FIRST BY columns SET sequence}, or else BREADTH FIRST. */
+  public record Search(boolean depthFirst, List<String> columns, String sequence) {}
+
+  /** {@code CYCLE columns SET mark TO marked DEFAULT unmarked USING path}. */
+  public record Cycle(
+      List<String> columns, String mark, Expression marked, Expression unmarked, String path) {}
+
+  /**
+   * FOR UPDATE and its like.
+   *
+   * @param clause as messages name it, such as {@code FOR NO KEY UPDATE}
+   * @param tables those after OF; empty for all
+   */
+  public record Lock(String clause, List<Name> tables, Waiting waiting, Position position) {
+    public enum Waiting {
+      WAIT,
+      NOWAIT,
+      SKIP_LOCKED
+    }
+  }
 
   /**
    * FOR JSON or FOR XML.

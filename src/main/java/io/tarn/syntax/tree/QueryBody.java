@@ -8,9 +8,13 @@ import org.jspecify.annotations.Nullable;
 public sealed interface QueryBody {
   Position position();
 
-  /** One SELECT. The items of {@code from} are those that commas separate. */
+  /**
+   * One SELECT. The items of {@code from} are those that commas separate. With DISTINCT ON, {@code
+   * distinct} is false. {@code TABLE t} is {@code SELECT * FROM t}.
+   */
   record Select(
       boolean distinct,
+      List<Expression> distinctOn,
       @Nullable Top top,
       List<SelectItem> items,
       List<FromItem> from,

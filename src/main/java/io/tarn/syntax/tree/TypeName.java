@@ -7,6 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A type as written. The parser does not know which types exist.
  *
+ * <p>PostgreSQL's keywords are given by their names in its catalog: {@code integer} is {@code
+ * int4}, {@code double precision} is {@code float8}, {@code char} is {@code bpchar(1)}, and {@code
+ * timestamp(3) with time zone} is {@code timestamptz(3)}. An interval's fields are part of its
+ * name: {@code interval day to second}. Its {@code t[]} is {@code array} with the one member {@code
+ * t}, however many dimensions are written.
+ *
  * @param qualifier a user's type's schema; for {@code a.b%TYPE}, the parts before the percent sign
  * @param name in lower case, with one blank between words: {@code int}, {@code double precision},
  *     {@code %type}, {@code %rowtype}

@@ -15,8 +15,20 @@ public record Window(
     List<Ordering> orderBy,
     @Nullable Frame frame,
     Position position) {
-  /** ROWS, or else RANGE. A frame written with one bound ends at the current row. */
-  public record Frame(boolean rows, Bound start, Bound end) {}
+  /** A frame written with one bound ends at the current row. EXCLUDE NO OTHERS excludes nothing. */
+  public record Frame(Unit unit, Bound start, Bound end, @Nullable Exclusion exclusion) {
+    public enum Unit {
+      ROWS,
+      RANGE,
+      GROUPS
+    }
+
+    public enum Exclusion {
+      CURRENT_ROW,
+      GROUP,
+      TIES
+    }
+  }
 
   /** Only PRECEDING and FOLLOWING have a distance. */
   public record Bound(Kind kind, @Nullable Expression distance) {

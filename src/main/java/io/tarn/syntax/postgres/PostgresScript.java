@@ -1,0 +1,74 @@
+package io.tarn.syntax.postgres;
+
+import io.tarn.ir.error.Source;
+import io.tarn.syntax.token.Extent;
+import io.tarn.syntax.token.Lexer;
+import io.tarn.syntax.token.Token;
+import java.util.Optional;
+
+/**
+ * Cuts a script into statements by its tokens, as psql does, so one that does not parse still has
+ * an end: a semicolon that is outside parentheses and outside a routine's BEGIN ATOMIC.
+ */
+public final class PostgresScript {
+  private final String text;
+  private final Lexer lexer;
+  private int parentheses;
+  private int blocks;
+  private boolean terminated;
+
+  private PostgresScript(String text, int offset) {
+    this.text = text;
+    this.lexer = new Lexer(text, offset, Keywords.VOCABULARY);
+  }
+
+  /** Finds the first statement from an offset on, with its semicolon. */
+  public static Optional<Extent> nextStatement(Source script, int offset) {
+    return new PostgresScript(script.text(), offset).next();
+  }
+
+  /** Whether the text's last statement has its end. */
+  public static boolean isComplete(String text) {
+    for (int offset = 0; ; ) {
+      PostgresScript script = new PostgresScript(text, offset);
+      Optional<Extent> statement = script.next();
+      if (statement.isEmpty() || !script.terminated) {
+        return statement.isEmpty();
+      }
+      offset = statement.orElseThrow().end();
+    }
+  }
+
+  private Optional<Extent> next() {
+    Token first = lexer.next();
+    while (first.is(";")) {
+      first = lexer.next();
+    }
+    if (first.is(Token.Kind.END)) {
+      return Optional.empty();
+    } else if (first.is("\\")) {
+      // A command of psql takes its line, and must not take the next statement down with it.
+      int lineEnd = text.indexOf('\n', first.start());
+      terminated = true;
+      return Optional.of(new Extent(first.start(), lineEnd < 0 ? text.length() : lineEnd));
+    }
+    Token last = first;
+    for (Token token = first; !token.is(Token.Kind.END) && !terminated; token = lexer.next()) {
+      follow(last, token);
+      last = token;
+    }
+    return Optional.of(new Extent(first.start(), last.end()));
+  }
+
+  private void follow(Token previous, Token token) {
+    switch (token.key()) {
+      case "(" -> parentheses++;
+      case ")" -> parentheses = Math.max(0, parentheses - 1);
+      case "atomic" -> blocks += previous.is("begin") ? 1 : 0;
+      case "case" -> blocks += blocks > 0 ? 1 : 0;
+      case "end" -> blocks = Math.max(0, blocks - 1);
+      case ";" -> terminated = parentheses == 0 && blocks == 0;
+      default -> {}
+    }
+  }
+}
