@@ -113,7 +113,9 @@ final class LocalPlan {
               && isSimple(input)
               && calls.stream()
                   .allMatch(call ->
-                      Accumulator.supports((Expr.Aggregate) call.value())
+                      call.value() instanceof Expr.Aggregate each
+                          && Accumulator.supports(each)
+                          && !each.distinct()
                           && fitsEachRow(call.value(), input));
       default -> false;
     };

@@ -16,7 +16,7 @@ public enum ArrayError implements Condition {
   INCOMPATIBLE_ARRAYS("2202E", 49807, "cannot concatenate incompatible arrays"),
   NOT_ONE_DIMENSION("22000", 49808, "argument must be empty or one-dimensional array"),
   NEEDS_ONE_DIMENSION("0A000", 49809, "{0} multidimensional arrays is not supported"),
-  NULL_NOT_ALLOWED("22004", 49810, "{0}"),
+  NULL_ARGUMENT_GIVEN("22004", 49810, "{0}"),
   SUBSCRIPT_COUNT("2202E", 49811, "wrong number of array subscripts"),
   SUBSCRIPT_RANGE("2202E", 49812, "array subscript out of range"),
   SLICE_NEEDS_BOUNDS("2202E", 49813, "array slice subscript must provide both boundaries"),

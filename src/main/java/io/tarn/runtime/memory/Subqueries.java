@@ -15,6 +15,7 @@ import io.tarn.ir.type.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -43,8 +44,20 @@ final class Subqueries extends Rewriter {
       }
       case Expr.AnyRow(Comparison operator, Expr value, Plan rows) ->
           anyRow(operator, expr(value), rows);
+      case Expr.SessionCall call
+          when Contents.of(call).freeColumns().isEmpty() && Contents.of(call).isRepeatable() ->
+          once(call);
       default -> super.expr(expr);
     };
+  }
+
+  /** Such a call has one value throughout the statement. */
+  private Expr once(Expr.SessionCall call) {
+    Evaluation evaluation = query.registers.compile(call);
+    Supplier<Optional<Object>> value =
+        Suppliers.memoize(() -> Optional.ofNullable(query.registers.value(evaluation)));
+    return ScalarFunction.of(call.function().name(), _ -> value.get().orElse(null))
+        .call(call.type());
   }
 
   private static @Nullable Object only(List<?> values) {

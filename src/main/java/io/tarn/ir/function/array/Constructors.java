@@ -104,7 +104,7 @@ public final class Constructors {
   private static List<?> accumulate(List<?> arrays) {
     for (Object array : arrays) {
       if (!(array instanceof List<?> next)) {
-        throw ArrayError.NULL_NOT_ALLOWED.error("cannot accumulate null arrays");
+        throw ArrayError.NULL_ARGUMENT_GIVEN.error("cannot accumulate null arrays");
       }
       List<Dimension> first = ShapedArray.dimensionsOf((List<?>) arrays.getFirst());
       if (first.isEmpty() || !first.equals(ShapedArray.dimensionsOf(next))) {
@@ -197,13 +197,14 @@ public final class Constructors {
 
   private static List<Long> bounds(@Nullable Object given) {
     if (!(given instanceof List<?> numbers)) {
-      throw ArrayError.NULL_NOT_ALLOWED.error("dimension array or low bound array cannot be null");
+      throw ArrayError.NULL_ARGUMENT_GIVEN.error(
+          "dimension array or low bound array cannot be null");
     }
     if (ShapedArray.hasSeveralDimensions(numbers)) {
       throw ArrayError.SUBSCRIPT_COUNT.error();
     }
     if (numbers.stream().anyMatch(Objects::isNull)) {
-      throw ArrayError.NULL_NOT_ALLOWED.error("dimension values cannot be null");
+      throw ArrayError.NULL_ARGUMENT_GIVEN.error("dimension values cannot be null");
     }
     return numbers.stream().map(Long.class::cast).toList();
   }

@@ -115,7 +115,7 @@ public final class Elements {
     }
     Stream<Long> positions = positions(mask);
     if (!((arguments.length > 1 ? arguments[1] : (Object) Long.MIN_VALUE) instanceof Long start)) {
-      throw ArrayError.NULL_NOT_ALLOWED.error("initial position must not be null");
+      throw ArrayError.NULL_ARGUMENT_GIVEN.error("initial position must not be null");
     }
     return positions.filter(position -> position >= start).findFirst().orElse(null);
   }

@@ -69,7 +69,8 @@ public final class Subscripts {
     long[] numbers = new long[arguments.length - first];
     for (int i = 0; i < numbers.length; i++) {
       if (!(arguments[first + i] instanceof Long number)) {
-        throw ArrayError.NULL_NOT_ALLOWED.error("array subscript in assignment must not be null");
+        throw ArrayError.NULL_ARGUMENT_GIVEN.error(
+            "array subscript in assignment must not be null");
       }
       numbers[i] = number;
     }
