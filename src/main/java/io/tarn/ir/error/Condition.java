@@ -14,6 +14,7 @@ public sealed interface Condition
         TypeError,
         DataError,
         FunctionError,
+        JsonError,
         TextError,
         CalendarError,
         ArrayError,

@@ -178,7 +178,7 @@ public final class Slices {
     return characters.indexOf(folded) >= 0;
   }
 
-  private static String splitPart(String text, String separator, long number) {
+  static String splitPart(String text, String separator, long number) {
     if (number == 0) {
       throw FunctionError.ARGUMENT_VALUE.error(0, 3, "split_part");
     }
