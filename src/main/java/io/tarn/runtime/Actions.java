@@ -65,8 +65,7 @@ public final class Actions {
         kindOf(test),
         frame -> {
           boolean holds = evaluation.holds(frame, Evaluation.NO_ROW);
-          frame.connection().outcome().stepped(0);
-          frame.connection().outcome().succeeded();
+          frame.connection().outcome().tested();
           return holds;
         });
   }
@@ -158,9 +157,10 @@ public final class Actions {
         frame -> {
           frame.set(slot, value.evaluate(frame), type);
           if (counts) {
-            frame.connection().outcome().stepped(1);
+            frame.connection().outcome().assignedOneRow();
+          } else {
+            frame.connection().outcome().succeeded();
           }
-          frame.connection().outcome().succeeded();
           return true;
         });
   }

@@ -27,6 +27,7 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.session.CursorState;
+import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.PreparedText;
@@ -78,6 +79,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Client client;
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
+  private FastPaths fastPaths = FastPaths.ON;
   private Schema schema;
   private Frame frame;
 
@@ -355,9 +357,17 @@ public final class Connection implements SessionState, AutoCloseable {
     return stamp;
   }
 
+  public FastPaths fastPaths() {
+    return fastPaths;
+  }
+
   public void configure(Settings newSettings) {
-    stamp += newSettings.equals(settings) ? 0 : 1;
+    if (newSettings.equals(settings)) {
+      return;
+    }
+    stamp++;
     settings = newSettings;
+    fastPaths = (FastPaths) newSettings.get(Setting.FAST_PATHS);
   }
 
   void use(Schema newSchema) {

@@ -31,10 +31,14 @@ final class Executable {
   private final Type[] slots;
   private final List<@Nullable Site<?, Action>> sites;
   private final List<Receiver> parameters;
+  private final Regions regions;
+  private final Shortcut shortcut;
 
   Executable(Program program) {
     this.program = program;
     this.code = program.code().toArray(Instruction[]::new);
+    this.regions = new Regions(code.length);
+    this.shortcut = new Shortcut(program.policy().deepestCall());
     this.slots = program.slots().toArray(Type[]::new);
     this.sites = new ArrayList<>(Collections.nCopies(code.length, null));
     this.parameters =
@@ -47,6 +51,14 @@ final class Executable {
 
   Instruction[] code() {
     return code;
+  }
+
+  Regions regions() {
+    return regions;
+  }
+
+  Shortcut shortcut() {
+    return shortcut;
   }
 
   Type[] slots() {

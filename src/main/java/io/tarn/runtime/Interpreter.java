@@ -12,8 +12,9 @@ final class Interpreter {
   static void run(Frame frame) {
     Connection connection = frame.connection();
     Instruction[] code = frame.executable().code();
+    Regions regions = frame.executable().regions();
     int next = 0;
-    while (next < code.length) {
+    while (next < code.length && (next = regions.runFrom(frame, next)) < code.length) {
       frame.moveTo(next);
       // Tests of the class cost less here than a switch on patterns does.
       Instruction instruction = code[next];

@@ -27,8 +27,20 @@ public final class Invocation {
 
   static @Nullable Object function(
       Frame caller, Routine routine, List<Expr> written, @Nullable Object[] arguments) {
+    Shortcut shortcut = caller.connection().routines().of(routine, caller).shortcut();
+    @Nullable Object[] result = shortcut.attempt(caller, arguments);
+    if (result != null) {
+      return result[0];
+    }
     return function(
-        caller, routine, written, arguments, callee -> callee.variable(callee.program().result()));
+        caller,
+        routine,
+        written,
+        arguments,
+        callee -> {
+          shortcut.warm(callee);
+          return callee.variable(callee.program().result());
+        });
   }
 
   /** The rows that a table function leaves in its table variable. */

@@ -31,6 +31,18 @@ public final class Outcome {
     rowCount = rows;
   }
 
+  /** Records an assignment that counts as having read a row, as T-SQL's SET does. */
+  void assignedOneRow() {
+    stepped(1);
+    succeeded();
+  }
+
+  /** Records the test of a condition. */
+  void tested() {
+    stepped(0);
+    succeeded();
+  }
+
   void found(boolean any) {
     rowCount = any ? 1 : 0;
     sqlRowCount = rowCount;

@@ -55,6 +55,13 @@ final class Routines {
         .resolve(caller);
   }
 
+  /** The program of a routine that has run, if that is still its program. */
+  @Nullable Executable known(Routine routine, Frame caller) {
+    return stored.getIfPresent(routine) instanceof Site<Program, Executable> site
+        ? site.latest(caller)
+        : null;
+  }
+
   /** A frame for dynamic SQL. */
   Frame frame(Dialect dialect, String sql, String parameters, Frame caller) {
     if (parameters.isEmpty()

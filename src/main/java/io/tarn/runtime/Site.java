@@ -14,32 +14,8 @@ final class Site<T, R> {
 
   private final Deferred<T> deferred;
   private final Function<T, R> preparation;
-  private final List<Entry<R>> entries = new ArrayList<>(1);
-  private @Nullable Entry<R> latest;
-
-  private static final class Entry<R> {
-    private final Bound<?> bound;
-    private final R ready;
-
-    /** The connection's stamp when the assumptions about it last held. */
-    private long stamp = -1;
-
-    Entry(Bound<?> bound, R ready) {
-      this.bound = bound;
-      this.ready = ready;
-    }
-
-    boolean fits(Frame frame) {
-      if (!bound.holdsIn(frame)) {
-        return false;
-      }
-      long now = frame.connection().stamp();
-      if (stamp != now && bound.holdsFor(frame.session())) {
-        stamp = now;
-      }
-      return stamp == now;
-    }
-  }
+  private final List<Binding<R>> entries = new ArrayList<>(1);
+  private @Nullable Binding<R> latest;
 
   Site(Deferred<T> deferred, Function<T, R> preparation) {
     this.deferred = deferred;
@@ -48,7 +24,11 @@ final class Site<T, R> {
 
   /** The binding that was last used, if it still holds. */
   @Nullable R latest(Frame frame) {
-    return latest != null && latest.fits(frame) ? latest.ready : null;
+    return latest != null && latest.fits(frame) ? latest.ready() : null;
+  }
+
+  @Nullable Bound<?> latestBound(Frame frame) {
+    return latest != null && latest.fits(frame) ? latest.bound() : null;
   }
 
   R resolve(Frame frame) {
@@ -61,18 +41,18 @@ final class Site<T, R> {
             .filter(entry -> entry.fits(frame))
             .findFirst()
             .orElseGet(() -> bind(frame));
-    return latest.ready;
+    return latest.ready();
   }
 
   /** What was bound, before it was made ready. */
   Object bound(Frame frame) {
     resolve(frame);
-    return Objects.requireNonNull(latest).bound.value();
+    return Objects.requireNonNull(latest).bound().value();
   }
 
-  private Entry<R> bind(Frame frame) {
+  private Binding<R> bind(Frame frame) {
     Bound<T> bound = deferred.bind(frame);
-    Entry<R> entry = new Entry<>(bound, preparation.apply(bound.value()));
+    Binding<R> entry = new Binding<>(bound, preparation.apply(bound.value()));
     if (entries.size() == MOST_BINDINGS) {
       entries.removeFirst();
     }

@@ -3,6 +3,7 @@ package io.tarn.sqlfile;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.session.Home;
+import io.tarn.session.LocalSession;
 import io.tarn.session.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,11 +67,16 @@ public final class SqlFile implements AutoCloseable {
   private Optional<String> run(Step.Request request) {
     Transcript transcript = new Transcript(client.dialect(), request.expected());
     Source source = new Source(file.getFileName().toString(), request.sql(), request.line());
-    sessions
-        .computeIfAbsent(client, _ -> home.connect(client.dialect(), Map.copyOf(variables)))
-        .run(source, lake, true, transcript);
+    sessions.computeIfAbsent(client, _ -> connect()).run(source, lake, true, transcript);
     return Difference.between(transcript.expected(), transcript.actual())
         .map(difference -> request.sql().lines().findFirst().orElse("") + difference);
+  }
+
+  /** Whatever runs more than twice is compiled, so the files test both forms of the code. */
+  private Session connect() {
+    LocalSession session = home.connect(client.dialect(), Map.copyOf(variables));
+    session.requests().preset("tarn.fast_paths", "eager");
+    return session;
   }
 
   private Optional<String> follow(Step.Directive directive) throws IOException {

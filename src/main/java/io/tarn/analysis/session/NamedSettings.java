@@ -12,8 +12,10 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.Suggestion;
+import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -79,6 +81,17 @@ public final class NamedSettings {
                     Dialect.withId(value)
                         .orElseThrow(() -> SessionError.BAD_SETTING.error("dialect", value))
                         .id())),
+        new NamedSetting(
+            "tarn.fast_paths",
+            settings -> settings.get(Setting.FAST_PATHS).toString().toLowerCase(Locale.ROOT),
+            (settings, value) ->
+                settings.with(
+                    Setting.FAST_PATHS,
+                    Arrays.stream(FastPaths.values())
+                        .filter(mode -> mode.name().equalsIgnoreCase(value))
+                        .findFirst()
+                        .orElseThrow(
+                            () -> SessionError.BAD_SETTING.error("tarn.fast_paths", value)))),
         text("search_path", Setting.SEARCH_PATH, value -> value),
         text("TimeZone", Setting.TIME_ZONE, value -> value),
         new NamedSetting("DateStyle", NamedSettings::dateStyle, NamedSettings::withDateStyle),

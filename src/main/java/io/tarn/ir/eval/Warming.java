@@ -27,7 +27,7 @@ final class Warming implements Evaluation {
   public @Nullable Object evaluate(Bindings bindings, @Nullable Object[] row) {
     if (coldRuns < RUNS_BEFORE_BYTECODE
         && ++coldRuns == RUNS_BEFORE_BYTECODE
-        && Contents.of(expr).exprs().count() <= Bytecode.MOST_NODES) {
+        && Contents.of(expr).exprs().count() <= ExpressionCode.MOST_NODES) {
       current = Bytecode.compile(expr, layout);
     }
     return current.evaluate(bindings, row);

@@ -51,6 +51,7 @@ public enum Setting {
   DEFAULT_READ_ONLY("off"),
   /** Milliseconds that a statement of the client's may take; 0 for no limit. */
   STATEMENT_TIMEOUT(0L),
+  FAST_PATHS(FastPaths.ON),
   /** The most rows that a statement returns or changes; 0 for no limit. */
   ROW_LIMIT(0L),
   /** Milliseconds to wait for a lock; -1 for no limit. */

@@ -2,6 +2,7 @@ package io.tarn.ir.function.arithmetic;
 
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.function.Body;
+import io.tarn.ir.function.IntegerBody;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
@@ -98,8 +99,8 @@ public final class Arithmetic {
             });
   }
 
-  private static Body onIntegers(LongBinaryOperator operation, Type.Int type) {
-    return arguments -> checked(operation, (Long) arguments[0], (Long) arguments[1], type);
+  private static IntegerBody onIntegers(LongBinaryOperator operation, Type.Int type) {
+    return (left, right) -> checked(operation, left, right, type);
   }
 
   private static long checked(LongBinaryOperator operation, long left, long right, Type.Int type) {
@@ -160,7 +161,7 @@ public final class Arithmetic {
 
   private static Body negation(Expr.Call call) {
     return switch (call.type()) {
-      case Type.Int type -> arguments -> checked(Math::subtractExact, 0, (Long) arguments[0], type);
+      case Type.Int type -> onIntegers((value, _) -> Math.negateExact(value), type);
       case Type.Simple.DOUBLE -> arguments -> -(Double) arguments[0];
       case Type.Simple.REAL -> arguments -> -(Float) arguments[0];
       default -> {

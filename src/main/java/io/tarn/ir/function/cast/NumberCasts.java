@@ -3,6 +3,7 @@ package io.tarn.ir.function.cast;
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.Body;
+import io.tarn.ir.function.IntegerBody;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Numbers;
@@ -56,12 +57,13 @@ public final class NumberCasts {
       return arguments -> toReal(toDouble(arguments[0]), source);
     }
     if (source instanceof Type.Int && target instanceof Type.Int integer) {
-      return arguments -> {
-        if (!integer.holds((Long) arguments[0])) {
-          throw overflow(Numbers.exact(arguments[0]), source, target);
-        }
-        return arguments[0];
-      };
+      return (IntegerBody)
+          (value, _) -> {
+            if (!integer.holds(value)) {
+              throw overflow(BigDecimal.valueOf(value), source, target);
+            }
+            return value;
+          };
     }
     Function<BigDecimal, Object> fit =
         Numbers.fitting(target, rounding, value -> overflow(value, source, target));

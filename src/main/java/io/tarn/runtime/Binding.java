@@ -1,0 +1,36 @@
+package io.tarn.runtime;
+
+import io.tarn.ir.program.Bound;
+
+/** Something that was bound and made ready, with a quick test of whether it can still be used. */
+final class Binding<R> {
+  private final Bound<?> bound;
+  private final R ready;
+
+  /** The connection's stamp when the assumptions about it last held. */
+  private long stamp = -1;
+
+  Binding(Bound<?> bound, R ready) {
+    this.bound = bound;
+    this.ready = ready;
+  }
+
+  Bound<?> bound() {
+    return bound;
+  }
+
+  R ready() {
+    return ready;
+  }
+
+  boolean fits(Frame frame) {
+    if (!bound.holdsIn(frame)) {
+      return false;
+    }
+    long now = frame.connection().stamp();
+    if (stamp != now && bound.holdsFor(frame.session())) {
+      stamp = now;
+    }
+    return stamp == now;
+  }
+}
