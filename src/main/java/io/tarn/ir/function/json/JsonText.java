@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * Finds values in JSON by their places in its text. It reads no further than it must, so a fault
  * after the value that was asked for is no error, as in SQL Server.
  */
-record JsonText(String text) {
-  private static final int DEEPEST = 128;
+public record JsonText(String text) {
+  public static final int DEEPEST = 128;
 
   /** The kinds of value, in the order of OPENJSON's numbers for them. */
-  enum Kind {
+  public enum Kind {
     NULL,
     STRING,
     NUMBER,
@@ -32,7 +32,7 @@ record JsonText(String text) {
    *
    * @param start where its key begins, or else its value
    */
-  record Member(int index, int start, int value) {}
+  public record Member(int index, int start, int value) {}
 
   /** Where the outermost object or array begins. */
   int root() {
@@ -44,7 +44,7 @@ record JsonText(String text) {
   }
 
   /** Checks the whole text, which may also be a scalar. */
-  Kind validate() {
+  public Kind validate() {
     int end = skipBlanks(end(skipBlanks(0)));
     if (end < text.length()) {
       throw malformed(end);
@@ -52,7 +52,7 @@ record JsonText(String text) {
     return kind(skipBlanks(0));
   }
 
-  Kind kind(int value) {
+  public Kind kind(int value) {
     return switch (at(value)) {
       case '{' -> Kind.OBJECT;
       case '[' -> Kind.ARRAY;
@@ -63,16 +63,16 @@ record JsonText(String text) {
     };
   }
 
-  @Nullable Member first(int container) {
+  public @Nullable Member first(int container) {
     int start = skipBlanks(container + 1);
     return at(start) == closer(container) ? null : member(container, 0, start);
   }
 
-  @Nullable Member next(int container, Member member) {
+  public @Nullable Member next(int container, Member member) {
     return after(container, member, end(member.value()));
   }
 
-  String key(Member member) {
+  public String key(Member member) {
     return member.start() == member.value()
         ? Integer.toString(member.index())
         : string(member.start());
@@ -88,7 +88,7 @@ record JsonText(String text) {
     return kind == Kind.NULL ? null : written;
   }
 
-  int end(int value) {
+  public int end(int value) {
     return end(value, 0);
   }
 
@@ -142,7 +142,7 @@ record JsonText(String text) {
   }
 
   /** The content of the string that begins here. */
-  String string(int start) {
+  public String string(int start) {
     String written = text.substring(start + 1, stringEnd(start) - 1);
     return written.indexOf('\\') < 0 ? written : StringEscapeUtils.unescapeJson(written);
   }
