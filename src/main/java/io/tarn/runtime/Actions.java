@@ -1,5 +1,7 @@
 package io.tarn.runtime;
 
+import com.google.common.base.Suppliers;
+import io.tarn.analysis.ddl.ResultColumns;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
@@ -17,6 +19,8 @@ import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.ShapedCall;
 import io.tarn.ir.program.TrackedQuery;
 import io.tarn.ir.program.Write;
+import io.tarn.ir.result.Heading;
+import io.tarn.ir.result.RowCount;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Schema;
@@ -59,6 +63,12 @@ public final class Actions {
     return Evaluator.compile(expr, List.of());
   }
 
+  /** A test that no statement has written, and so leaves the row count and the last error alone. */
+  static Action hiddenCondition(Expr test) {
+    Evaluation evaluation = compile(test);
+    return new Action(kindOf(test), frame -> evaluation.holds(frame, Evaluation.NO_ROW));
+  }
+
   static Action condition(Expr test) {
     Evaluation evaluation = compile(test);
     return new Action(
@@ -72,7 +82,8 @@ public final class Actions {
 
   private static Action of(Command command) {
     return switch (command) {
-      case Command.Query(Plan plan) -> query(plan);
+      case Command.Query(Plan plan) -> query(plan, plan);
+      case Command.Describe(Plan plan) -> query(new Plan.Values(plan.columns(), List.of()), plan);
       case Command.Assign assign -> assign(assign);
       case Command.QueryInto into -> queryInto(into);
       case Command.Print(Expr text) ->
@@ -165,8 +176,11 @@ public final class Actions {
         });
   }
 
-  private static Action query(Plan plan) {
+  private static Action query(Plan plan, Plan source) {
     Queries query = new Queries(plan);
+    Heading heading =
+        new Heading(
+            Column.fields(plan.columns()), Suppliers.memoize(() -> ResultColumns.of(source)));
     return Action.of(
         Action.Kind.READS,
         frame -> {
@@ -176,9 +190,12 @@ public final class Actions {
                 connection
                     .results()
                     .resultSet(
-                        plan.columns(), rows, connection.settings().number(Setting.ROW_LIMIT));
+                        plan.columns(),
+                        heading,
+                        rows,
+                        connection.settings().number(Setting.ROW_LIMIT));
             connection.outcome().counted(count);
-            connection.results().rowCount(count, connection.settings());
+            connection.results().rowCount(RowCount.Kind.SELECT, count, connection.settings());
           }
         });
   }

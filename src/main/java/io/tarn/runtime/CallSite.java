@@ -88,6 +88,15 @@ final class CallSite {
     } else {
       intoVariables(caller, body);
     }
+    if (caller.caller() == null) {
+      connection
+          .results()
+          .returned(
+              (int)
+                  (callee.variable(callee.program().result()) instanceof Long code
+                      ? code
+                      : impliedStatus(callee)));
+    }
     if (depth != connection.transactionDepth()
         && callee.program().policy().scopesState()
         && !connection.settings().isOn(Setting.IMPLICIT_TRANSACTIONS)) {

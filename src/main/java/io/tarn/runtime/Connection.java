@@ -201,6 +201,8 @@ public final class Connection implements SessionState, AutoCloseable {
     context.clear();
     client.deallocate(null);
     tables.discardScope(OUTERMOST_SCOPE);
+    tables.unlockLastingNames();
+    outcome.identity(null);
     blocks.change(_ -> loginSettings, false);
   }
 
@@ -529,6 +531,11 @@ public final class Connection implements SessionState, AutoCloseable {
   @Override
   public int transactionDepth() {
     return transactions.depth();
+  }
+
+  @Override
+  public void commitFinished() {
+    transactions.flush();
   }
 
   @Override

@@ -117,7 +117,9 @@ final class Executable {
     if (site == null) {
       site =
           code[index] instanceof Instruction.Branch branch
-              ? new Site<>(branch.condition(), Actions::condition)
+              ? new Site<>(
+                  branch.condition(),
+                  branch.hidden() ? Actions::hiddenCondition : Actions::condition)
               : Actions.site(((Instruction.Run) code[index]).command());
       sites.set(index, site);
     }

@@ -3,12 +3,13 @@ package io.tarn.runtime;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.result.Completion;
+import io.tarn.ir.result.Heading;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.result.Output;
+import io.tarn.ir.result.RowCount;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
-import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -78,6 +79,10 @@ public final class Results {
 
   /** Sends up to {@code limit} rows, or all for 0, and returns how many there were. */
   public long resultSet(List<Column> given, Rows found, long limit) {
+    return resultSet(given, Heading.of(Column.fields(given)), found, limit);
+  }
+
+  long resultSet(List<Column> given, Heading described, Rows found, long limit) {
     List<Column> columns = given;
     Rows rows = found;
     for (Reshaping each = shape; each != null; each = each.outer()) {
@@ -89,23 +94,30 @@ public final class Results {
       capture.accept(columns, counted);
       return counted.count;
     }
-    List<Type.Field> fields = Column.fields(columns);
+    Heading heading = shape == null ? described : Heading.of(Column.fields(columns));
     transactions.flush();
     if (transactions.holdsOutput()) {
       List<@Nullable Object[]> kept = Queries.toList(counted, columns.size());
-      transactions.emit(() -> client().resultSet(fields, Rows.of(kept)));
+      transactions.emit(() -> client().resultSet(heading, Rows.of(kept)));
     } else {
-      client().resultSet(fields, counted);
+      client().resultSet(heading, counted);
     }
     return counted.count;
   }
 
   /** Reports how many rows a statement returned or changed. */
-  public void rowCount(long count, Settings settings) {
+  public void rowCount(RowCount.Kind kind, long rows, Settings settings) {
     Frame frame = running.get();
     boolean silent = frame.caller() != null && frame.program().policy().runsInTransaction();
     if (!silent && capture == null && !settings.isOn(Setting.NO_COUNT)) {
+      RowCount count = new RowCount(kind, rows, frame.caller() != null);
       transactions.emit(() -> client().rowCount(count));
+    }
+  }
+
+  void returned(int status) {
+    if (capture == null) {
+      transactions.emit(() -> client().returned(status));
     }
   }
 

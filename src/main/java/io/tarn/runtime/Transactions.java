@@ -40,6 +40,7 @@ public final class Transactions {
   private int depth;
   private @Nullable String name;
   private boolean doomed;
+  private boolean lastWasUndone;
   private int openStatements;
   private int depthAtInsert;
 
@@ -67,6 +68,11 @@ public final class Transactions {
 
   int depth() {
     return depth;
+  }
+
+  /** Whether the latest transaction to end was rolled back. */
+  boolean lastWasUndone() {
+    return lastWasUndone;
   }
 
   boolean isDoomed() {
@@ -270,6 +276,7 @@ public final class Transactions {
       throw RoutineError.TRANSACTION_DOOMED.error();
     }
     depth = Math.max(0, depth - 1);
+    lastWasUndone = false;
     if (depth == 0 && openStatements == statementsAroundTrigger) {
       savepoints.clear();
       settle(tables::commit);
@@ -303,6 +310,7 @@ public final class Transactions {
 
   /** Undoes the open transaction. With none open, the statements that have finished stay. */
   public void rollback() {
+    lastWasUndone |= depth > 0;
     boolean grouped = !held.isEmpty() || groupStart != null;
     if (depth > 0 && grouped && openStatements > 0) {
       // A trigger's transaction lies within one statement of a group.

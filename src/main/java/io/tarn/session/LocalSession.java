@@ -4,8 +4,10 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Output;
+import io.tarn.ir.session.RemoteCalls;
 import io.tarn.ir.session.Requests;
 import io.tarn.runtime.Connection;
+import io.tarn.runtime.RemoteClient;
 import io.tarn.syntax.script.Batch;
 import io.tarn.syntax.script.Script;
 import io.tarn.syntax.script.Typing;
@@ -63,6 +65,11 @@ public final class LocalSession implements Session {
   /** What a network client asks of the connection. */
   public Requests requests() {
     return connection.client();
+  }
+
+  /** Starts to take a network client's typed calls. The present state is that of its login. */
+  public RemoteCalls remoteCalls() {
+    return new RemoteClient(connection);
   }
 
   @Override

@@ -70,6 +70,10 @@ final class Locks {
       return wasHeld;
     }
 
+    void releaseLastingNames() {
+      List.copyOf(lastingNames).forEach(name -> releaseName((String) name, true));
+    }
+
     NamedLock.@Nullable Mode modeOfName(String name, boolean lasting) {
       return (lasting ? lastingNames : names).contains(name)
           ? List.of(NamedLock.Mode.values()).reversed().stream()

@@ -124,6 +124,9 @@ public interface Transaction extends AutoCloseable {
   /** Undoes one {@link #lockName}; false if there was none. */
   boolean unlockName(String name, boolean outlastsTransaction);
 
+  /** Lets go of all the names that outlast the transaction. */
+  void unlockLastingNames();
+
   NamedLock.@Nullable Mode modeOfName(String name, boolean outlastsTransaction);
 
   boolean couldLockName(String name, NamedLock.Mode mode);

@@ -273,6 +273,11 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public void unlockLastingNames() {
+    claims.owner().releaseLastingNames();
+  }
+
+  @Override
   public NamedLock.@Nullable Mode modeOfName(String name, boolean outlastsTransaction) {
     return claims.owner().modeOfName(name, outlastsTransaction);
   }

@@ -76,6 +76,23 @@ public final class ResultColumns {
     return columns;
   }
 
+  /**
+   * The columns of a plan: those that it passes on from a table are as declared, but for their
+   * names.
+   */
+  public static List<TableColumn> of(Plan rows) {
+    Map<Column, TableColumn> origins = origins(rows);
+    List<TableColumn> columns = new ArrayList<>();
+    for (Column column : rows.columns()) {
+      int place = columns.size() + 1;
+      columns.add(
+          origins.get(column) instanceof TableColumn origin && origin.type().equals(column.type())
+              ? origin.as(place, column.name())
+              : TableColumn.plain(place, column.name(), column.type(), ""));
+    }
+    return columns;
+  }
+
   /** SQL Server holds nearly every computed value to be nullable, even a cast of a constant. */
   static boolean isNeverNull(Expression expression, Predicate<Name> column) {
     return switch (expression) {

@@ -3,6 +3,7 @@ package io.tarn.analysis.dml;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
@@ -18,6 +19,27 @@ import java.util.Set;
 /** Binds the insert that a bulk load makes. */
 public final class BulkLoads {
   private BulkLoads() {}
+
+  /** The values that some columns take from those of a plan, in order. */
+  public static Map<TableColumn, Expr> byPosition(
+      Context context, List<TableColumn> columns, Plan rows) {
+    if (columns.size() != rows.columns().size()) {
+      throw ChangeError.WIDTH_DIFFERS_FROM_TABLE.error(columns.size(), rows.columns().size());
+    }
+    Map<TableColumn, Expr> values = new LinkedHashMap<>();
+    for (TableColumn column : columns) {
+      if (column.computed() != null) {
+        throw ChangeError.COMPUTED_COLUMN_ASSIGNED.error(column.name());
+      }
+      values.put(
+          column,
+          context
+              .rules()
+              .convert(
+                  rows.columns().get(values.size()), column.type(), TypeRules.Conversion.STORE));
+    }
+    return values;
+  }
 
   /**
    * Adds rows to a table.

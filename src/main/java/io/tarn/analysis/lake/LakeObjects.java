@@ -37,6 +37,7 @@ public final class LakeObjects {
               ? ExternalTables.drop(context, drop)
               : drop(context, drop);
       case LakeDdl.BulkInsert load -> Loads.bulkInsert(context, load);
+      case LakeDdl.InsertBulk load -> Loads.insertBulk(context, load);
       case LakeDdl.CopyInto load -> Loads.copyInto(context, load);
     };
   }

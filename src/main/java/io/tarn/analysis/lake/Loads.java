@@ -7,11 +7,13 @@ import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.lake.FileColumn;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.program.AwaitedRows;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -23,8 +25,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 
-/** Binds BULK INSERT and COPY INTO, as inserts from a scan of files. */
+/** Binds BULK INSERT and COPY INTO, as inserts from a scan of files, and a client's INSERT BULK. */
 final class Loads {
   /**
    * These say how to load quickly. A load is one statement, and its constraints are always checked.
@@ -68,6 +71,36 @@ final class Loads {
             null);
     return BulkLoads.insert(
         context, table, Rowsets.scan(files, layout, fields), loaded, keepsNulls, firesTriggers);
+  }
+
+  /** An identity column that is listed keeps the client's values. */
+  static Command insertBulk(Context context, LakeDdl.InsertBulk statement) {
+    Options options = new Options(statement.options());
+    boolean keepsNulls = options.find("keep_nulls") != null;
+    boolean firesTriggers = options.find("fire_triggers") != null;
+    HINTS.forEach(options::find);
+    options.refuseOthers();
+    Function<Context, List<TableColumn>> listed =
+        now -> columns(now.names().table(statement.table()).columns(), statement.columns());
+    var _ = listed.apply(context);
+    AwaitedRows awaited =
+        rows ->
+            context.defer(later ->
+                BulkLoads.insert(
+                    later,
+                    later.names().table(statement.table()),
+                    rows,
+                    BulkLoads.byPosition(later, listed.apply(later), rows),
+                    keepsNulls,
+                    firesTriggers));
+    return new Command.Evaluate(
+        SessionFunction.of(
+                "await_rows",
+                (session, _) -> {
+                  session.context().put(AwaitedRows.KEY, awaited);
+                  return null;
+                })
+            .call(Type.Simple.NULL));
   }
 
   /** Fields go to columns by position, also those of Parquet. */

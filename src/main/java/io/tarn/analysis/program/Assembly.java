@@ -40,27 +40,49 @@ final class Assembly {
     return Context.defer(context.language(), declarations.visible(), context.module(), binder);
   }
 
-  /** Makes each statement and condition heed SET NOEXEC, which costs other programs nothing. */
+  /** Makes the code heed SET NOEXEC and SET FMTONLY, which costs other programs nothing. */
   void allowSuspension() {
     suspendable = true;
+  }
+
+  /** Heeds the settings that are on already. Only a batch can be entered under NOEXEC. */
+  void heedSuspension(Body body) {
+    if ((body == Body.BATCH && (Boolean) context.setting(Setting.NO_EXECUTION))
+        || ((body == Body.BATCH || body == Body.PROCEDURE)
+            && (Boolean) context.setting(Setting.DESCRIBES_ONLY))) {
+      allowSuspension();
+    }
+  }
+
+  private boolean isDescribing(Context later) {
+    return suspendable && (Boolean) later.setting(Setting.DESCRIBES_ONLY);
   }
 
   private boolean isSuspended(Context later) {
     return suspendable && (Boolean) later.setting(Setting.NO_EXECUTION);
   }
 
-  /** A jump that a statement asks for, and so is skipped under SET NOEXEC. */
+  /** A jump that a statement asks for, and so is skipped under SET NOEXEC or FMTONLY. */
   void jumpUnlessSuspended(Position position, Label target) {
     Label next = new Label();
     if (suspendable) {
-      unless(position, _ -> Expr.TRUE, next, next);
+      Deferred<Expr> runs =
+          defer(later -> isSuspended(later) || isDescribing(later) ? Expr.FALSE : Expr.TRUE);
+      code.add(() -> new Instruction.Branch(runs, next.index, next.index, true, position));
     }
     jump(target);
     place(next);
   }
 
   void run(Position position, Function<Context, Command> binder) {
-    runAlways(position, later -> isSuspended(later) ? Command.NOTHING : binder.apply(later));
+    runAlways(
+        position,
+        later ->
+            isSuspended(later)
+                ? Command.NOTHING
+                : isDescribing(later)
+                    ? Describing.only(later, binder.apply(later))
+                    : binder.apply(later));
   }
 
   void runAlways(Position position, Function<Context, Command> binder) {
@@ -71,9 +93,12 @@ final class Assembly {
   void unless(
       Position position, Function<Context, Expr> binder, Label otherwise, Label afterStatement) {
     Deferred<Expr> condition =
-        defer(later -> isSuspended(later) ? Expr.FALSE : binder.apply(later));
-    code.add(
-        () -> new Instruction.Branch(condition, otherwise.index, afterStatement.index, position));
+        defer(later ->
+            isSuspended(later)
+                ? Expr.FALSE
+                : isDescribing(later) ? Expr.TRUE : binder.apply(later));
+    code.add(() ->
+        new Instruction.Branch(condition, otherwise.index, afterStatement.index, false, position));
   }
 
   void jump(Label target) {

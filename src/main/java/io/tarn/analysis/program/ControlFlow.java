@@ -14,7 +14,6 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Program;
-import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Ddl;
@@ -79,9 +78,7 @@ final class ControlFlow {
             ? declaring.transitionTables()
             : written.stream().map(declaring::parameter).toList();
     result = declaring.result(returns);
-    if (body == Body.BATCH && (Boolean) context.setting(Setting.NO_EXECUTION)) {
-      code.allowSuspension();
-    }
+    code.heedSuspension(body);
     // Table variables exist from the start, whichever branch declares them, but are known only at
     // the end.
     Assembly.Label tables = new Assembly.Label();
@@ -119,10 +116,12 @@ final class ControlFlow {
       case Control.ForRange loop -> declarations.inBlock(() -> rangeLoop(loop));
       case Control.ForRows loop -> declarations.inBlock(() -> rowLoop(loop));
       case Control.Break(var label, _) -> code.jump(target(label).end());
-      case Control.Continue(var label, _) -> code.jump(next(label));
+      case Control.Continue(var label, var position) ->
+          code.jumpUnlessSuspended(position, next(label));
       case Control.Label(var name, _) -> code.place(label(name));
       case Control.Goto(var name, var position) -> code.jumpUnlessSuspended(position, label(name));
-      case Control.SetOptions options when options.names().contains("noexec") -> {
+      case Control.SetOptions options
+          when options.names().contains("noexec") || options.names().contains("fmtonly") -> {
         code.allowSuspension();
         code.runAlways(options.position(), later -> Statements.bind(later, options));
       }
@@ -241,7 +240,7 @@ final class ControlFlow {
       Assembly.Label otherwise = new Assembly.Label();
       unless(branch.test(), otherwise, end);
       statements(branch.body());
-      code.jump(end);
+      code.jumpUnlessSuspended(choice.position(), end);
       code.place(otherwise);
     }
     statements(choice.otherwise());
@@ -263,7 +262,7 @@ final class ControlFlow {
       unless(loop.test(), end, end);
     }
     within(new Enclosing(loop.label(), top, end), () -> statements(loop.body()));
-    code.jump(top);
+    code.jumpUnlessSuspended(loop.position(), top);
     code.place(end);
   }
 

@@ -84,6 +84,9 @@ final class Raising {
       SessionFunction.of(
           "report",
           (session, arguments) -> {
+            if (Objects.equals(arguments[5], true)) {
+              session.commitFinished();
+            }
             int severity = Math.clamp(integer(arguments[1]), 0, MOST_SEVERE);
             int state = integer(arguments[2]) < 0 ? 1 : integer(arguments[2]) % STATES;
             int number = arguments[4] == null ? FIRST_USER_NUMBER : integer(arguments[4]);
@@ -168,7 +171,8 @@ final class Raising {
             number(binder, statement.severity()),
             number(binder, statement.state()),
             logged,
-            numbered ? number(binder, statement.message()) : Expr.nullOf(Type.Int.INT32)));
+            numbered ? number(binder, statement.message()) : Expr.nullOf(Type.Int.INT32),
+            statement.options().contains("nowait") ? Expr.TRUE : Expr.FALSE));
   }
 
   static Command signal(ExpressionBinder binder, Control.Signal signal) {

@@ -62,8 +62,6 @@ final class SetOptions {
           "off",
           "showplan_xml",
           "off",
-          "fmtonly",
-          "off",
           "showplan_all",
           "off",
           "showplan_text",
@@ -120,6 +118,7 @@ final class SetOptions {
       return Map.of();
     }
     return switch (name) {
+      case "fmtonly" -> Map.of(Setting.DESCRIBES_ONLY, value.equals("on"));
       case "ansi_padding" -> Map.of(Setting.ANSI_PADDING, value.equals("on"));
       case "datefirst" -> Map.of(Setting.FIRST_WEEKDAY, number(name, value, 1, 7));
       case "rowcount" -> Map.of(Setting.ROW_LIMIT, number(name, value, 0, Long.MAX_VALUE));

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 public sealed interface Condition
     permits SyntaxError,
         SessionError,
+        ClientError,
         NameError,
         QueryError,
         TypeError,

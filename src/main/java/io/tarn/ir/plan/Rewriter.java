@@ -60,6 +60,7 @@ public class Rewriter {
           Plan.DataFiles _,
           Plan.ParquetFiles _,
           Plan.TextFiles _,
+          Plan.Arriving _,
           Plan.FileScan _ ->
           plan;
       case Plan.Values(var columns, var rows) ->

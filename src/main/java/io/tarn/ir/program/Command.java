@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A bound statement. */
 public sealed interface Command
     permits Command.Query,
+        Command.Describe,
         Command.Assign,
         Command.QueryInto,
         Command.Print,
@@ -43,6 +44,9 @@ public sealed interface Command
 
   /** Sends a result set to the client. */
   record Query(Plan plan) implements Command {}
+
+  /** Sends the columns of a query that is not run, with no rows. */
+  record Describe(Plan plan) implements Command {}
 
   /**
    * Sets a variable. The value has the variable's type, or gives a dynamic one its own.

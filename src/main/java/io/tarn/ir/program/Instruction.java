@@ -11,8 +11,14 @@ public sealed interface Instruction {
    * Goes on if the condition is true, and otherwise jumps.
    *
    * @param afterStatement where the program resumes if the condition fails with an error
+   * @param hidden whether no statement has written it, so that it leaves the row count alone
    */
-  record Branch(Deferred<Expr> condition, int otherwise, int afterStatement, Position position)
+  record Branch(
+      Deferred<Expr> condition,
+      int otherwise,
+      int afterStatement,
+      boolean hidden,
+      Position position)
       implements Instruction {}
 
   record Jump(int target) implements Instruction {}

@@ -21,6 +21,19 @@ public interface Output {
   /** An error that no handler caught. In T-SQL, later statements may still run. */
   void error(SqlException error);
 
+  /** The same as the plainer form, for a client that is told how columns were declared. */
+  default void resultSet(Heading heading, Rows rows) {
+    resultSet(heading.fields(), rows);
+  }
+
+  /** The same as the plainer form, for a client that is told what kind of statement it was. */
+  default void rowCount(RowCount count) {
+    rowCount(count.rows());
+  }
+
+  /** A procedure or dynamic SQL that the client's own batch called has ended, with this status. */
+  default void returned(int status) {}
+
   default void notice(Notice notice) {
     message(notice.shown());
   }

@@ -112,6 +112,11 @@ public interface SessionState {
   /** How many BEGINs are open. */
   int transactionDepth();
 
+  /**
+   * Commits the statements that stand outside a transaction, so that their output need not wait.
+   */
+  void commitFinished();
+
   /** Whether the open transaction can only be rolled back. */
   boolean transactionDoomed();
 

@@ -25,6 +25,8 @@ public enum Setting {
   QUOTED_IDENTIFIER(true),
   /** Statements are skipped, until one turns this off. */
   NO_EXECUTION(false),
+  /** Queries give their columns and no rows, nothing is changed, and every branch is taken once. */
+  DESCRIBES_ONLY(false),
   /** Batches are parsed, and then skipped. */
   PARSE_ONLY(false),
   /** The first day of the week, from 1 for Monday to 7 for Sunday. */

@@ -3,6 +3,7 @@ package io.tarn.runtime.lake;
 import io.tarn.engine.WrittenFile;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.program.LakeCommand;
+import io.tarn.ir.result.RowCount;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.lake.Listing;
 import io.tarn.lake.Place;
@@ -57,7 +58,7 @@ public final class FileWrites {
             });
     long count = written.stream().mapToLong(WrittenFile::rowCount).sum();
     connection.outcome().counted(count);
-    connection.results().rowCount(count, connection.settings());
+    connection.results().rowCount(RowCount.Kind.INSERT, count, connection.settings());
   }
 
   private static void purge(Connection connection, DataSource source, String path) {

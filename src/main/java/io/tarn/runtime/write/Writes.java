@@ -6,6 +6,7 @@ import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Write;
+import io.tarn.ir.result.RowCount;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.runtime.Action;
@@ -21,8 +22,13 @@ public final class Writes {
 
   public static Action write(Write write) {
     Writer writer = new Writer(write);
+    RowCount.Kind kind =
+        write.events().size() == 1
+            ? RowCount.Kind.valueOf(write.events().iterator().next().name())
+            : RowCount.Kind.MERGE;
     if (write.firing().triggers().isEmpty() && write.integrity().cascades().isEmpty()) {
-      return Action.of(Action.Kind.WRITES, frame -> report(frame, new WriteRun(frame).run(writer)));
+      return Action.of(
+          Action.Kind.WRITES, frame -> report(frame, kind, new WriteRun(frame).run(writer)));
     }
     // What a trigger does after ending the transaction stays, so the statement is over by then.
     return Action.of(
@@ -35,14 +41,14 @@ public final class Writes {
           if (run.endedInTrigger()) {
             throw ChangeError.TRANSACTION_ENDED_IN_TRIGGER.error();
           }
-          report(frame, run.count());
+          report(frame, kind, run.count());
         });
   }
 
-  private static void report(Frame frame, long count) {
+  private static void report(Frame frame, RowCount.Kind kind, long count) {
     Connection connection = frame.connection();
     connection.outcome().counted(count);
-    connection.results().rowCount(count, connection.settings());
+    connection.results().rowCount(kind, count, connection.settings());
   }
 
   public static Action truncate(Command.Truncate truncate) {

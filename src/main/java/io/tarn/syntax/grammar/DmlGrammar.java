@@ -117,7 +117,7 @@ public final class DmlGrammar {
     if (overwrite && (tokens.at("directory") || tokens.at("local", "directory"))) {
       return grammar.unsupported("INSERT OVERWRITE DIRECTORY", position);
     } else if (!hive && tokens.accept("bulk")) {
-      return grammar.unsupported("INSERT BULK", position);
+      return grammar.lake().insertBulk(position);
     }
     tokens.accept("into");
     if (hive) {

@@ -123,6 +123,24 @@ public final class LakeGrammar {
     return new LakeDdl.BulkInsert(table, tokens.string(), grammar.options().with(), position);
   }
 
+  Statement insertBulk(Position position) {
+    Name table = tokens.name();
+    List<Name> columns = tokens.parenthesizedList(this::bulkColumn);
+    return new LakeDdl.InsertBulk(table, columns, grammar.options().with(), position);
+  }
+
+  /** The message that brings the rows says again, and more exactly, what types they have. */
+  private Name bulkColumn() {
+    Name name = tokens.name();
+    var _ = grammar.type();
+    if (tokens.accept("collate")) {
+      var _ = tokens.identifier();
+    }
+    tokens.accept("not");
+    tokens.accept("null");
+    return name;
+  }
+
   public Statement copyInto() {
     Position position = tokens.position();
     tokens.expect("copy", "into");

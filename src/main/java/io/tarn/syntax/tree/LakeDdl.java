@@ -48,6 +48,10 @@ public sealed interface LakeDdl extends Statement {
   record BulkInsert(Name table, String path, List<Option> options, Position position)
       implements LakeDdl {}
 
+  /** INSERT BULK, which says where the rows of the client's next message go. */
+  record InsertBulk(Name table, List<Name> columns, List<Option> options, Position position)
+      implements LakeDdl {}
+
   record CopyInto(
       Name table, List<Target> columns, List<String> paths, List<Option> options, Position position)
       implements LakeDdl {

@@ -1,0 +1,26 @@
+package io.tarn.ir.result;
+
+import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.type.Type;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of a result set.
+ *
+ * @param declared the same columns; one that comes straight from a table is as it was declared
+ *     there
+ */
+public record Heading(List<Type.Field> fields, Supplier<List<TableColumn>> declared) {
+  /** Columns of which nothing more is known. */
+  public static Heading of(List<Type.Field> fields) {
+    return new Heading(
+        fields,
+        () ->
+            IntStream.range(0, fields.size())
+                .mapToObj(
+                    i -> TableColumn.plain(i + 1, fields.get(i).name(), fields.get(i).type(), ""))
+                .toList());
+  }
+}

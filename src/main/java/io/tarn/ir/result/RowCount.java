@@ -1,0 +1,17 @@
+package io.tarn.ir.result;
+
+/**
+ * How many rows a statement returned or changed.
+ *
+ * @param nested whether it stands in a routine, a trigger or dynamic SQL, not in the client's batch
+ */
+public record RowCount(RowCount.Kind kind, long rows, boolean nested) {
+  /** What the statement did. */
+  public enum Kind {
+    SELECT,
+    INSERT,
+    UPDATE,
+    DELETE,
+    MERGE
+  }
+}
