@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.analysis.postgres.function.PostgresFunctions;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.OwnStatements;
@@ -46,7 +47,7 @@ public final class Postgres implements Language, OwnStatements {
 
   @Override
   public TypeRules rules(Context context) {
-    throw GeneralError.UNSUPPORTED.error("PostgreSQL's types");
+    return new PostgresTypes(context);
   }
 
   @Override
@@ -56,7 +57,7 @@ public final class Postgres implements Language, OwnStatements {
 
   @Override
   public FunctionLibrary functions() {
-    throw GeneralError.UNSUPPORTED.error("PostgreSQL's functions");
+    return PostgresFunctions.LIBRARY;
   }
 
   @Override

@@ -17,6 +17,16 @@ public interface Arguments {
   /** Analyses an argument, once. */
   Expr get(int index);
 
+  /** The name of the parameter, if the argument is written {@code name => value}. */
+  default @Nullable String label(int index) {
+    return null;
+  }
+
+  /** Whether the last argument is marked VARIADIC: an array of all the remaining ones. */
+  default boolean spreadsLast() {
+    return false;
+  }
+
   /** The argument in lower case if it is a bare word, such as a date part; otherwise null. */
   @Nullable String word(int index);
 

@@ -14,6 +14,7 @@ public sealed interface Condition
         QueryError,
         TypeError,
         DataError,
+        ValueError,
         FunctionError,
         JsonError,
         TextError,

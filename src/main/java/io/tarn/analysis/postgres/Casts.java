@@ -1,0 +1,177 @@
+package io.tarn.analysis.postgres;
+
+import io.tarn.ir.function.cast.SmallCasts;
+import io.tarn.ir.function.text.Codes;
+import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.analysis.type.Constants;
+import io.tarn.ir.schema.Database;
+import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.function.numeric.Floats;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.cast.Lengths;
+import io.tarn.ir.function.cast.MomentCasts;
+import io.tarn.ir.function.cast.NumberCasts;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.function.cast.ObjectIds;
+import io.tarn.ir.text.PostgresText;
+import io.tarn.ir.session.Setting;
+import io.tarn.ir.function.cast.TextCasts;
+import io.tarn.analysis.tsql.TsqlTypes;
+import io.tarn.ir.type.Type;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.error.ValueError;
+import io.tarn.analysis.rules.TypeRules.Conversion;
+/** Writes out the conversion of a value to another type. */
+final class Casts {
+  private final PostgresTypes rules;
+
+  Casts(PostgresTypes rules) {
+    this.rules = rules;
+  }
+
+  Expr convert(Expr value, Type target, Conversion conversion) {
+    Type source = value.type();
+    if (source.equals(target)) {
+      return value;
+    }
+    if (source == Type.Simple.NULL) {
+      return Expr.nullOf(target);
+    }
+    boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
+    Coercion needed = Coercion.between(source, target);
+    Coercion allowed = explicit ? Coercion.EXPLICIT : conversion == Conversion.IMPLICIT ? Coercion.IMPLICIT : Coercion.ASSIGNMENT;
+    if (needed.compareTo(allowed) <= 0 || (source instanceof Type.Row && target instanceof Type.Row)) {
+      return foreign(Constants.fold(cast(own(value), TypeIdentity.nearest(target), conversion)), target);
+    }
+    if (conversion == Conversion.ASSIGN) {
+      // PL/pgSQL assigns through text where there is no cast for assignments.
+      return foreign(read(write(own(value)), TypeIdentity.nearest(target)), target);
+    }
+    throw explicit
+        ? ValueError.CANNOT_CAST.error(rules.nameOf(source), rules.nameOf(target))
+        : ValueError.CANNOT_COERCE
+            .error(rules.nameOf(source), rules.nameOf(target))
+            .withHint("You will need to rewrite or cast the expression.");
+  }
+
+  /** A value of another dialect's type as one of the nearest of PostgreSQL's. */
+  Expr own(Expr value) {
+    Type nearest = TypeIdentity.nearest(value.type());
+    if (nearest.equals(value.type())) {
+      return value;
+    }
+    return switch (value.type()) {
+      case Type.Int _ -> Numerics.FIT.call(nearest, value);
+      case Type.TimestampWithOffset _ -> moment(value, nearest);
+      case Type.Simple.ANY -> write(value);
+      case Type.Mapping _ -> throw GeneralError.UNSUPPORTED.error("a MAP in PostgreSQL's dialect");
+      default -> Lengths.relabel(value, nearest);
+    };
+  }
+
+  /** The text that the value's type writes. A cast to text differs for boolean and character. */
+  Expr write(Expr value) {
+    if (value.type() instanceof Type.Text || Coercion.isUntyped(value.type())) {
+      return value.type() == Type.Simple.NULL ? Expr.nullOf(Type.STRING) : Lengths.relabel(value, Type.STRING);
+    }
+    return TextCasts.WRITE.call(Type.STRING, value, rules.zoneFor(value.type()));
+  }
+
+  /** Both types are PostgreSQL's own, and there is a cast between them. */
+  private Expr cast(Expr value, Type target, Conversion conversion) {
+    Type source = value.type();
+    boolean explicit = conversion == Conversion.CAST;
+    if (source.equals(target)) {
+      return value;
+    }
+    if (value instanceof Expr.Constant constant && constant.value() == null) {
+      return Expr.nullOf(target);
+    }
+    if (target instanceof Type.Text text) {
+      return toText(value, text, explicit);
+    }
+    if (source.equals(Type.ONE_BYTE) && target instanceof Type.Int) {
+      return SmallCasts.CODE_OF_BYTE.call(target, value);
+    }
+    if (source == Type.Simple.UNKNOWN || source instanceof Type.Text) {
+      return read(value, target);
+    }
+    if (Coercion.isNumber(source) && Coercion.isNumber(target)) {
+      return number(value, target);
+    }
+    return switch (target) {
+      case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ -> moment(value, target);
+      case Type.Simple.DATE, Type.Simple.INTERVAL -> moment(value, target);
+      case Type.Simple _ when source instanceof Type.Int -> NumberCasts.ROUND.call(false, target, value);
+      case Type.Int _ when source == Type.Simple.BOOLEAN -> NumberCasts.ROUND.call(false, target, value);
+      case Type.ObjectId.OID -> (isName(source) ? ObjectIds.OF_NAME : ObjectIds.OF_INTEGER).call(target, value);
+      case Type.Int _ when source instanceof Type.ObjectId ->
+          ObjectIds.TO_INTEGER.call(target, cast(value, Type.ObjectId.OID, conversion));
+      case Type.Enumeration _ -> Lengths.relabel(value, target);
+      default -> throw GeneralError.UNSUPPORTED.error("a cast from " + rules.nameOf(source) + " to " + rules.nameOf(target));
+    };
+  }
+
+  private static boolean isName(Type type) {
+    return type instanceof Type.ObjectId && type != Type.ObjectId.OID;
+  }
+
+  private static Expr number(Expr value, Type target) {
+    boolean fromFloat = Numbers.isFloating(value.type());
+    if (Numbers.isFloating(target)) {
+      return Floats.OF_NUMBER.call(target, value);
+    }
+    if (fromFloat && target instanceof Type.Int) {
+      return Floats.TO_INTEGER.call(target, value);
+    }
+    if (target == Type.Simple.NUMBER) {
+      return (fromFloat ? Numerics.OF_FLOAT : Numerics.OF_EXACT).call(target, value);
+    }
+    return Numerics.FIT.call(target, fromFloat ? number(value, Type.Simple.NUMBER) : value);
+  }
+
+  private Expr moment(Expr value, Type target) {
+    boolean zoned = PostgresText.needsZone(value.type()) != PostgresText.needsZone(target) || target instanceof Type.TimeWithOffset || target instanceof Type.TimestampWithOffset;
+    return MomentCasts.CONVERT.call(target, value, zoned ? rules.zone() : PostgresTypes.UTC);
+  }
+
+  private Expr toText(Expr value, Type.Text target, boolean explicit) {
+    Type source = value.type();
+    Expr text = value;
+    if (source == Type.Simple.BOOLEAN) {
+      text = SmallCasts.TRUTH_WORD.call(Type.STRING, value);
+    } else if (source instanceof Type.Int && target.equals(Type.ONE_BYTE)) {
+      text = SmallCasts.BYTE_OF_CODE.call(Type.STRING, value);
+    } else if (!(source instanceof Type.Text from)) {
+      text = write(value);
+    } else if (from.padded() && !target.padded()) {
+      text = Constants.fold(CollationKeys.TRIM_BLANKS.call(Type.Text.varchar(from.length()), value));
+    }
+    int length = ((Type.Text) text.type()).length();
+    boolean fits =
+        target.length() == Type.UNLIMITED
+            || (target.kind() == null && length != Type.UNLIMITED && length <= target.length() && !target.padded());
+    return fits ? Lengths.relabel(text, target) : TextCasts.FIT.call(target, text, explicit ? Expr.TRUE : Expr.FALSE);
+  }
+
+  /** A literal is read while its statement is bound, as in PostgreSQL, so a bad one always fails. */
+  private Expr read(Expr text, Type target) {
+    Expr.Call value = TextCasts.READ.call(target, Lengths.relabel(text, Type.STRING), rules.zoneFor(target));
+    return text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant
+        ? new Expr.Constant(Evaluator.constant(value), target)
+        : value;
+  }
+
+  /** The last step into a type that only T-SQL or LPSQL declares, which follows T-SQL's rules. */
+  private Expr foreign(Expr value, Type target) {
+    if (value.type().equals(target)) {
+      return value;
+    }
+    if (target instanceof Type.TimestampWithOffset) {
+      return moment(value, target);
+    }
+    return new TsqlTypes(Database.DEFAULT_COLLATION, Setting::initial).convert(value, target, Conversion.STORE);
+  }
+}

@@ -1,0 +1,155 @@
+package io.tarn.analysis.postgres;
+
+import java.math.BigDecimal;
+import io.tarn.ir.type.Collation;
+import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.analysis.type.Constants;
+import io.tarn.analysis.type.Decimals;
+import io.tarn.ir.plan.Expr;
+import java.util.List;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.function.cast.ObjectIds;
+import io.tarn.ir.function.collation.OrderKeys;
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.type.Type;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.error.ValueError;
+import io.tarn.analysis.rules.TypeRules.Conversion;
+/** Brings values that are compared to one type, and to keys that compare as they do. */
+final class Comparisons {
+  private final PostgresTypes rules;
+
+  Comparisons(PostgresTypes rules) {
+    this.rules = rules;
+  }
+
+  Expr compare(Comparison operator, Expr left, Expr right) {
+    List<Expr> values = unify(List.of(left, right), symbol(operator));
+    boolean takesNulls = operator == Comparison.DISTINCT || operator == Comparison.NOT_DISTINCT;
+    if (values.getFirst().type() == Type.Simple.NUMBER && !takesNulls && (operator.needsOrder() || rules.isProcedural())) {
+      // This costs less than two keys. An equality in a query keeps its keys, so that it can join.
+      return new Expr.Compare(operator, new Expr.Call(Numerics.COMPARE, values, Type.Int.INT32), Expr.integer(0));
+    }
+    if (!isComparable(values.getFirst().type())) {
+      throw unmatched(symbol(operator), left, right);
+    }
+    List<Expr> keys = keysOfUnified(values, operator.needsOrder());
+    return new Expr.Compare(operator, keys.getFirst(), keys.getLast());
+  }
+
+  List<Expr> keys(List<Expr> values, boolean ordered) {
+    List<Expr> unified = unify(values, ordered ? "<" : "=");
+    if (!isComparable(unified.getFirst().type())) {
+      throw ValueError.NO_SUCH_COMPARISON.error(ordered ? "ordering" : "equality", rules.nameOf(unified.getFirst().type()));
+    }
+    return keysOfUnified(unified, ordered);
+  }
+
+  private static boolean isComparable(Type type) {
+    return type != Type.Simple.JSON && type != Type.Simple.VOID && !type.equals(Type.XML);
+  }
+
+  private List<Expr> keysOfUnified(List<Expr> values, boolean ordered) {
+    return values.stream().map(value -> Constants.fold(key(value, ordered))).toList();
+  }
+
+  private Expr key(Expr value, boolean ordered) {
+    return switch (value.type()) {
+      case Type.Text text -> textKey(value, text, ordered);
+      case Type.Simple.NUMBER ->
+          ordered ? Numerics.ORDER_KEY.call(CollationKeys.KEY, value) : Numerics.TRIM.call(Type.Simple.NUMBER, value);
+      case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
+      case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
+      case Type.TimeWithOffset _ -> OrderKeys.OF_TIME_WITH_OFFSET.call(Type.Int.INT64, value);
+      case Type.ObjectId id when id != Type.ObjectId.OID -> ObjectIds.OF_NAME.call(Type.ObjectId.OID, value);
+      default -> value;
+    };
+  }
+
+  private static Expr textKey(Expr value, Type.Text type, boolean ordered) {
+    Expr text = type.padded() ? CollationKeys.TRIM_BLANKS.call(CollationKeys.KEY, value) : value;
+    Collation collation = type.collation();
+    if (collation == null) {
+      return text;
+    }
+    return ordered ? CollationKeys.orderKey(text, collation, true) : CollationKeys.equalityKey(text, collation);
+  }
+
+  private List<Expr> unify(List<Expr> given, String symbol) {
+    List<Expr> values = given.stream().map(rules::own).toList();
+    List<Type> types = values.stream().map(Expr::type).filter(type -> !Coercion.isUntyped(type)).toList();
+    if (types.size() == values.size() && types.stream().allMatch(type -> type.equals(types.getFirst()) && !Numerics.isHeldAsText(type))) {
+      return values;
+    }
+    if (!types.isEmpty() && types.stream().allMatch(Coercion::isNumber)) {
+      return numbers(values, types);
+    }
+    if (types.stream().allMatch(type -> type instanceof Type.Text)) {
+      return texts(values, types);
+    }
+    Type common = types.stream().anyMatch(Type.ObjectId.class::isInstance) ? Type.ObjectId.OID : CommonTypes.find(types);
+    if (common == null || !types.stream().allMatch(type -> Coercion.IMPLICIT.allows(type, common))) {
+      throw unmatched(symbol, given.getFirst(), given.getLast());
+    }
+    return converted(values, TypeIdentity.unmodified(common));
+  }
+
+  /** Exact numbers stay in fixed types where they can, so that files are skipped by their bounds. */
+  private List<Expr> numbers(List<Expr> given, List<Type> types) {
+    Type common = TypeIdentity.unmodified(CommonTypes.of(types));
+    if (Numbers.isFloating(common)) {
+      return converted(given, types.stream().allMatch(common::equals) ? common : Type.Simple.DOUBLE);
+    }
+    List<Expr> values = given.stream().map(value -> Coercion.isUntyped(value.type()) ? rules.implicit(value, common) : value).toList();
+    List<Expr> fixed = values.stream().map(Comparisons::fixed).toList();
+    boolean areFixed = fixed.stream().noneMatch(value -> Numerics.isHeldAsText(value.type()))
+        && fixed.stream().map(value -> Numbers.asDecimal(value.type())).reduce(Numbers::covering).orElseThrow().precision() <= Type.Decimal.MAX_PRECISION;
+    return areFixed ? Decimals.comparable(fixed) : converted(values, Type.Simple.NUMBER);
+  }
+
+  private static Expr fixed(Expr value) {
+    if (value instanceof Expr.Constant(Object held, Type type) && type == Type.Simple.NUMBER) {
+      return held instanceof BigDecimal number ? new Expr.Constant(number, Numbers.typeOf(number)) : Expr.nullOf(Type.Int.INT32);
+    }
+    return value;
+  }
+
+  /** Blanks at the end count unless a character value meets nothing but its like, varchar and literals. */
+  private List<Expr> texts(List<Expr> values, List<Type> types) {
+    boolean padded =
+        types.stream().anyMatch(type -> ((Type.Text) type).padded())
+            && types.stream().map(PostgresType::of).allMatch(type -> type == PostgresType.BPCHAR || type == PostgresType.VARCHAR);
+    if (types.contains(Type.XML)) {
+      return converted(values, Type.XML);
+    }
+    Collation collation = CommonTypes.collationOf(types);
+    Type.Text common = (padded ? Type.BLANK_PADDED : Type.STRING).withCollation(collation);
+    return values.stream()
+        .map(value -> !padded && collation == null && value.type() instanceof Type.Text text && !text.padded()
+            ? value
+            : rules.convert(value, common, Conversion.CAST))
+        .toList();
+  }
+
+  private List<Expr> converted(List<Expr> values, Type type) {
+    return values.stream().map(value -> rules.implicit(value, type)).toList();
+  }
+
+  private static SqlException unmatched(String symbol, Expr left, Expr right) {
+    return Overloads.Use.of(symbol, List.of(left.type(), right.type())).unmatched();
+  }
+
+  private static String symbol(Comparison operator) {
+    return switch (operator) {
+      case EQUAL, DISTINCT, NOT_DISTINCT -> "=";
+      case NOT_EQUAL -> "<>";
+      case LESS -> "<";
+      case LESS_OR_EQUAL -> "<=";
+      case GREATER -> ">";
+      case GREATER_OR_EQUAL -> ">=";
+    };
+  }
+}

@@ -1,0 +1,60 @@
+package io.tarn.analysis.postgres.function;
+
+import io.tarn.analysis.rules.Arguments;
+import io.tarn.ir.function.arithmetic.Arithmetic;
+import io.tarn.analysis.rules.BuiltIn;
+import io.tarn.analysis.function.Choices;
+import io.tarn.analysis.postgres.Coercion;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.error.GeneralError;
+import java.util.List;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.type.ObjectName;
+import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.ir.type.Type;
+import io.tarn.ir.text.TypeIdentity;
+/** The functions that choose among their arguments, or say something of them. */
+final class ConditionalFunctions {
+  private ConditionalFunctions() {}
+
+  static void define(Signatures all) {
+    all.special("coalesce", 1, BuiltIn.MANY, Choices::coalesce);
+    all.special("nullif", 2, 2, ConditionalFunctions::nullIf);
+    all.special("greatest|least", 1, BuiltIn.MANY, Choices::extreme);
+    all.define("num_nulls(any...) int4", call -> count(call, 1));
+    all.define("num_nonnulls(any...) int4", call -> count(call, 0));
+    all.special("pg_typeof", 1, 1, call -> typeOf(call.get(0).type()));
+  }
+
+  /** The result has the type that the first argument has when it is compared. */
+  private static Expr nullIf(Arguments call) {
+    PostgresTypes rules = (PostgresTypes) call.rules();
+    Expr first = rules.own(call.get(0));
+    Expr second = call.get(1);
+    Expr equal = rules.compare(Comparison.EQUAL, first, second);
+    boolean widens =
+        Coercion.isUntyped(first.type())
+            || (Coercion.isNumber(first.type())
+                && !Numbers.isFloating(first.type())
+                && !(second.type() instanceof Type.Int)
+                && !Coercion.isUntyped(second.type()));
+    Type common = widens ? TypeIdentity.unmodified(rules.commonType(List.of(first, second))) : first.type();
+    Expr value = rules.typed(rules.implicit(first, widens && common == Type.Simple.REAL ? Type.Simple.DOUBLE : common));
+    return Expr.choose(equal, Expr.nullOf(value.type()), value);
+  }
+
+  private static Expr count(Applied call, int ofNull) {
+    if (call.spread()) {
+      throw GeneralError.UNSUPPORTED.error("VARIADIC in a call of " + call.name());
+    }
+    return call.arguments().stream()
+        .map(value -> Expr.choose(new Expr.IsNull(value), Expr.integer(ofNull), Expr.integer(1L - ofNull)))
+        .reduce((sum, next) -> Arithmetic.ADD.call(Type.Int.INT32, sum, next))
+        .orElseThrow();
+  }
+
+  private static Expr typeOf(Type type) {
+    return new Expr.Constant(new ObjectName(TypeIdentity.oid(type), TypeIdentity.name(type)), Type.ObjectId.TYPE);
+  }
+}

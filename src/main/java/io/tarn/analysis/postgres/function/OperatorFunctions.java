@@ -1,0 +1,61 @@
+package io.tarn.analysis.postgres.function;
+
+import io.tarn.ir.function.arithmetic.Bitwise;
+import io.tarn.ir.function.Body;
+import io.tarn.ir.function.cast.Lengths;
+import java.util.List;
+import io.tarn.ir.function.arithmetic.Numbers;
+import java.util.Objects;
+import io.tarn.analysis.postgres.Operators;
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.type.Type;
+import io.tarn.analysis.rules.TypeRules.Operator;
+/** The operators on numbers, and the joining of text and of bytes. */
+final class OperatorFunctions {
+  private static final List<String> INTEGERS = List.of("int2", "int4", "int8");
+  private static final List<String> NUMBERS = List.of("int2", "int4", "int8", "numeric", "float4", "float8");
+
+  private OperatorFunctions() {}
+
+  static void define(Signatures all) {
+    for (String type : NUMBERS) {
+      String binary = "(" + type + ", " + type + ") " + type;
+      for (Operator operator : List.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)) {
+        all.define(Operators.symbol(operator) + binary, arithmetic(operator));
+      }
+      if (!type.startsWith("float")) {
+        all.define("%" + binary + "; mod" + binary, arithmetic(Operator.REMAINDER));
+      }
+      all.define("-(" + type + ") " + type, call -> Operators.negate(call.rules(), call.get(0)));
+      all.define("+(" + type + ") " + type, call -> call.get(0));
+    }
+    for (String type : INTEGERS) {
+      String binary = "(" + type + ", " + type + ") " + type;
+      all.define("&" + binary, Bitwise.AND);
+      all.define("|" + binary, Bitwise.OR);
+      all.define("#" + binary, Bitwise.XOR);
+      all.define("~(" + type + ") " + type, Bitwise.NOT);
+      all.java("<<(" + type + ", int4) " + type, shift(type, true));
+      all.java(">>(" + type + ", int4) " + type, shift(type, false));
+    }
+    all.define("||(text, text) text; ||(bytea, bytea) bytea", Lengths.CONCATENATE);
+    all.define(
+        "||(anynonarray, text) text; ||(text, anynonarray) text",
+        call -> Lengths.CONCATENATE.call(Type.STRING, call.rules().cast(call.get(0), Type.STRING), call.rules().cast(call.get(1), Type.STRING)));
+  }
+
+  private static Signatures.Rule arithmetic(Operator operator) {
+    return call -> call.rules().apply(operator, call.get(0), call.get(1));
+  }
+
+  /** As in C, only the low bits of the count matter. */
+  private static Body shift(String name, boolean left) {
+    Type.Int type = (Type.Int) Objects.requireNonNull(PostgresType.named(name)).type();
+    int counts = (type == Type.Int.INT64 ? Long.SIZE : Integer.SIZE) - 1;
+    return a -> {
+      long value = (Long) a[0];
+      long count = (Long) a[1] & counts;
+      return Numbers.wrap(left ? value << count : value >> count, type);
+    };
+  }
+}
