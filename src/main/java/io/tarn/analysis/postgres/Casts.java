@@ -1,28 +1,28 @@
 package io.tarn.analysis.postgres;
 
-import io.tarn.ir.function.cast.SmallCasts;
-import io.tarn.ir.function.text.Codes;
-import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.analysis.rules.TypeRules.Conversion;
+import io.tarn.analysis.tsql.TsqlTypes;
 import io.tarn.analysis.type.Constants;
-import io.tarn.ir.schema.Database;
-import io.tarn.ir.eval.Evaluator;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.function.numeric.Floats;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.cast.MomentCasts;
 import io.tarn.ir.function.cast.NumberCasts;
-import io.tarn.ir.function.arithmetic.Numbers;
-import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.function.cast.ObjectIds;
-import io.tarn.ir.text.PostgresText;
-import io.tarn.ir.session.Setting;
+import io.tarn.ir.function.cast.SmallCasts;
 import io.tarn.ir.function.cast.TextCasts;
-import io.tarn.analysis.tsql.TsqlTypes;
-import io.tarn.ir.type.Type;
+import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.ir.function.numeric.Floats;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.schema.Database;
+import io.tarn.ir.session.Setting;
+import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
-import io.tarn.analysis.rules.TypeRules.Conversion;
+import io.tarn.ir.type.Type;
+
 /** Writes out the conversion of a value to another type. */
 final class Casts {
   private final PostgresTypes rules;
@@ -41,9 +41,14 @@ final class Casts {
     }
     boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
     Coercion needed = Coercion.between(source, target);
-    Coercion allowed = explicit ? Coercion.EXPLICIT : conversion == Conversion.IMPLICIT ? Coercion.IMPLICIT : Coercion.ASSIGNMENT;
-    if (needed.compareTo(allowed) <= 0 || (source instanceof Type.Row && target instanceof Type.Row)) {
-      return foreign(Constants.fold(cast(own(value), TypeIdentity.nearest(target), conversion)), target);
+    Coercion allowed =
+        explicit
+            ? Coercion.EXPLICIT
+            : conversion == Conversion.IMPLICIT ? Coercion.IMPLICIT : Coercion.ASSIGNMENT;
+    if (needed.compareTo(allowed) <= 0
+        || (source instanceof Type.Row && target instanceof Type.Row)) {
+      return foreign(
+          Constants.fold(cast(own(value), TypeIdentity.nearest(target), conversion)), target);
     }
     if (conversion == Conversion.ASSIGN) {
       // PL/pgSQL assigns through text where there is no cast for assignments.
@@ -74,7 +79,9 @@ final class Casts {
   /** The text that the value's type writes. A cast to text differs for boolean and character. */
   Expr write(Expr value) {
     if (value.type() instanceof Type.Text || Coercion.isUntyped(value.type())) {
-      return value.type() == Type.Simple.NULL ? Expr.nullOf(Type.STRING) : Lengths.relabel(value, Type.STRING);
+      return value.type() == Type.Simple.NULL
+          ? Expr.nullOf(Type.STRING)
+          : Lengths.relabel(value, Type.STRING);
     }
     return TextCasts.WRITE.call(Type.STRING, value, rules.zoneFor(value.type()));
   }
@@ -102,15 +109,21 @@ final class Casts {
       return number(value, target);
     }
     return switch (target) {
-      case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ -> moment(value, target);
+      case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ ->
+          moment(value, target);
       case Type.Simple.DATE, Type.Simple.INTERVAL -> moment(value, target);
-      case Type.Simple _ when source instanceof Type.Int -> NumberCasts.ROUND.call(false, target, value);
-      case Type.Int _ when source == Type.Simple.BOOLEAN -> NumberCasts.ROUND.call(false, target, value);
-      case Type.ObjectId.OID -> (isName(source) ? ObjectIds.OF_NAME : ObjectIds.OF_INTEGER).call(target, value);
+      case Type.Simple _ when source instanceof Type.Int ->
+          NumberCasts.ROUND.call(false, target, value);
+      case Type.Int _ when source == Type.Simple.BOOLEAN ->
+          NumberCasts.ROUND.call(false, target, value);
+      case Type.ObjectId.OID ->
+          (isName(source) ? ObjectIds.OF_NAME : ObjectIds.OF_INTEGER).call(target, value);
       case Type.Int _ when source instanceof Type.ObjectId ->
           ObjectIds.TO_INTEGER.call(target, cast(value, Type.ObjectId.OID, conversion));
       case Type.Enumeration _ -> Lengths.relabel(value, target);
-      default -> throw GeneralError.UNSUPPORTED.error("a cast from " + rules.nameOf(source) + " to " + rules.nameOf(target));
+      default ->
+          throw GeneralError.UNSUPPORTED.error(
+              "a cast from " + rules.nameOf(source) + " to " + rules.nameOf(target));
     };
   }
 
@@ -133,7 +146,10 @@ final class Casts {
   }
 
   private Expr moment(Expr value, Type target) {
-    boolean zoned = PostgresText.needsZone(value.type()) != PostgresText.needsZone(target) || target instanceof Type.TimeWithOffset || target instanceof Type.TimestampWithOffset;
+    boolean zoned =
+        PostgresText.needsZone(value.type()) != PostgresText.needsZone(target)
+            || target instanceof Type.TimeWithOffset
+            || target instanceof Type.TimestampWithOffset;
     return MomentCasts.CONVERT.call(target, value, zoned ? rules.zone() : PostgresTypes.UTC);
   }
 
@@ -147,18 +163,27 @@ final class Casts {
     } else if (!(source instanceof Type.Text from)) {
       text = write(value);
     } else if (from.padded() && !target.padded()) {
-      text = Constants.fold(CollationKeys.TRIM_BLANKS.call(Type.Text.varchar(from.length()), value));
+      text =
+          Constants.fold(CollationKeys.TRIM_BLANKS.call(Type.Text.varchar(from.length()), value));
     }
     int length = ((Type.Text) text.type()).length();
     boolean fits =
         target.length() == Type.UNLIMITED
-            || (target.kind() == null && length != Type.UNLIMITED && length <= target.length() && !target.padded());
-    return fits ? Lengths.relabel(text, target) : TextCasts.FIT.call(target, text, explicit ? Expr.TRUE : Expr.FALSE);
+            || (target.kind() == null
+                && length != Type.UNLIMITED
+                && length <= target.length()
+                && !target.padded());
+    return fits
+        ? Lengths.relabel(text, target)
+        : TextCasts.FIT.call(target, text, explicit ? Expr.TRUE : Expr.FALSE);
   }
 
-  /** A literal is read while its statement is bound, as in PostgreSQL, so a bad one always fails. */
+  /**
+   * A literal is read while its statement is bound, as in PostgreSQL, so a bad one always fails.
+   */
   private Expr read(Expr text, Type target) {
-    Expr.Call value = TextCasts.READ.call(target, Lengths.relabel(text, Type.STRING), rules.zoneFor(target));
+    Expr.Call value =
+        TextCasts.READ.call(target, Lengths.relabel(text, Type.STRING), rules.zoneFor(target));
     return text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant
         ? new Expr.Constant(Evaluator.constant(value), target)
         : value;
@@ -172,6 +197,7 @@ final class Casts {
     if (target instanceof Type.TimestampWithOffset) {
       return moment(value, target);
     }
-    return new TsqlTypes(Database.DEFAULT_COLLATION, Setting::initial).convert(value, target, Conversion.STORE);
+    return new TsqlTypes(Database.DEFAULT_COLLATION, Setting::initial)
+        .convert(value, target, Conversion.STORE);
   }
 }

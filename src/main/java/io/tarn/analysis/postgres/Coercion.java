@@ -1,11 +1,15 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
 import java.util.Arrays;
 import java.util.List;
-import io.tarn.ir.text.PostgresType;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
-/** Where PostgreSQL lets a value of one type become one of another. Each allows what those before it do. */
+
+/**
+ * Where PostgreSQL lets a value of one type become one of another. Each allows what those before it
+ * do.
+ */
 public enum Coercion {
   /** In any expression. */
   IMPLICIT,
@@ -17,7 +21,13 @@ public enum Coercion {
 
   /** The numbers, each of which becomes those after it unasked. */
   private static final List<PostgresType> NUMBERS =
-      List.of(PostgresType.INT2, PostgresType.INT4, PostgresType.INT8, PostgresType.NUMERIC, PostgresType.FLOAT4, PostgresType.FLOAT8);
+      List.of(
+          PostgresType.INT2,
+          PostgresType.INT4,
+          PostgresType.INT8,
+          PostgresType.NUMERIC,
+          PostgresType.FLOAT4,
+          PostgresType.FLOAT8);
 
   /** What pg_cast says of two types, whatever their modifiers. */
   public static Coercion between(Type source, Type target) {
@@ -27,8 +37,11 @@ public enum Coercion {
     if (source instanceof Type.Array(Type from) && target instanceof Type.Array(Type to)) {
       return between(from, to);
     }
-    if (source instanceof Type.Row from && (target instanceof Type.Row || target == Type.Pseudo.RECORD)) {
-      return from.name() == null || PostgresType.of(target) == PostgresType.RECORD ? IMPLICIT : EXPLICIT;
+    if (source instanceof Type.Row from
+        && (target instanceof Type.Row || target == Type.Pseudo.RECORD)) {
+      return from.name() == null || PostgresType.of(target) == PostgresType.RECORD
+          ? IMPLICIT
+          : EXPLICIT;
     }
     PostgresType from = PostgresType.of(source);
     PostgresType to = PostgresType.of(target);
@@ -66,14 +79,19 @@ public enum Coercion {
       return NUMBERS.indexOf(from) < NUMBERS.indexOf(to) ? IMPLICIT : ASSIGNMENT;
     }
     if (to.type() instanceof Type.ObjectId) {
-      boolean isName = to == PostgresType.REGCLASS && (from == PostgresType.TEXT || from == PostgresType.VARCHAR);
-      boolean isId = from.type() instanceof Type.ObjectId && (from == PostgresType.OID || to == PostgresType.OID);
+      boolean isName =
+          to == PostgresType.REGCLASS
+              && (from == PostgresType.TEXT || from == PostgresType.VARCHAR);
+      boolean isId =
+          from.type() instanceof Type.ObjectId
+              && (from == PostgresType.OID || to == PostgresType.OID);
       return isName || isId || from.type() instanceof Type.Int ? IMPLICIT : NEVER;
     }
     return switch (from) {
       case OID, REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE, REGROLE ->
           among(to, ASSIGNMENT, PostgresType.INT4, PostgresType.INT8);
-      case TEXT, VARCHAR, BPCHAR -> to.category() == 'S' ? IMPLICIT : among(to, ASSIGNMENT, PostgresType.CHAR);
+      case TEXT, VARCHAR, BPCHAR ->
+          to.category() == 'S' ? IMPLICIT : among(to, ASSIGNMENT, PostgresType.CHAR);
       case NAME -> among(to, IMPLICIT, PostgresType.TEXT);
       case CHAR -> to == PostgresType.TEXT ? IMPLICIT : among(to, EXPLICIT, PostgresType.INT4);
       case BOOL -> among(to, EXPLICIT, PostgresType.INT4);
@@ -81,12 +99,16 @@ public enum Coercion {
       case DATE -> among(to, IMPLICIT, PostgresType.TIMESTAMP, PostgresType.TIMESTAMPTZ);
       case TIME -> among(to, IMPLICIT, PostgresType.INTERVAL, PostgresType.TIMETZ);
       case TIMESTAMP ->
-          to == PostgresType.TIMESTAMPTZ ? IMPLICIT : among(to, ASSIGNMENT, PostgresType.DATE, PostgresType.TIME);
+          to == PostgresType.TIMESTAMPTZ
+              ? IMPLICIT
+              : among(to, ASSIGNMENT, PostgresType.DATE, PostgresType.TIME);
       case TIMESTAMPTZ -> to.category() == 'D' ? ASSIGNMENT : NEVER;
       case INTERVAL, TIMETZ -> among(to, ASSIGNMENT, PostgresType.TIME);
       case JSON -> among(to, ASSIGNMENT, PostgresType.JSONB);
       case JSONB ->
-          NUMBERS.contains(to) || to == PostgresType.BOOL ? EXPLICIT : among(to, ASSIGNMENT, PostgresType.JSON);
+          NUMBERS.contains(to) || to == PostgresType.BOOL
+              ? EXPLICIT
+              : among(to, ASSIGNMENT, PostgresType.JSON);
       default -> NEVER;
     };
   }

@@ -1,13 +1,14 @@
 package io.tarn.analysis.postgres;
 
-import java.util.ArrayList;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Collation;
+import io.tarn.ir.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.PostgresType;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
+
 /** The type in which the branches of a CASE, a UNION, an ARRAY and their like meet. */
 public final class CommonTypes {
   private CommonTypes() {}
@@ -20,8 +21,12 @@ public final class CommonTypes {
     }
     List<Type> typed = types.stream().filter(type -> !Coercion.isUntyped(type)).toList();
     Type other =
-        typed.stream().filter(type -> find(List.of(typed.getFirst(), type)) == null).findFirst().orElse(typed.getLast());
-    throw ValueError.TYPES_UNMATCHED.error(TypeIdentity.name(typed.getFirst()), TypeIdentity.name(other));
+        typed.stream()
+            .filter(type -> find(List.of(typed.getFirst(), type)) == null)
+            .findFirst()
+            .orElse(typed.getLast());
+    throw ValueError.TYPES_UNMATCHED.error(
+        TypeIdentity.name(typed.getFirst()), TypeIdentity.name(other));
   }
 
   /** Null if the types have none in common. */
@@ -32,7 +37,8 @@ public final class CommonTypes {
       if (Coercion.isUntyped(type)) {
         continue;
       }
-      if (common != null && TypeIdentity.category(common) != TypeIdentity.category(type)
+      if (common != null
+          && TypeIdentity.category(common) != TypeIdentity.category(type)
           && !(common instanceof Type.Row && type instanceof Type.Row)) {
         return null;
       }
@@ -46,7 +52,8 @@ public final class CommonTypes {
       return null;
     }
     // A modifier is kept only if all have it; a bare NULL fits any.
-    return types.stream().allMatch(type -> type == Type.Simple.NULL || TypeIdentity.nearest(type).equals(chosen))
+    return types.stream()
+            .allMatch(type -> type == Type.Simple.NULL || TypeIdentity.nearest(type).equals(chosen))
         ? chosen
         : withCollation(TypeIdentity.unmodified(chosen), types);
   }
@@ -55,7 +62,8 @@ public final class CommonTypes {
   static @Nullable Collation collationOf(List<Type> types) {
     Collation chosen = null;
     for (Type type : types) {
-      if (type instanceof Type.Text text && text.collation() instanceof Collation collation
+      if (type instanceof Type.Text text
+          && text.collation() instanceof Collation collation
           && (chosen == null || (collation.explicit() && !chosen.explicit()))) {
         chosen = collation;
       }
@@ -71,18 +79,27 @@ public final class CommonTypes {
     if (held instanceof Type.Row one && next instanceof Type.Row other) {
       return rows(one, other);
     }
-    boolean preferred = PostgresType.of(held) instanceof PostgresType builtIn && builtIn.isPreferred();
-    return !preferred && Coercion.IMPLICIT.allows(held, next) && !Coercion.IMPLICIT.allows(next, held) ? next : held;
+    boolean preferred =
+        PostgresType.of(held) instanceof PostgresType builtIn && builtIn.isPreferred();
+    return !preferred
+            && Coercion.IMPLICIT.allows(held, next)
+            && !Coercion.IMPLICIT.allows(next, held)
+        ? next
+        : held;
   }
 
   /** Rows with no name meet field by field. */
   private static Type rows(Type.Row one, Type.Row other) {
-    if (one.name() != null || other.name() != null || one.fields().size() != other.fields().size()) {
+    if (one.name() != null
+        || other.name() != null
+        || one.fields().size() != other.fields().size()) {
       return one.name() == null && other.name() != null ? other : one;
     }
     List<Type.Field> fields = new ArrayList<>();
     for (Type.Field field : one.fields()) {
-      fields.add(new Type.Field(field.name(), of(List.of(field.type(), other.fields().get(fields.size()).type()))));
+      fields.add(
+          new Type.Field(
+              field.name(), of(List.of(field.type(), other.fields().get(fields.size()).type()))));
     }
     return new Type.Row(fields);
   }

@@ -1,23 +1,24 @@
 package io.tarn.analysis.postgres;
 
-import java.math.BigDecimal;
-import io.tarn.ir.type.Collation;
-import io.tarn.ir.function.collation.CollationKeys;
-import io.tarn.ir.plan.Comparison;
+import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.Decimals;
-import io.tarn.ir.plan.Expr;
-import java.util.List;
-import io.tarn.ir.function.arithmetic.Numbers;
-import io.tarn.ir.function.numeric.Numerics;
-import io.tarn.ir.function.cast.ObjectIds;
-import io.tarn.ir.function.collation.OrderKeys;
-import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.error.SqlException;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.error.ValueError;
-import io.tarn.analysis.rules.TypeRules.Conversion;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.cast.ObjectIds;
+import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.ir.function.collation.OrderKeys;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Collation;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.util.List;
+
 /** Brings values that are compared to one type, and to keys that compare as they do. */
 final class Comparisons {
   private final PostgresTypes rules;
@@ -29,9 +30,12 @@ final class Comparisons {
   Expr compare(Comparison operator, Expr left, Expr right) {
     List<Expr> values = unify(List.of(left, right), symbol(operator));
     boolean takesNulls = operator == Comparison.DISTINCT || operator == Comparison.NOT_DISTINCT;
-    if (values.getFirst().type() == Type.Simple.NUMBER && !takesNulls && (operator.needsOrder() || rules.isProcedural())) {
+    if (values.getFirst().type() == Type.Simple.NUMBER
+        && !takesNulls
+        && (operator.needsOrder() || rules.isProcedural())) {
       // This costs less than two keys. An equality in a query keeps its keys, so that it can join.
-      return new Expr.Compare(operator, new Expr.Call(Numerics.COMPARE, values, Type.Int.INT32), Expr.integer(0));
+      return new Expr.Compare(
+          operator, new Expr.Call(Numerics.COMPARE, values, Type.Int.INT32), Expr.integer(0));
     }
     if (!isComparable(values.getFirst().type())) {
       throw unmatched(symbol(operator), left, right);
@@ -43,7 +47,8 @@ final class Comparisons {
   List<Expr> keys(List<Expr> values, boolean ordered) {
     List<Expr> unified = unify(values, ordered ? "<" : "=");
     if (!isComparable(unified.getFirst().type())) {
-      throw ValueError.NO_SUCH_COMPARISON.error(ordered ? "ordering" : "equality", rules.nameOf(unified.getFirst().type()));
+      throw ValueError.NO_SUCH_COMPARISON.error(
+          ordered ? "ordering" : "equality", rules.nameOf(unified.getFirst().type()));
     }
     return keysOfUnified(unified, ordered);
   }
@@ -60,11 +65,14 @@ final class Comparisons {
     return switch (value.type()) {
       case Type.Text text -> textKey(value, text, ordered);
       case Type.Simple.NUMBER ->
-          ordered ? Numerics.ORDER_KEY.call(CollationKeys.KEY, value) : Numerics.TRIM.call(Type.Simple.NUMBER, value);
+          ordered
+              ? Numerics.ORDER_KEY.call(CollationKeys.KEY, value)
+              : Numerics.TRIM.call(Type.Simple.NUMBER, value);
       case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
       case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
       case Type.TimeWithOffset _ -> OrderKeys.OF_TIME_WITH_OFFSET.call(Type.Int.INT64, value);
-      case Type.ObjectId id when id != Type.ObjectId.OID -> ObjectIds.OF_NAME.call(Type.ObjectId.OID, value);
+      case Type.ObjectId id when id != Type.ObjectId.OID ->
+          ObjectIds.OF_NAME.call(Type.ObjectId.OID, value);
       default -> value;
     };
   }
@@ -75,13 +83,18 @@ final class Comparisons {
     if (collation == null) {
       return text;
     }
-    return ordered ? CollationKeys.orderKey(text, collation, true) : CollationKeys.equalityKey(text, collation);
+    return ordered
+        ? CollationKeys.orderKey(text, collation, true)
+        : CollationKeys.equalityKey(text, collation);
   }
 
   private List<Expr> unify(List<Expr> given, String symbol) {
     List<Expr> values = given.stream().map(rules::own).toList();
-    List<Type> types = values.stream().map(Expr::type).filter(type -> !Coercion.isUntyped(type)).toList();
-    if (types.size() == values.size() && types.stream().allMatch(type -> type.equals(types.getFirst()) && !Numerics.isHeldAsText(type))) {
+    List<Type> types =
+        values.stream().map(Expr::type).filter(type -> !Coercion.isUntyped(type)).toList();
+    if (types.size() == values.size()
+        && types.stream()
+            .allMatch(type -> type.equals(types.getFirst()) && !Numerics.isHeldAsText(type))) {
       return values;
     }
     if (!types.isEmpty() && types.stream().allMatch(Coercion::isNumber)) {
@@ -90,47 +103,71 @@ final class Comparisons {
     if (types.stream().allMatch(type -> type instanceof Type.Text)) {
       return texts(values, types);
     }
-    Type common = types.stream().anyMatch(Type.ObjectId.class::isInstance) ? Type.ObjectId.OID : CommonTypes.find(types);
-    if (common == null || !types.stream().allMatch(type -> Coercion.IMPLICIT.allows(type, common))) {
+    Type common =
+        types.stream().anyMatch(Type.ObjectId.class::isInstance)
+            ? Type.ObjectId.OID
+            : CommonTypes.find(types);
+    if (common == null
+        || !types.stream().allMatch(type -> Coercion.IMPLICIT.allows(type, common))) {
       throw unmatched(symbol, given.getFirst(), given.getLast());
     }
     return converted(values, TypeIdentity.unmodified(common));
   }
 
-  /** Exact numbers stay in fixed types where they can, so that files are skipped by their bounds. */
+  /**
+   * Exact numbers stay in fixed types where they can, so that files are skipped by their bounds.
+   */
   private List<Expr> numbers(List<Expr> given, List<Type> types) {
     Type common = TypeIdentity.unmodified(CommonTypes.of(types));
     if (Numbers.isFloating(common)) {
-      return converted(given, types.stream().allMatch(common::equals) ? common : Type.Simple.DOUBLE);
+      return converted(
+          given, types.stream().allMatch(common::equals) ? common : Type.Simple.DOUBLE);
     }
-    List<Expr> values = given.stream().map(value -> Coercion.isUntyped(value.type()) ? rules.implicit(value, common) : value).toList();
+    List<Expr> values =
+        given.stream()
+            .map(value -> Coercion.isUntyped(value.type()) ? rules.implicit(value, common) : value)
+            .toList();
     List<Expr> fixed = values.stream().map(Comparisons::fixed).toList();
-    boolean areFixed = fixed.stream().noneMatch(value -> Numerics.isHeldAsText(value.type()))
-        && fixed.stream().map(value -> Numbers.asDecimal(value.type())).reduce(Numbers::covering).orElseThrow().precision() <= Type.Decimal.MAX_PRECISION;
+    boolean areFixed =
+        fixed.stream().noneMatch(value -> Numerics.isHeldAsText(value.type()))
+            && fixed.stream()
+                    .map(value -> Numbers.asDecimal(value.type()))
+                    .reduce(Numbers::covering)
+                    .orElseThrow()
+                    .precision()
+                <= Type.Decimal.MAX_PRECISION;
     return areFixed ? Decimals.comparable(fixed) : converted(values, Type.Simple.NUMBER);
   }
 
   private static Expr fixed(Expr value) {
     if (value instanceof Expr.Constant(Object held, Type type) && type == Type.Simple.NUMBER) {
-      return held instanceof BigDecimal number ? new Expr.Constant(number, Numbers.typeOf(number)) : Expr.nullOf(Type.Int.INT32);
+      return held instanceof BigDecimal number
+          ? new Expr.Constant(number, Numbers.typeOf(number))
+          : Expr.nullOf(Type.Int.INT32);
     }
     return value;
   }
 
-  /** Blanks at the end count unless a character value meets nothing but its like, varchar and literals. */
+  /**
+   * Blanks at the end count unless a character value meets nothing but its like, varchar and
+   * literals.
+   */
   private List<Expr> texts(List<Expr> values, List<Type> types) {
     boolean padded =
         types.stream().anyMatch(type -> ((Type.Text) type).padded())
-            && types.stream().map(PostgresType::of).allMatch(type -> type == PostgresType.BPCHAR || type == PostgresType.VARCHAR);
+            && types.stream()
+                .map(PostgresType::of)
+                .allMatch(type -> type == PostgresType.BPCHAR || type == PostgresType.VARCHAR);
     if (types.contains(Type.XML)) {
       return converted(values, Type.XML);
     }
     Collation collation = CommonTypes.collationOf(types);
     Type.Text common = (padded ? Type.BLANK_PADDED : Type.STRING).withCollation(collation);
     return values.stream()
-        .map(value -> !padded && collation == null && value.type() instanceof Type.Text text && !text.padded()
-            ? value
-            : rules.convert(value, common, Conversion.CAST))
+        .map(value ->
+            !padded && collation == null && value.type() instanceof Type.Text text && !text.padded()
+                ? value
+                : rules.convert(value, common, Conversion.CAST))
         .toList();
   }
 

@@ -1,22 +1,27 @@
 package io.tarn.analysis.postgres;
 
-import io.tarn.ir.function.arithmetic.Arithmetic;
+import io.tarn.analysis.rules.TypeRules.Operator;
 import io.tarn.analysis.type.Constants;
-import io.tarn.ir.plan.Expr;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.function.numeric.Floats;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tarn.ir.function.numeric.Numerics;
-import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
-import io.tarn.analysis.rules.TypeRules.Operator;
+
 /** The arithmetic operators on numbers. They are too common to be looked up among signatures. */
 public final class Operators {
   private Operators() {}
 
-  /** Null unless the operator is one of arithmetic, and both operands are numbers, or one is and the other has no type. */
-  public static @Nullable Expr onNumbers(PostgresTypes rules, Operator operator, Expr left, Expr right) {
+  /**
+   * Null unless the operator is one of arithmetic, and both operands are numbers, or one is and the
+   * other has no type.
+   */
+  public static @Nullable Expr onNumbers(
+      PostgresTypes rules, Operator operator, Expr left, Expr right) {
     Type one = Coercion.isUntyped(left.type()) ? right.type() : left.type();
     Type other = Coercion.isUntyped(right.type()) ? left.type() : right.type();
     if (!Coercion.isNumber(one) || !Coercion.isNumber(other)) {
@@ -30,12 +35,17 @@ public final class Operators {
     if (entry == null) {
       return null;
     }
-    return Constants.fold(entry.call(type, operand(rules, left, other, type), operand(rules, right, one, type)));
+    return Constants.fold(
+        entry.call(type, operand(rules, left, other, type), operand(rules, right, one, type)));
   }
 
   /** A literal is read as the type of the other operand. */
   private static Expr operand(PostgresTypes rules, Expr value, Type other, Type type) {
-    return rules.implicit(Coercion.isUntyped(value.type()) ? rules.implicit(value, TypeIdentity.unmodified(other)) : value, type);
+    return rules.implicit(
+        Coercion.isUntyped(value.type())
+            ? rules.implicit(value, TypeIdentity.unmodified(other))
+            : value,
+        type);
   }
 
   public static Expr negate(PostgresTypes rules, Expr operand) {

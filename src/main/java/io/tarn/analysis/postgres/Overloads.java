@@ -1,18 +1,19 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.PostgresType;
-import java.util.Set;
-import io.tarn.ir.error.SqlException;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
-import java.util.function.ToIntFunction;
+
 /** PostgreSQL's choice among the signatures of a function, a procedure or an operator. */
 public final class Overloads {
   /** A parameter that takes an argument. */
@@ -22,8 +23,8 @@ public final class Overloads {
    * One signature.
    *
    * @param subject whatever the caller wants back
-   * @param variadic whether the last parameter takes one or more arguments; its type is then that of
-   *     their array, or "any"
+   * @param variadic whether the last parameter takes one or more arguments; its type is then that
+   *     of their array, or "any"
    */
   public record Candidate<T>(T subject, List<Parameter> parameters, boolean variadic) {}
 
@@ -34,7 +35,8 @@ public final class Overloads {
    * @param labels the names of the last arguments, which are written {@code name => value}
    * @param spreadsLast whether the last argument is marked VARIADIC
    */
-  public record Use(String kind, String name, List<Type> arguments, List<String> labels, boolean spreadsLast) {
+  public record Use(
+      String kind, String name, List<Type> arguments, List<String> labels, boolean spreadsLast) {
     public static Use of(String name, List<Type> arguments) {
       boolean isWord = Character.isLetter(name.charAt(0)) || name.charAt(0) == '_';
       return new Use(isWord ? "function" : "operator", name, arguments, List.of(), false);
@@ -48,13 +50,19 @@ public final class Overloads {
     public SqlException unmatched() {
       return (isOperator() ? ValueError.NO_SUCH_OPERATOR : ValueError.NO_SUCH_SIGNATURE)
           .error(spelling())
-          .withHint("No " + kind + " matches the given name and argument types. You might need to add explicit type casts.");
+          .withHint(
+              "No "
+                  + kind
+                  + " matches the given name and argument types. You might need to add explicit type casts.");
     }
 
     private SqlException ambiguous() {
       return (isOperator() ? ValueError.OPERATOR_NOT_UNIQUE : ValueError.SIGNATURE_NOT_UNIQUE)
           .error(spelling())
-          .withHint("Could not choose a best candidate " + kind + ". You might need to add explicit type casts.");
+          .withHint(
+              "Could not choose a best candidate "
+                  + kind
+                  + ". You might need to add explicit type casts.");
     }
 
     private String spelling() {
@@ -79,7 +87,13 @@ public final class Overloads {
     private final Polymorphism polymorphism;
     private final boolean gathers;
 
-    private Choice(Candidate<T> candidate, List<Integer> places, List<Type> declared, List<Type> arguments, Polymorphism polymorphism, boolean gathers) {
+    private Choice(
+        Candidate<T> candidate,
+        List<Integer> places,
+        List<Type> declared,
+        List<Type> arguments,
+        Polymorphism polymorphism,
+        boolean gathers) {
       this.candidate = candidate;
       this.places = places;
       this.declared = declared;
@@ -102,7 +116,10 @@ public final class Overloads {
       return gathers;
     }
 
-    /** The type to which an argument must be converted. One that "any" or record takes keeps its own. */
+    /**
+     * The type to which an argument must be converted. One that "any" or record takes keeps its
+     * own.
+     */
     public Type typeOf(int argument) {
       Type type = resolve(declared.get(argument));
       return type instanceof Type.Pseudo ? arguments.get(argument) : type;
@@ -125,7 +142,9 @@ public final class Overloads {
     return choice;
   }
 
-  /** Null if no signature takes the call. Of those with the same types, the first hides the others. */
+  /**
+   * Null if no signature takes the call. Of those with the same types, the first hides the others.
+   */
   public static <T> @Nullable Choice<T> find(List<Candidate<T>> candidates, Use use) {
     List<Choice<T>> viable = new ArrayList<>();
     for (Candidate<T> candidate : candidates) {
@@ -143,7 +162,10 @@ public final class Overloads {
     return best.getFirst();
   }
 
-  /** A signature that needs no gathering hides one that does. Different defaults leave a call ambiguous. */
+  /**
+   * A signature that needs no gathering hides one that does. Different defaults leave a call
+   * ambiguous.
+   */
   private static <T> void admit(List<Choice<T>> viable, Choice<T> choice) {
     for (int i = 0; i < viable.size(); i++) {
       Choice<T> held = viable.get(i);
@@ -152,7 +174,8 @@ public final class Overloads {
           viable.set(i, choice);
           return;
         }
-        if (held.gathers != choice.gathers || held.candidate.parameters().size() == choice.candidate.parameters().size()) {
+        if (held.gathers != choice.gathers
+            || held.candidate.parameters().size() == choice.candidate.parameters().size()) {
           return;
         }
       }
@@ -162,7 +185,8 @@ public final class Overloads {
 
   private static <T> @Nullable Choice<T> fit(Candidate<T> candidate, Use use) {
     List<Parameter> parameters = candidate.parameters();
-    boolean gathers = candidate.variadic() && !use.spreadsLast() && use.arguments().size() >= parameters.size();
+    boolean gathers =
+        candidate.variadic() && !use.spreadsLast() && use.arguments().size() >= parameters.size();
     List<Integer> places = places(parameters, use, gathers);
     if (places == null) {
       return null;
@@ -171,17 +195,21 @@ public final class Overloads {
     for (int place : places) {
       Type type = parameters.get(place).type();
       Type wanted = gathers && place == parameters.size() - 1 ? elementOf(type) : type;
-      if (!(wanted instanceof Type.Pseudo) && !Coercion.IMPLICIT.allows(use.arguments().get(declared.size()), wanted)) {
+      if (!(wanted instanceof Type.Pseudo)
+          && !Coercion.IMPLICIT.allows(use.arguments().get(declared.size()), wanted)) {
         return null;
       }
       declared.add(wanted);
     }
     Polymorphism polymorphism = Polymorphism.of(declared, use.arguments());
-    return polymorphism == null ? null : new Choice<>(candidate, places, declared, use.arguments(), polymorphism, gathers);
+    return polymorphism == null
+        ? null
+        : new Choice<>(candidate, places, declared, use.arguments(), polymorphism, gathers);
   }
 
   /** The parameter of each argument; null unless each parameter has an argument or a default. */
-  private static @Nullable List<Integer> places(List<Parameter> parameters, Use use, boolean gathers) {
+  private static @Nullable List<Integer> places(
+      List<Parameter> parameters, Use use, boolean gathers) {
     int positional = use.arguments().size() - use.labels().size();
     if (gathers ? !use.labels().isEmpty() : use.arguments().size() > parameters.size()) {
       return null;
@@ -231,7 +259,9 @@ public final class Overloads {
       return best;
     }
     best = byCategories(best, arguments);
-    if (best.size() == 1 || typed.isEmpty() || !typed.stream().allMatch(type -> Coercion.isSame(type, typed.getFirst()))) {
+    if (best.size() == 1
+        || typed.isEmpty()
+        || !typed.stream().allMatch(type -> Coercion.isSame(type, typed.getFirst()))) {
       return best;
     }
     List<Type> assumed = Collections.nCopies(arguments.size(), typed.getFirst());
@@ -239,13 +269,19 @@ public final class Overloads {
     return best.stream().filter(choice -> fit(choice.candidate, alike) != null).toList();
   }
 
-  /** How many typed arguments have the parameter's type, or perhaps need only their category's preferred one. */
+  /**
+   * How many typed arguments have the parameter's type, or perhaps need only their category's
+   * preferred one.
+   */
   private static int matches(Choice<?> choice, boolean orPreferred) {
     int count = 0;
     for (int i = 0; i < choice.arguments.size(); i++) {
       Type argument = choice.arguments.get(i);
       Type parameter = choice.declared.get(i);
-      boolean preferred = orPreferred && isPreferred(parameter) && TypeIdentity.category(parameter) == TypeIdentity.category(argument);
+      boolean preferred =
+          orPreferred
+              && isPreferred(parameter)
+              && TypeIdentity.category(parameter) == TypeIdentity.category(argument);
       if (!Coercion.isUntyped(argument) && (preferred || Coercion.isSame(argument, parameter))) {
         count++;
       }
@@ -253,7 +289,10 @@ public final class Overloads {
     return count;
   }
 
-  /** An untyped argument is a string if any signature takes one there, or else of the one category that all take. */
+  /**
+   * An untyped argument is a string if any signature takes one there, or else of the one category
+   * that all take.
+   */
   private static <T> List<Choice<T>> byCategories(List<Choice<T>> choices, List<Type> arguments) {
     List<Choice<T>> kept = new ArrayList<>(choices);
     for (int i = 0; i < arguments.size(); i++) {
@@ -262,13 +301,18 @@ public final class Overloads {
       }
       int at = i;
       List<Type> taken = choices.stream().map(choice -> choice.declared.get(at)).toList();
-      Set<Character> categories = taken.stream().map(TypeIdentity::category).collect(Collectors.toSet());
+      Set<Character> categories =
+          taken.stream().map(TypeIdentity::category).collect(Collectors.toSet());
       if (categories.size() > 1 && !categories.contains('S')) {
         return choices;
       }
       char category = categories.contains('S') ? 'S' : categories.iterator().next();
-      boolean hasPreferred = taken.stream().anyMatch(type -> TypeIdentity.category(type) == category && isPreferred(type));
-      kept.removeIf(choice -> TypeIdentity.category(choice.declared.get(at)) != category || (hasPreferred && !isPreferred(choice.declared.get(at))));
+      boolean hasPreferred =
+          taken.stream()
+              .anyMatch(type -> TypeIdentity.category(type) == category && isPreferred(type));
+      kept.removeIf(choice ->
+          TypeIdentity.category(choice.declared.get(at)) != category
+              || (hasPreferred && !isPreferred(choice.declared.get(at))));
     }
     return kept.isEmpty() ? choices : kept;
   }
@@ -283,6 +327,7 @@ public final class Overloads {
   }
 
   private static boolean allSame(List<Type> left, List<Type> right) {
-    return IntStream.range(0, left.size()).allMatch(i -> Coercion.isSame(left.get(i), right.get(i)));
+    return IntStream.range(0, left.size())
+        .allMatch(i -> Coercion.isSame(left.get(i), right.get(i)));
   }
 }

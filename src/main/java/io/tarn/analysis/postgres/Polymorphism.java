@@ -1,11 +1,12 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
+
 /**
  * What the polymorphic types of one call stand for.
  *
@@ -35,10 +36,13 @@ record Polymorphism(@Nullable Type element, Type compatible) {
     }
     Type compatible = compatibles.isEmpty() ? Type.STRING : CommonTypes.find(compatibles);
     Type element = elements.isEmpty() ? null : TypeIdentity.unmodified(elements.getFirst());
-    boolean agree = element == null
-        ? !parameters.contains(Type.Pseudo.ENUMERATION)
-        : elements.stream().allMatch(each -> Coercion.isSame(each, element));
-    return compatible == null || !agree ? null : new Polymorphism(element, TypeIdentity.unmodified(compatible));
+    boolean agree =
+        element == null
+            ? !parameters.contains(Type.Pseudo.ENUMERATION)
+            : elements.stream().allMatch(each -> Coercion.isSame(each, element));
+    return compatible == null || !agree
+        ? null
+        : new Polymorphism(element, TypeIdentity.unmodified(compatible));
   }
 
   /** The type that a declared one stands for. "any" and record stand for themselves. */

@@ -1,9 +1,9 @@
 package io.tarn.analysis.postgres;
 
-import io.tarn.analysis.postgres.function.PostgresFunctions;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.OwnStatements;
+import io.tarn.analysis.postgres.function.PostgresFunctions;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;

@@ -1,11 +1,12 @@
 package io.tarn.analysis.postgres;
 
 import io.tarn.ir.error.GeneralError;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The built-in types by the names that declarations give them. */
 final class PostgresTypeNames {
   private static final int LONGEST_TEXT = 10_485_760;
@@ -25,7 +26,11 @@ final class PostgresTypeNames {
       return type(name.substring(1) + "[]", arguments);
     }
     if (name.equals("float") && !arguments.isEmpty()) {
-      return within(arguments.getFirst(), DOUBLE_BITS, "precision for type float must be between 1 and 53 bits") <= REAL_BITS
+      return within(
+                  arguments.getFirst(),
+                  DOUBLE_BITS,
+                  "precision for type float must be between 1 and 53 bits")
+              <= REAL_BITS
           ? Type.Simple.REAL
           : Type.Simple.DOUBLE;
     }
@@ -35,7 +40,9 @@ final class PostgresTypeNames {
       return null;
     }
     if (arguments.isEmpty()) {
-      return type == PostgresType.BPCHAR && !name.equals("bpchar") ? Type.BLANK_PADDED.withLength(1) : type.type();
+      return type == PostgresType.BPCHAR && !name.equals("bpchar")
+          ? Type.BLANK_PADDED.withLength(1)
+          : type.type();
     }
     return modified(type, arguments);
   }
@@ -50,7 +57,12 @@ final class PostgresTypeNames {
       case "decimal", "dec" -> "numeric";
       case "boolean" -> "bool";
       case "char", "character", "nchar", "national char", "national character" -> "bpchar";
-      case "character varying", "char varying", "nchar varying", "national char varying", "national character varying" -> "varchar";
+      case "character varying",
+          "char varying",
+          "nchar varying",
+          "national char varying",
+          "national character varying" ->
+          "varchar";
       case "\"char\"" -> "char";
       case "\"any\"" -> "any";
       case "time without time zone" -> "time";
@@ -86,15 +98,22 @@ final class PostgresTypeNames {
   }
 
   private static Type numeric(int precision, int scale) {
-    within(precision, MOST_DIGITS, "NUMERIC precision " + precision + " must be between 1 and 1000");
+    within(
+        precision, MOST_DIGITS, "NUMERIC precision " + precision + " must be between 1 and 1000");
     if (scale < 0 || scale > precision) {
-      throw GeneralError.UNSUPPORTED.error("a numeric scale that is negative or greater than the precision");
+      throw GeneralError.UNSUPPORTED.error(
+          "a numeric scale that is negative or greater than the precision");
     }
     return new Type.Decimal(precision, scale);
   }
 
   private static int length(int length, String type) {
-    return within(length, LONGEST_TEXT, "length for type " + type + (length < 1 ? " must be at least 1" : " cannot exceed " + LONGEST_TEXT));
+    return within(
+        length,
+        LONGEST_TEXT,
+        "length for type "
+            + type
+            + (length < 1 ? " must be at least 1" : " cannot exceed " + LONGEST_TEXT));
   }
 
   private static int within(int value, int most, String otherwise) {
@@ -106,12 +125,54 @@ final class PostgresTypeNames {
 
   private static void refuseKnown(String name) {
     switch (name) {
-      case "money", "bit", "bit varying", "varbit", "inet", "cidr", "macaddr", "macaddr8", "point", "line", "lseg",
-          "box", "path", "polygon", "circle", "tsvector", "tsquery", "jsonpath", "int4range", "int8range",
-          "numrange", "daterange", "tsrange", "tstzrange", "int4multirange", "int8multirange", "nummultirange",
-          "datemultirange", "tsmultirange", "tstzmultirange", "anyrange", "anymultirange", "anycompatiblerange",
-          "pg_lsn", "pg_snapshot", "txid_snapshot", "tid", "xid", "xid8", "cid", "cstring", "internal", "event_trigger",
-          "regoper", "regoperator", "regconfig", "regdictionary", "regcollation" ->
+      case "money",
+          "bit",
+          "bit varying",
+          "varbit",
+          "inet",
+          "cidr",
+          "macaddr",
+          "macaddr8",
+          "point",
+          "line",
+          "lseg",
+          "box",
+          "path",
+          "polygon",
+          "circle",
+          "tsvector",
+          "tsquery",
+          "jsonpath",
+          "int4range",
+          "int8range",
+          "numrange",
+          "daterange",
+          "tsrange",
+          "tstzrange",
+          "int4multirange",
+          "int8multirange",
+          "nummultirange",
+          "datemultirange",
+          "tsmultirange",
+          "tstzmultirange",
+          "anyrange",
+          "anymultirange",
+          "anycompatiblerange",
+          "pg_lsn",
+          "pg_snapshot",
+          "txid_snapshot",
+          "tid",
+          "xid",
+          "xid8",
+          "cid",
+          "cstring",
+          "internal",
+          "event_trigger",
+          "regoper",
+          "regoperator",
+          "regconfig",
+          "regdictionary",
+          "regcollation" ->
           throw GeneralError.UNSUPPORTED.error("the type " + name);
       default -> {}
     }

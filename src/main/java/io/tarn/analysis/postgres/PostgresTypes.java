@@ -1,25 +1,26 @@
 package io.tarn.analysis.postgres;
 
-import java.math.BigDecimal;
-import io.tarn.ir.type.Collation;
-import io.tarn.ir.plan.Comparison;
 import io.tarn.analysis.Context;
-import io.tarn.ir.plan.Expr;
-import java.util.function.Function;
+import io.tarn.analysis.postgres.function.PostgresFunctions;
+import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.cast.Lengths;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.session.Setting;
+import io.tarn.ir.text.NumberText;
+import io.tarn.ir.text.PostgresText;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Collation;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.NumberText;
-import io.tarn.analysis.postgres.function.PostgresFunctions;
-import io.tarn.ir.text.PostgresText;
 import java.util.Set;
-import io.tarn.ir.session.Setting;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
-import io.tarn.analysis.rules.TypeRules;
-import io.tarn.ir.error.ValueError;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's types, conversions and operators. */
 public final class PostgresTypes implements TypeRules {
   static final Expr UTC = Expr.string("UTC");
@@ -163,7 +164,9 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public Expr negate(Expr operand) {
-    return Coercion.isNumber(operand.type()) ? Operators.negate(this, own(operand)) : call("-", operand);
+    return Coercion.isNumber(operand.type())
+        ? Operators.negate(this, own(operand))
+        : call("-", operand);
   }
 
   @Override
@@ -173,7 +176,8 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public Expr addInterval(Expr value, Expr amount, String unit) {
-    return call("+", value, call("*", amount, cast(text("1 " + unit, false), Type.Simple.INTERVAL)));
+    return call(
+        "+", value, call("*", amount, cast(text("1 " + unit, false), Type.Simple.INTERVAL)));
   }
 
   @Override

@@ -32,7 +32,8 @@ public enum ValueError implements Condition {
   NO_SUCH_COMPARISON("42883", "could not identify an {0} operator for type {1}"),
   OPERATOR_NOT_UNIQUE("42725", "operator is not unique: {0}"),
   SIGNATURE_NOT_UNIQUE("42725", "{0} is not unique"),
-  POLYMORPHIC_UNKNOWN("42804", "could not determine polymorphic type because input has type unknown"),
+  POLYMORPHIC_UNKNOWN(
+      "42804", "could not determine polymorphic type because input has type unknown"),
   WRONG_CALL_FORM("42809", "{0}"),
   NO_SUCH_COLLATION("42704", "collation \"{0}\" for encoding \"UTF8\" does not exist"),
   NOT_COLLATABLE("42804", "collations are not supported by type {0}");

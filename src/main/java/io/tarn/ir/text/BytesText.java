@@ -1,14 +1,16 @@
 package io.tarn.ir.text;
 
-import java.util.HexFormat;
-import java.util.regex.Pattern;
-import java.util.UUID;
 import io.tarn.ir.error.ValueError;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
 /** PostgreSQL's input of bytea and uuid. */
 public final class BytesText {
-  private static final Pattern UUID_DIGITS = Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
+  private static final Pattern UUID_DIGITS =
+      Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
   private static final String OCTAL_ESCAPE = "[0-3][0-7][0-7]";
 
   private BytesText() {}
@@ -54,12 +56,15 @@ public final class BytesText {
   }
 
   static UUID uuid(String text) {
-    String inner = text.startsWith("{") && text.endsWith("}") ? text.substring(1, text.length() - 1) : text;
+    String inner =
+        text.startsWith("{") && text.endsWith("}") ? text.substring(1, text.length() - 1) : text;
     if (!UUID_DIGITS.matcher(inner).matches()) {
       throw ValueError.INPUT_SYNTAX.error("uuid", text);
     }
     String digits = inner.replace("-", "");
-    return new UUID(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+    return new UUID(
+        HexFormat.fromHexDigitsToLong(digits, 0, 16),
+        HexFormat.fromHexDigitsToLong(digits, 16, 32));
   }
 
   private static int digit(String text, int at) {

@@ -1,11 +1,12 @@
 package io.tarn.ir.text;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+
 /** Brings a value to the length, precision or scale that its type declares. */
 public final class Modifiers {
   private Modifiers() {}
@@ -49,7 +50,9 @@ public final class Modifiers {
   }
 
   private static String firstBytes(String text, int bytes) {
-    String kept = text.substring(0, text.offsetByCodePoints(0, Math.min(bytes, text.codePointCount(0, text.length()))));
+    String kept =
+        text.substring(
+            0, text.offsetByCodePoints(0, Math.min(bytes, text.codePointCount(0, text.length()))));
     while (Utf8.encodedLength(kept) > bytes) {
       kept = kept.substring(0, kept.offsetByCodePoints(kept.length(), -1));
     }

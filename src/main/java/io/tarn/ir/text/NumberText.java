@@ -1,16 +1,17 @@
 package io.tarn.ir.text;
 
-import java.math.BigDecimal;
-import io.tarn.ir.error.GeneralError;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.math.RoundingMode;
-import io.tarn.ir.error.SqlException;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
-import java.math.MathContext;
 import com.google.common.base.CharMatcher;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's input and output of numbers. */
 public final class NumberText {
   /** The limits of numeric: digits before the point, and after it. */
@@ -50,9 +51,7 @@ public final class NumberText {
   public static BigDecimal numeric(String text) {
     String number = SPACE.trimFrom(text);
     if (!DECIMAL.matcher(number).matches()) {
-      throw special(number) == null
-          ? ValueError.INPUT_SYNTAX.error("numeric", text)
-          : notFinite();
+      throw special(number) == null ? ValueError.INPUT_SYNTAX.error("numeric", text) : notFinite();
     }
     BigDecimal value;
     try {
@@ -125,11 +124,13 @@ public final class NumberText {
     BigDecimal digits = new BigDecimal(number.toString()).stripTrailingZeros();
     double size = Math.abs(number.doubleValue());
     boolean isReal = number instanceof Float;
-    if (size < (isReal ? 0x1p24 : 0x1p53) && size > (isReal ? Float.MIN_NORMAL : Double.MIN_NORMAL)) {
+    if (size < (isReal ? 0x1p24 : 0x1p53)
+        && size > (isReal ? Float.MIN_NORMAL : Double.MIN_NORMAL)) {
       return digits;
     }
     BigDecimal exact = new BigDecimal(size);
-    BigDecimal below = new BigDecimal(size - (isReal ? Math.nextDown((float) size) : Math.nextDown(size)));
+    BigDecimal below =
+        new BigDecimal(size - (isReal ? Math.nextDown((float) size) : Math.nextDown(size)));
     BigDecimal above = new BigDecimal(isReal ? Math.ulp((float) size) : Math.ulp(size));
     for (int precision = Math.max(1, digits.precision() - 1); ; precision++) {
       BigDecimal near = exact.round(new MathContext(precision, RoundingMode.HALF_EVEN));

@@ -1,33 +1,36 @@
 package io.tarn.ir.text;
 
-import java.math.BigDecimal;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.function.calendar.DateOutput;
-import io.tarn.ir.error.GeneralError;
-import java.util.HexFormat;
 import io.tarn.ir.function.calendar.IntervalInput;
+import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.ObjectName;
+import io.tarn.ir.type.Type;
+import io.tarn.ir.type.Variant;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import io.tarn.ir.type.ObjectName;
 import java.time.OffsetDateTime;
-import io.tarn.ir.error.SqlException;
-import java.util.stream.Stream;
-import io.tarn.ir.function.calendar.Timeline;
-import io.tarn.ir.type.Type;
-import java.util.UUID;
-import io.tarn.ir.error.ValueError;
-import io.tarn.ir.type.Variant;
-import java.time.Instant;
 import java.time.OffsetTime;
 import java.time.ZoneId;
-import io.tarn.ir.type.Interval;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.stream.Stream;
+
 /** PostgreSQL's output and input of every type, as casts, COPY and the wire use them. */
 public final class PostgresText {
   private PostgresText() {}
 
-  /** The text of a value that is not NULL. One of another dialect is written as the nearest type. */
+  /**
+   * The text of a value that is not NULL. One of another dialect is written as the nearest type.
+   */
   public static String write(Object value, Type type, ZoneId zone) {
     return switch (value) {
       case String text -> text;
@@ -61,7 +64,8 @@ public final class PostgresText {
       case Type.Simple.BOOLEAN, Type.Simple.BIT -> truth(text);
       case Type.Simple.DATE -> DateInput.in(zone).date(text);
       case Type.Time(int scale) -> Timeline.rounded(DateInput.in(zone).time(text), scale);
-      case Type.TimeWithOffset(int scale) -> Timeline.rounded(DateInput.in(zone).timeWithOffset(text), scale);
+      case Type.TimeWithOffset(int scale) ->
+          Timeline.rounded(DateInput.in(zone).timeWithOffset(text), scale);
       case Type.Timestamp(int scale) -> Timeline.rounded(DateInput.in(zone).timestamp(text), scale);
       case Type.Instant(int scale) -> Timeline.rounded(DateInput.in(zone).instant(text), scale);
       case Type.Simple.INTERVAL -> IntervalInput.read(text);

@@ -1,24 +1,31 @@
 package io.tarn.analysis.postgres.function;
 
-import io.tarn.analysis.rules.Arguments;
-import io.tarn.ir.plan.Expr;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.analysis.rules.Arguments;
 import io.tarn.ir.function.ScalarFunction;
-import java.util.stream.Stream;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A call whose signature has been chosen.
  *
- * @param arguments one for each parameter in order, or several for a variadic one, converted to its type
+ * @param arguments one for each parameter in order, or several for a variadic one, converted to its
+ *     type
  * @param result the declared type, or what it stands for if it is polymorphic
  * @param spread whether the last argument was marked VARIADIC, and so is the whole array
  * @param source the call as written; null for an operator, or for a call that another rule makes
  */
 public record Applied(
-    String name, List<Expr> arguments, Type result, boolean spread, PostgresTypes rules, @Nullable Arguments source) {
+    String name,
+    List<Expr> arguments,
+    Type result,
+    boolean spread,
+    PostgresTypes rules,
+    @Nullable Arguments source) {
   public Expr get(int index) {
     return arguments.get(index);
   }
@@ -29,7 +36,8 @@ public record Applied(
 
   /** Calls an entry with all the arguments, and then any more. */
   public Expr to(ScalarFunction entry, Expr... more) {
-    return new Expr.Call(entry, Stream.concat(arguments.stream(), Stream.of(more)).toList(), result);
+    return new Expr.Call(
+        entry, Stream.concat(arguments.stream(), Stream.of(more)).toList(), result);
   }
 
   /** The call as written, which an aggregate or a window function always has. */

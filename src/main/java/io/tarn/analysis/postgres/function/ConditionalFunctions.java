@@ -1,19 +1,20 @@
 package io.tarn.analysis.postgres.function;
 
-import io.tarn.analysis.rules.Arguments;
-import io.tarn.ir.function.arithmetic.Arithmetic;
-import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.function.Choices;
 import io.tarn.analysis.postgres.Coercion;
+import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.analysis.rules.Arguments;
+import io.tarn.analysis.rules.BuiltIn;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.arithmetic.Arithmetic;
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
-import io.tarn.ir.error.GeneralError;
-import java.util.List;
-import io.tarn.ir.function.arithmetic.Numbers;
-import io.tarn.ir.type.ObjectName;
-import io.tarn.analysis.postgres.PostgresTypes;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.ObjectName;
+import io.tarn.ir.type.Type;
+import java.util.List;
+
 /** The functions that choose among their arguments, or say something of them. */
 final class ConditionalFunctions {
   private ConditionalFunctions() {}
@@ -39,8 +40,12 @@ final class ConditionalFunctions {
                 && !Numbers.isFloating(first.type())
                 && !(second.type() instanceof Type.Int)
                 && !Coercion.isUntyped(second.type()));
-    Type common = widens ? TypeIdentity.unmodified(rules.commonType(List.of(first, second))) : first.type();
-    Expr value = rules.typed(rules.implicit(first, widens && common == Type.Simple.REAL ? Type.Simple.DOUBLE : common));
+    Type common =
+        widens ? TypeIdentity.unmodified(rules.commonType(List.of(first, second))) : first.type();
+    Expr value =
+        rules.typed(
+            rules.implicit(
+                first, widens && common == Type.Simple.REAL ? Type.Simple.DOUBLE : common));
     return Expr.choose(equal, Expr.nullOf(value.type()), value);
   }
 
@@ -49,12 +54,14 @@ final class ConditionalFunctions {
       throw GeneralError.UNSUPPORTED.error("VARIADIC in a call of " + call.name());
     }
     return call.arguments().stream()
-        .map(value -> Expr.choose(new Expr.IsNull(value), Expr.integer(ofNull), Expr.integer(1L - ofNull)))
+        .map(value ->
+            Expr.choose(new Expr.IsNull(value), Expr.integer(ofNull), Expr.integer(1L - ofNull)))
         .reduce((sum, next) -> Arithmetic.ADD.call(Type.Int.INT32, sum, next))
         .orElseThrow();
   }
 
   private static Expr typeOf(Type type) {
-    return new Expr.Constant(new ObjectName(TypeIdentity.oid(type), TypeIdentity.name(type)), Type.ObjectId.TYPE);
+    return new Expr.Constant(
+        new ObjectName(TypeIdentity.oid(type), TypeIdentity.name(type)), Type.ObjectId.TYPE);
   }
 }

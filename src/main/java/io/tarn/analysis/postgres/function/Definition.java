@@ -1,21 +1,24 @@
 package io.tarn.analysis.postgres.function;
 
-import io.tarn.analysis.rules.Arguments;
-import java.util.ArrayList;
-import io.tarn.analysis.rules.BuiltIn;
-import io.tarn.analysis.postgres.Coercion;
-import io.tarn.ir.plan.Expr;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.tarn.analysis.postgres.Overloads;
-import io.tarn.ir.text.PostgresType;
-import io.tarn.analysis.postgres.PostgresTypes;
-import java.util.function.Supplier;
-import io.tarn.ir.type.Type;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
-/** One signature of a built-in function or operator. Its text is read when a call first needs it. */
+import io.tarn.analysis.postgres.Coercion;
+import io.tarn.analysis.postgres.Overloads;
+import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.analysis.rules.Arguments;
+import io.tarn.analysis.rules.BuiltIn;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One signature of a built-in function or operator. Its text is read when a call first needs it.
+ */
 public final class Definition {
   private static final String REPEATS = "...";
 
@@ -31,7 +34,11 @@ public final class Definition {
     this.kind = kind;
     this.rule = rule;
     this.result = signature.substring(close + 1).strip();
-    this.parameters = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(signature.substring(1, close));
+    this.parameters =
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToList(signature.substring(1, close));
     this.candidate = Suppliers.memoize(this::parse);
   }
 
@@ -47,8 +54,16 @@ public final class Definition {
     return type(result);
   }
 
-  /** Converts the arguments, puts them in the parameters' order with the defaults, and applies the rule. */
-  Expr apply(Overloads.Choice<Definition> choice, String name, List<Expr> given, PostgresTypes rules, @Nullable Arguments source) {
+  /**
+   * Converts the arguments, puts them in the parameters' order with the defaults, and applies the
+   * rule.
+   */
+  Expr apply(
+      Overloads.Choice<Definition> choice,
+      String name,
+      List<Expr> given,
+      PostgresTypes rules,
+      @Nullable Arguments source) {
     List<Expr> arguments = new ArrayList<>();
     for (int place = 0; place < parameters.size(); place++) {
       int before = arguments.size();
@@ -67,7 +82,10 @@ public final class Definition {
 
   /** Text keeps its collation, and an untyped argument of "any" is text. */
   private static Expr converted(PostgresTypes rules, Expr value, Type type) {
-    if (value.type() instanceof Type.Text from && type instanceof Type.Text to && from.collation() != null && !from.equals(Type.XML)) {
+    if (value.type() instanceof Type.Text from
+        && type instanceof Type.Text to
+        && from.collation() != null
+        && !from.equals(Type.XML)) {
       return rules.implicit(value, to.withCollation(from.collation()));
     }
     return rules.implicit(value, Coercion.isUntyped(type) ? Type.STRING : type);
@@ -86,14 +104,20 @@ public final class Definition {
       int equals = parameter.indexOf('=');
       String head = (equals < 0 ? parameter : parameter.substring(0, equals)).strip();
       int blank = head.indexOf(' ');
-      parsed.add(new Overloads.Parameter(blank < 0 ? null : head.substring(0, blank), type(head.substring(blank + 1)), equals >= 0));
+      parsed.add(
+          new Overloads.Parameter(
+              blank < 0 ? null : head.substring(0, blank),
+              type(head.substring(blank + 1)),
+              equals >= 0));
     }
-    return new Overloads.Candidate<>(this, parsed, !parameters.isEmpty() && parameters.getLast().endsWith(REPEATS));
+    return new Overloads.Candidate<>(
+        this, parsed, !parameters.isEmpty() && parameters.getLast().endsWith(REPEATS));
   }
 
   private static Type type(String name) {
     if (name.endsWith(REPEATS) || name.endsWith("[]")) {
-      Type element = type(name.substring(0, name.length() - (name.endsWith(REPEATS) ? REPEATS.length() : 2)));
+      Type element =
+          type(name.substring(0, name.length() - (name.endsWith(REPEATS) ? REPEATS.length() : 2)));
       return element instanceof Type.Pseudo ? element : new Type.Array(element);
     }
     return Objects.requireNonNull(PostgresType.named(name), name).type();

@@ -1,26 +1,29 @@
 package io.tarn.analysis.postgres.function;
 
-import io.tarn.ir.function.arithmetic.Bitwise;
-import io.tarn.ir.function.Body;
-import io.tarn.ir.function.cast.Lengths;
-import java.util.List;
-import io.tarn.ir.function.arithmetic.Numbers;
-import java.util.Objects;
 import io.tarn.analysis.postgres.Operators;
+import io.tarn.analysis.rules.TypeRules.Operator;
+import io.tarn.ir.function.Body;
+import io.tarn.ir.function.arithmetic.Bitwise;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.Type;
-import io.tarn.analysis.rules.TypeRules.Operator;
+import java.util.List;
+import java.util.Objects;
+
 /** The operators on numbers, and the joining of text and of bytes. */
 final class OperatorFunctions {
   private static final List<String> INTEGERS = List.of("int2", "int4", "int8");
-  private static final List<String> NUMBERS = List.of("int2", "int4", "int8", "numeric", "float4", "float8");
+  private static final List<String> NUMBERS =
+      List.of("int2", "int4", "int8", "numeric", "float4", "float8");
 
   private OperatorFunctions() {}
 
   static void define(Signatures all) {
     for (String type : NUMBERS) {
       String binary = "(" + type + ", " + type + ") " + type;
-      for (Operator operator : List.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)) {
+      for (Operator operator :
+          List.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)) {
         all.define(Operators.symbol(operator) + binary, arithmetic(operator));
       }
       if (!type.startsWith("float")) {
@@ -41,7 +44,11 @@ final class OperatorFunctions {
     all.define("||(text, text) text; ||(bytea, bytea) bytea", Lengths.CONCATENATE);
     all.define(
         "||(anynonarray, text) text; ||(text, anynonarray) text",
-        call -> Lengths.CONCATENATE.call(Type.STRING, call.rules().cast(call.get(0), Type.STRING), call.rules().cast(call.get(1), Type.STRING)));
+        call ->
+            Lengths.CONCATENATE.call(
+                Type.STRING,
+                call.rules().cast(call.get(0), Type.STRING),
+                call.rules().cast(call.get(1), Type.STRING)));
   }
 
   private static Signatures.Rule arithmetic(Operator operator) {

@@ -1,20 +1,21 @@
 package io.tarn.analysis.postgres.function;
 
+import com.google.common.base.Suppliers;
+import io.tarn.analysis.postgres.Overloads;
+import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.BuiltIn;
-import io.tarn.ir.plan.Expr;
 import io.tarn.analysis.rules.FunctionLibrary;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.tarn.analysis.postgres.Overloads;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.analysis.postgres.PostgresTypes;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.TreeSet;
-import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's built-in functions and operators. An operator's name is its symbol. */
 public final class PostgresFunctions implements FunctionLibrary {
   public static final PostgresFunctions LIBRARY = new PostgresFunctions();
@@ -57,20 +58,31 @@ public final class PostgresFunctions implements FunctionLibrary {
 
   /** Applies a function or an operator to values that are bound already. */
   public Expr call(PostgresTypes rules, String name, List<Expr> arguments) {
-    return apply(rules, Overloads.Use.of(name, arguments.stream().map(Expr::type).toList()), arguments, null);
+    return apply(
+        rules,
+        Overloads.Use.of(name, arguments.stream().map(Expr::type).toList()),
+        arguments,
+        null);
   }
 
   private Expr bind(Arguments call) {
     List<Expr> arguments = call.all();
-    Overloads.Use plain = Overloads.Use.of(call.name(), arguments.stream().map(Expr::type).toList());
-    List<String> labels = IntStream.range(0, call.count()).mapToObj(call::label).filter(Objects::nonNull).toList();
-    Overloads.Use use = new Overloads.Use(plain.kind(), plain.name(), plain.arguments(), labels, call.spreadsLast());
+    Overloads.Use plain =
+        Overloads.Use.of(call.name(), arguments.stream().map(Expr::type).toList());
+    List<String> labels =
+        IntStream.range(0, call.count()).mapToObj(call::label).filter(Objects::nonNull).toList();
+    Overloads.Use use =
+        new Overloads.Use(
+            plain.kind(), plain.name(), plain.arguments(), labels, call.spreadsLast());
     return apply((PostgresTypes) call.rules(), use, arguments, call);
   }
 
-  private Expr apply(PostgresTypes rules, Overloads.Use use, List<Expr> arguments, @Nullable Arguments source) {
+  private Expr apply(
+      PostgresTypes rules, Overloads.Use use, List<Expr> arguments, @Nullable Arguments source) {
     Overloads.Choice<Definition> choice =
         Overloads.choose(definitions(use.name()).stream().map(Definition::candidate).toList(), use);
-    return choice.subject().apply(choice, use.name(), arguments.stream().map(rules::own).toList(), rules, source);
+    return choice
+        .subject()
+        .apply(choice, use.name(), arguments.stream().map(rules::own).toList(), rules, source);
   }
 }

@@ -1,14 +1,15 @@
 package io.tarn.analysis.postgres.function;
 
-import java.util.ArrayList;
-import io.tarn.ir.function.Body;
 import io.tarn.analysis.rules.BuiltIn;
-import io.tarn.ir.plan.Expr;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.Body;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.plan.Expr;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.tarn.ir.function.ScalarFunction;
+
 /**
  * Where subjects declare their functions and operators. Several may add signatures to one name.
  *
@@ -41,7 +42,9 @@ public final class Signatures {
 
   /** A function that has only a Java body. Any NULL argument gives NULL. */
   public void java(String declarations, Body body) {
-    define(declarations, ScalarFunction.of(declarations.substring(0, declarations.indexOf('(')), body));
+    define(
+        declarations,
+        ScalarFunction.of(declarations.substring(0, declarations.indexOf('(')), body));
   }
 
   /** The rule gives any expression over {@link Expr.Aggregate} nodes. */
@@ -88,7 +91,8 @@ public final class Signatures {
       int open = declaration.indexOf('(');
       String names = declaration.substring(0, open).strip();
       Definition definition = new Definition(kind, declaration.substring(open), rule);
-      for (String name : Character.isLetter(names.charAt(0)) ? names.split("\\|", -1) : new String[] {names}) {
+      for (String name :
+          Character.isLetter(names.charAt(0)) ? names.split("\\|", -1) : new String[] {names}) {
         definitions.computeIfAbsent(name, _ -> new ArrayList<>()).add(definition);
       }
     }

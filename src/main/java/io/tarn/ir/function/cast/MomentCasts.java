@@ -1,23 +1,24 @@
 package io.tarn.ir.function.cast;
 
-import io.tarn.ir.function.Body;
 import io.tarn.ir.error.CalendarError;
-import io.tarn.ir.plan.Expr;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.time.OffsetDateTime;
+import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.calendar.TimeZones;
 import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneId;
-import io.tarn.ir.type.Interval;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's conversions among dates, times and intervals. */
 public final class MomentCasts {
   /** (value, the constant name of a time zone). It rounds to the target's scale. */
@@ -33,7 +34,8 @@ public final class MomentCasts {
     return switch (call.type()) {
       case Type.Timestamp(int scale) -> a -> Timeline.rounded(reading(a[0], zone), scale);
       case Type.Instant(int scale) -> a -> Timeline.rounded(instant(a[0], zone), scale);
-      case Type.Time(int scale) -> a -> Timeline.isFinite(a[0]) ? Timeline.rounded(time(a[0], zone), scale) : null;
+      case Type.Time(int scale) ->
+          a -> Timeline.isFinite(a[0]) ? Timeline.rounded(time(a[0], zone), scale) : null;
       case Type.TimeWithOffset(int scale) ->
           a -> Timeline.isFinite(a[0]) ? Timeline.rounded(timeWithOffset(a[0], zone), scale) : null;
       case Type.TimestampWithOffset _ -> a -> withOffset(instant(a[0], zone), zone);
@@ -77,7 +79,8 @@ public final class MomentCasts {
   private static OffsetTime timeWithOffset(Object value, ZoneId zone) {
     return switch (value) {
       case OffsetTime time -> time;
-      case LocalTime time -> time.atOffset(LocalDate.now(zone).atTime(time).atZone(zone).getOffset());
+      case LocalTime time ->
+          time.atOffset(LocalDate.now(zone).atTime(time).atZone(zone).getOffset());
       default -> OffsetTime.ofInstant((Instant) value, zone);
     };
   }
@@ -86,15 +89,21 @@ public final class MomentCasts {
     Type source = Templates.argumentType(call, 0);
     Type target = call.type();
     boolean shifts = source instanceof Type.Instant != target instanceof Type.Instant;
-    if (!isOnTimeline(source) || !isOnTimeline(target) || scaleOf(target) < scaleOf(source)
+    if (!isOnTimeline(source)
+        || !isOnTimeline(target)
+        || scaleOf(target) < scaleOf(source)
         || (shifts && !"UTC".equals(Templates.constant(call, 1)))) {
       return null;
     }
-    return target == Type.Simple.DATE ? "CAST({0} AS DATE)" : Templates.orJava("TRY_CAST({0} AS TIMESTAMP)");
+    return target == Type.Simple.DATE
+        ? "CAST({0} AS DATE)"
+        : Templates.orJava("TRY_CAST({0} AS TIMESTAMP)");
   }
 
   private static boolean isOnTimeline(Type type) {
-    return type == Type.Simple.DATE || type instanceof Type.Timestamp || type instanceof Type.Instant;
+    return type == Type.Simple.DATE
+        || type instanceof Type.Timestamp
+        || type instanceof Type.Instant;
   }
 
   /** A date cuts the time off, whatever its scale. */

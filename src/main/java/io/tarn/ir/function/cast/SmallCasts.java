@@ -1,17 +1,22 @@
 package io.tarn.ir.function.cast;
 
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
-/** PostgreSQL's conversions of boolean and {@code "char"} that do not go through their text forms. */
+
+/**
+ * PostgreSQL's conversions of boolean and {@code "char"} that do not go through their text forms.
+ */
 public final class SmallCasts {
   public static final ScalarFunction TRUTH_WORD =
       ScalarFunction.of("truth_word", a -> a[0].toString()).duckDb("CAST({0} AS VARCHAR)");
 
   public static final ScalarFunction CODE_OF_BYTE =
-      ScalarFunction.of("code_of_byte", a -> a[0].equals("") ? 0L : (long) (byte) ((String) a[0]).charAt(0));
+      ScalarFunction.of(
+          "code_of_byte", a -> a[0].equals("") ? 0L : (long) (byte) ((String) a[0]).charAt(0));
 
-  public static final ScalarFunction BYTE_OF_CODE = ScalarFunction.of("byte_of_code", a -> byteOf((Long) a[0]));
+  public static final ScalarFunction BYTE_OF_CODE =
+      ScalarFunction.of("byte_of_code", a -> byteOf((Long) a[0]));
 
   private SmallCasts() {}
 

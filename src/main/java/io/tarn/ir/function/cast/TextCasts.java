@@ -1,15 +1,16 @@
 package io.tarn.ir.function.cast;
 
 import io.tarn.ir.function.Body;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.text.Modifiers;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.Modifiers;
+import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Type;
 import java.time.ZoneId;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** PostgreSQL's conversions through the text of a value. */
 public final class TextCasts {
   /** (value, the constant name of a time zone): the text that the value's type writes. */
@@ -27,7 +28,8 @@ public final class TextCasts {
               call -> a -> Modifiers.fit((String) a[0], (Type.Text) call.type(), (Boolean) a[1]))
           .duckDb(TextCasts::fitSql);
 
-  private static final String IN_COMMON_YEARS = "{0} BETWEEN DATE '1000-01-01' AND DATE '9999-12-31'";
+  private static final String IN_COMMON_YEARS =
+      "{0} BETWEEN DATE '1000-01-01' AND DATE '9999-12-31'";
 
   private TextCasts() {}
 
@@ -59,7 +61,9 @@ public final class TextCasts {
     };
   }
 
-  /** DuckDB reads more than PostgreSQL does, so it is trusted only with text that it also writes. */
+  /**
+   * DuckDB reads more than PostgreSQL does, so it is trusted only with text that it also writes.
+   */
   private static @Nullable String readSql(Expr.Call call) {
     Type type = call.type();
     if (!(type instanceof Type.Int) && type != Type.Simple.DATE) {
@@ -67,7 +71,11 @@ public final class TextCasts {
     }
     String value = Templates.tryCast("{0}", type);
     return Templates.when(
-        (type == Type.Simple.DATE ? "strlen({0}) = 10 AND " : "") + "CAST(" + value + " AS VARCHAR) = {0}", value);
+        (type == Type.Simple.DATE ? "strlen({0}) = 10 AND " : "")
+            + "CAST("
+            + value
+            + " AS VARCHAR) = {0}",
+        value);
   }
 
   private static String fitSql(Expr.Call call) {

@@ -1,13 +1,14 @@
 package io.tarn.ir.function.collation;
 
-import java.math.BigDecimal;
-import java.util.List;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.calendar.Timeline;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
 import java.time.OffsetTime;
+import java.util.List;
+
 /** The keys of the types that an engine would not compare as PostgreSQL does. */
 public final class OrderKeys {
   /** The type of the keys that are numbers. */
@@ -35,6 +36,7 @@ public final class OrderKeys {
 
   private static long key(OffsetTime time) {
     int offset = time.getOffset().getTotalSeconds();
-    return (Timeline.microseconds(time.toLocalTime()) - offset * Timeline.SECOND) * OFFSET_SPAN - offset;
+    return (Timeline.microseconds(time.toLocalTime()) - offset * Timeline.SECOND) * OFFSET_SPAN
+        - offset;
   }
 }

@@ -1,23 +1,27 @@
 package io.tarn.ir.function.numeric;
 
-import java.math.BigDecimal;
-import io.tarn.ir.function.Body;
 import io.tarn.ir.error.DataError;
-import io.tarn.ir.plan.Expr;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.function.cast.NumberCasts;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
-import io.tarn.ir.type.Type;
+import io.tarn.ir.function.cast.NumberCasts;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
 import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoubleUnaryOperator;
-/** The arithmetic of floats, in which finite operands never give an infinity or vanish unnoticed. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The arithmetic of floats, in which finite operands never give an infinity or vanish unnoticed.
+ */
 public final class Floats {
   public static final ScalarFunction ADD = operator("float_add", Double::sum, "+", false);
-  public static final ScalarFunction SUBTRACT = operator("float_subtract", (a, b) -> a - b, "-", false);
-  public static final ScalarFunction MULTIPLY = operator("float_multiply", (a, b) -> a * b, "*", true);
+  public static final ScalarFunction SUBTRACT =
+      operator("float_subtract", (a, b) -> a - b, "-", false);
+  public static final ScalarFunction MULTIPLY =
+      operator("float_multiply", (a, b) -> a * b, "*", true);
   public static final ScalarFunction DIVIDE = operator("float_divide", Floats::quotient, "/", true);
 
   /** Any number as the call's type, REAL or DOUBLE. */
@@ -26,9 +30,13 @@ public final class Floats {
 
   /** Rounds a half to the even integer. */
   public static final ScalarFunction TO_INTEGER =
-      ScalarFunction.specialised("float_to_integer", call -> a -> toInteger(((Number) a[0]).doubleValue(), (Type.Int) call.type()))
-          .duckDb(call -> Templates.when(
-              "abs({0}) < " + (((Type.Int) call.type()).maximum() / 2), Templates.typed(call, "{0}")));
+      ScalarFunction.specialised(
+              "float_to_integer",
+              call -> a -> toInteger(((Number) a[0]).doubleValue(), (Type.Int) call.type()))
+          .duckDb(call ->
+              Templates.when(
+                  "abs({0}) < " + (((Type.Int) call.type()).maximum() / 2),
+                  Templates.typed(call, "{0}")));
 
   private Floats() {}
 
@@ -43,11 +51,16 @@ public final class Floats {
     return result;
   }
 
-  private static ScalarFunction operator(String name, DoubleBinaryOperator operation, String sign, boolean scales) {
+  private static ScalarFunction operator(
+      String name, DoubleBinaryOperator operation, String sign, boolean scales) {
     String sql = "({0} " + sign + " {1})";
-    String usual = "isfinite(" + sql + ")" + (scales ? " AND (" + sql + " <> 0 OR {0} = 0 OR {1} = 0)" : "");
-    return ScalarFunction.specialised(name, call -> body(operation, scales, call.type() == Type.Simple.REAL))
-        .duckDb(Templates.when(sign.equals("/") ? "CASE WHEN {1} <> 0 THEN " + usual + " END" : usual, sql));
+    String usual =
+        "isfinite(" + sql + ")" + (scales ? " AND (" + sql + " <> 0 OR {0} = 0 OR {1} = 0)" : "");
+    return ScalarFunction.specialised(
+            name, call -> body(operation, scales, call.type() == Type.Simple.REAL))
+        .duckDb(
+            Templates.when(
+                sign.equals("/") ? "CASE WHEN {1} <> 0 THEN " + usual + " END" : usual, sql));
   }
 
   private static Body body(DoubleBinaryOperator operation, boolean scales, boolean isReal) {
@@ -76,7 +89,8 @@ public final class Floats {
       double result = isReal ? number.floatValue() : number.doubleValue();
       if (number instanceof BigDecimal exact) {
         if (Double.isInfinite(result) || (result == 0 && exact.signum() != 0)) {
-          throw ValueError.FLOAT_INPUT_RANGE.error(TypeIdentity.name(call.type()), exact.toPlainString());
+          throw ValueError.FLOAT_INPUT_RANGE.error(
+              TypeIdentity.name(call.type()), exact.toPlainString());
         }
       } else {
         checked(result, Double.isInfinite(number.doubleValue()), number.doubleValue() == 0);
@@ -91,12 +105,15 @@ public final class Floats {
       return Templates.typed(call, "{0}");
     }
     if (source == Type.Simple.DOUBLE) {
-      return Templates.when("abs({0}) BETWEEN 1e-37 AND 1e38 OR {0} = 0", Templates.typed(call, "{0}"));
+      return Templates.when(
+          "abs({0}) BETWEEN 1e-37 AND 1e38 OR {0} = 0", Templates.typed(call, "{0}"));
     }
     if (Numerics.isHeldAsText(source)) {
       return Templates.when("strlen({0}) < 38", Templates.typed(call, "{0}"));
     }
-    return call.type() == Type.Simple.DOUBLE ? NumberCasts.ROUND.failing().duckDbForm().templateFor(call) : null;
+    return call.type() == Type.Simple.DOUBLE
+        ? NumberCasts.ROUND.failing().duckDbForm().templateFor(call)
+        : null;
   }
 
   private static long toInteger(double number, Type.Int type) {

@@ -1,12 +1,14 @@
 package io.tarn.ir.function.numeric;
 
+import com.google.common.math.BigIntegerMath;
+import io.tarn.ir.error.DataError;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.text.NumberText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.tarn.ir.error.DataError;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.NumberText;
 import java.math.RoundingMode;
-import io.tarn.ir.error.ValueError;
+import org.jspecify.annotations.Nullable;
+
 /** The arithmetic of numerics, with the scales that PostgreSQL gives its results. */
 public final class NumericMaths {
   /** An inexact result has at least this many significant digits, about as many as a double. */
@@ -26,11 +28,14 @@ public final class NumericMaths {
   static BigDecimal multiply(BigDecimal left, BigDecimal right) {
     BigDecimal product = left.multiply(right);
     return NumberText.checked(
-        product.scale() > NumberText.MOST_SCALE ? product.setScale(NumberText.MOST_SCALE, RoundingMode.HALF_UP) : product);
+        product.scale() > NumberText.MOST_SCALE
+            ? product.setScale(NumberText.MOST_SCALE, RoundingMode.HALF_UP)
+            : product);
   }
 
   public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) {
-    int weight = weight(dividend) - weight(divisor) - (firstGroup(dividend) <= firstGroup(divisor) ? 1 : 0);
+    int weight =
+        weight(dividend) - weight(divisor) - (firstGroup(dividend) <= firstGroup(divisor) ? 1 : 0);
     int scale = chosenScale(LEAST_DIGITS - weight * GROUP, dividend, divisor);
     return dividend.divide(nonZero(divisor), scale, RoundingMode.HALF_UP);
   }
@@ -44,37 +49,45 @@ public final class NumericMaths {
   }
 
   static BigDecimal round(BigDecimal number, long digits, RoundingMode mode) {
-    return NumberText.checked(number.setScale(Math.clamp(digits, -MOST_ROUNDED_SCALE, MOST_ROUNDED_SCALE), mode));
+    return NumberText.checked(
+        number.setScale(Math.clamp(digits, -MOST_ROUNDED_SCALE, MOST_ROUNDED_SCALE), mode));
   }
 
   public static BigDecimal greatestDivisor(BigDecimal left, BigDecimal right) {
     int scale = Math.max(left.scale(), right.scale());
-    return new BigDecimal(left.setScale(scale).unscaledValue().gcd(right.setScale(scale).unscaledValue()), scale);
+    return new BigDecimal(
+        left.setScale(scale).unscaledValue().gcd(right.setScale(scale).unscaledValue()), scale);
   }
 
   public static BigDecimal leastMultiple(BigDecimal left, BigDecimal right) {
     BigDecimal divisor = greatestDivisor(left, right);
     return divisor.signum() == 0
         ? divisor
-        : NumberText.checked(wholeQuotient(left, divisor).multiply(right).abs().setScale(divisor.scale()));
+        : NumberText.checked(
+            wholeQuotient(left, divisor).multiply(right).abs().setScale(divisor.scale()));
   }
 
   public static BigDecimal factorial(long number) {
     if (number < 0 || number > GREATEST_FACTORIAL) {
-      throw (number < 0 ? ValueError.NEGATIVE_FACTORIAL : ValueError.NUMERIC_FORMAT_OVERFLOW).error();
+      throw (number < 0 ? ValueError.NEGATIVE_FACTORIAL : ValueError.NUMERIC_FORMAT_OVERFLOW)
+          .error();
     }
-    return new BigDecimal(com.google.common.math.BigIntegerMath.factorial((int) number));
+    return new BigDecimal(BigIntegerMath.factorial((int) number));
   }
 
   public static BigDecimal squareRoot(BigDecimal number) {
     if (number.signum() < 0) {
       throw ValueError.POWER_DOMAIN.error("cannot take square root of a negative number");
     }
-    return squareRoot(number, chosenScale(LEAST_DIGITS - ((weight(number) + 1) * GROUP / 2 - 1), number, number));
+    return squareRoot(
+        number, chosenScale(LEAST_DIGITS - ((weight(number) + 1) * GROUP / 2 - 1), number, number));
   }
 
-  /** The variance of values, or its root, from their count, their sum and the sum of their squares. */
-  public static @Nullable BigDecimal spread(long count, BigDecimal sum, BigDecimal squares, boolean ofSample, boolean root) {
+  /**
+   * The variance of values, or its root, from their count, their sum and the sum of their squares.
+   */
+  public static @Nullable BigDecimal spread(
+      long count, BigDecimal sum, BigDecimal squares, boolean ofSample, boolean root) {
     if (count < (ofSample ? 2 : 1)) {
       return null;
     }
@@ -89,7 +102,8 @@ public final class NumericMaths {
 
   /** A scale no less than those of the operands. */
   static int chosenScale(int wanted, BigDecimal left, BigDecimal right) {
-    return Math.clamp(Math.max(wanted, Math.max(left.scale(), right.scale())), 0, MOST_CHOSEN_SCALE);
+    return Math.clamp(
+        Math.max(wanted, Math.max(left.scale(), right.scale())), 0, MOST_CHOSEN_SCALE);
   }
 
   /** The power of 10,000 of the number's first group of digits. */

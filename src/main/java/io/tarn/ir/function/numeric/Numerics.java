@@ -1,21 +1,22 @@
 package io.tarn.ir.function.numeric;
 
-import java.math.BigDecimal;
-import java.util.function.BinaryOperator;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.Body;
-import io.tarn.ir.plan.Expr;
-import java.util.function.Function;
-import io.tarn.ir.text.Modifiers;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.NumberText;
-import io.tarn.ir.function.arithmetic.Numbers;
-import java.math.RoundingMode;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
-import io.tarn.ir.type.Type;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.Modifiers;
+import io.tarn.ir.text.NumberText;
 import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The entries of NUMBER, whose values each have a scale of their own. DuckDB holds such a value as
  * its plain text; the engine turns whatever it can of these calls into decimal arithmetic.
@@ -42,9 +43,11 @@ public final class Numerics {
 
   public static final ScalarFunction ADD = operator("numeric_add", BigDecimal::add);
   public static final ScalarFunction SUBTRACT = operator("numeric_subtract", BigDecimal::subtract);
-  public static final ScalarFunction MULTIPLY = operator("numeric_multiply", NumericMaths::multiply);
+  public static final ScalarFunction MULTIPLY =
+      operator("numeric_multiply", NumericMaths::multiply);
   public static final ScalarFunction DIVIDE = operator("numeric_divide", NumericMaths::divide);
-  public static final ScalarFunction REMAINDER = operator("numeric_remainder", NumericMaths::remainder);
+  public static final ScalarFunction REMAINDER =
+      operator("numeric_remainder", NumericMaths::remainder);
 
   public static final ScalarFunction NEGATE =
       ScalarFunction.of("numeric_negate", a -> Numbers.exact(a[0]).negate());
@@ -63,20 +66,28 @@ public final class Numerics {
 
   public static final ScalarFunction SCALE =
       ScalarFunction.of("numeric_scale", a -> (long) ((BigDecimal) a[0]).scale())
-          .duckDb("CAST(CASE WHEN contains({0}, '.') THEN strlen({0}) - instr({0}, '.') WHEN {0} IS NOT NULL THEN 0 END AS INTEGER)");
+          .duckDb(
+              "CAST(CASE WHEN contains({0}, '.') THEN strlen({0}) - instr({0}, '.') WHEN {0} IS NOT NULL THEN 0 END AS INTEGER)");
 
-  /** The value with no zeros at the end of its fraction. It is the key by which values are equal. */
+  /**
+   * The value with no zeros at the end of its fraction. It is the key by which values are equal.
+   */
   public static final ScalarFunction TRIM =
-      ScalarFunction.of("trim_scale", a -> NumberText.checked(((BigDecimal) a[0]).stripTrailingZeros()))
-          .duckDb("CASE WHEN suffix({0}, '0') AND contains({0}, '.') THEN rtrim(rtrim({0}, '0'), '.') ELSE {0} END");
+      ScalarFunction.of(
+              "trim_scale", a -> NumberText.checked(((BigDecimal) a[0]).stripTrailingZeros()))
+          .duckDb(
+              "CASE WHEN suffix({0}, '0') AND contains({0}, '.') THEN rtrim(rtrim({0}, '0'), '.') ELSE {0} END");
 
   /** Text that sorts as the number does. */
   public static final ScalarFunction ORDER_KEY =
       ScalarFunction.of("numeric_order", a -> orderKey(Numbers.exact(a[0])));
 
-  /** -1, 0 or 1. The nearest doubles of two numbers are in their order, unless they are the same. */
+  /**
+   * -1, 0 or 1. The nearest doubles of two numbers are in their order, unless they are the same.
+   */
   public static final ScalarFunction COMPARE =
-      ScalarFunction.of("numeric_compare", a -> (long) ((BigDecimal) a[0]).compareTo((BigDecimal) a[1]))
+      ScalarFunction.of(
+              "numeric_compare", a -> (long) ((BigDecimal) a[0]).compareTo((BigDecimal) a[1]))
           .duckDb(
               "CASE WHEN TRY_CAST({0} AS DOUBLE) > TRY_CAST({1} AS DOUBLE) THEN 1"
                   + " WHEN TRY_CAST({0} AS DOUBLE) < TRY_CAST({1} AS DOUBLE) THEN -1"
@@ -93,7 +104,8 @@ public final class Numerics {
   /** Whether engines hold the type's values as text, since their decimals cannot. */
   public static boolean isHeldAsText(Type type) {
     return type == Type.Simple.NUMBER
-        || (type instanceof Type.Decimal decimal && decimal.precision() > Type.Decimal.MAX_PRECISION);
+        || (type instanceof Type.Decimal decimal
+            && decimal.precision() > Type.Decimal.MAX_PRECISION);
   }
 
   /** An entry of two exact numbers, of any types. */
@@ -116,8 +128,10 @@ public final class Numerics {
     }
     Type.Int type = (Type.Int) call.type();
     Function<BigDecimal, Object> fit =
-        Numbers.fitting(type, RoundingMode.HALF_UP, _ -> ValueError.TYPE_RANGE.error(TypeIdentity.name(type)));
-    return a -> a[0] instanceof Long whole && type.holds(whole) ? a[0] : fit.apply(Numbers.exact(a[0]));
+        Numbers.fitting(
+            type, RoundingMode.HALF_UP, _ -> ValueError.TYPE_RANGE.error(TypeIdentity.name(type)));
+    return a ->
+        a[0] instanceof Long whole && type.holds(whole) ? a[0] : fit.apply(Numbers.exact(a[0]));
   }
 
   private static @Nullable String fitSql(Expr.Call call) {
@@ -129,11 +143,15 @@ public final class Numerics {
     if (isHeldAsText(source)) {
       // Text is short enough to need neither rounding nor a check, or else is left to Java.
       Type.Decimal decimal = Numbers.asDecimal(target);
-      String digits = "-?[0-9]{1," + Math.max(1, Numbers.wholeDigits(decimal) - 1) + "}"
-          + (decimal.scale() == 0 ? "" : "(\\.[0-9]{1," + decimal.scale() + "})?");
+      String digits =
+          "-?[0-9]{1,"
+              + Math.max(1, Numbers.wholeDigits(decimal) - 1)
+              + "}"
+              + (decimal.scale() == 0 ? "" : "(\\.[0-9]{1," + decimal.scale() + "})?");
       return Numbers.wholeDigits(decimal) == 0
           ? null
-          : Templates.when("regexp_full_match({0}, '" + digits + "')", Templates.cast("{0}", target));
+          : Templates.when(
+              "regexp_full_match({0}, '" + digits + "')", Templates.cast("{0}", target));
     }
     Type.Decimal from = Numbers.asDecimal(source);
     int scale = Numbers.asDecimal(target).scale();
@@ -150,11 +168,15 @@ public final class Numerics {
 
   private static @Nullable String textSql(Expr.Call call) {
     Type source = Templates.argumentType(call, 0);
-    if (source instanceof Type.Decimal(int precision, int scale) && precision == scale && !isHeldAsText(source)) {
+    if (source instanceof Type.Decimal(int precision, int scale)
+        && precision == scale
+        && !isHeldAsText(source)) {
       // DuckDB leaves out the zero before the point of a type with no whole digits.
       return precision == Type.Decimal.MAX_PRECISION
           ? null
-          : "CAST(" + Templates.cast("{0}", new Type.Decimal(precision + 1, scale)) + " AS VARCHAR)";
+          : "CAST("
+              + Templates.cast("{0}", new Type.Decimal(precision + 1, scale))
+              + " AS VARCHAR)";
     }
     return "CAST({0} AS VARCHAR)";
   }

@@ -1,4 +1,7 @@
-/** PostgreSQL's arithmetic: numerics whose values each have a scale, and checked integers and floats. */
+/**
+ * PostgreSQL's arithmetic: numerics whose values each have a scale, and checked integers and
+ * floats.
+ */
 @NullMarked
 package io.tarn.ir.function.numeric;
 
