@@ -65,6 +65,11 @@ public interface Language {
     PRINTS_NULL,
     /** COMMIT and ROLLBACK are errors outside a transaction. */
     COMMIT_NEEDS_BEGIN,
+    /**
+     * Any function may stand in FROM, and sees the tables to its left; a table's name stands for
+     * its current row.
+     */
+    ROWS_ARE_VALUES,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }

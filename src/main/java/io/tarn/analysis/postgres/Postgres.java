@@ -24,7 +24,7 @@ public final class Postgres implements Language, OwnStatements {
   public static final Postgres LANGUAGE = new Postgres();
 
   private static final Set<Trait> TRAITS =
-      EnumSet.of(Trait.GROUPS_BY_SELECT_LIST, Trait.PLAIN_TEMPORARY_NAMES);
+      EnumSet.of(Trait.GROUPS_BY_SELECT_LIST, Trait.PLAIN_TEMPORARY_NAMES, Trait.ROWS_ARE_VALUES);
 
   private static final Program.Policy POLICY = new Program.Policy(false, false, true, 1000);
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Aggregation {
   private final TypeRules rules;
   private final Scope scope;
-  private final Plan input;
+  private Plan input;
   private final Map<Expr, Key> keys = new LinkedHashMap<>();
   private final Map<Expr.Aggregate, Column> aggregates = new LinkedHashMap<>();
   private List<List<Expr>> sets = List.of();
@@ -68,6 +68,12 @@ public final class Aggregation {
     all.forEach(set -> set.forEach(this::key));
     hasGrandTotal = all.stream().anyMatch(List::isEmpty);
     grouped = true;
+  }
+
+  /** Runs the set-returning functions that a key needs before the rows are grouped. */
+  Expr expandFor(Expr key, SetCalls sets) {
+    input = sets.neededBy(key).addTo(input);
+    return key;
   }
 
   /** Lets the aggregates see only some rows, though all make groups. */

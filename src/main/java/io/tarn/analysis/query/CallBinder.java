@@ -6,6 +6,7 @@ import io.tarn.analysis.Signature;
 import io.tarn.analysis.dictionary.Dictionary;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.Suggestion;
@@ -107,7 +108,14 @@ final class CallBinder {
   private Expr builtIn(BuiltIn function) {
     if (function.kind() == BuiltIn.Kind.SCALAR) {
       requirePlain();
-      return apply(function);
+      Expr value = apply(function);
+      return name.equals("coalesce")
+          ? binder.withoutSets(value, ArrayError.MISPLACED_SET, "COALESCE")
+          : value;
+    }
+    if (function.kind() == BuiltIn.Kind.SET) {
+      requirePlain();
+      return binder.sets().add(apply(function));
     }
     if (call.over() != null) {
       Windows windows = new Windows(binder, name, call.over());
@@ -159,7 +167,7 @@ final class CallBinder {
     if (binder.rowFunctions() instanceof RowFunctions windows && windows.computes(aggregate)) {
       throw QueryError.NESTED_WINDOW.error();
     }
-    return aggregation.add(aggregate);
+    return aggregation.add(binder.withoutSets(aggregate, ArrayError.SET_IN_AGGREGATE, "aggregate"));
   }
 
   /** GROUPING_ID reads its arguments' GROUPING values as the digits of a binary number. */

@@ -4,6 +4,8 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.type.Composites;
+import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
@@ -90,6 +92,30 @@ public final class ExpressionBinder {
     return rowFunctions;
   }
 
+  /** Takes the calls of set-returning functions, where they are allowed. */
+  public SetCalls sets() {
+    if (rowFunctions == null) {
+      throw ArrayError.MISPLACED_SET.error("this clause");
+    }
+    return rowFunctions.sets();
+  }
+
+  /** The columns that FROM declares for the function being bound, if it does. */
+  public Type.@Nullable Row declaredRow() {
+    return rowFunctions == null ? null : rowFunctions.expected();
+  }
+
+  /** Checks that no set-returning function stands inside something. */
+  <T extends Expr> T withoutSets(T value, ArrayError error, String place) {
+    if (rowFunctions != null && rowFunctions.sets().feeds(value)) {
+      throw error
+          .error(place)
+          .withHint(
+              "You might be able to move the set-returning function into a LATERAL FROM item.");
+    }
+    return value;
+  }
+
   public Expr bind(Expression expression) {
     try {
       return translate(expression);
@@ -153,8 +179,8 @@ public final class ExpressionBinder {
       case Expression.Or(var operands, _) ->
           new Expr.Or(operands.stream().map(this::condition).toList());
       case Expression.Not(var operand, _) -> new Expr.Not(condition(operand));
-      case Expression.IsNull(var operand, _) -> new Expr.IsNull(bind(operand));
-      case Expression.IsNotNull(var operand, _) -> new Expr.Not(new Expr.IsNull(bind(operand)));
+      case Expression.IsNull(var operand, _) -> Composites.isNull(bind(operand));
+      case Expression.IsNotNull(var operand, _) -> Composites.isNotNull(bind(operand));
       case Expression.IsTruth(var operand, var truth, _) ->
           truth == null
               ? new Expr.IsNull(condition(operand))
@@ -186,14 +212,15 @@ public final class ExpressionBinder {
           throw GeneralError.UNSUPPORTED.error("named arguments here");
       case Expression.Interval _ ->
           throw GeneralError.UNSUPPORTED.error("an INTERVAL that is not added to a date or time");
-      case Expression.ArrayOf _, Expression.ArrayQuery _ ->
-          throw GeneralError.UNSUPPORTED.error("ARRAY");
-      case Expression.Subscript _ -> throw GeneralError.UNSUPPORTED.error("subscripts");
-      case Expression.QuantifiedArray _ ->
-          throw GeneralError.UNSUPPORTED.error("ANY and ALL over an array");
+      case Expression.ArrayOf array -> new ArrayBinder(this).array(array);
+      case Expression.ArrayQuery(var query, _) -> new ArrayBinder(this).query(query);
+      case Expression.Subscript subscript -> new ArrayBinder(this).subscript(subscript);
+      case Expression.QuantifiedArray test -> new ArrayBinder(this).quantified(test);
       case Expression.Variadic _ -> throw GeneralError.UNSUPPORTED.error("VARIADIC here");
-      case Expression.FieldOf _, Expression.AllFields _ ->
-          throw GeneralError.UNSUPPORTED.error("the fields of a row value");
+      case Expression.FieldOf field -> new RowBinder(this).field(field);
+      case Expression.AllFields all -> new RowBinder(this).whole(all);
+      case Expression.Row row when context.has(Language.Trait.ROWS_ARE_VALUES) ->
+          new RowBinder(this).row(row);
       case Expression.Row _ -> throw GeneralError.UNSUPPORTED.error("row values here");
       case Expression.Unsupported(var feature, _) -> throw GeneralError.UNSUPPORTED.error(feature);
     };
@@ -222,6 +249,9 @@ public final class ExpressionBinder {
     }
     if (found == null && aliases != null) {
       found = aliases.named(name);
+    }
+    if (found == null && context.has(Language.Trait.ROWS_ARE_VALUES)) {
+      found = new RowBinder(this).whole(name);
     }
     if (found == null && bareVariables) {
       found = variables.unassigned(name, this);
@@ -288,7 +318,10 @@ public final class ExpressionBinder {
         IntStream.range(0, conditions.size())
             .mapToObj(i -> new Expr.When(conditions.get(i), unified.get(i)))
             .toList();
-    return new Expr.Case(branches, unified.getLast(), unified.getLast().type());
+    return withoutSets(
+        new Expr.Case(branches, unified.getLast(), unified.getLast().type()),
+        ArrayError.MISPLACED_SET,
+        "CASE");
   }
 
   private Expr cast(Expression.Cast cast) {
@@ -298,6 +331,9 @@ public final class ExpressionBinder {
     }
     TypeRules.Conversion conversion =
         cast.orNull() ? TypeRules.Conversion.TRY_CAST : TypeRules.Conversion.CAST;
+    if (cast.operand() instanceof Expression.ArrayOf array && type instanceof Type.Array target) {
+      return new ArrayBinder(this).array(array, target);
+    }
     Expr operand = bind(cast.operand());
     return cast.style() == null
         ? rules.convert(operand, type, conversion)

@@ -69,8 +69,7 @@ public final class FromBinder {
       case FromItem.Derived derived -> sources.derived(derived);
       case FromItem.Changed changed -> sources.changed(changed);
       case FromItem.TableFunction function -> sources.function(function);
-      case FromItem.RowsFrom _ ->
-          throw GeneralError.UNSUPPORTED.error("ROWS FROM and WITH ORDINALITY");
+      case FromItem.RowsFrom functions -> new FunctionRows(context, outer).bind(functions);
       case FromItem.Lateral _ -> throw GeneralError.UNSUPPORTED.error("LATERAL");
       case FromItem.Aliased _ -> throw GeneralError.UNSUPPORTED.error("an alias on a join");
       case FromItem.Rowset rowset -> Rowsets.bind(context, rowset);

@@ -1,5 +1,7 @@
 package io.tarn.analysis.query;
 
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import java.util.List;
 
@@ -9,5 +11,20 @@ public record Input(Plan plan, List<Range> ranges) {
 
   public Input(Plan plan, Range range) {
     this(plan, List.of(range));
+  }
+
+  /** The side of an outer join that may be made up, with a column that tells its own rows. */
+  Input marked() {
+    Computed mark = Computed.fresh("", Expr.TRUE);
+    return new Input(
+        Plan.extend(plan, List.of(mark)),
+        ranges.stream()
+            .map(range ->
+                range.whole().present() == null
+                    ? range.with(
+                        new Range.Whole(
+                            range.whole().type(), range.whole().isScalar(), mark.column()))
+                    : range)
+            .toList());
   }
 }

@@ -5,6 +5,7 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +19,27 @@ import org.jspecify.annotations.Nullable;
  * @param path its alias, or else its object's full name; empty if it has neither
  * @param methods functions that are called on its alias, such as {@code filepath}
  */
-public record Range(List<String> path, List<Field> fields, Methods methods) {
+public record Range(List<String> path, List<Field> fields, Methods methods, Whole whole) {
+  public Range(List<String> path, List<Field> fields, Methods methods) {
+    this(path, fields, methods, Whole.RECORD);
+  }
+
+  /**
+   * What the range's name means as a value.
+   *
+   * @param type that of a table's rows
+   * @param isScalar whether it is the value of its one column, as for a function that gives no rows
+   * @param present true in a row that an outer join did not make up; null if it has no other rows
+   */
+  public record Whole(Type.@Nullable Named type, boolean isScalar, @Nullable Column present) {
+    static final Whole RECORD = new Whole(null, false, null);
+    static final Whole SCALAR = new Whole(null, true, null);
+  }
+
+  Range with(Whole meaning) {
+    return new Range(path, fields, methods, meaning);
+  }
+
   /** Where a field can be used. */
   public enum Visibility {
     EVERYWHERE,
@@ -54,7 +75,7 @@ public record Range(List<String> path, List<Field> fields, Methods methods) {
   public Range as(FromItem.@Nullable Alias alias) {
     return alias == null
         ? this
-        : new Range(List.of(alias.name()), fields, methods)
+        : new Range(List.of(alias.name()), fields, methods, whole)
             .renamed(alias.columns(), alias.position());
   }
 
@@ -73,7 +94,8 @@ public record Range(List<String> path, List<Field> fields, Methods methods) {
             .mapToObj(
                 i -> new Field(names.get(i), fields.get(i).column(), fields.get(i).visibility()))
             .toList(),
-        methods);
+        methods,
+        whole);
   }
 
   /** Checks that each column has a name of its own, as those of a derived table or a view must. */

@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -9,6 +10,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Sequence;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,9 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a select list that depend on other rows: window functions and sequences' numbers.
+ * The values of a select list that depend on other rows: window functions, set-returning functions
+ * and sequences' numbers.
  */
 public final class RowFunctions {
   private final List<Window.Named> definitions;
@@ -26,13 +30,35 @@ public final class RowFunctions {
   private final List<Computed> windows = new ArrayList<>();
   private final Map<CatalogObject, Numbering> numberings = new LinkedHashMap<>();
 
+  private final SetCalls sets = new SetCalls();
+  private Type.@Nullable Row expected;
+
   private record Numbering(Column column, List<SortKey> order) {}
 
   public RowFunctions(List<Window.Named> definitions) {
     this.definitions = definitions;
   }
 
+  SetCalls sets() {
+    return sets;
+  }
+
+  void expect(Type.@Nullable Row declared) {
+    expected = declared;
+  }
+
+  Type.@Nullable Row expected() {
+    return expected;
+  }
+
+  boolean hasWindows() {
+    return !windows.isEmpty();
+  }
+
   Column add(Expr.Window window) {
+    if (sets.feeds(window)) {
+      throw ArrayError.SET_IN_AGGREGATE.error("window");
+    }
     if (computes(window)) {
       throw QueryError.NESTED_WINDOW.error();
     }
@@ -85,10 +111,12 @@ public final class RowFunctions {
   /** Restates the windows over the groups of their query. */
   void regroup(UnaryOperator<Expr> overGroups) {
     windows.replaceAll(window -> new Computed(window.column(), overGroups.apply(window.value())));
+    sets.regroup(overGroups);
   }
 
   public Plan addTo(Plan input) {
-    Plan rows = windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows));
+    Plan rows =
+        sets.addTo(windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows)));
     for (var entry : numberings.entrySet()) {
       List<SortKey> order = entry.getValue().order();
       rows =

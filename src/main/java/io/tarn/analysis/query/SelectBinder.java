@@ -79,7 +79,11 @@ final class SelectBinder {
     ExpressionBinder grouped = new ExpressionBinder(context, scope.aggregating(aggregation));
     ExpressionBinder windowed = grouped.with(rowFunctions);
     SelectList list = SelectList.bind(select.items(), windowed);
-    aggregation.groupBy(select.groupBy(), key -> groupingKey(key, scope, list));
+    aggregation.groupBy(
+        select.groupBy(),
+        key ->
+            aggregation.expandFor(
+                groupingKey(key, scope, list, rowFunctions), rowFunctions.sets()));
     Expr having =
         select.having() == null ? null : havingBinder(grouped, list).condition(select.having());
     if (context.has(Language.Trait.NO_EMPTY_GROUPS)) {
@@ -236,10 +240,19 @@ final class SelectBinder {
         .orElse(String.join(".", range.path()));
   }
 
-  private Expr groupingKey(Expression key, Scope scope, SelectList list) {
+  private Expr groupingKey(
+      Expression key, Scope scope, SelectList list, RowFunctions rowFunctions) {
     boolean usesList = context.has(Language.Trait.GROUPS_BY_SELECT_LIST);
     Expr listed = usesList ? list.find(key) : null;
-    Expr value = listed == null ? new ExpressionBinder(context, scope).bind(key) : listed;
+    ExpressionBinder binder = new ExpressionBinder(context, scope);
+    Expr value =
+        listed == null
+            ? (context.has(Language.Trait.ROWS_ARE_VALUES) ? binder.with(rowFunctions) : binder)
+                .bind(key)
+            : listed;
+    if (rowFunctions.computes(value)) {
+      throw QueryError.MISPLACED_WINDOW.error().at(key.position());
+    }
     if (!usesList && Contents.of(value).freeColumns().isEmpty()) {
       throw QueryError.CONSTANT_GROUPING.error().at(key.position());
     }

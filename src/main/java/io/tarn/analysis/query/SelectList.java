@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import com.google.common.primitives.Ints;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.ir.error.NameError;
@@ -32,6 +33,8 @@ public record SelectList(List<Item> items) {
           fields.forEach(
               field -> items.add(new Item(field.name(), field.column(), star.position())));
         }
+        case SelectItem.Value(Expression.AllFields all, _, _, _) ->
+            items.addAll(new RowBinder(binder).fieldsOf(all));
         case SelectItem.Value value ->
             items.add(
                 new Item(
@@ -63,7 +66,7 @@ public record SelectList(List<Item> items) {
         || kind != Expression.Literal.Kind.INTEGER) {
       return -1;
     }
-    Integer number = com.google.common.primitives.Ints.tryParse(text);
+    Integer number = Ints.tryParse(text);
     if (number == null || number < 1 || number > size) {
       throw QueryError.ORDINAL_OUT_OF_RANGE.error(text).at(position);
     }

@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Signature;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.Variables;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Binds what a FROM clause reads: tables, views, subqueries and table functions. */
 public final class Sources {
@@ -125,7 +127,8 @@ public final class Sources {
         written.last().equalsIgnoreCase(object.name())
             ? context.names().path(object)
             : written.parts();
-    return new Input(rows, Range.of(path, rows.columns()));
+    Range.Whole whole = new Range.Whole(new Type.Named(object.id(), object.name()), false, null);
+    return new Input(rows, Range.of(path, rows.columns()).with(whole));
   }
 
   private Plan current(Plan.Scan scan) {
@@ -159,6 +162,18 @@ public final class Sources {
   }
 
   Input function(FromItem.TableFunction item) {
+    if (context.has(Language.Trait.ROWS_ARE_VALUES)) {
+      return new FunctionRows(context, outer).bind(item);
+    }
+    Plan rows =
+        tableFunction(item) instanceof Plan found
+            ? found
+            : stored(item, new ExpressionBinder(context, outer.nested(List.of())));
+    return new Input(rows, Range.of(item.name().parts(), rows.columns()).as(item.alias()));
+  }
+
+  /** The rows of a function that can stand only in FROM; null for any other. */
+  @Nullable Plan tableFunction(FromItem.TableFunction item) {
     ExpressionBinder binder = new ExpressionBinder(context, outer.nested(List.of()));
     Plan rows = null;
     if (item.name().qualifier().isEmpty()
@@ -171,13 +186,12 @@ public final class Sources {
               .functions()
               .table(arguments, item.columns().stream().map(this::declared).toList());
     }
-    if (rows == null) {
-      rows =
-          Dictionary.tableFunction(binder, item.name(), item.arguments()) instanceof Plan listed
-              ? listed
-              : stored(item, binder);
-    }
-    return new Input(rows, Range.of(item.name().parts(), rows.columns()).as(item.alias()));
+    rows = rows == null ? Dictionary.tableFunction(binder, item.name(), item.arguments()) : rows;
+    return rows == null
+            && context.names().object(item.name()) instanceof Routine routine
+            && routine.kind() != Routine.Kind.SCALAR_FUNCTION
+        ? stored(item, binder)
+        : rows;
   }
 
   private FunctionLibrary.DeclaredColumn declared(FromItem.DeclaredColumn column) {

@@ -18,7 +18,9 @@ public record BuiltIn(Kind kind, int fewestArguments, int mostArguments, Rule ru
     /** Optionally. */
     AGGREGATE,
     /** Always. */
-    WINDOW
+    WINDOW,
+    /** Never. The rule gives an array, and the function returns the set of its elements. */
+    SET
   }
 
   /** Types a call, and writes its meaning out. */

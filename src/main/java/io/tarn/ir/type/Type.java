@@ -31,6 +31,12 @@ public sealed interface Type {
   /** PostgreSQL's refcursor: the name of a cursor. */
   Text CURSOR_NAME = new Text(UNLIMITED, false, false, null, Text.Kind.CURSOR_NAME);
 
+  /** PostgreSQL's int2vector: numbers with blanks between them. */
+  Text SMALLINT_VECTOR = new Text(UNLIMITED, false, false, null, Text.Kind.SMALLINT_VECTOR);
+
+  /** PostgreSQL's oidvector. */
+  Text OID_VECTOR = new Text(UNLIMITED, false, false, null, Text.Kind.OID_VECTOR);
+
   /** Bytes with no limit, as in PostgreSQL's bytea. */
   Binary BYTES = new Binary(UNLIMITED, false);
 
@@ -173,7 +179,9 @@ public sealed interface Type {
       VARCHAR,
       NAME,
       ONE_BYTE,
-      CURSOR_NAME
+      CURSOR_NAME,
+      SMALLINT_VECTOR,
+      OID_VECTOR
     }
 
     public Text(int length, boolean padded, boolean national, @Nullable Collation collation) {
