@@ -23,6 +23,7 @@ class LayersTest {
   private static final List<String> LAYERS =
       List.of(
           "cli",
+          "server",
           "session",
           "runtime",
           "analysis",
@@ -79,7 +80,7 @@ class LayersTest {
   void doorsUseOnlySessionAndIr() {
     noClasses()
         .that()
-        .resideInAPackage("io.tarn.cli..")
+        .resideInAnyPackage(packages(LAYERS.stream().limit(LAYERS.indexOf("session"))))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

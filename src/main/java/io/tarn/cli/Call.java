@@ -1,5 +1,6 @@
 package io.tarn.cli;
 
+import com.google.common.primitives.Ints;
 import io.tarn.ir.Dialect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +118,17 @@ final class Call {
     return all(flag);
   }
 
-  private String single(Flag flag, String otherwise) {
+  /** A whole number within bounds. */
+  int number(Flag flag, int least, int most, long otherwise) {
+    String given = single(flag, Long.toString(otherwise));
+    if (Ints.tryParse(given) instanceof Integer number && number >= least && number <= most) {
+      return number;
+    }
+    throw new WrongCall(
+        flag + " needs a whole number from " + least + " to " + most + ", not '" + given + "'");
+  }
+
+  String single(Flag flag, String otherwise) {
     List<String> values = all(flag);
     if (values.size() > 1) {
       throw new WrongCall(flag + " is given more than once");

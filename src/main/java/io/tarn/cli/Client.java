@@ -3,7 +3,6 @@ package io.tarn.cli;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
-import io.tarn.ir.lake.Network;
 import io.tarn.ir.result.Output;
 import io.tarn.session.Home;
 import io.tarn.session.Session;
@@ -39,28 +38,23 @@ final class Client implements AutoCloseable {
     try {
       home = opening.get();
     } catch (SqlException problem) {
-      throw new WrongCall(
-          problem.getMessage() + (problem.hint() == null ? "" : " " + problem.hint()));
+      throw WrongCall.of(problem);
     }
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 
   static Client open(Call call, Surroundings surroundings, Screen screen) {
+    return new Client(screen, () -> openHome(call, surroundings, screen), call.variables());
+  }
+
+  static Home openHome(Call call, Surroundings surroundings, Screen screen) {
     Path folder = call.home(surroundings.defaultHome());
-    List<String> mounts = call.mounts();
-    Network network = surroundings.network();
-    return new Client(
-        screen,
-        () ->
-            Home.open(
-                folder,
-                mounts,
-                network,
-                surroundings.environment(),
-                () ->
-                    screen.say(
-                        "Waiting for the home " + folder + ", which another process is using.")),
-        call.variables());
+    return Home.open(
+        folder,
+        call.mounts(),
+        surroundings.network(),
+        surroundings.environment(),
+        () -> screen.say("Waiting for the home " + folder + ", which another process is using."));
   }
 
   /** The one connection of a dialect. */

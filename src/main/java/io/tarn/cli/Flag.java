@@ -12,6 +12,20 @@ enum Flag {
   MOUNT("mount", true),
   SQL("c", true),
   SYNTAX_ONLY("syntax-only", false),
+  PG_PORT("pg-port", true),
+  TDS_PORT("tds-port", true),
+  HTTP_PORT("http-port", true),
+  LISTEN("listen", true),
+  TLS_CERTIFICATE("tls-cert", true),
+  TLS_KEY("tls-key", true),
+  REQUIRE_TLS("require-tls", false),
+  MAX_CONNECTIONS("max-connections", true),
+  MAX_MESSAGE("max-message-mb", true),
+  MEMORY("memory-mb", true),
+  LOGIN_TIMEOUT("login-timeout", true),
+  STATEMENT_TIMEOUT("statement-timeout", true),
+  SEND_TIMEOUT("send-timeout", true),
+  IDLE_TRANSACTION_TIMEOUT("idle-transaction-timeout", true),
   HELP("help", false);
 
   private final String word;

@@ -3,15 +3,13 @@ package io.tarn.cli;
 import com.google.common.base.Throwables;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
+import io.tarn.server.Server;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** The command line. docs/cli.md is its reference. */
 public final class Main {
-  /** Parsing, binding and calls all recurse; their limits on nesting assume a stack like this. */
-  private static final long STACK_BYTES = 512L << 20;
-
   private static final String USAGE =
       """
       Tarn runs existing stored procedures, unchanged, on the files of a data lake.
@@ -19,6 +17,7 @@ public final class Main {
       tarn demo [--home DIR]                 make a sample lake and run procedures on it
       tarn run [OPTIONS] FILE... | -c SQL | -
       tarn shell [OPTIONS]
+      tarn serve [OPTIONS] [--pg-port N|off] [--tds-port N|off] [--listen ADDRESS]
       tarn check [--dialect D] [--syntax-only] [--format json] [--var NAME=VALUE] FILE|FOLDER...
       tarn --version
 
@@ -45,7 +44,7 @@ public final class Main {
     AtomicReference<ExitStatus> status = new AtomicReference<>(ExitStatus.FAULT);
     Thread.ofPlatform()
         .name("tarn")
-        .stackSize(STACK_BYTES)
+        .stackSize(Server.STACK_BYTES)
         .uncaughtExceptionHandler((_, problem) -> status.set(report(problem, screen)))
         .start(() -> status.set(dispatch(arguments, surroundings, screen)))
         .join();
@@ -84,7 +83,7 @@ public final class Main {
       case "shell" -> new ShellCommand();
       case "check" -> new CheckCommand();
       case "demo" -> new DemoCommand();
-      case "serve" -> throw new WrongCall("serve is not supported yet; use run or shell");
+      case "serve" -> new ServeCommand();
       default -> throw new WrongCall("there is no command '" + name + "' (see tarn --help)");
     };
   }

@@ -1,6 +1,9 @@
 package io.tarn.cli;
 
+import io.tarn.ir.error.SqlException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
 
 /** The command line asks for something that cannot be done. */
 @SuppressWarnings("serial")
@@ -9,12 +12,18 @@ final class WrongCall extends RuntimeException {
     super(message);
   }
 
+  /** For a home, or a file that an option names, that cannot be opened. */
+  static WrongCall of(SqlException problem) {
+    return new WrongCall(
+        problem.getMessage() + (problem.hint() == null ? "" : " " + problem.hint()));
+  }
+
   /** Says why a file that the call names could not be used. */
   static WrongCall cannotUse(Object file, IOException problem) {
     String reason =
         switch (problem) {
-          case java.nio.file.NoSuchFileException _ -> "No such file or folder";
-          case java.nio.file.AccessDeniedException _ -> "Permission denied";
+          case NoSuchFileException _ -> "No such file or folder";
+          case AccessDeniedException _ -> "Permission denied";
           default -> String.valueOf(problem.getMessage());
         };
     return new WrongCall("cannot use '" + file + "': " + reason);

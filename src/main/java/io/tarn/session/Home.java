@@ -5,15 +5,22 @@ import io.tarn.engine.EngineConnection;
 import io.tarn.engine.duckdb.DuckDbEngine;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.lake.Network;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Identity;
+import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.lake.Mounts;
 import io.tarn.lake.remote.ObjectStores;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.OutputLog;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.tables.Transaction;
 import io.tarn.tables.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A folder that holds a metastore and its tables, opened by the one process that owns it. */
 public final class Home implements AutoCloseable {
@@ -67,6 +74,26 @@ public final class Home implements AutoCloseable {
   /** Opens a connection, with the values that its scripts' {@code $(name)} stand for. */
   public LocalSession connect(Dialect dialect, Map<String, String> scriptVariables) {
     return new LocalSession(newConnection(), dialect, scriptVariables);
+  }
+
+  /** Limits the memory in which the homes that are opened from now on run their queries. */
+  public static void limitEngineMemory(int mebibytes) {
+    DuckDbEngine.limitMemory(mebibytes);
+  }
+
+  /** The login of this name, as committed. */
+  public @Nullable Login login(String name) {
+    return (Login) warehouse.catalog().find(CatalogObject.ROOT, Namespace.LOGIN, name);
+  }
+
+  /** Makes a login that does not exist yet. */
+  public void addLogin(String name, PasswordVerifier verifier) {
+    try (EngineConnection queries = engine.connect();
+        Transaction tables = warehouse.connect(queries)) {
+      Identity identity = Identity.of(tables.newObjectId(), CatalogObject.ROOT, name);
+      tables.put(new Login(identity, verifier, true));
+      tables.commit();
+    }
   }
 
   Connection newConnection() {

@@ -132,7 +132,7 @@ class RunCommandTest {
       delimiter = '|',
       textBlock =
           """
-          serve                          | serve is not supported yet
+          serve --http-port 8080         | does not serve HTTP yet
           walk                           | no command 'walk'
           run                            | needs either files
           run -c x a.sql                 | needs either files

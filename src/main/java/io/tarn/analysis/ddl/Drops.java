@@ -13,6 +13,7 @@ import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
@@ -162,7 +163,7 @@ public final class Drops {
       case Synonym _ -> Ddl.Drop.Kind.SYNONYM;
       case UserType _ -> Ddl.Drop.Kind.TYPE;
       case Table _, ExternalTable _ -> Ddl.Drop.Kind.TABLE;
-      case DataSource _, FileFormat _, Credential _, MasterKey _ ->
+      case DataSource _, FileFormat _, Credential _, MasterKey _, Login _ ->
           throw new IllegalArgumentException("not in a schema: " + object);
     };
   }

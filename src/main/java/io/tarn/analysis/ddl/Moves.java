@@ -12,6 +12,7 @@ import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
 import io.tarn.ir.schema.Identity;
+import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
@@ -174,6 +175,7 @@ public final class Moves {
       case Credential credential ->
           new Credential(identity, credential.principal(), credential.sealedSecret());
       case MasterKey _ -> new MasterKey(identity);
+      case Login login -> new Login(identity, login.verifier(), login.isEnabled());
       case FileFormat format -> new FileFormat(identity, format.layout());
       case ExternalTable table ->
           new ExternalTable(

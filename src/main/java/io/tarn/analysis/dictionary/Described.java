@@ -16,6 +16,7 @@ import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
@@ -99,6 +100,7 @@ public record Described(Context context, CatalogObject object) {
       case FileFormat _ -> "FILE FORMAT";
       case Credential _ -> "CREDENTIAL";
       case MasterKey _ -> "MASTER KEY";
+      case Login _ -> "LOGIN";
     };
   }
 

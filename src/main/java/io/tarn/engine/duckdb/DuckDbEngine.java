@@ -30,6 +30,11 @@ public final class DuckDbEngine implements Engine {
     return new DuckDbEngine(spillFolder);
   }
 
+  /** Limits the memory of the engines that this process loads from now on. */
+  public static void limitMemory(int mebibytes) {
+    System.setProperty(Instance.MEMORY_LIMIT, mebibytes + "MiB");
+  }
+
   /** Loads DuckDB in the background, for a caller that expects to need it. */
   public void preload() {
     // Closing then waits for the loader, so the process never ends halfway through loading.

@@ -14,7 +14,7 @@ final class Instance implements AutoCloseable {
   static final int DEEPEST_NESTING = 1000;
 
   /** The system property that limits the engine's memory, such as {@code 4GB}. */
-  private static final String MEMORY_LIMIT = "tarn.engine.memory";
+  static final String MEMORY_LIMIT = "tarn.engine.memory";
 
   private final DuckDBConnection root;
   private final Callbacks callbacks;

@@ -27,6 +27,7 @@ public sealed interface Condition
         ProcedureError,
         LakeError,
         CredentialError,
+        ServerError,
         RoutineError,
         GeneralError {
   /** Unique among all conditions: it is the tag by which generated SQL raises this one. */

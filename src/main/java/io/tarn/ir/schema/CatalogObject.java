@@ -16,6 +16,7 @@ public sealed interface CatalogObject
         FileFormat,
         Credential,
         MasterKey,
+        Login,
         ExternalTable {
   /** The parent of the databases. */
   long ROOT = 0;

@@ -17,5 +17,7 @@ public enum Namespace {
   FILE_FORMAT,
   CREDENTIAL,
   /** The master key of a database. */
-  KEY
+  KEY,
+  /** In the root. */
+  LOGIN
 }

@@ -7,6 +7,7 @@ import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
@@ -70,7 +71,7 @@ enum ObjectKind {
       case Synonym _ -> SYNONYM;
       case UserType _ -> TYPE_TABLE;
       case Table _, ExternalTable _ -> USER_TABLE;
-      case Database _, Schema _, DataSource _, FileFormat _, Credential _, MasterKey _ ->
+      case Database _, Schema _, DataSource _, FileFormat _, Credential _, MasterKey _, Login _ ->
           throw new IllegalArgumentException("not in a schema: " + object.name());
     };
   }

@@ -1,0 +1,33 @@
+package io.tarn.cli;
+
+import io.tarn.server.Door;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A door that {@code serve} is to open, with its port and the option that chooses it. */
+record Entrance(Door door, int port, Flag flag) {
+  private static final String OFF = "off";
+
+  static List<Entrance> of(Call call) {
+    List<Entrance> entrances = new ArrayList<>();
+    refuse(call, Flag.PG_PORT, "PostgreSQL");
+    refuse(call, Flag.TDS_PORT, "TDS");
+    refuse(call, Flag.HTTP_PORT, "HTTP");
+    return entrances;
+  }
+
+  static Optional<Entrance> unlessOff(Call call, Flag flag, int usualPort, Supplier<Door> door) {
+    return call.single(flag, "").equals(OFF)
+        ? Optional.empty()
+        : Optional.of(new Entrance(door.get(), call.number(flag, 0, 65_535, usualPort), flag));
+  }
+
+  private static void refuse(Call call, Flag flag, String protocol) {
+    if (!call.single(flag, OFF).equals(OFF)) {
+      throw new WrongCall(
+          "Tarn does not serve " + protocol + " yet, so " + flag + " can only be off");
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.tarn.cli;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.PasswordVerifier;
+import io.tarn.server.Logins;
+import io.tarn.server.Server;
+import io.tarn.server.ServerLimits;
+import io.tarn.server.Tls;
+import io.tarn.session.Home;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import org.jline.utils.Signals;
+
+/** Serves a home until the process is told to end. */
+final class ServeCommand implements Command {
+  private static final String PASSWORD_VARIABLE = "TARN_ADMIN_PASSWORD";
+  private static final int LONGEST_TIME_SECONDS = 100_000_000;
+
+  private final CountDownLatch toldToStop = new CountDownLatch(1);
+
+  @Override
+  public Set<Flag> flags() {
+    Set<Flag> flags = EnumSet.range(Flag.PG_PORT, Flag.IDLE_TRANSACTION_TIMEOUT);
+    flags.addAll(List.of(Flag.HOME, Flag.MOUNT));
+    return flags;
+  }
+
+  @Override
+  public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
+    call.refuseOperands();
+    List<Entrance> entrances = Entrance.of(call);
+    ServerLimits limits = limits(call);
+    if (call.has(Flag.TLS_CERTIFICATE) != call.has(Flag.TLS_KEY)) {
+      throw new WrongCall(Flag.TLS_CERTIFICATE + " and " + Flag.TLS_KEY + " go together");
+    }
+    if (call.has(Flag.MEMORY)) {
+      Home.limitEngineMemory(call.number(Flag.MEMORY, 16, Integer.MAX_VALUE, 0));
+    }
+    Path folder = call.home(surroundings.defaultHome());
+    String host = call.single(Flag.LISTEN, "127.0.0.1");
+    try (Home home = Client.openHome(call, surroundings, screen);
+        Server server =
+            new Server(
+                home,
+                folder,
+                limits,
+                tls(call, folder, host),
+                line -> screen.say(Instant.now() + " " + line))) {
+      addAdmin(home, surroundings.environment().getOrDefault(PASSWORD_VARIABLE, ""), screen);
+      for (String signal : List.of("TERM", "INT", "HUP")) {
+        Signals.register(signal, toldToStop::countDown);
+      }
+      for (Entrance entrance : entrances) {
+        screen.say(entrance.door().name() + " listens on " + listen(server, entrance, host));
+      }
+      screen.say("Tarn " + Main.version() + " is serving " + folder + ".");
+      Uninterruptibles.awaitUninterruptibly(toldToStop);
+    } catch (SqlException problem) {
+      throw WrongCall.of(problem);
+    }
+    screen.say("Stopped.");
+    return ExitStatus.SUCCESS;
+  }
+
+  private static ServerLimits limits(Call call) {
+    ServerLimits usual = ServerLimits.DEFAULT;
+    return new ServerLimits(
+        call.number(Flag.MAX_CONNECTIONS, 1, 30_000, usual.connections()),
+        call.number(Flag.MAX_MESSAGE, 1, 1024, usual.messageBytes() >> 20) << 20,
+        time(call, Flag.LOGIN_TIMEOUT, usual.login()),
+        time(call, Flag.STATEMENT_TIMEOUT, usual.statement()),
+        time(call, Flag.SEND_TIMEOUT, usual.send()),
+        time(call, Flag.IDLE_TRANSACTION_TIMEOUT, usual.idleTransaction()));
+  }
+
+  private static Duration time(Call call, Flag flag, Duration usual) {
+    return Duration.ofSeconds(call.number(flag, 0, LONGEST_TIME_SECONDS, usual.toSeconds()));
+  }
+
+  private static Tls tls(Call call, Path folder, String host) {
+    boolean isRequired = call.has(Flag.REQUIRE_TLS);
+    return call.has(Flag.TLS_KEY)
+        ? Tls.read(
+            Path.of(call.single(Flag.TLS_CERTIFICATE, "")),
+            Path.of(call.single(Flag.TLS_KEY, "")),
+            isRequired)
+        : Tls.ofHome(folder, host, isRequired);
+  }
+
+  private static void addAdmin(Home home, String given, Screen screen) {
+    if (!(home.login(Login.ADMIN) instanceof Login admin)) {
+      String password = given.isEmpty() ? Logins.randomWord() : given;
+      home.addLogin(Login.ADMIN, PasswordVerifier.of(password));
+      if (given.isEmpty()) {
+        screen.say("The login admin has this password, which is not shown again: " + password);
+      }
+    } else if (!given.isEmpty()
+        && !(admin.verifier() instanceof PasswordVerifier verifier && verifier.matches(given))) {
+      screen.say(PASSWORD_VARIABLE + " is not used, since this home has its login admin already.");
+    }
+  }
+
+  private static HostAndPort listen(Server server, Entrance entrance, String host) {
+    try {
+      return HostAndPort.fromParts(
+          host, server.listen(entrance.door(), new InetSocketAddress(host, entrance.port())));
+    } catch (IOException problem) {
+      throw new WrongCall(
+          "cannot listen on port %d of '%s': %s (see %s and %s)"
+              .formatted(
+                  entrance.port(), host, problem.getMessage(), entrance.flag(), Flag.LISTEN));
+    }
+  }
+}

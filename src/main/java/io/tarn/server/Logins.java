@@ -1,0 +1,67 @@
+package io.tarn.server;
+
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.PasswordVerifier;
+import io.tarn.session.Home;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** The logins of a home, as a client that has not yet proved itself may see them. */
+public final class Logins {
+  private static final String DECOY_KEY = "decoy.key";
+
+  private final Home home;
+
+  /** Kept in the home: a salt that changed with each start would give an unknown login away. */
+  private final HashFunction decoys;
+
+  Logins(Home home, PrivateFiles files) {
+    this.home = home;
+    Path key = files.path(DECOY_KEY);
+    try {
+      if (!Files.exists(key)) {
+        files.write(DECOY_KEY, randomWord());
+      }
+      decoys = Hashing.hmacSha256(Files.readAllBytes(key));
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(key, e);
+    }
+  }
+
+  /** 144 random bits, in characters that a URL or a shell takes as they are. */
+  public static String randomWord() {
+    byte[] bytes = new byte[18];
+    new SecureRandom().nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /**
+   * A login that is unknown, disabled or without a password looks and takes as long as any other.
+   */
+  Claim claim(String name, Consumer<String> onFailure) {
+    byte[] made =
+        decoys.hashString(name.toLowerCase(Locale.ROOT), StandardCharsets.UTF_8).asBytes();
+    Base64.Encoder text = Base64.getEncoder();
+    PasswordVerifier decoy =
+        new PasswordVerifier(
+            PasswordVerifier.ITERATIONS,
+            text.encodeToString(Arrays.copyOf(made, PasswordVerifier.SALT_BYTES)),
+            text.encodeToString(made),
+            text.encodeToString(made));
+    Login login = home.login(name);
+    return login != null && login.verifier() instanceof PasswordVerifier verifier
+        ? new Claim(name, verifier, login.isEnabled() ? login : null, onFailure)
+        : new Claim(name, decoy, null, onFailure);
+  }
+}

@@ -1,0 +1,205 @@
+package io.tarn.server;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.tarn.ir.error.ServerError;
+import io.tarn.session.Home;
+import io.tarn.session.Session;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import jdk.net.ExtendedSocketOptions;
+
+/** Serves a home through any number of doors, with a thread for each connection. */
+public final class Server implements AutoCloseable {
+  /** Parsing, binding and calls all recurse; their limits on nesting assume a stack like this. */
+  public static final long STACK_BYTES = 512L << 20;
+
+  private static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration LONGEST_WAIT_TO_STOP = Duration.ofSeconds(10);
+
+  /** A full server must still take cancel requests, and tell newcomers that it is full. */
+  private static final int SPARE_VISITS = 64;
+
+  /** With these, a client whose machine has vanished is noticed after two minutes. */
+  private static final int KEEP_ALIVE_SECONDS = 30;
+
+  private static final int KEEP_ALIVE_PROBES = 3;
+
+  private final Home home;
+  private final ServerLimits limits;
+  private final Tls tls;
+  private final Logins logins;
+  private final Consumer<String> log;
+  private final Semaphore seats;
+  private final Map<ServerSocket, Thread> listeners = new ConcurrentHashMap<>();
+  private final Map<Visit, Thread> visits = new ConcurrentHashMap<>();
+  private final CountDownLatch stopped = new CountDownLatch(1);
+
+  /**
+   * @param folder the home's
+   * @param log takes lines for the operator, from any thread
+   */
+  public Server(Home home, Path folder, ServerLimits limits, Tls tls, Consumer<String> log) {
+    this.home = home;
+    this.limits = limits;
+    this.tls = tls;
+    this.log = log;
+    this.logins = new Logins(home, new PrivateFiles(folder));
+    this.seats = new Semaphore(limits.connections());
+    Thread.ofPlatform().daemon().name("limits").start(this::enforceLimits);
+  }
+
+  /** Opens a door, and returns its port: a free one, if the address has the port 0. */
+  public int listen(Door door, InetSocketAddress address) throws IOException {
+    ServerSocket listener = new ServerSocket();
+    try {
+      listener.setReuseAddress(true);
+      listener.bind(address, limits.connections() + SPARE_VISITS);
+    } catch (IOException e) {
+      listener.close();
+      throw e;
+    }
+    listeners.put(
+        listener,
+        Thread.ofPlatform().daemon().name(door.name()).start(() -> accept(listener, door)));
+    return listener.getLocalPort();
+  }
+
+  private void accept(ServerSocket listener, Door door) {
+    while (!listener.isClosed()) {
+      try {
+        begin(door, listener.accept());
+      } catch (IOException | OutOfMemoryError e) {
+        if (!listener.isClosed()) {
+          log(door.name() + ": could not take a connection: " + e.getMessage());
+          Uninterruptibles.sleepUninterruptibly(TICK);
+        }
+      }
+    }
+  }
+
+  private void begin(Door door, Socket socket) throws IOException {
+    Visit visit = new Visit(this, door, socket);
+    boolean hasBegun = false;
+    try {
+      if (visits.size() < limits.connections() + SPARE_VISITS) {
+        tune(socket);
+        Thread thread =
+            Thread.ofPlatform()
+                .daemon()
+                .name(visit.toString())
+                .stackSize(STACK_BYTES)
+                .unstarted(() -> attend(visit));
+        visits.put(visit, thread);
+        thread.start();
+        hasBegun = true;
+      }
+    } finally {
+      if (!hasBegun) {
+        visits.remove(visit);
+        visit.closeSocket();
+      }
+    }
+  }
+
+  private static void tune(Socket socket) throws IOException {
+    socket.setTcpNoDelay(true);
+    socket.setKeepAlive(true);
+    socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEP_ALIVE_SECONDS);
+    socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, KEEP_ALIVE_SECONDS);
+    socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEP_ALIVE_PROBES);
+  }
+
+  private void attend(Visit visit) {
+    try {
+      visit.run();
+    } catch (RuntimeException | Error problem) {
+      var _ = visit.fault(problem);
+    } finally {
+      visits.remove(visit);
+    }
+  }
+
+  private void enforceLimits() {
+    while (!Uninterruptibles.awaitUninterruptibly(stopped, TICK)) {
+      for (Visit visit : visits.keySet()) {
+        try {
+          visit.enforceLimits();
+        } catch (RuntimeException | OutOfMemoryError problem) {
+          var _ = visit.fault(problem);
+        }
+      }
+    }
+  }
+
+  <S extends Session> S admit(Function<Home, S> opening) {
+    if (!seats.tryAcquire()) {
+      throw ServerError.TOO_MANY_CONNECTIONS.error(limits.connections());
+    }
+    try {
+      return opening.apply(home);
+    } catch (RuntimeException | Error e) {
+      seats.release();
+      throw e;
+    }
+  }
+
+  void release(Session session) {
+    try {
+      session.close();
+    } finally {
+      seats.release();
+    }
+  }
+
+  ServerLimits limits() {
+    return limits;
+  }
+
+  Tls tls() {
+    return tls;
+  }
+
+  Logins logins() {
+    return logins;
+  }
+
+  void log(String line) {
+    log.accept(line);
+  }
+
+  /**
+   * Takes no more connections, cancels what is running, and rolls back what is open. The home stays
+   * open.
+   */
+  @Override
+  public void close() {
+    listeners.forEach((listener, thread) -> {
+      try {
+        listener.close();
+      } catch (IOException e) {
+        log("could not close a port: " + e.getMessage());
+      }
+      Uninterruptibles.joinUninterruptibly(thread);
+    });
+    visits.keySet().forEach(visit -> visit.end(ServerError.SHUTTING_DOWN));
+    Instant deadline = Instant.now().plus(LONGEST_WAIT_TO_STOP);
+    for (Thread thread : visits.values()) {
+      Uninterruptibles.joinUninterruptibly(thread, Duration.between(Instant.now(), deadline));
+    }
+    visits
+        .keySet()
+        .forEach(visit -> visit.log("did not stop in time; what it had not committed is undone"));
+    stopped.countDown();
+  }
+}

@@ -1,0 +1,261 @@
+package io.tarn.server;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.ServerError;
+import io.tarn.ir.error.SqlException;
+import io.tarn.session.Home;
+import io.tarn.session.Session;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's connection, from its first byte to its last. Its door tells it what is going on, and
+ * it holds the client to the server's limits.
+ *
+ * <p>The door's thread calls these methods, except where any thread may.
+ */
+public final class Visit {
+  /** How long a door has to say goodbye. */
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  /** How long a request runs before, and between, looks at whether its client is still there. */
+  private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
+
+  private static final int LARGEST_WRITE = 1 << 16;
+
+  private final Server server;
+  private final Door door;
+  private final Socket socket;
+  private final Stopwatch loggingIn = new Stopwatch();
+  private final Stopwatch working = new Stopwatch();
+  private final Stopwatch unprobed = new Stopwatch();
+  private final Stopwatch sending = new Stopwatch();
+  private final Stopwatch idleInTransaction = new Stopwatch();
+  private final Stopwatch leaving = new Stopwatch();
+  private volatile @Nullable Session session;
+  private volatile @Nullable ServerError ending;
+  private volatile BooleanSupplier isClientGone = () -> false;
+  private volatile boolean timedOut;
+
+  Visit(Server server, Door door, Socket socket) {
+    this.server = server;
+    this.door = door;
+    this.socket = socket;
+    loggingIn.start();
+  }
+
+  public Socket socket() {
+    return socket;
+  }
+
+  public ServerLimits limits() {
+    return server.limits();
+  }
+
+  public Tls tls() {
+    return server.tls();
+  }
+
+  /** The largest message that the client may send now. */
+  public int largestMessage() {
+    return session == null ? ServerLimits.LOGIN_MESSAGE_BYTES : limits().messageBytes();
+  }
+
+  /** Wraps the stream to the client, so that a client that stops reading is let go in the end. */
+  public OutputStream watched(OutputStream toClient) {
+    return new FilterOutputStream(toClient) {
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        try {
+          for (int done = 0; done < length; done += LARGEST_WRITE) {
+            sending.start();
+            out.write(bytes, offset + done, Math.min(LARGEST_WRITE, length - done));
+          }
+        } finally {
+          sending.stop();
+        }
+      }
+    };
+  }
+
+  /**
+   * Has a long request stopped once its client has gone. The test is called on another thread, and
+   * must not wait.
+   */
+  public void probeWith(BooleanSupplier clientIsGone) {
+    isClientGone = clientIsGone;
+  }
+
+  /** Starts to check that the client is this login. */
+  public Claim claim(String login) {
+    return server.logins().claim(login, name -> log("the login '" + name + "' failed"));
+  }
+
+  /**
+   * Opens the visit's one session, for a client that has proved its claim. Throws if the server is
+   * full.
+   */
+  public <S extends Session> S open(Function<Home, S> opening) {
+    S opened = server.admit(opening);
+    session = opened;
+    loggingIn.stop();
+    return opened;
+  }
+
+  /**
+   * Marks the start of work for the client, which the limit on a statement's time is measured from.
+   */
+  public synchronized void beginRequest() {
+    timedOut = false;
+    idleInTransaction.stop();
+    working.start();
+    unprobed.startWith(working);
+  }
+
+  public synchronized void endRequest() {
+    working.stop();
+    unprobed.stop();
+    if (Objects.requireNonNull(session).inTransaction()) {
+      idleInTransaction.start();
+    }
+  }
+
+  /** The error to report: where the server cancelled the request, it says why. */
+  public SqlException explain(SqlException error) {
+    ServerError cause = ending != null ? ending : timedOut ? ServerError.STATEMENT_TIMED_OUT : null;
+    return cause != null && error.condition() == GeneralError.CANCELLED ? cause.error() : error;
+  }
+
+  /**
+   * Why the server is ending the visit; null if it is not. A door starts no request once there is a
+   * reason.
+   */
+  public @Nullable SqlException ending() {
+    return ending instanceof ServerError reason ? reason.error() : null;
+  }
+
+  /** Logs what should not have been thrown, and returns the error with which to end the visit. */
+  public SqlException fault(Throwable problem) {
+    if (problem instanceof OutOfMemoryError) {
+      log("out of memory");
+      return GeneralError.OUT_OF_MEMORY.error("the server's heap is full");
+    }
+    server.log(this + ": a fault in Tarn itself: " + Throwables.getStackTraceAsString(problem));
+    return ServerError.FAULT.error(problem.getClass().getSimpleName());
+  }
+
+  /** Writes a line to the server's log. The text may hold what a client sent. */
+  public void log(String text) {
+    String line = CharMatcher.javaIsoControl().replaceFrom(text, '?');
+    server.log(this + ": " + line.substring(0, Math.min(line.length(), 500)));
+  }
+
+  /** Stops the running request, if there is one. Any thread may call this. */
+  public synchronized void cancel() {
+    if (working.isRunning() && session instanceof Session running) {
+      running.cancel();
+    }
+  }
+
+  /** Any thread may call this. */
+  public synchronized void end(ServerError reason) {
+    if (ending == null) {
+      ending = reason;
+      leaving.start();
+      try {
+        socket.shutdownInput();
+      } catch (IOException _) {
+        // The socket is closed already.
+      }
+    }
+    cancel();
+  }
+
+  boolean isLoggingIn() {
+    return loggingIn.isRunning();
+  }
+
+  /**
+   * Called often, by one thread. A cancel is repeated, since it can fall between two statements.
+   */
+  void enforceLimits() {
+    ServerLimits limits = limits();
+    if (leaving.exceeds(GRACE)) {
+      closeSocket();
+    }
+    if (ending != null) {
+      cancel();
+    } else if (loggingIn.exceeds(limits.login())) {
+      end(ServerError.LOGIN_TIMED_OUT);
+    } else if (idleInTransaction.exceeds(limits.idleTransaction())) {
+      end(ServerError.IDLE_IN_TRANSACTION);
+    } else if (sending.exceeds(limits.send()) || hasLostClient()) {
+      log("the client has gone, or has stopped reading");
+      end(ServerError.CLIENT_LOST);
+      closeSocket();
+    } else {
+      cancelIfOverdue(limits.statement());
+    }
+  }
+
+  private synchronized void cancelIfOverdue(Duration limit) {
+    if (working.exceeds(limit)) {
+      timedOut = true;
+      cancel();
+    }
+  }
+
+  private boolean hasLostClient() {
+    synchronized (this) {
+      if (!unprobed.exceeds(PROBE_INTERVAL)) {
+        return false;
+      }
+      unprobed.start();
+    }
+    return isClientGone.getAsBoolean();
+  }
+
+  /** The whole life of the visit's thread. */
+  void run() {
+    try {
+      door.receive(this);
+    } catch (IOException | UncheckedIOException _) {
+      // The client has gone.
+    } finally {
+      try {
+        synchronized (this) {
+          working.stop();
+          unprobed.stop();
+        }
+        if (session instanceof Session opened) {
+          server.release(opened);
+        }
+      } finally {
+        closeSocket();
+      }
+    }
+  }
+
+  void closeSocket() {
+    try {
+      socket.close();
+    } catch (IOException _) {
+      // There is nobody left to tell.
+    }
+  }
+
+  @Override
+  public String toString() {
+    return door.name() + " " + socket.getInetAddress().getHostAddress() + ":" + socket.getPort();
+  }
+}
