@@ -29,7 +29,7 @@ public final class Timeline {
   private static final LocalDate FIRST_DAY = LocalDate.ofEpochDay(-JULIAN_EPOCH);
 
   /** PostgreSQL counts from 2000, so a tie in rounding goes away from then. */
-  private static final long ROUNDING_ORIGIN = 10_957 * DAY;
+  static final long YEAR_2000 = 10_957 * DAY;
 
   private Timeline() {}
 
@@ -138,9 +138,7 @@ public final class Timeline {
           ((LocalDateTime) rounded(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), scale))
               .toInstant(ZoneOffset.UTC);
       default ->
-          reading(
-              rounded(microseconds((LocalDateTime) value) - ROUNDING_ORIGIN, scale)
-                  + ROUNDING_ORIGIN);
+          reading(rounded(microseconds((LocalDateTime) value) - YEAR_2000, scale) + YEAR_2000);
     };
   }
 

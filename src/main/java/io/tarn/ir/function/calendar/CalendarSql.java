@@ -1,0 +1,48 @@
+package io.tarn.ir.function.calendar;
+
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.Type;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What the calendar's entries share. One that takes the connection's zone has its id as a constant
+ * last argument. DuckDB is trusted with the years 1 to 9999, and with instants only in UTC.
+ */
+final class CalendarSql {
+  private CalendarSql() {}
+
+  static ZoneId zone(Expr.Call call) {
+    return ZoneId.of(
+            (String) Objects.requireNonNull(Templates.constant(call, call.arguments().size() - 1)))
+        .normalized();
+  }
+
+  static boolean isInUtc(Expr.Call call) {
+    return zone(call).equals(ZoneOffset.UTC);
+  }
+
+  /**
+   * Whether an argument is a date, a timestamp, or an instant whose reading is what DuckDB holds.
+   */
+  static boolean holdsReading(Expr.Call call, int index) {
+    Type type = Templates.argumentType(call, index);
+    return type == Type.Simple.DATE
+        || type instanceof Type.Timestamp
+        || (type instanceof Type.Instant && isInUtc(call));
+  }
+
+  /** Uses the SQL where these dates or timestamps are in the usual years. */
+  static String usually(String sql, String... moments) {
+    return Templates.unless(
+        Stream.of(moments).map(CalendarSql::isUnusual).collect(Collectors.joining(" OR ")), sql);
+  }
+
+  static String isUnusual(String moment) {
+    return moment + " NOT BETWEEN DATE '0001-01-08' AND DATE '9999-12-31'";
+  }
+}
