@@ -3,10 +3,10 @@ package io.tarn.runtime;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TypeError;
-import io.tarn.ir.eval.Bindings;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.program.Instruction;
 import io.tarn.ir.program.Program;
@@ -15,9 +15,12 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
+import io.tarn.runtime.memory.Host;
+import io.tarn.tables.ResidentTable;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +30,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One running program: its variables, its place, and what ends with it. */
-public final class Frame implements Bindings, Environment {
+public final class Frame implements Host, Environment {
   private static final long NO_SCOPE = 0;
 
   private final Connection connection;
@@ -282,6 +285,29 @@ public final class Frame implements Bindings, Environment {
   @Override
   public @Nullable Object query(Expr subquery) {
     return Queries.scalar(this, subquery);
+  }
+
+  @Override
+  public void poll() {
+    connection.poll();
+  }
+
+  @Override
+  public List<@Nullable Object[]> rows(Plan.RoutineScan call, @Nullable Object[] arguments) {
+    return Invocation.rows(this, call, arguments);
+  }
+
+  @Override
+  public @Nullable ResidentTable resident(Table table, boolean locks, long mostRows) {
+    connection.transactions().beforeRead(table, locks);
+    return connection.fastPaths() == FastPaths.OFF
+        ? null
+        : connection.tables().resident(table, mostRows);
+  }
+
+  @Override
+  public Object next(Plan.Numbered numbered) {
+    return Numbering.next(this, numbered);
   }
 
   @Override

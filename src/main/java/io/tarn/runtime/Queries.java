@@ -5,12 +5,10 @@ import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
-import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.result.Rows;
-import io.tarn.runtime.memory.MemoryQuery;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,13 +22,11 @@ public final class Queries {
   private static final Map<Expr, Queries> SUBQUERIES = new MapMaker().weakKeys().makeMap();
 
   private final Plan plan;
-  private final @Nullable LocalPlan local;
-  private final MemoryQuery.Fit fit;
+  private final LocalQuery local;
 
   public Queries(Plan plan) {
     this.plan = plan;
-    this.fit = MemoryQuery.Fit.of(plan);
-    this.local = fit == MemoryQuery.Fit.NONE ? LocalPlan.of(plan) : null;
+    this.local = new LocalQuery(plan);
   }
 
   public Plan plan() {
@@ -43,18 +39,7 @@ public final class Queries {
 
   /** The rows, if they can be had without the engine. */
   public @Nullable List<@Nullable Object[]> local(Frame frame) {
-    if (fit == MemoryQuery.Fit.NONE) {
-      return local == null ? null : local.rows(frame);
-    }
-    if (Contents.of(plan).isVolatile()) {
-      frame.connection().outcome().usedVolatile();
-    }
-    return MemoryQuery.rows(
-        plan,
-        fit,
-        frame,
-        frame.connection()::poll,
-        (call, arguments) -> Invocation.rows(frame, call, arguments));
+    return local.rows(frame);
   }
 
   /** Starts the query. The caller holds a statement's scope for as long as it reads. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ids of the rows that a transaction has removed, in the order of their removal. */
 final class Removals implements UndoLog.Undo {
-  private static final BitSet NONE = new BitSet();
+  static final BitSet NONE = new BitSet();
 
   private final Map<Integer, BitSet> bySegment = new HashMap<>();
   private final Mirror mirror = new Mirror(List.of(Type.Int.INT64));

@@ -21,6 +21,7 @@ final class ResidentRows {
   private final List<@Nullable Object[]> rows;
   private List<TableColumn> columns;
   private volatile RowIndex[] indexes = {};
+  private volatile List<SortedIndex> sorted = List.of();
 
   ResidentRows(List<TableColumn> columns, List<@Nullable Object[]> rows) {
     this.columns = columns;
@@ -78,6 +79,19 @@ final class ResidentRows {
     return index;
   }
 
+  SortedIndex sorted(RowKey key) {
+    for (SortedIndex index : sorted) {
+      if (index.isOn(key)) {
+        index.catchUp(rows);
+        return index;
+      }
+    }
+    SortedIndex index = new SortedIndex(key);
+    index.catchUp(rows);
+    sorted = Stream.concat(Stream.of(index), sorted.stream().limit(MOST_INDEXES - 1)).toList();
+    return index;
+  }
+
   void relink(int position) {
     for (RowIndex index : indexes) {
       index.relink(position);
@@ -88,6 +102,7 @@ final class ResidentRows {
     for (RowIndex index : indexes) {
       index.truncate(size);
     }
+    sorted.forEach(index -> index.truncate(size));
     rows.subList(size, rows.size()).clear();
   }
 }

@@ -41,6 +41,11 @@ public final class RowKey {
     return valueOf(evaluations, Bindings.NONE, row);
   }
 
+  /** The value of a key of one part, as it compares. */
+  @Nullable Object only(@Nullable Object[] row) {
+    return evaluations[0].evaluate(Bindings.NONE, row);
+  }
+
   /** The value of a key whose parts are computed in another way. NULL equals NULL in it. */
   public static Object valueOf(Evaluation[] parts, Bindings bindings, @Nullable Object[] row) {
     if (parts.length == 1) {

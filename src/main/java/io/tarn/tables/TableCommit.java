@@ -138,13 +138,13 @@ final class TableCommit {
     if (rows.rowCount() == 0) {
       return List.of();
     }
-    List<StoredRow> listed =
+    ResidentTable resident =
         table.partitioning().isEmpty() && rows.isResident()
-            ? rows.list(Long.MAX_VALUE, scopes)
+            ? rows.resident(Long.MAX_VALUE, scopes)
             : null;
-    return listed == null
+    return resident == null
         ? TableVersion.segments(writer.write(rows.read(scopes)))
-        : writeListed(listed.stream().map(StoredRow::values).toList());
+        : writeListed(resident.list().stream().map(StoredRow::values).toList());
   }
 
   /** The new file keeps the rows at hand, so that a loop's next look-up need not read them back. */

@@ -6,7 +6,6 @@ import io.tarn.ir.schema.TableColumn;
 import io.tarn.tables.iceberg.FilePlans;
 import io.tarn.tables.iceberg.TableFile;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -115,72 +114,29 @@ record TableContents(
     return parts;
   }
 
-  /** All rows, if they are few and at hand. */
-  @Nullable List<StoredRow> list(long mostRows, ReadScopes scopes) {
-    if (rowCount() > mostRows) {
+  /** Null if there are more than so many rows, or if they are not at hand. */
+  @Nullable ResidentTable resident(long mostRows, ReadScopes scopes) {
+    if (mostRows < Long.MAX_VALUE && rowCount() > mostRows) {
       return null;
     }
-    List<StoredRow> found = new ArrayList<>();
-    for (int i = 0; i < segmentCount(); i++) {
+    ResidentTable.Part[] parts = new ResidentTable.Part[segmentCount()];
+    for (int i = 0; i < parts.length; i++) {
       Segment segment = segment(i);
-      ResidentRows resident = resident(segment, scopes);
-      if (resident == null) {
+      ResidentRows rows = resident(segment, scopes);
+      if (rows == null) {
         return null;
       }
-      for (int position = 0; position < resident.rows().size(); position++) {
-        if (!isRemoved(segment, position, scopes)) {
-          found.add(new StoredRow(segment.firstId() + position, resident.rows().get(position)));
-        }
-      }
+      parts[i] =
+          switch (segment) {
+            case RowBuffer buffer ->
+                new ResidentTable.Part(
+                    buffer, rows, Removals.NONE, buffer.removals().positions(buffer.number()));
+            case FileSegment file ->
+                new ResidentTable.Part(
+                    file, rows, file.deleted(scopes.engine()), removed.positions(file.number()));
+          };
     }
-    return found;
-  }
-
-  /** Up to so many of the rows in which a key has a value; null if the engine must find them. */
-  @Nullable List<StoredRow> find(RowKey key, Object value, int mostRows, ReadScopes scopes) {
-    List<StoredRow> found = List.of();
-    for (int i = segmentCount() - 1; i >= 0 && found.size() < mostRows; i--) {
-      Segment segment = segment(i);
-      ResidentRows resident = resident(segment, scopes);
-      if (resident == null) {
-        return null;
-      }
-      RowIndex index = resident.index(key);
-      int position = index.first(value);
-      while (position != RowIndex.END && found.size() < mostRows) {
-        int next = index.after(position);
-        if (!isRemoved(segment, position, scopes)) {
-          found = with(found, segment.firstId() + position, resident.rows().get(position));
-        } else if (segment instanceof RowBuffer) {
-          index.unlink(position);
-        }
-        position = next;
-      }
-    }
-    if (found.size() > 1) {
-      found.sort(Comparator.comparingLong(StoredRow::id));
-    }
-    return found;
-  }
-
-  /** Most look-ups find one row or none, and need no growing list. */
-  private static List<StoredRow> with(List<StoredRow> found, long id, @Nullable Object[] values) {
-    StoredRow row = new StoredRow(id, values);
-    if (found.isEmpty()) {
-      return List.of(row);
-    }
-    List<StoredRow> more = found.size() == 1 ? new ArrayList<>(found) : found;
-    more.add(row);
-    return more;
-  }
-
-  private boolean isRemoved(Segment segment, int position, ReadScopes scopes) {
-    return switch (segment) {
-      case RowBuffer buffer -> buffer.removals().positions(buffer.number()).get(position);
-      case FileSegment file ->
-          file.deleted(scopes.engine()).get(position)
-              || removed.positions(file.number()).get(position);
-    };
+    return new ResidentTable(parts);
   }
 
   private @Nullable ResidentRows resident(Segment segment, ReadScopes scopes) {

@@ -170,7 +170,8 @@ final class TableDraft {
   /** Replaces the open buffer by one that has only its remaining rows. */
   private RowBuffer sift(RowBuffer last) {
     RowBuffer sifted = own(new RowBuffer(nextNumber++, shape.table().columns()));
-    for (StoredRow row : Objects.requireNonNull(only(List.of(last)).list(Long.MAX_VALUE, scopes))) {
+    for (StoredRow row :
+        Objects.requireNonNull(only(List.of(last)).resident(Long.MAX_VALUE, scopes)).list()) {
       sifted.append(row.values());
     }
     replaceFrom(shape.added().size() - 1, List.of(sifted));

@@ -75,17 +75,11 @@ public interface Transaction extends AutoCloseable {
   }
 
   /**
-   * The table's rows, if it is small and they are at hand without the engine. Later writes do not
-   * show in the list. An id lasts until the next insert into the table.
+   * The table's rows as Java values, until it next changes. It returns null when the engine should
+   * read them: if there are more than so many, until it has been asked often enough to pay for
+   * loading them, and always if they would take too much memory.
    */
-  @Nullable List<StoredRow> rowsWithIds(Table table);
-
-  /**
-   * Finds up to so many rows in which a key has a value, through a hash index. It returns null when
-   * the engine should find them: until look-ups have been frequent enough to pay for loading the
-   * table, and always if that is too large.
-   */
-  @Nullable List<StoredRow> find(Table table, RowKey key, Object value, int mostRows);
+  @Nullable ResidentTable resident(Table table, long mostRows);
 
   /** The committed states that time travel can reach, oldest first. */
   List<TableHistory.State> history(Table table);

@@ -34,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A transaction as drafts over the latest edition, with a log that undoes them. */
 final class WarehouseTransaction implements Transaction {
-  /** Going through this many rows in Java takes about as long as one call of the engine. */
-  private static final long MOST_LISTED_ROWS = 4096;
 
   private final Warehouse warehouse;
   private final ReadScopes scopes;
@@ -245,13 +243,8 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
-  public @Nullable List<StoredRow> rowsWithIds(Table table) {
-    return contents(table).list(MOST_LISTED_ROWS, scopes);
-  }
-
-  @Override
-  public @Nullable List<StoredRow> find(Table table, RowKey key, Object value, int mostRows) {
-    return contents(table).find(key, value, mostRows, scopes);
+  public @Nullable ResidentTable resident(Table table, long mostRows) {
+    return contents(table).resident(mostRows, scopes);
   }
 
   @Override

@@ -110,7 +110,16 @@ class TransactionModelTest extends SiteTest {
 
     @Nullable List<StoredRow> find(Table table, long key) {
       List<Column> row = Plan.Scan.of(table).values();
-      return transaction.find(table, new RowKey(row, List.copyOf(row)), key, 5);
+      ResidentTable resident = transaction.resident(table, Long.MAX_VALUE);
+      if (resident == null) {
+        return null;
+      }
+      List<StoredRow> found = new ArrayList<>();
+      resident.find(
+          new RowKey(row, List.copyOf(row)),
+          key,
+          (id, values) -> found.add(new StoredRow(id, values)));
+      return found;
     }
 
     void end(boolean commits) {
@@ -128,7 +137,8 @@ class TransactionModelTest extends SiteTest {
     void check(Table table, Random random) {
       List<Long> expected = expected(table);
       assertThat(site.keys(transaction, table)).isEqualTo(expected);
-      List<StoredRow> listed = transaction.rowsWithIds(table);
+      ResidentTable resident = transaction.resident(table, Long.MAX_VALUE);
+      List<StoredRow> listed = resident == null ? null : resident.list();
       if (listed != null) {
         assertThat(listed.stream().map(row -> (Long) row.values()[0]).sorted().toList())
             .isEqualTo(expected);

@@ -4,10 +4,13 @@ import io.tarn.ir.eval.Bindings;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -41,11 +44,9 @@ public final class Accumulator {
       case COUNT_ROWS, COUNT, COLLECT -> true;
       case MIN, MAX, ANY_VALUE -> call.type().equals(call.arguments().getFirst().type());
       case JOIN_TEXT -> call.arguments().get(1) instanceof Expr.Constant;
-      // Fewer narrow integers than a list can hold cannot overflow a BIGINT.
       case SUM ->
-          call.type() == Type.Int.INT64
-              && call.arguments().getFirst().type() instanceof Type.Int narrow
-              && narrow != Type.Int.INT64;
+          Numbers.isExact(call.arguments().getFirst().type())
+              && (Numbers.isExact(call.type()) || call.type() == Type.Simple.NUMBER);
       default -> false;
     };
   }
@@ -91,7 +92,9 @@ public final class Accumulator {
     return switch (call.function()) {
       case MIN -> Collections.min(values, Values::compare);
       case MAX -> Collections.max(values, Values::compare);
-      case SUM -> values.stream().mapToLong(Long.class::cast).sum();
+      case SUM ->
+          Numbers.fitting(call.type(), RoundingMode.UNNECESSARY, _ -> Numbers.overflow(call.type()))
+              .apply(values.stream().map(Numbers::exact).reduce(BigDecimal.ZERO, BigDecimal::add));
       case JOIN_TEXT ->
           values.stream()
               .map(String.class::cast)

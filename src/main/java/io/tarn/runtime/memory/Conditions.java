@@ -24,6 +24,19 @@ record Conditions(List<Expr> movable, List<Expr> fixed) {
   /** An equality between something of a source's own and something from outside it. */
   record Key(Expr own, Expr given) {}
 
+  /** One end of a range in which something must lie; the end itself may be left out. */
+  record Limit(Expr own, Expr given, boolean isLower) {}
+
+  /** The ways in which a condition can be read as a limit. */
+  static Stream<Limit> limits(Expr condition) {
+    if (!(condition instanceof Expr.Compare(Comparison operator, Expr left, Expr right))
+        || !operator.needsOrder()) {
+      return Stream.empty();
+    }
+    boolean greater = operator.holds(1);
+    return Stream.of(new Limit(left, right, greater), new Limit(right, left, !greater));
+  }
+
   static Conditions of(Expr condition) {
     Map<Boolean, List<Expr>> parts =
         conjuncts(condition)

@@ -42,6 +42,7 @@ final class Gathering {
     Evaluation[] cells = query.compile(values);
     List<@Nullable Object[]> rows = new ArrayList<>();
     Step read = query.feed(input, List.of(), () -> rows.add(registers.values(cells)));
+    query.atEnd(rows::clear);
     return () -> {
       rows.clear();
       read.run();
@@ -54,6 +55,9 @@ final class Gathering {
   }
 
   Step sort(Plan.Sort sort, Step next) {
+    if (sort.keys().size() == 1 && query.arrange(sort.input(), sort.keys().getFirst())) {
+      return query.feed(sort.input(), List.of(), next);
+    }
     List<Column> kept = read(sort);
     List<Expr> values = new ArrayList<>(kept);
     Comparator<@Nullable Object[]> order = appended(sort.keys(), values);
@@ -121,13 +125,28 @@ final class Gathering {
     }
   }
 
+  /** If all that a node computes is one MIN or MAX, the order in which its value comes first. */
+  static @Nullable SortKey extreme(Plan.Aggregate node) {
+    return node.keys().isEmpty()
+            && node.aggregates().size() == 1
+            && node.aggregates().getFirst().value() instanceof Expr.Aggregate call
+            && (call.function() == AggregateFunction.MIN
+                || call.function() == AggregateFunction.MAX)
+            && call.filter() == null
+        ? new SortKey(call.arguments().getFirst(), call.function() == AggregateFunction.MAX, false)
+        : null;
+  }
+
   Step aggregate(Plan.Aggregate aggregate, Step next) {
+    boolean firstDecides =
+        extreme(aggregate) instanceof SortKey key && query.arrange(aggregate.input(), key);
     List<Supplier<Accumulator>> calls =
         aggregate.aggregates().stream()
             .map(call -> Accumulator.of((Expr.Aggregate) call.value(), query::compile))
             .toList();
     Evaluation[] keys = query.compile(aggregate.keys());
     Map<Object, Group> groups = new LinkedHashMap<>();
+    query.atEnd(groups::clear);
     Step read =
         query.feed(
             aggregate.input(),
@@ -136,11 +155,13 @@ final class Gathering {
               @Nullable Object[] key = registers.values(keys);
               Group group =
                   groups.computeIfAbsent(
-                      Objects.requireNonNull(Values.hashKey(Arrays.asList(key))),
+                      key.length == 0
+                          ? List.of()
+                          : Objects.requireNonNull(Values.hashKey(Arrays.asList(key))),
                       _ -> new Group(key, calls));
               group.accumulators.forEach(
                   accumulator -> accumulator.add(registers.bindings(), registers.row()));
-              return true;
+              return !firstDecides;
             });
     return query.giving(
         aggregate.columns(),

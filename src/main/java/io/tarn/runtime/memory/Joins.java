@@ -27,6 +27,7 @@ final class Joins {
     return switch (join.kind()) {
       case LEFT -> outer(join.left(), join.right(), join.condition(), conditions, next);
       case RIGHT -> outer(join.right(), join.left(), join.condition(), conditions, next);
+      case SEMI, ANTI -> filtering(join, conditions, next);
       default -> {
         List<Plan> inputs = new ArrayList<>();
         List<Expr> on = new ArrayList<>();
@@ -36,6 +37,12 @@ final class Joins {
             inputs, Conditions.both(own.movable(), conditions), query.testing(own.fixed(), next));
       }
     };
+  }
+
+  private Step filtering(Plan.Join join, List<Expr> conditions, Step next) {
+    Expr matches = new Expr.Exists(new Plan.Filter(join.right(), join.condition()));
+    Expr kept = join.kind() == Plan.JoinKind.SEMI ? matches : new Expr.Not(matches);
+    return query.feed(join.left(), conditions, query.testing(List.of(kept), next));
   }
 
   private static void flatten(Plan plan, List<Plan> inputs, List<Expr> on) {
@@ -84,9 +91,13 @@ final class Joins {
             .filter(Objects::nonNull)
             .toList();
     if (keys.stream().anyMatch(key -> !Contents.of(key.given()).freeColumns().isEmpty())) {
+      return 3;
+    }
+    if (!keys.isEmpty()) {
       return 2;
     }
-    return keys.isEmpty() ? 0 : 1;
+    // A table is better as an inner loop, where an index finds its rows.
+    return Contents.of(input).plans().anyMatch(Plan.Scan.class::isInstance) ? 0 : 1;
   }
 
   private static List<Plan> without(List<Plan> inputs, int index) {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,8 @@ final class Lookup {
         source instanceof Plan.Values
             || source instanceof Plan.TableCall
             || source instanceof Plan.Expand;
-    return !Contents.of(source).freeColumns().isEmpty()
+    return query.runsOnce(source)
+            || !Contents.of(source).freeColumns().isEmpty()
             || (isCheap
                 && conditions.stream()
                     .allMatch(condition -> Conditions.readsOnly(condition, columns))
@@ -70,6 +72,7 @@ final class Lookup {
     Step tested = query.testing(conditions, next);
     boolean[] wanted = query.wanted(source);
     Map<Object, List<@Nullable Object[]>> found = new HashMap<>();
+    query.atEnd(found::clear);
     return query.giving(
         columns,
         () ->
@@ -98,6 +101,7 @@ final class Lookup {
     Evaluation[] held = query.compile(keys.stream().map(Conditions.Key::own).toList());
     int[] places = registers.placesOf(columns);
     Map<List<?>, List<@Nullable Object[]>> index = new HashMap<>();
+    query.willRunOnce(source);
     Step fill =
         query.produce(
             source,
@@ -107,12 +111,12 @@ final class Lookup {
                     index
                         .computeIfAbsent(keyOf(held), _ -> new ArrayList<>())
                         .add(registers.get(places))));
-    boolean[] filled = {false};
+    Supplier<Boolean> filled = query.remembered(fill::run);
+    query.atEnd(index::clear);
     return query.giving(
         columns,
         () -> {
-          filled[0] = filled[0] || fill.run();
-          List<?> key = index.isEmpty() ? List.of() : keyOf(given);
+          List<?> key = !filled.get() || index.isEmpty() ? List.of() : keyOf(given);
           return key.stream().anyMatch(Objects::isNull)
               ? List.of()
               : index.getOrDefault(key, List.of());

@@ -2,161 +2,178 @@ package io.tarn.runtime.memory;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Booleans;
-import io.tarn.ir.eval.Bindings;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.function.TableFunction;
-import io.tarn.ir.function.array.Progressions;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
-import io.tarn.ir.session.SessionState;
+import io.tarn.ir.plan.SortKey;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a query in the JVM. Joins and correlated subqueries are nested loops, in which the
- * conditions go down to the sources and are answered there from hash indexes. Unlike an engine, it
- * holds arrays of any shape, and calls a function only for the rows that reach it.
+ * A query that is ready to run in the JVM, one run at a time. Joins and correlated subqueries are
+ * nested loops, in which the conditions go down to the sources and are answered there from hash
+ * indexes. Unlike an engine, it holds arrays of any shape, and calls a function only for the rows
+ * that reach it.
  */
 public final class MemoryQuery {
   /** Past this many rows an engine is faster, if the query can be given to one. */
-  private static final int MOST_ROWS = 50_000;
+  static final int MOST_ROWS = 50_000;
 
   private static final int ROWS_BETWEEN_POLLS = 1024;
 
-  final Registers registers;
-  private final Runnable poll;
-  private final RoutineRows routines;
+  final Registers registers = new Registers();
+  final Fit fit;
+
+  /** Whether the statement runs often enough for more indexes to pay. */
+  final boolean repeats;
+
+  private final List<BooleanSupplier> atStart = new ArrayList<>();
+  private final List<Runnable> atEnd = new ArrayList<>();
+  private final IdentityHashMap<Plan.Scan, SortKey> orders = new IdentityHashMap<>();
+  private final Set<Plan> runOnce = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Step whole;
+  private List<@Nullable Object[]> result = List.of();
   private long rowsLeft;
+  private boolean buildsIndexes;
 
-  /** Calls a user's table function. */
-  @FunctionalInterface
-  public interface RoutineRows {
-    List<@Nullable Object[]> of(Plan.RoutineScan call, @Nullable Object[] arguments);
-  }
-
+  /** Ends a run that an engine would do faster. */
   @SuppressWarnings("serial")
-  private static final class TooLarge extends RuntimeException {
+  public static final class TooLarge extends RuntimeException {
     TooLarge() {
       super(null, null, false, false);
     }
   }
 
-  private MemoryQuery(Bindings bindings, Runnable poll, RoutineRows routines, long mostRows) {
-    this.routines = routines;
-    this.registers = new Registers(bindings);
-    this.poll = poll;
-    this.rowsLeft = mostRows;
+  public MemoryQuery(Plan plan, Fit fit, boolean repeats) {
+    this.fit = fit;
+    this.repeats = repeats;
+    willRunOnce(plan);
+    int[] outputs = plan.columns().stream().mapToInt(registers::place).toArray();
+    this.whole = feed(plan, List.of(), () -> result.add(registers.get(outputs)));
+    registers.allocate();
   }
 
-  /** Which plans are run here. */
-  public enum Fit {
-    NONE,
-    /** It is tried, and given up if it has many rows. */
-    WHILE_SMALL,
-    ALWAYS;
-
-    public static Fit of(Plan plan) {
-      List<Plan> nodes = Contents.of(plan).plans().toList();
-      boolean readsCatalog =
-          nodes.stream()
-              .anyMatch(node -> node instanceof Plan.SessionScan(SessionTable.Searchable _, _, _));
-      boolean hasSeries =
-          nodes.stream()
-              .anyMatch(node ->
-                  node instanceof Plan.TableCall call && call.function().equals(Progressions.ROWS));
-      if (!(readsCatalog || hasSeries || nodes.stream().anyMatch(Plan.Expand.class::isInstance))
-          || !nodes.stream().allMatch(Fit::isSupported)
-          || hasTwins(nodes)) {
-        return NONE;
-      }
-      boolean mayHaveEffects =
-          nodes.stream().anyMatch(Plan.RoutineScan.class::isInstance)
-              || hasEffects(Contents.of(plan));
-      return readsCatalog ? ALWAYS : !mayHaveEffects ? WHILE_SMALL : hasSeries ? NONE : ALWAYS;
-    }
-
-    private static boolean isSupported(Plan node) {
-      return switch (node) {
-        case Plan.Values _, Plan.SessionScan _, Plan.RoutineScan _, Plan.TableCall _ -> true;
-        case Plan.Filter _,
-            Plan.Project _,
-            Plan.Sort _,
-            Plan.Limit _,
-            Plan.UnionAll _,
-            Plan.Expand _ ->
-            true;
-        case Plan.Join join ->
-            join.kind() == Plan.JoinKind.INNER
-                || join.kind() == Plan.JoinKind.LEFT
-                || join.kind() == Plan.JoinKind.RIGHT;
-        case Plan.Aggregate(_, _, var sets, var calls) ->
-            sets.isEmpty()
-                && calls.stream()
-                    .allMatch(call -> Accumulator.supports((Expr.Aggregate) call.value()));
-        case Plan.Window(_, var functions) ->
-            functions.stream()
-                .allMatch(function -> Gathering.numbers((Expr.Window) function.value()));
-        case Plan.Shared(_, Plan input) -> !Contents.of(input).isVolatile();
-        default -> false;
-      };
-    }
-
-    /** Two nodes that give one column would share its register. */
-    private static boolean hasTwins(List<Plan> nodes) {
-      Set<Column> seen = new HashSet<>();
-      return !nodes.stream()
-          .filter(node ->
-              node instanceof Plan.Values
-                  || node instanceof Plan.SessionScan
-                  || node instanceof Plan.TableCall
-                  || node instanceof Plan.RoutineScan)
-          .flatMap(node -> node.columns().stream())
-          .allMatch(seen::add);
-    }
+  public boolean repeats() {
+    return repeats;
   }
 
-  private static boolean hasEffects(Contents contents) {
-    return contents
-        .exprs()
-        .anyMatch(part ->
-            part instanceof Expr.RoutineCall
-                || (part instanceof Expr.SessionCall call && call.function().isVolatile()));
-  }
-
-  /**
-   * The rows of a plan that fits, or null if an engine should give them after all.
-   *
-   * @param poll throws if the statement is cancelled
-   */
-  public static @Nullable List<@Nullable Object[]> rows(
-      Plan plan, Fit fit, Bindings bindings, Runnable poll, RoutineRows routines) {
-    MemoryQuery query =
-        new MemoryQuery(bindings, poll, routines, fit == Fit.ALWAYS ? Long.MAX_VALUE : MOST_ROWS);
-    List<@Nullable Object[]> rows = new ArrayList<>();
-    int[] outputs = plan.columns().stream().mapToInt(query.registers::place).toArray();
-    Step whole = query.feed(plan, List.of(), () -> rows.add(query.registers.get(outputs)));
-    query.registers.allocate();
+  /** Runs the query. Returns null, having done nothing, if a table's rows are not at hand. */
+  public @Nullable List<@Nullable Object[]> rows(Host host) {
+    registers.serve(host);
     try {
+      for (int i = 0; i < atStart.size(); i++) {
+        if (!atStart.get(i).getAsBoolean()) {
+          return null;
+        }
+      }
+      rowsLeft = fit.bounded() ? MOST_ROWS : Long.MAX_VALUE;
+      result = new ArrayList<>(1);
       whole.run();
-      return rows;
-    } catch (TooLarge _) {
-      return null;
+      return result;
+    } finally {
+      result = List.of();
+      for (int i = 0; i < atEnd.size(); i++) {
+        atEnd.get(i).run();
+      }
     }
+  }
+
+  /** Whether a node is in no inner loop, so that nothing is gained by keeping its rows. */
+  boolean runsOnce(Plan node) {
+    return runOnce.contains(node);
+  }
+
+  /** Whether an error in a value may lie in a row that an engine would not have computed. */
+  public boolean mayErrNeedlessly() {
+    return fit.mayComputeUnread() || (buildsIndexes && !fit.hasEffects());
+  }
+
+  /** Notes that a key is computed for all of a table's rows, whatever the other conditions. */
+  void indexes(Expr key) {
+    buildsIndexes |= !(key instanceof Column);
+  }
+
+  /** Notes that a node runs once, and with it those that it reads only once. */
+  void willRunOnce(Plan node) {
+    runOnce.add(node);
+    switch (node) {
+      case Plan.Project project -> willRunOnce(project.input());
+      case Plan.Filter filter -> willRunOnce(filter.input());
+      case Plan.Limit limit -> willRunOnce(limit.input());
+      case Plan.Sort sort -> willRunOnce(sort.input());
+      case Plan.Aggregate aggregate -> willRunOnce(aggregate.input());
+      case Plan.Numbered numbered -> willRunOnce(numbered.input());
+      case Plan.UnionAll union -> union.inputs().forEach(this::willRunOnce);
+      case Plan.Join(Plan.JoinKind kind, Plan left, _, _, _) when kind == Plan.JoinKind.LEFT ->
+          willRunOnce(left);
+      default -> {}
+    }
+  }
+
+  Host host() {
+    return registers.bindings();
+  }
+
+  /** Has each run start with a step that says whether it can be done here. */
+  void atStart(BooleanSupplier preparation) {
+    atStart.add(preparation);
+  }
+
+  /** Has something forgotten after each run. */
+  void atEnd(Runnable forgetting) {
+    atEnd.add(forgetting);
+  }
+
+  /** Computes a value at most once in each run. */
+  <T> Supplier<T> remembered(Supplier<T> computation) {
+    List<T> known = new ArrayList<>(1);
+    atEnd(known::clear);
+    return () -> {
+      if (known.isEmpty()) {
+        known.add(computation.get());
+      }
+      return known.getFirst();
+    };
+  }
+
+  /** Counts a row that has been read. */
+  void spend() {
+    if (--rowsLeft < 0) {
+      throw new TooLarge();
+    }
+    if (rowsLeft % ROWS_BETWEEN_POLLS == 0) {
+      host().poll();
+    }
+  }
+
+  /** Has a table's index give a plan's rows in an order, and returns whether it can. */
+  boolean arrange(Plan plan, SortKey key) {
+    if (repeats
+        && fit.stopsEarly()
+        && fit.bounded()
+        && Ordering.of(plan, key) instanceof Ordering(Plan.Scan scan, SortKey own)) {
+      orders.put(scan, own);
+      return true;
+    }
+    return false;
   }
 
   /**
@@ -174,6 +191,10 @@ public final class MemoryQuery {
       case Plan.Shared(_, var input) -> feed(input, conditions, next);
       case Plan.Project project -> project(project, conditions, next);
       case Plan.Join join -> new Joins(this).feed(join, conditions, next);
+      case Plan.Scan scan ->
+          new TableSource(this, scan, false).step(conditions, orders.get(scan), next);
+      case Plan.Locking(Plan.Scan scan) ->
+          new TableSource(this, scan, true).step(conditions, null, next);
       default -> new Lookup(this, plan, conditions, next).step();
     };
   }
@@ -181,20 +202,17 @@ public final class MemoryQuery {
   /** Gives all the rows of a node that takes no conditions. */
   Step produce(Plan plan, Step next) {
     return switch (plan) {
-      case Plan.Values(var columns, var rows) -> {
-        List<Evaluation[]> cells = rows.stream().map(this::compile).toList();
-        yield giving(columns, () -> Lists.transform(cells, registers::values), next);
-      }
+      case Plan.Values values -> values(values, next);
       case Plan.SessionScan scan -> {
         Evaluation[] arguments = compile(scan.arguments());
-        SessionState session = registers.bindings().session();
+
         boolean[] wanted = wanted(scan);
         yield giving(
             scan.columns(),
             () ->
                 scan.table() instanceof SessionTable.Searchable table
-                    ? table.all(session, wanted)
-                    : scan.table().rows(session, registers.values(arguments)),
+                    ? table.all(host().session(), wanted)
+                    : scan.table().rows(host().session(), registers.values(arguments)),
             next);
       }
       case Plan.TableCall call -> {
@@ -204,8 +222,9 @@ public final class MemoryQuery {
       }
       case Plan.RoutineScan call -> {
         Evaluation[] arguments = compile(call.arguments());
-        yield giving(call.columns(), () -> routines.of(call, registers.values(arguments)), next);
+        yield giving(call.columns(), () -> host().rows(call, registers.values(arguments)), next);
       }
+      case Plan.Numbered numbered -> numbered(numbered, next);
       case Plan.Expand expand -> expand(expand, next);
       case Plan.UnionAll union -> union(union, next);
       case Plan.Limit limit -> limit(limit, next);
@@ -228,9 +247,7 @@ public final class MemoryQuery {
         throw new TooLarge();
       }
       for (@Nullable Object[] row : rows) {
-        if (--rowsLeft % ROWS_BETWEEN_POLLS == 0) {
-          poll.run();
-        }
+        spend();
         registers.set(places, row);
         if (!next.run()) {
           return false;
@@ -282,17 +299,38 @@ public final class MemoryQuery {
     List<Computed> needed =
         computed.stream()
             .filter(output ->
-                registers.isRead(output.column()) || hasEffects(Contents.of(output.value())))
+                registers.isRead(output.column()) || Fit.callsOut(Contents.of(output.value())))
             .toList();
     int[] places = registers.placesOf(Computed.columnsOf(needed));
     Evaluation[] values = compile(needed.stream().map(Computed::value).toList());
     return feed(
         project.input(),
         Rewriter.substituting(cheap).exprs(split.chosen()),
-        () -> {
-          registers.set(places, registers.values(values));
-          return tested.run();
-        });
+        computing(places, values, tested));
+  }
+
+  private Step computing(int[] places, Evaluation[] values, Step next) {
+    return values.length == 0
+        ? next
+        : () -> {
+          registers.compute(places, values);
+          return next.run();
+        };
+  }
+
+  private Step values(Plan.Values values, Step next) {
+    List<Evaluation[]> cells = values.rows().stream().map(this::compile).toList();
+    return cells.size() == 1
+        ? computing(registers.placesOf(values.columns()), cells.getFirst(), next)
+        : giving(values.columns(), () -> Lists.transform(cells, registers::values), next);
+  }
+
+  private Step numbered(Plan.Numbered numbered, Step next) {
+    Evaluation[] number = {(_, _) -> host().next(numbered)};
+    return feed(
+        numbered.input(),
+        List.of(),
+        computing(registers.placesOf(List.of(numbered.number())), number, next));
   }
 
   private Step expand(Plan.Expand expand, Step next) {

@@ -1,35 +1,36 @@
 package io.tarn.runtime.memory;
 
-import io.tarn.ir.eval.Bindings;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The current value of each column that one run of a query reads. A column gets its place when a
- * reader is compiled, and readers are compiled before what feeds them, so nothing computes a column
- * that has no place.
+ * The current value of each column that a query reads. A column gets its place when a reader is
+ * compiled, and readers are compiled before what feeds them, so nothing computes a column that has
+ * no place.
  */
 final class Registers {
-  private final Bindings bindings;
+
   private final List<Column> layout = new ArrayList<>();
   private final Map<Column, Integer> places = new HashMap<>();
   private @Nullable Object[] values = Evaluation.NO_ROW;
 
-  Registers(Bindings bindings) {
-    this.bindings = bindings;
+  private @Nullable Host host;
+
+  void serve(Host running) {
+    host = running;
   }
 
-  Bindings bindings() {
-    return bindings;
+  Host bindings() {
+    return Objects.requireNonNull(host);
   }
 
   int place(Column column) {
@@ -66,11 +67,21 @@ final class Registers {
   }
 
   @Nullable Object value(Evaluation evaluation) {
-    return evaluation.evaluate(bindings, values);
+    return evaluation.evaluate(bindings(), values);
   }
 
   @Nullable Object[] values(Evaluation[] evaluations) {
-    return Evaluator.values(evaluations, bindings, values);
+    return Evaluator.values(evaluations, bindings(), values);
+  }
+
+  /** No value may read one of the targets. */
+  void compute(int[] targets, Evaluation[] evaluations) {
+    for (int i = 0; i < targets.length; i++) {
+      Object value = value(evaluations[i]);
+      if (targets[i] >= 0) {
+        values[targets[i]] = value;
+      }
+    }
   }
 
   void set(int[] targets, @Nullable Object[] row) {
@@ -83,7 +94,9 @@ final class Registers {
 
   @Nullable Object[] get(int[] sources) {
     @Nullable Object[] row = new Object[sources.length];
-    Arrays.setAll(row, i -> sources[i] < 0 ? null : values[sources[i]]);
+    for (int i = 0; i < row.length; i++) {
+      row[i] = sources[i] < 0 ? null : values[sources[i]];
+    }
     return row;
   }
 }

@@ -1,6 +1,5 @@
 package io.tarn.runtime.memory;
 
-import com.google.common.base.Suppliers;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.function.ScalarFunction;
@@ -55,7 +54,7 @@ final class Subqueries extends Rewriter {
   private Expr once(Expr.SessionCall call) {
     Evaluation evaluation = query.registers.compile(call);
     Supplier<Optional<Object>> value =
-        Suppliers.memoize(() -> Optional.ofNullable(query.registers.value(evaluation)));
+        query.remembered(() -> Optional.ofNullable(query.registers.value(evaluation)));
     return ScalarFunction.of(call.function().name(), _ -> value.get().orElse(null))
         .call(call.type());
   }
@@ -71,7 +70,7 @@ final class Subqueries extends Rewriter {
     Supplier<List<?>> values = values(rows, Integer.MAX_VALUE);
     if (operator == Comparison.EQUAL && Contents.of(rows).freeColumns().isEmpty()) {
       Supplier<Set<?>> members =
-          Suppliers.memoize(() ->
+          query.remembered(() ->
               values.get().stream()
                   .map(Values::hashKey)
                   .collect(Collectors.toCollection(HashSet::new)));
@@ -99,6 +98,10 @@ final class Subqueries extends Rewriter {
   private Supplier<List<?>> values(Plan rows, int most) {
     Evaluation column =
         query.compile(rows.columns().isEmpty() ? Expr.TRUE : rows.columns().getFirst());
+    boolean isCorrelated = !Contents.of(rows).freeColumns().isEmpty();
+    if (!isCorrelated) {
+      query.willRunOnce(rows);
+    }
     List<@Nullable Object> found = new ArrayList<>();
     Step all =
         query.feed(
@@ -109,6 +112,6 @@ final class Subqueries extends Rewriter {
           all.run();
           return found;
         };
-    return Contents.of(rows).freeColumns().isEmpty() ? Suppliers.memoize(run::get) : run;
+    return isCorrelated ? run : query.remembered(run);
   }
 }

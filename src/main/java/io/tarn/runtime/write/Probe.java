@@ -5,9 +5,10 @@ import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.program.RowTest;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.FastPaths;
+import io.tarn.tables.ResidentTable;
 import io.tarn.tables.RowBatch;
 import io.tarn.tables.RowKey;
-import io.tarn.tables.StoredRow;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +73,15 @@ final class Probe {
     for (Search search : searches) {
       int enough = search.count() == RowTest.Count.SEVERAL ? 2 : 1;
       Object value = RowKey.valueOf(search.value(), run.frame(), row);
-      List<StoredRow> found = run.tables().find(search.table(), search.key(), value, enough);
-      if (found == null) {
+      ResidentTable table =
+          run.frame().connection().fastPaths() == FastPaths.OFF
+              ? null
+              : run.tables().resident(search.table(), Long.MAX_VALUE);
+      if (table == null) {
         return UNKNOWN;
       }
-      if (found.size() != (search.count() == RowTest.Count.NONE ? 0 : enough)) {
+      if (table.count(search.key(), value, enough)
+          != (search.count() == RowTest.Count.NONE ? 0 : enough)) {
         return NO_ROW;
       }
     }
