@@ -31,6 +31,10 @@ public final class TypeNames {
       if (name.name().equals("%rowtype")) {
         return rowOf(context.names().table(new Name(name.qualifier(), name.position())));
       }
+      if (name.name().equals("array") && context.has(Language.Trait.ROWS_ARE_VALUES)) {
+        Type element = resolve(context, name.members().getFirst().type(), use);
+        return element instanceof Type.Array ? element : new Type.Array(element);
+      }
       if (!name.members().isEmpty()) {
         throw GeneralError.UNSUPPORTED.error("the type " + name.name().toUpperCase(Locale.ROOT));
       }

@@ -3,6 +3,7 @@ package io.tarn.cli;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.result.ValueText;
+import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
@@ -47,6 +48,7 @@ final class JsonLayout implements Format.Layout {
       case Number number when Double.isFinite(number.doubleValue()) ->
           text.append(ValueText.of(value, type));
       case Variant variant -> value(variant.value(), variant.type());
+      case ShapedArray _ -> string(ValueText.of(value, type));
       case List<?> parts when type instanceof Type.Array(Type element) ->
           each('[', parts.size(), i -> value(parts.get(i), element), ']');
       case List<?> parts when type instanceof Type.Row(List<Type.Field> fields, _) ->

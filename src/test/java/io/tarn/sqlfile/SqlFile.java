@@ -35,8 +35,13 @@ public final class SqlFile implements AutoCloseable {
     this.file = file;
     this.scratch = scratch;
     lake = Files.createDirectories(scratch.resolve("lake"));
-    String subject = file.toAbsolutePath().getParent().getFileName().toString();
-    client = new Client(FIRST_CONNECTION, Dialect.withId(subject).orElse(Dialect.TSQL));
+    Path folder = file.toAbsolutePath().getParent();
+    Dialect dialect =
+        Stream.of(folder, folder.getParent())
+            .flatMap(subject -> Dialect.withId(subject.getFileName().toString()).stream())
+            .findFirst()
+            .orElse(Dialect.TSQL);
+    client = new Client(FIRST_CONNECTION, dialect);
     home = openHome();
   }
 

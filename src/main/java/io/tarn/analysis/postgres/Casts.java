@@ -39,6 +39,9 @@ final class Casts {
     if (source == Type.Simple.NULL) {
       return Expr.nullOf(target);
     }
+    if (source instanceof Type.Row && target == Type.Pseudo.RECORD) {
+      return value;
+    }
     boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
     Coercion needed = Coercion.between(source, target);
     Coercion allowed =
@@ -98,6 +101,12 @@ final class Casts {
     }
     if (target instanceof Type.Text text) {
       return toText(value, text, explicit);
+    }
+    if (target instanceof Type.Array array) {
+      return new CompositeRules(rules).toArray(value, array, conversion);
+    }
+    if (source instanceof Type.Row && target instanceof Type.Row row) {
+      return new CompositeRules(rules).toRow(value, row, conversion);
     }
     if (source.equals(Type.ONE_BYTE) && target instanceof Type.Int) {
       return SmallCasts.CODE_OF_BYTE.call(target, value);

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.analysis.type.Vectors;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
@@ -34,7 +35,8 @@ public enum Coercion {
     if (isUntyped(source) || isSame(source, target)) {
       return IMPLICIT;
     }
-    if (source instanceof Type.Array(Type from) && target instanceof Type.Array(Type to)) {
+    if (Vectors.asArray(source) instanceof Type.Array(Type from)
+        && target instanceof Type.Array(Type to)) {
       return between(from, to);
     }
     if (source instanceof Type.Row from

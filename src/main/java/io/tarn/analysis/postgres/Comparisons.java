@@ -3,6 +3,7 @@ package io.tarn.analysis.postgres;
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.Decimals;
+import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.arithmetic.Numbers;
@@ -28,6 +29,11 @@ final class Comparisons {
   }
 
   Expr compare(Comparison operator, Expr left, Expr right) {
+    if (left.type() instanceof Type.Row one
+        && right.type() instanceof Type.Row other
+        && one.fields().size() != other.fields().size()) {
+      throw ArrayError.RECORD_WIDTHS_DIFFER.error();
+    }
     List<Expr> values = unify(List.of(left, right), symbol(operator));
     boolean takesNulls = operator == Comparison.DISTINCT || operator == Comparison.NOT_DISTINCT;
     if (values.getFirst().type() == Type.Simple.NUMBER
@@ -54,7 +60,12 @@ final class Comparisons {
   }
 
   private static boolean isComparable(Type type) {
-    return type != Type.Simple.JSON && type != Type.Simple.VOID && !type.equals(Type.XML);
+    return switch (type) {
+      case Type.Array(Type element) -> isComparable(element);
+      case Type.Row row ->
+          row.fields().stream().map(Type.Field::type).allMatch(Comparisons::isComparable);
+      default -> type != Type.Simple.JSON && type != Type.Simple.VOID && !type.equals(Type.XML);
+    };
   }
 
   private List<Expr> keysOfUnified(List<Expr> values, boolean ordered) {
@@ -64,6 +75,8 @@ final class Comparisons {
   private Expr key(Expr value, boolean ordered) {
     return switch (value.type()) {
       case Type.Text text -> textKey(value, text, ordered);
+      case Type.Array _ -> Expr.Each.of(value, element -> key(element, ordered));
+      case Type.Row _ -> CompositeRules.keyOfRow(value, field -> key(field, ordered));
       case Type.Simple.NUMBER ->
           ordered
               ? Numerics.ORDER_KEY.call(CollationKeys.KEY, value)

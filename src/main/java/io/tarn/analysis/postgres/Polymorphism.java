@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.analysis.type.Vectors;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
@@ -19,7 +20,10 @@ record Polymorphism(@Nullable Type element, Type compatible) {
     List<Type> elements = new ArrayList<>();
     List<Type> compatibles = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
-      Type argument = arguments.get(i);
+      boolean wantsArray =
+          parameters.get(i) == Type.Pseudo.ARRAY
+              || parameters.get(i) == Type.Pseudo.COMPATIBLE_ARRAY;
+      Type argument = wantsArray ? Vectors.asArray(arguments.get(i)) : arguments.get(i);
       if (!(parameters.get(i) instanceof Type.Pseudo pseudo) || Coercion.isUntyped(argument)) {
         continue;
       }

@@ -29,12 +29,14 @@ public final class Vectors {
 
   /** A vector as an array; any other value as it is. */
   public static Expr asArray(Expr value) {
-    if (value.type().equals(Type.SMALLINT_VECTOR)) {
-      return ELEMENTS.call(new Type.Array(Type.Int.INT16), value);
-    }
-    return value.type().equals(Type.OID_VECTOR)
-        ? ELEMENTS.call(new Type.Array(Type.ObjectId.OID), value)
-        : value;
+    Type array = asArray(value.type());
+    return array.equals(value.type()) ? value : ELEMENTS.call(array, value);
+  }
+
+  public static Type asArray(Type type) {
+    return type.equals(Type.SMALLINT_VECTOR)
+        ? new Type.Array(Type.Int.INT16)
+        : type.equals(Type.OID_VECTOR) ? new Type.Array(Type.ObjectId.OID) : type;
   }
 
   private static Long number(String text) {

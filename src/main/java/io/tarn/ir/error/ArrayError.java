@@ -41,10 +41,12 @@ public enum ArrayError implements Condition {
   FIELD_OF_SCALAR(
       "42809", 49829, "column notation .{0} applied to type {1}, which is not a composite type"),
   NOT_COMPOSITE("42809", 49830, "type {0} is not composite"),
-  ROW_LENGTHS_DIFFER("42601", 49831, "unequal number of entries in row expressions"),
-  EMPTY_ROWS_COMPARED("0A000", 49832, "cannot compare rows of zero length"),
   RECORD_WIDTHS_DIFFER(
       "42804", 49833, "cannot compare record types with different numbers of columns"),
+  ORDER_NOT_IN_ARGUMENTS(
+      "42P10",
+      49835,
+      "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list"),
   ANONYMOUS_RECORD_INPUT("0A000", 49834, "input of anonymous composite types is not implemented");
 
   private final Wording wording;

@@ -1,5 +1,6 @@
 package io.tarn.ir.result;
 
+import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
@@ -7,13 +8,13 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,7 @@ public final class ValueText {
       case byte[] bytes -> "0x" + HexFormat.of().withUpperCase().formatHex(bytes);
       case UUID id -> id.toString().toUpperCase(Locale.ROOT);
       case Variant variant -> of(variant.value(), variant.type());
-      case List<?> parts when type instanceof Type.Row row -> row(parts, row.fields());
-      case List<?> parts when type instanceof Type.Array array ->
-          join(parts.stream().map(part -> nested(part, array.element())), "[", "]");
+      case List<?> _ -> PostgresText.write(value, type, ZoneOffset.UTC);
       case Map<?, ?> entries when type instanceof Type.Mapping mapping -> map(entries, mapping);
       default -> value.toString();
     };
@@ -60,20 +59,11 @@ public final class ValueText {
   }
 
   private static String time(LocalTime time) {
-    return java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
   }
 
   private static String offset(ZoneOffset offset) {
     return offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId();
-  }
-
-  private static String row(List<?> values, List<Type.Field> fields) {
-    return join(
-        IntStream.range(0, fields.size())
-            .mapToObj(
-                i -> fields.get(i).name() + ": " + nested(values.get(i), fields.get(i).type())),
-        "{",
-        "}");
   }
 
   private static String map(Map<?, ?> entries, Type.Mapping type) {

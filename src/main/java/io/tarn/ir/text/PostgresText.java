@@ -1,8 +1,11 @@
 package io.tarn.ir.text;
 
+import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ValueError;
+import io.tarn.ir.function.array.ArrayText;
+import io.tarn.ir.function.array.RowText;
 import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.function.calendar.DateOutput;
 import io.tarn.ir.function.calendar.IntervalInput;
@@ -20,6 +23,7 @@ import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -48,6 +52,10 @@ public final class PostgresText {
       case Interval interval -> DateOutput.interval(interval);
       case byte[] bytes -> "\\x" + HexFormat.of().formatHex(bytes);
       case UUID _, ObjectName _ -> value.toString();
+      case List<?> fields when type instanceof Type.Row row ->
+          RowText.write(fields, row, (field, own) -> write(field, own, zone));
+      case List<?> array when type instanceof Type.Array(Type element) ->
+          ArrayText.write(array, each -> write(each, element, zone));
       case Variant variant -> write(variant.value(), variant.type(), zone);
       default -> throw unsupported(type);
     };
@@ -73,6 +81,11 @@ public final class PostgresText {
       case Type.Binary _ -> BytesText.bytes(text);
       case Type.ObjectId.OID -> NumberText.oid(text);
       case Type.Enumeration enumeration -> label(text, enumeration);
+      case Type.Array(Type element) -> ArrayText.read(text, each -> read(each, element, zone));
+      case Type.Row row when row.name() != null ->
+          RowText.read(text, row, (field, own) -> read(field, own, zone));
+      case Type.Row _ -> throw ArrayError.ANONYMOUS_RECORD_INPUT.error();
+      case Type.Pseudo.RECORD -> throw ArrayError.ANONYMOUS_RECORD_INPUT.error();
       case Type.Simple.UNKNOWN -> text;
       case Type.Simple.VOID -> "";
       default -> throw unsupported(type);

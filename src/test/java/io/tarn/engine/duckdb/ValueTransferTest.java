@@ -174,7 +174,7 @@ class ValueTransferTest extends EngineFixture {
 
   @Test
   void aTypeWithNoFormIsRefusedByName() {
-    assertThat(failure(compute(Plan.ONE_ROW, Expr.nullOf(new Type.Array(INT)))))
-        .hasMessageContaining("ARRAY");
+    assertThat(failure(compute(Plan.ONE_ROW, Expr.nullOf(new Type.Mapping(INT, INT)))))
+        .hasMessageContaining("MAP");
   }
 }

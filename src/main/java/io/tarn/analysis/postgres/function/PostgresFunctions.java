@@ -26,6 +26,7 @@ public final class PostgresFunctions implements FunctionLibrary {
 
   private static Signatures declare() {
     Signatures all = new Signatures();
+    ArrayFunctions.define(all);
     ConditionalFunctions.define(all);
     OperatorFunctions.define(all);
     return all;

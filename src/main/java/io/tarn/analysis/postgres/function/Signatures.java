@@ -52,6 +52,11 @@ public final class Signatures {
     add(BuiltIn.Kind.AGGREGATE, declarations, rule);
   }
 
+  /** The declared result is that of one member of the set; the rule gives an array of them all. */
+  public void set(String declarations, Rule rule) {
+    add(BuiltIn.Kind.SET, declarations, rule);
+  }
+
   public void window(String declarations, Rule rule) {
     add(BuiltIn.Kind.WINDOW, declarations, rule);
   }
@@ -92,7 +97,9 @@ public final class Signatures {
       String names = declaration.substring(0, open).strip();
       Definition definition = new Definition(kind, declaration.substring(open), rule);
       for (String name :
-          Character.isLetter(names.charAt(0)) ? names.split("\\|", -1) : new String[] {names}) {
+          Character.isJavaIdentifierStart(names.charAt(0))
+              ? names.split("\\|", -1)
+              : new String[] {names}) {
         definitions.computeIfAbsent(name, _ -> new ArrayList<>()).add(definition);
       }
     }

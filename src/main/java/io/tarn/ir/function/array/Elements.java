@@ -4,13 +4,17 @@ import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Values;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -57,6 +61,13 @@ public final class Elements {
   public static final ScalarFunction KEEP =
       ScalarFunction.of("array_keep", a -> keep((List<?>) a[0], (List<?>) a[1]))
           .duckDb("list_where({0}, {1})");
+
+  /**
+   * (array, its elements' keys, whether descending, whether NULL is first): one element for each
+   * key, in order.
+   */
+  public static final ScalarFunction SORTED_SET =
+      ScalarFunction.of("sorted_set", Elements::sortedSet);
 
   /** (array of text, separator); NULLs are left out. */
   public static final ScalarFunction JOIN =
@@ -134,6 +145,17 @@ public final class Elements {
     }
     return ShapedArray.from(
         ShapedArray.lowerBoundOf(array), chosen(mask).mapToObj(array::get).toList());
+  }
+
+  private static List<?> sortedSet(Object[] arguments) {
+    List<?> keys = (List<?>) arguments[1];
+    SortKey order = new SortKey(Expr.TRUE, (Boolean) arguments[2], (Boolean) arguments[3]);
+    Map<@Nullable Object[], @Nullable Object> sorted =
+        new TreeMap<>(SortKey.order(List.of(order), 0));
+    for (int i = 0; i < keys.size(); i++) {
+      sorted.putIfAbsent(new Object[] {keys.get(i)}, ((List<?>) arguments[0]).get(i));
+    }
+    return new ArrayList<>(sorted.values());
   }
 
   private static IntStream chosen(List<?> mask) {

@@ -7,7 +7,7 @@ import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Numbers;
-import io.tarn.ir.function.calendar.TimeZones;
+import io.tarn.ir.function.calendar.MomentArithmetic;
 import io.tarn.ir.function.calendar.Timeline;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
@@ -18,8 +18,6 @@ import io.tarn.ir.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -157,7 +155,7 @@ public final class Progressions {
     List<Object> moments = new ArrayList<>();
     for (Object next = first;
         Integer.signum(Values.compare(next, last)) != Integer.signum(direction);
-        next = after(next, step, zone)) {
+        next = MomentArithmetic.shifted(next, step, zone)) {
       if (moments.size() == MOST_IRREGULAR) {
         throw GeneralError.LIMIT_EXCEEDED.error(
             "the rows of a series of days or months", MOST_IRREGULAR);
@@ -165,17 +163,6 @@ public final class Progressions {
       moments.add(next);
     }
     return moments;
-  }
-
-  private static Object after(Object moment, Interval step, ZoneId zone) {
-    boolean isInstant = moment instanceof Instant;
-    ZoneId place = isInstant ? zone : ZoneOffset.UTC;
-    LocalDateTime reading =
-        isInstant ? TimeZones.reading((Instant) moment, place) : (LocalDateTime) moment;
-    Instant next =
-        TimeZones.instant(reading.plusMonths(step.months()).plusDays(step.days()), place)
-            .plus(step.microseconds(), ChronoUnit.MICROS);
-    return isInstant ? next : TimeZones.reading(next, place);
   }
 
   private static BigDecimal seconds(Duration span) {

@@ -160,7 +160,8 @@ public final class MomentArithmetic {
         : null;
   }
 
-  private static Object shifted(Object moment, Interval span, ZoneId zone) {
+  /** A finite moment plus a span. */
+  public static Object shifted(Object moment, Interval span, ZoneId zone) {
     long withinDay = span.microseconds() % Timeline.DAY;
     return switch (moment) {
       case LocalTime time -> time.plus(withinDay, ChronoUnit.MICROS);

@@ -1,0 +1,128 @@
+package io.tarn.analysis.postgres;
+
+import io.tarn.analysis.rules.TypeRules.Conversion;
+import io.tarn.analysis.type.Composites;
+import io.tarn.analysis.type.Vectors;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.function.array.Constructors;
+import io.tarn.ir.function.cast.Lengths;
+import io.tarn.ir.function.cast.TextCasts;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.ShapedArray;
+import io.tarn.ir.type.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Casts and compares arrays and rows, part by part. */
+final class CompositeRules {
+  private final PostgresTypes rules;
+
+  CompositeRules(PostgresTypes rules) {
+    this.rules = rules;
+  }
+
+  Expr toArray(Expr value, Type.Array target, Conversion conversion) {
+    Expr array = Vectors.asArray(value);
+    if (!(array.type() instanceof Type.Array)) {
+      return fromText(value, target, conversion);
+    }
+    Type element = target.element();
+    if (array instanceof Expr.Call(var function, var elements, _)
+        && function.equals(Constructors.ARRAY)) {
+      return Constructors.array(
+          element,
+          elements.stream().map(each -> rules.convert(each, element, conversion)).toList());
+    }
+    Expr converted = Expr.Each.of(array, each -> rules.convert(each, element, conversion));
+    return converted instanceof Expr.Each(_, Expr body) && isRelabelled(body)
+        ? Lengths.relabel(array, target)
+        : converted;
+  }
+
+  private static boolean isRelabelled(Expr body) {
+    return body instanceof Expr.Call(_, var arguments, Type type)
+        && arguments.size() == 1
+        && arguments.getFirst() instanceof Column element
+        && body.equals(Lengths.relabel(element, type));
+  }
+
+  /**
+   * The elements are read as text first, since some types need the catalog, and a cast may cut
+   * them.
+   */
+  private Expr fromText(Expr text, Type.Array target, Conversion conversion) {
+    Expr texts =
+        TextCasts.READ.call(
+            new Type.Array(Type.STRING), Lengths.relabel(text, Type.STRING), PostgresTypes.UTC);
+    if (!(text instanceof Expr.Constant) || text.type() != Type.Simple.UNKNOWN) {
+      return toArray(texts, target, Conversion.CAST);
+    }
+    List<?> written = (List<?>) Objects.requireNonNull(Evaluator.constant(texts));
+    List<Expr> elements =
+        written.stream()
+            .map(each ->
+                rules.convert(
+                    new Expr.Constant(each, Type.Simple.UNKNOWN), target.element(), conversion))
+            .toList();
+    if (!elements.stream().allMatch(Expr.Constant.class::isInstance)) {
+      return toArray(new Expr.Constant(written, texts.type()), target, Conversion.CAST);
+    }
+    return new Expr.Constant(
+        ShapedArray.like(
+            written, elements.stream().map(each -> ((Expr.Constant) each).value()).toList()),
+        target);
+  }
+
+  Expr toRow(Expr row, Type.Row target, Conversion conversion) {
+    List<Type> from = typesOf((Type.Row) row.type());
+    List<Type> to = typesOf(target);
+    if (from.size() != to.size()) {
+      throw ValueError.CANNOT_CAST
+          .error(rules.nameOf(row.type()), rules.nameOf(target))
+          .withHint("Input has too " + (from.size() < to.size() ? "few" : "many") + " columns.");
+    }
+    Conversion ofField = conversion == Conversion.IMPLICIT ? Conversion.STORE : conversion;
+    Function<List<Expr>, Expr> converted =
+        fields ->
+            Composites.row(
+                target,
+                IntStream.range(0, to.size())
+                    .mapToObj(i -> rules.convert(fields.get(i), to.get(i), ofField))
+                    .toList());
+    if (Composites.written(row) instanceof List<Expr> values) {
+      return converted.apply(values);
+    }
+    return from.equals(to) ? Lengths.relabel(row, target) : rebuilt(row, converted);
+  }
+
+  private static List<Type> typesOf(Type.Row row) {
+    return row.fields().stream().map(Type.Field::type).toList();
+  }
+
+  /** Something made of a row's fields, or NULL if the row is NULL. */
+  private static Expr rebuilt(Expr row, Function<List<Expr>, Expr> make) {
+    return Composites.once(
+        List.of(row),
+        only -> {
+          Expr made = make.apply(Composites.fields(only.getFirst()));
+          return Expr.choose(
+              new Expr.Not(new Expr.IsNull(only.getFirst())), made, Expr.nullOf(made.type()));
+        });
+  }
+
+  /** A row of the fields' keys, or the row itself if they need none. */
+  static Expr keyOfRow(Expr row, UnaryOperator<Expr> key) {
+    boolean isPlain =
+        typesOf((Type.Row) row.type()).stream()
+            .map(type -> Column.fresh("", type))
+            .allMatch(field -> key.apply(field).equals(field));
+    return isPlain
+        ? row
+        : rebuilt(row, fields -> Composites.row(fields.stream().map(key).toList()));
+  }
+}
