@@ -9,6 +9,7 @@ import io.tarn.ir.session.Requests;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.RemoteClient;
 import io.tarn.syntax.script.Batch;
+import io.tarn.syntax.script.Includes;
 import io.tarn.syntax.script.Script;
 import io.tarn.syntax.script.Typing;
 import java.nio.file.Path;
@@ -29,15 +30,20 @@ public final class LocalSession implements Session {
 
   @Override
   public boolean run(Source source, Path folder, boolean goOn, Output output) {
-    Dialect dialect = dialect();
-    Script script = Script.of(dialect, source, scriptVariables, ScriptFiles.includes(folder));
-    return connection.request(source, output, () -> runBatches(dialect, script, goOn))
+    return connection.request(
+            source, output, () -> runBatches(source, ScriptFiles.includes(folder), goOn))
         && !connection.isCancelled();
   }
 
-  private void runBatches(Dialect dialect, Script script, boolean goOn) {
+  private void runBatches(Source source, Includes includes, boolean goOn) {
+    Dialect dialect = dialect();
+    Script script = Script.of(dialect, source, scriptVariables, includes);
     boolean stopsOnError = !goOn;
     while (!connection.isCancelled()) {
+      if (dialect != dialect()) {
+        dialect = dialect();
+        script = Script.of(dialect, script.rest(), scriptVariables, includes);
+      }
       try {
         if (!(script.next().orElse(null) instanceof Batch batch)) {
           return;

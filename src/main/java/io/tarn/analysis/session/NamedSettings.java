@@ -8,13 +8,20 @@ import static io.tarn.analysis.session.NamedSetting.limited;
 import static io.tarn.analysis.session.NamedSetting.text;
 
 import com.google.common.base.Splitter;
+import com.google.common.primitives.Doubles;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SessionError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.Suggestion;
+import io.tarn.ir.function.calendar.DateOutput;
+import io.tarn.ir.function.calendar.TimeZones;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -93,7 +100,10 @@ public final class NamedSettings {
                         .orElseThrow(
                             () -> SessionError.BAD_SETTING.error("tarn.fast_paths", value)))),
         text("search_path", Setting.SEARCH_PATH, value -> value),
-        text("TimeZone", Setting.TIME_ZONE, value -> value),
+        new NamedSetting(
+            "TimeZone",
+            settings -> settings.variables().getOrDefault("timezone", "UTC"),
+            NamedSettings::withZone),
         new NamedSetting("DateStyle", NamedSettings::dateStyle, NamedSettings::withDateStyle),
         text("client_min_messages", Setting.LEAST_NOTICE, NamedSettings::noticeLevel),
         duration("lock_timeout", Setting.LOCK_TIMEOUT, -1),
@@ -240,6 +250,30 @@ public final class NamedSettings {
       case "SQLASCII" -> "SQL_ASCII";
       default -> throw GeneralError.UNSUPPORTED.error("client_encoding = " + value);
     };
+  }
+
+  /** An offset is shown in POSIX's manner, and a region as its name is spelled. */
+  private static Settings withZone(Settings settings, String value) {
+    boolean isInterval = value.startsWith("interval ");
+    ZoneId zone;
+    try {
+      zone =
+          isInterval
+              ? ZoneOffset.of(value.substring("interval ".length()).replaceFirst("^(?=\\d)", "+"))
+              : TimeZones.ofSetting(value);
+    } catch (SqlException | DateTimeException _) {
+      throw SessionError.BAD_SETTING.error("TimeZone", value);
+    }
+    String shown =
+        zone instanceof ZoneOffset offset && (isInterval || Doubles.tryParse(value) != null)
+            ? "<%s>%s"
+                .formatted(
+                    DateOutput.offset(offset),
+                    DateOutput.offset(ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds())))
+            : TimeZones.spelling(value);
+    return settings
+        .with(Setting.TIME_ZONE, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
+        .withVariable("timezone", shown);
   }
 
   private static String dateStyle(Settings settings) {

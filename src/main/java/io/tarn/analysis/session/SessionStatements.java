@@ -66,15 +66,17 @@ public final class SessionStatements {
   }
 
   private static Command configure(SessionStatement.Configure statement) {
-    return new Command.Steps(
+    List<Command> steps =
         statement.values().entrySet().stream()
             .map(each ->
-                Deferred.of(
-                    SettingFunctions.set(
-                        each.getKey(),
-                        NamedSettings.valueOf(each.getKey(), each.getValue()),
-                        statement.local())))
-            .toList());
+                SettingFunctions.set(
+                    each.getKey(),
+                    NamedSettings.valueOf(each.getKey(), each.getValue()),
+                    statement.local()))
+            .toList();
+    return steps.size() == 1
+        ? steps.getFirst()
+        : new Command.Steps(steps.stream().map(Deferred::of).toList());
   }
 
   private static Command execute(Context context, SessionStatement.Execute execute) {

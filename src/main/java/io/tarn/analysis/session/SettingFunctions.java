@@ -1,9 +1,13 @@
 package io.tarn.analysis.session;
 
+import io.tarn.analysis.function.Operands;
+import io.tarn.analysis.function.Subject;
+import io.tarn.analysis.rules.Arguments;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
@@ -49,6 +53,31 @@ public final class SettingFunctions {
           });
 
   private SettingFunctions() {}
+
+  /** Gives a dialect other than PostgreSQL's the functions that read and set its variables. */
+  public static void define(Subject library) {
+    Type text = Type.Text.nvarchar(Type.UNLIMITED);
+    library.define(
+        "current_setting",
+        1,
+        2,
+        call -> CURRENT_SETTING.call(text, Operands.as(call, 0, text), flag(call, 1)));
+    library.define(
+        "set_config",
+        3,
+        call ->
+            SET_CONFIG.call(
+                text, Operands.as(call, 0, text), Operands.as(call, 1, text), flag(call, 2)));
+  }
+
+  private static Expr flag(Arguments call, int index) {
+    return index == call.count()
+        ? Expr.FALSE
+        : new Expr.Compare(
+            Comparison.NOT_EQUAL,
+            Operands.cast(call, call.get(index), Type.Int.INT64),
+            Expr.bigint(0));
+  }
 
   private static @Nullable String current(SessionState session, String name, boolean lenient) {
     String value =

@@ -7,9 +7,13 @@ import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
+import io.tarn.syntax.tree.SessionStatement;
+import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lists of options and hints. Which names and values are allowed is for analysis to say. */
 public final class OptionGrammar {
@@ -132,5 +136,15 @@ public final class OptionGrammar {
       return new Expression.Reference(Name.of(tokens.next().text(), position), position);
     }
     return grammar.operands().constant();
+  }
+
+  /** What follows SET, if that chooses the connection's dialect; otherwise null. */
+  public @Nullable Statement dialect(Position position) {
+    if (!tokens.accept("dialect")) {
+      return null;
+    }
+    tokens.acceptAny("=", "to");
+    String id = tokens.atString() ? tokens.string() : tokens.identifier();
+    return new SessionStatement.Configure(Map.of("dialect", List.of(id)), false, position);
   }
 }

@@ -147,9 +147,12 @@ final class LpsqlCommands {
       tokens.accept("=");
       return new Control.Use(tokens.atString() ? tokens.string() : tokens.identifier(), position);
     }
+    if (grammar.variables().isDeclared(tokens.peek())) {
+      return assignments(position);
+    }
     Statement option =
-        grammar.variables().isDeclared(tokens.peek())
-            ? null
+        grammar.options().dialect(position) instanceof Statement choice
+            ? choice
             : new ImpalaOptions(tokens).setting(position);
     return option != null ? option : assignments(position);
   }

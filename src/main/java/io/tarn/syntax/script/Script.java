@@ -15,6 +15,9 @@ public interface Script {
    */
   Optional<Batch> next();
 
+  /** The text that has not been cut off yet, for another dialect to go on with. */
+  Source rest();
+
   /** T-SQL's scripts take sqlcmd's variables and commands; those of other dialects do not. */
   static Script of(
       Dialect dialect, Source source, Map<String, String> variables, Includes includes) {

@@ -62,6 +62,10 @@ final class ScriptFile {
     return new Piece(new Source(source.name(), text.substring(start), firstLine), hasSql, null);
   }
 
+  Source rest() {
+    return new Source(source.name(), source.text().substring(offset), lines.lineAt(offset));
+  }
+
   /** Returns where a line starts if only blanks come before this offset on it, and otherwise -1. */
   private int blankLineStart(int at) {
     int start = at;

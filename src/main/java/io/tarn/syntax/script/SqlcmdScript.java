@@ -57,6 +57,15 @@ final class SqlcmdScript implements Script {
     return origin == null ? Optional.empty() : Optional.of(take(origin, 1));
   }
 
+  @Override
+  public Source rest() {
+    if (files.size() > 1) {
+      files.clear();
+      throw GeneralError.UNSUPPORTED.error("SET dialect in a file that :r includes");
+    }
+    return files.isEmpty() ? new Source("", "") : files.element().rest();
+  }
+
   private void append(ScriptFile.Piece piece) {
     Source source = piece.text();
     if (origin == null && piece.hasSql()) {

@@ -32,6 +32,12 @@ final class StatementScript implements Script {
     return cutter.next(source, offset).map(this::cut);
   }
 
+  @Override
+  public Source rest() {
+    return new Source(
+        source.name(), indent(offset) + source.text().substring(offset), lines.lineAt(offset));
+  }
+
   private Batch cut(Extent extent) {
     offset = extent.end();
     String text = indent(extent.start()) + source.text().substring(extent.start(), extent.end());

@@ -3,6 +3,7 @@ package io.tarn.analysis.lpsql.function;
 import io.tarn.analysis.function.Subjects;
 import io.tarn.analysis.lpsql.ImpalaAggregates;
 import io.tarn.analysis.rules.Arguments;
+import io.tarn.analysis.session.SettingFunctions;
 import io.tarn.ir.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public final class LpsqlFunctions extends Subjects {
             ImpalaConditionals::define,
             ImpalaStrings::define,
             HplsqlFunctions::define,
+            SettingFunctions::define,
             ImpalaDates::define,
             ImpalaMaths::define,
             ImpalaBytes::define));

@@ -2,6 +2,7 @@ package io.tarn.analysis.tsql.function;
 
 import io.tarn.analysis.function.Subjects;
 import io.tarn.analysis.rules.Arguments;
+import io.tarn.analysis.session.SettingFunctions;
 import io.tarn.analysis.tsql.TsqlAggregates;
 import io.tarn.analysis.tsql.system.ApplicationLocks;
 import io.tarn.analysis.tsql.system.ExtendedProperties;
@@ -21,6 +22,7 @@ public final class TsqlFunctions extends Subjects {
             StringFunctions::define,
             DateFunctions::define,
             SystemFunctions::define,
+            SettingFunctions::define,
             MetadataFunctions::define,
             FormatFunctions::define,
             MathsFunctions::define,

@@ -81,6 +81,12 @@ public final class TimeZones {
     return known(zone != null ? zone : region(lower), name);
   }
 
+  /** A zone's name in its own letter case. */
+  public static String spelling(String name) {
+    return Regions.BY_LOWER_CASE.getOrDefault(
+        name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT));
+  }
+
   static @Nullable ZoneId abbreviated(String lower) {
     String zone = Abbreviations.ZONES.get(lower);
     return zone == null ? null : resolved(zone);
