@@ -17,6 +17,9 @@ public interface EngineConnection extends AutoCloseable {
   /** Streams the plan's rows. */
   Rows query(Plan plan);
 
+  /** Lines of text with the SQL that a plan becomes, and what the engine would do with it. */
+  List<String> explain(Plan plan);
+
   /** Runs the plan and keeps its rows, which any connection can then read. */
   Relation hold(Plan plan);
 

@@ -13,6 +13,7 @@ import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.program.Explanation;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.program.SessionCommand;
@@ -116,6 +117,7 @@ public final class Actions {
                   pause(frame.connection(), value instanceof Long length ? length : 0));
       case ShapedCall shaped -> Reshaping.action(shaped);
       case SessionCommand session -> SessionActions.of(session);
+      case Explanation explanation -> Explaining.of(explanation);
       case NamedLock lock -> NamedLocks.of(lock);
       case DefinitionCommand definition -> DefinitionActions.of(definition);
       case LakeCommand lake -> FileWrites.of(lake);

@@ -80,6 +80,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
   private FastPaths fastPaths = FastPaths.ON;
+  private @Nullable Profile profile;
   private Schema schema;
   private Frame frame;
 
@@ -357,6 +358,25 @@ public final class Connection implements SessionState, AutoCloseable {
       stamp++;
     }
     return stamp;
+  }
+
+  /** Whether and when code is compiled. */
+  FastPaths compilation() {
+    return profile == null ? fastPaths : FastPaths.OFF;
+  }
+
+  @Nullable Profile profile() {
+    return profile;
+  }
+
+  void profiling(Profile measures, Runnable work) {
+    Profile outer = profile;
+    profile = measures;
+    try {
+      work.run();
+    } finally {
+      profile = outer;
+    }
   }
 
   public FastPaths fastPaths() {

@@ -138,6 +138,10 @@ public final class Frame implements Host, Environment {
     meter = meter == null ? new QueryMeter() : meter;
   }
 
+  boolean usesEngine() {
+    return meter != null;
+  }
+
   /** Counts files of the lake that the running statement opens. */
   public void countFiles(List<ListedFile> files) {
     Objects.requireNonNull(meter).count(files);

@@ -40,7 +40,12 @@ final class Interpreter {
     int place = frame.place();
     try {
       connection.tick();
-      boolean held = Action.perform(frame.executable().site(place), frame);
+      Site<?, Action> site = frame.executable().site(place);
+      Profile profile = connection.profile();
+      boolean held =
+          profile == null
+              ? Action.perform(site, frame)
+              : profile.measure(frame, position, () -> Action.perform(site, frame));
       if (!frame.isInFunction()) {
         connection.transactions().afterStatement(position);
       }

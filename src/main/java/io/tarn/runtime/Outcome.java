@@ -11,6 +11,7 @@ public final class Outcome {
 
   private long rowCount;
   private long sqlRowCount;
+  private long allRows;
   private int sqlCode;
   private long fetchStatus;
   private long volatileUses;
@@ -24,6 +25,7 @@ public final class Outcome {
     rowCount = rows;
     sqlCode = 0;
     sqlRowCount = rows;
+    allRows += rows;
   }
 
   /** Records a procedural statement, which leaves SQLCODE alone. */
@@ -46,6 +48,7 @@ public final class Outcome {
   void found(boolean any) {
     rowCount = any ? 1 : 0;
     sqlRowCount = rowCount;
+    allRows += rowCount;
     sqlCode = any ? 0 : NO_DATA;
   }
 
@@ -111,6 +114,11 @@ public final class Outcome {
 
   long rowCount() {
     return rowCount;
+  }
+
+  /** The sum of the counts of all the connection's statements. */
+  long allRows() {
+    return allRows;
   }
 
   long sqlRowCount() {

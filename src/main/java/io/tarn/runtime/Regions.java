@@ -34,7 +34,7 @@ final class Regions {
 
   /** Runs what is compiled from an instruction on, and returns the next one to interpret. */
   int runFrom(Frame frame, int place) {
-    FastPaths mode = frame.connection().fastPaths();
+    FastPaths mode = frame.connection().compilation();
     Compiled region = regions[place];
     if (region == null) {
       warm(frame, place, mode);

@@ -4,6 +4,7 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Explanation;
 import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Shape;
@@ -17,6 +18,7 @@ final class Shapes {
   static Shape of(@Nullable Command command) {
     return switch (command) {
       case Command.Query(Plan plan) -> of(plan.columns());
+      case Explanation explanation -> of(explanation.columns());
       case Write write ->
           write.returned().stream()
               .filter(returned -> returned.into() == null)

@@ -37,7 +37,8 @@ final class Shortcut {
   void warm(Frame callee) {
     if (compiled != null
         || attempts == MOST_ATTEMPTS
-        || ++calls < callee.connection().fastPaths().runsBefore(CALLS_BEFORE_BYTECODE, attempts)) {
+        || ++calls
+            < callee.connection().compilation().runsBefore(CALLS_BEFORE_BYTECODE, attempts)) {
       return;
     }
     Program program = callee.program();
@@ -51,7 +52,7 @@ final class Shortcut {
 
   /** Returns the result in an array of one, or null if the interpreter must make the call. */
   @Nullable Object @Nullable [] attempt(Frame caller, @Nullable Object[] arguments) {
-    if (compiled == null || caller.connection().fastPaths() == FastPaths.OFF) {
+    if (compiled == null || caller.connection().compilation() == FastPaths.OFF) {
       return null;
     }
     try {

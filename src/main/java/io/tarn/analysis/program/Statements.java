@@ -20,6 +20,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
+import io.tarn.ir.program.Explanation;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
@@ -65,6 +66,8 @@ public final class Statements {
   public static Command bind(Context context, Statement statement) {
     return switch (statement) {
       case Statement.Select select -> select(context, select);
+      case Statement.Explain(Statement explained, var kind, _) ->
+          new Explanation(context.defer(later -> bind(later, explained)), kind);
       case Dml change -> Changes.bind(context, change);
       case Ddl definition -> Defining.bind(context, definition);
       case PostgresDdl _ -> throw GeneralError.UNSUPPORTED.error("this definition");

@@ -11,6 +11,7 @@ import io.tarn.ir.plan.Relation;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -64,6 +65,18 @@ final class DuckDbConnection implements EngineConnection {
       execution.close();
       throw e;
     }
+  }
+
+  @Override
+  public List<String> explain(Plan plan) {
+    return run(execution -> {
+      String sql = execution.writer().query(plan, (i, value) -> value + " AS v" + i);
+      List<String> lines = new ArrayList<>(List.of("DuckDB's SQL: " + sql, "DuckDB's plan:"));
+      for (List<@Nullable Object> row : execution.report("EXPLAIN " + sql)) {
+        String.valueOf(row.getLast()).lines().map(String::stripTrailing).forEach(lines::add);
+      }
+      return lines;
+    });
   }
 
   @Override

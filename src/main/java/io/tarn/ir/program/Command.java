@@ -35,6 +35,7 @@ public sealed interface Command
         Command.Pause,
         DefinitionCommand,
         NamedLock,
+        Explanation,
         SessionCommand,
         ShapedCall,
         LakeCommand,

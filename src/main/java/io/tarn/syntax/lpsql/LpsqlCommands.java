@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class LpsqlCommands {
   /** Statements of HPL/SQL that reach the host or another system. */
   private static final Set<String> REFUSED =
-      Vocabulary.words(
-          "host hive include cmp copy map allocate associate load explain upsert optimize");
+      Vocabulary.words("host hive include cmp copy map allocate associate load upsert optimize");
 
   private final Grammar grammar;
   private final Tokens tokens;

@@ -2,6 +2,7 @@ package io.tarn.syntax.lpsql;
 
 import com.google.common.primitives.Longs;
 import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
@@ -102,6 +103,9 @@ final class LpsqlStatements {
   }
 
   Statement statement() {
+    if (tokens.at("explain") && !tokens.peek(1).is(":=")) {
+      return grammar.statement(() -> new ExplainGrammar(grammar).explain(this::statement));
+    }
     return terminated(() -> dispatch(null));
   }
 

@@ -1,6 +1,7 @@
 package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Statement;
@@ -23,6 +24,9 @@ final class PostgresStatements {
 
   private Statement bySubject() {
     Position position = tokens.position();
+    if (tokens.at("explain")) {
+      return new ExplainGrammar(grammar).explain(this::statement);
+    }
     if (new SessionGrammar(grammar).statement() instanceof Statement session) {
       return session;
     }

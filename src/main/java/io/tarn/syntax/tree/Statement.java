@@ -1,12 +1,14 @@
 package io.tarn.syntax.tree;
 
 import io.tarn.ir.error.Position;
+import io.tarn.ir.program.Explanation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement of any dialect. */
 public sealed interface Statement
     permits Statement.Select,
+        Statement.Explain,
         Statement.Unsupported,
         Dml,
         Ddl,
@@ -24,6 +26,9 @@ public sealed interface Statement
    * @param intoVariables the variables that LPSQL's SELECT INTO sets
    */
   record Select(Query query, @Nullable Name intoTable, List<Name> intoVariables, Position position)
+      implements Statement {}
+
+  record Explain(Statement statement, Explanation.Kind kind, Position position)
       implements Statement {}
 
   /** Valid SQL that Tarn refuses by name. */

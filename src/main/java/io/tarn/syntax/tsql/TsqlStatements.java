@@ -2,6 +2,7 @@ package io.tarn.syntax.tsql;
 
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
@@ -93,6 +94,7 @@ final class TsqlStatements {
               ? new TsqlObjects(grammar).updateStatistics()
               : change();
       case "select", "with", "(", "insert", "delete", "merge" -> change();
+      case "explain" -> new ExplainGrammar(grammar).explain(this::statement);
       case "truncate" -> grammar.changes().truncate();
       case "restore" -> grammar.changes().restore();
       case "create", "alter" -> new TsqlObjects(grammar).define(first);
