@@ -32,8 +32,6 @@ import io.tarn.runtime.lake.FileWrites;
 import io.tarn.runtime.write.Writes;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes bound statements ready to run. */
 public final class Actions {
-  private static final long LONGEST_SLEEP_MILLIS = 20;
 
   private Actions() {}
 
@@ -289,10 +286,6 @@ public final class Actions {
 
   private static void pause(Connection connection, long milliseconds) {
     connection.transactions().flush();
-    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(milliseconds);
-    for (long left = end - System.nanoTime(); left > 0; left = end - System.nanoTime()) {
-      connection.poll();
-      LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(LONGEST_SLEEP_MILLIS)));
-    }
+    connection.pause(milliseconds);
   }
 }

@@ -50,13 +50,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one connection, and the way in for its requests. */
 public final class Connection implements SessionState, AutoCloseable {
+  private static final long LONGEST_SLEEP_MILLIS = 20;
+
   /** The scope of the temporary tables that last as long as the connection. */
   static final long OUTERMOST_SCOPE = -1;
 
@@ -251,6 +255,15 @@ public final class Connection implements SessionState, AutoCloseable {
     if (notice.reaches(settings.text(Setting.LEAST_NOTICE))) {
       callOutput.record(frame, notice.text());
       results.notice(notice);
+    }
+  }
+
+  @Override
+  public void pause(long milliseconds) {
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(milliseconds);
+    for (long left = end - System.nanoTime(); left > 0; left = end - System.nanoTime()) {
+      poll();
+      LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(LONGEST_SLEEP_MILLIS)));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.analysis.postgres.function.MomentFunctions;
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.tsql.TsqlTypes;
 import io.tarn.analysis.type.Constants;
@@ -7,6 +8,8 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.calendar.DateInput;
+import io.tarn.ir.function.calendar.MomentReading;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.cast.MomentCasts;
 import io.tarn.ir.function.cast.NumberCasts;
@@ -14,6 +17,7 @@ import io.tarn.ir.function.cast.ObjectIds;
 import io.tarn.ir.function.cast.SmallCasts;
 import io.tarn.ir.function.cast.TextCasts;
 import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.ir.function.jsonb.JsonCasts;
 import io.tarn.ir.function.numeric.Floats;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Expr;
@@ -22,6 +26,7 @@ import io.tarn.ir.session.Setting;
 import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
+import java.time.Instant;
 
 /** Writes out the conversion of a value to another type. */
 final class Casts {
@@ -117,7 +122,16 @@ final class Casts {
     if (Coercion.isNumber(source) && Coercion.isNumber(target)) {
       return number(value, target);
     }
+    if (source == Type.Simple.JSONB && target != Type.Simple.JSON) {
+      Type scalar = target == Type.Simple.BOOLEAN ? target : Type.Simple.NUMBER;
+      return cast(
+          JsonCasts.TO_SCALAR.call(scalar, value, Expr.string(rules.nameOf(target))),
+          target,
+          conversion);
+    }
     return switch (target) {
+      case Type.Simple.JSONB -> JsonCasts.TO_JSONB.call(target, value);
+      case Type.Simple.JSON -> Lengths.relabel(value, target);
       case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ ->
           moment(value, target);
       case Type.Simple.DATE, Type.Simple.INTERVAL -> moment(value, target);
@@ -191,9 +205,22 @@ final class Casts {
    * A literal is read while its statement is bound, as in PostgreSQL, so a bad one always fails.
    */
   private Expr read(Expr text, Type target) {
+    Expr string = Lengths.relabel(text, Type.STRING);
+    boolean needsClock =
+        MomentReading.reads(target)
+            && !(text instanceof Expr.Constant(String known, _) && !DateInput.readsClock(known));
     Expr.Call value =
-        TextCasts.READ.call(target, Lengths.relabel(text, Type.STRING), rules.zoneFor(target));
-    return text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant
+        MomentReading.reads(target)
+            ? MomentReading.READ.call(
+                target,
+                string,
+                needsClock
+                    ? MomentFunctions.NOW
+                    : new Expr.Constant(Instant.EPOCH, MomentFunctions.NOW.type()),
+                Expr.string((String) rules.setting(Setting.DATE_ORDER)),
+                needsClock ? rules.zone() : rules.zoneFor(target))
+            : TextCasts.READ.call(target, string, rules.zoneFor(target));
+    return text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant && !needsClock
         ? new Expr.Constant(Evaluator.constant(value), target)
         : value;
   }

@@ -10,6 +10,7 @@ import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.cast.ObjectIds;
 import io.tarn.ir.function.collation.CollationKeys;
 import io.tarn.ir.function.collation.OrderKeys;
+import io.tarn.ir.function.jsonb.JsonTests;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
@@ -81,6 +82,7 @@ final class Comparisons {
           ordered
               ? Numerics.ORDER_KEY.call(CollationKeys.KEY, value)
               : Numerics.TRIM.call(Type.Simple.NUMBER, value);
+      case Type.Simple.JSONB -> JsonTests.KEY.call(CollationKeys.KEY, value);
       case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
       case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
       case Type.TimeWithOffset _ -> OrderKeys.OF_TIME_WITH_OFFSET.call(Type.Int.INT64, value);

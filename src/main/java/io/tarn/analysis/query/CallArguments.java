@@ -6,6 +6,8 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.HashMap;
@@ -34,6 +36,11 @@ final class CallArguments implements Arguments {
   @Override
   public String name() {
     return call.name().last().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public Type.@Nullable Row declaredRow() {
+    return binder.declaredRow();
   }
 
   @Override

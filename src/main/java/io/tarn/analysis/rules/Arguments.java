@@ -3,6 +3,7 @@ package io.tarn.analysis.rules;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ public interface Arguments {
 
   /** The values of WITHIN GROUP's ORDER BY, not yet turned into collation keys. */
   List<SortKey> withinGroup();
+
+  /** The columns that FROM declares for the call, if it does. */
+  default Type.@Nullable Row declaredRow() {
+    return null;
+  }
 
   TypeRules rules();
 

@@ -8,18 +8,14 @@ import static io.tarn.analysis.session.NamedSetting.limited;
 import static io.tarn.analysis.session.NamedSetting.text;
 
 import com.google.common.base.Splitter;
-import com.google.common.primitives.Doubles;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SessionError;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.Suggestion;
-import io.tarn.ir.function.calendar.DateOutput;
-import io.tarn.ir.function.calendar.TimeZones;
+import io.tarn.ir.function.calendar.ZoneSetting;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -252,32 +248,20 @@ public final class NamedSettings {
     };
   }
 
-  /** An offset is shown in POSIX's manner, and a region as its name is spelled. */
-  private static Settings withZone(Settings settings, String value) {
-    boolean isInterval = value.startsWith("interval ");
-    ZoneId zone;
-    try {
-      zone =
-          isInterval
-              ? ZoneOffset.of(value.substring("interval ".length()).replaceFirst("^(?=\\d)", "+"))
-              : TimeZones.ofSetting(value);
-    } catch (SqlException | DateTimeException _) {
-      throw SessionError.BAD_SETTING.error("TimeZone", value);
-    }
-    String shown =
-        zone instanceof ZoneOffset offset && (isInterval || Doubles.tryParse(value) != null)
-            ? "<%s>%s"
-                .formatted(
-                    DateOutput.offset(offset),
-                    DateOutput.offset(ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds())))
-            : TimeZones.spelling(value);
-    return settings
-        .with(Setting.TIME_ZONE, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
-        .withVariable("timezone", shown);
-  }
-
   private static String dateStyle(Settings settings) {
     return "ISO, " + settings.text(Setting.DATE_ORDER).toUpperCase(Locale.ROOT);
+  }
+
+  /**
+   * The setting holds the zone as Java names it, and the spelling that SHOW gives is kept beside
+   * it.
+   */
+  private static Settings withZone(Settings settings, String value) {
+    String spelling = ZoneSetting.spelling(value);
+    ZoneId zone = ZoneSetting.zone(spelling);
+    return settings
+        .with(Setting.TIME_ZONE, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId())
+        .withVariable("timezone", spelling);
   }
 
   private static Settings withDateStyle(Settings settings, String value) {

@@ -25,6 +25,8 @@ public enum JsonError implements Condition {
   JSON_ARRAY_SHAPE("2202E", "{0}"),
   JSON_EXPECTED_ARRAY("22P02", "expected JSON array"),
   JSON_RAGGED_ARRAY("22P02", "malformed JSON array"),
+  JSON_ROW_TYPE_UNKNOWN("0A000", "could not determine row type for result of {0}"),
+  JSON_NEEDS_ROW("42804", "first argument of {0} must be a row type"),
   JSON_NOT_OBJECTS("22023", "argument of {0} must be an array of objects");
 
   private final Wording wording;

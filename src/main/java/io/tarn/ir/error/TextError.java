@@ -24,12 +24,11 @@ public enum TextError implements Condition {
   BYTE_INDEX("2202E", "index {0} out of valid range, 0..{1}"),
   BIT_VALUE("22023", "new bit must be 0 or 1"),
   UNKNOWN_BYTE_FORMAT("22023", "unrecognized encoding: \"{0}\""),
-  HEX_DIGIT("22023", "invalid hexadecimal digit: \"{0}\""),
-  HEX_ODD_LENGTH("22023", "invalid hexadecimal data: odd number of digits"),
+
   BASE64_SYMBOL("22023", "invalid symbol \"{0}\" found while decoding base64 sequence"),
   BASE64_END("22023", "invalid base64 end sequence"),
   BASE64_PADDING("22023", "unexpected \"=\" while decoding base64 sequence"),
-  BYTE_ESCAPE("22P02", "invalid input syntax for type bytea"),
+
   ENCODING_NAME("22023", "invalid {0} encoding name \"{1}\""),
   ENCODED_BYTES("22021", "invalid byte sequence for encoding \"{0}\": {1}"),
   UNTRANSLATABLE(
@@ -40,12 +39,13 @@ public enum TextError implements Condition {
   NORMAL_FORM("22023", "invalid normalization form: {0}"),
   NOT_AN_IDENTIFIER("22023", "string is not a valid identifier: \"{0}\""),
   BYTE_SIZE("22023", "invalid size: \"{0}\""),
+  VARIADIC_NOT_ARRAY("42804", "VARIADIC argument must be an array"),
   FORMAT_UNTERMINATED("22023", "unterminated format() type specifier"),
   FORMAT_SPECIFIER("22023", "unrecognized format() type specifier \"{0}\""),
   FORMAT_ARGUMENTS("22023", "too few arguments for format()"),
   FORMAT_ARGUMENT_ZERO("22023", "format specifies argument 0, but arguments are numbered from 1"),
   FORMAT_WIDTH_POSITION("22023", "width argument position must be ended by \"$\""),
-  FORMAT_WIDTH("22P02", "invalid input syntax for type integer: \"{0}\""),
+
   FORMAT_NUMBER("22003", "number is out of range"),
   FORMAT_NULL_IDENTIFIER("22004", "null values cannot be formatted as an SQL identifier"),
   ESCAPE_STRING("22025", "invalid escape string"),

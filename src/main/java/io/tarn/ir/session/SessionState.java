@@ -53,6 +53,9 @@ public interface SessionState {
   /** Sends a notice to the client, unless its level is too low. */
   void notice(Notice notice);
 
+  /** Waits, unless the statement is cancelled. */
+  void pause(long milliseconds);
+
   /** When the running transaction began; outside one, when the statement did. */
   OffsetDateTime transactionStart();
 

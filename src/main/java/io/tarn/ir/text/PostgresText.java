@@ -9,7 +9,7 @@ import io.tarn.ir.function.array.RowText;
 import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.function.calendar.DateOutput;
 import io.tarn.ir.function.calendar.IntervalInput;
-import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.function.jsonb.JsonInput;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
@@ -71,11 +71,10 @@ public final class PostgresText {
       case Type.Simple.REAL, Type.Simple.DOUBLE -> NumberText.floating(text, type);
       case Type.Simple.BOOLEAN, Type.Simple.BIT -> truth(text);
       case Type.Simple.DATE -> DateInput.in(zone).date(text);
-      case Type.Time(int scale) -> Timeline.rounded(DateInput.in(zone).time(text), scale);
-      case Type.TimeWithOffset(int scale) ->
-          Timeline.rounded(DateInput.in(zone).timeWithOffset(text), scale);
-      case Type.Timestamp(int scale) -> Timeline.rounded(DateInput.in(zone).timestamp(text), scale);
-      case Type.Instant(int scale) -> Timeline.rounded(DateInput.in(zone).instant(text), scale);
+      case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ ->
+          DateInput.in(zone).read(text, type);
+      case Type.Simple.JSON -> JsonInput.checked(text);
+      case Type.Simple.JSONB -> JsonInput.canonical(text);
       case Type.Simple.INTERVAL -> IntervalInput.read(text);
       case Type.Simple.UUID -> BytesText.uuid(text);
       case Type.Binary _ -> BytesText.bytes(text);

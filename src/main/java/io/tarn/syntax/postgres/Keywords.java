@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** PostgreSQL's keywords, by where each may stand as a name. */
-final class Keywords {
+public final class Keywords {
   /** These may name a function or a type, but not a column or a table. */
   static final Set<String> FUNCTION_NAMES =
       Vocabulary.words(
@@ -59,5 +59,21 @@ final class Keywords {
           Map.of(),
           PostgresScanner::scan);
 
+  /** These may name a column, but not a function or a type. */
+  private static final Set<String> COLUMN_NAMES =
+      Vocabulary.words(
+          """
+          between bigint bit boolean char character coalesce dec decimal exists extract float greatest
+          grouping inout int integer interval least national nchar none normalize nullif numeric out
+          overlay position precision real row setof smallint substring time timestamp treat trim values
+          varchar xmlattributes xmlconcat xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi
+          xmlroot xmlserialize xmltable\
+          """);
+
   private Keywords() {}
+
+  /** Whether there is any place where a word in lower case cannot be a name without quotes. */
+  public static boolean restricts(String word) {
+    return COLUMN_NAMES.contains(word) || VOCABULARY.reserved().contains(word);
+  }
 }

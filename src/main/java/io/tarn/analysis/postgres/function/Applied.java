@@ -2,6 +2,7 @@ package io.tarn.analysis.postgres.function;
 
 import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.analysis.rules.Arguments;
+import io.tarn.ir.error.TextError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
@@ -38,6 +39,19 @@ public record Applied(
   public Expr to(ScalarFunction entry, Expr... more) {
     return new Expr.Call(
         entry, Stream.concat(arguments.stream(), Stream.of(more)).toList(), result);
+  }
+
+  /** Calls the entry of a set-returning function, which gives an array of the members. */
+  public Expr members(ScalarFunction entry) {
+    return new Expr.Call(entry, arguments, new Type.Array(result));
+  }
+
+  /** The argument that is marked VARIADIC. */
+  public Expr variadicArray() {
+    if (!(arguments.getLast().type() instanceof Type.Array)) {
+      throw TextError.VARIADIC_NOT_ARRAY.error();
+    }
+    return arguments.getLast();
   }
 
   /** The call as written, which an aggregate or a window function always has. */

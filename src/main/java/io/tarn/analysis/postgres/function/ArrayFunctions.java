@@ -159,8 +159,12 @@ final class ArrayFunctions {
 
   /** PostgreSQL finds the distinct values by sorting them, and programs rely on that order. */
   private static Expr collect(Applied call) {
+    return Composites.accumulated(collected(call, call.get(0)));
+  }
+
+  /** A group's values in the order that an aggregate's call asks for, NULLs included. */
+  static Expr collected(Applied call, Expr value) {
     PostgresTypes rules = call.rules();
-    Expr value = call.get(0);
     Type type = new Type.Array(value.type());
     List<SortKey> written = call.written().withinGroup();
     if (!call.written().distinct()) {
@@ -169,8 +173,8 @@ final class ArrayFunctions {
               .map(key ->
                   new SortKey(rules.orderKey(key.value()), key.descending(), key.nullsFirst()))
               .toList();
-      return Composites.accumulated(
-          new Expr.Aggregate(AggregateFunction.COLLECT, List.of(value), false, order, null, type));
+      return new Expr.Aggregate(
+          AggregateFunction.COLLECT, List.of(value), false, order, null, type);
     }
     if (!written.stream()
         .allMatch(key -> rules.typed(key.value()).equals(rules.typed(call.written().get(0))))) {
@@ -182,15 +186,14 @@ final class ArrayFunctions {
         isOwnKey ? List.of(new SortKey(value, order.descending(), order.nullsFirst())) : List.of();
     Expr values =
         new Expr.Aggregate(AggregateFunction.COLLECT, List.of(value), true, keys, null, type);
-    return Composites.accumulated(
-        isOwnKey
-            ? values
-            : Elements.SORTED_SET.call(
-                type,
-                values,
-                rules.orderKey(values),
-                order.descending() ? Expr.TRUE : Expr.FALSE,
-                order.nullsFirst() ? Expr.TRUE : Expr.FALSE));
+    return isOwnKey
+        ? values
+        : Elements.SORTED_SET.call(
+            type,
+            values,
+            rules.orderKey(values),
+            order.descending() ? Expr.TRUE : Expr.FALSE,
+            order.nullsFirst() ? Expr.TRUE : Expr.FALSE);
   }
 
   /** Each element as {@code x}, with its place from 1 as {@code n}. */

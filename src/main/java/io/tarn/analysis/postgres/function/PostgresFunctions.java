@@ -29,7 +29,11 @@ public final class PostgresFunctions implements FunctionLibrary {
     ArrayFunctions.define(all);
     ConditionalFunctions.define(all);
     ConnectionFunctions.define(all);
+    DocumentFunctions.define(all);
+    MomentFunctions.define(all);
     OperatorFunctions.define(all);
+    PatternFunctions.define(all);
+    TextFunctions.define(all);
     return all;
   }
 

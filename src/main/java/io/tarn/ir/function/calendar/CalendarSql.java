@@ -3,27 +3,19 @@ package io.tarn.ir.function.calendar;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What the calendar's entries share. One that takes the connection's zone has its id as a constant
- * last argument. DuckDB is trusted with the years 1 to 9999, and with instants only in UTC.
+ * What the SQL of the calendar's entries shares. DuckDB is trusted with the years 1 to 9999, and
+ * with instants only in UTC.
  */
 final class CalendarSql {
   private CalendarSql() {}
 
-  static ZoneId zone(Expr.Call call) {
-    return ZoneId.of(
-            (String) Objects.requireNonNull(Templates.constant(call, call.arguments().size() - 1)))
-        .normalized();
-  }
-
   static boolean isInUtc(Expr.Call call) {
-    return zone(call).equals(ZoneOffset.UTC);
+    return TimeZones.ofCall(call).equals(ZoneOffset.UTC);
   }
 
   /**

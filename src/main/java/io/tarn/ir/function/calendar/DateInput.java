@@ -1,6 +1,7 @@
 package io.tarn.ir.function.calendar;
 
 import io.tarn.ir.error.CalendarError;
+import io.tarn.ir.type.Type;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -31,6 +32,17 @@ public record DateInput(ZoneId zone, String order, InstantSource clock) {
   /** Whether the value of a text may depend on when it is read. */
   public static boolean readsClock(String text) {
     return RELATIVE.matcher(text).find();
+  }
+
+  /** A value of any of the types, rounded to its scale. */
+  public Object read(String text, Type type) {
+    return switch (type) {
+      case Type.Time(int scale) -> Timeline.rounded(time(text), scale);
+      case Type.TimeWithOffset(int scale) -> Timeline.rounded(timeWithOffset(text), scale);
+      case Type.Timestamp(int scale) -> Timeline.rounded(timestamp(text), scale);
+      case Type.Instant(int scale) -> Timeline.rounded(instant(text), scale);
+      default -> date(text);
+    };
   }
 
   public LocalDate date(String text) {

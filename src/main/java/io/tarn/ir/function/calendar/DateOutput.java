@@ -66,7 +66,7 @@ public final class DateOutput {
   }
 
   /** Hours, and minutes and seconds only if there are any. */
-  public static String offset(ZoneOffset offset) {
+  static String offset(ZoneOffset offset) {
     int seconds = offset.getTotalSeconds();
     return seconds == 0
         ? "+00"

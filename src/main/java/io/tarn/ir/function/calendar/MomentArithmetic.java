@@ -56,7 +56,7 @@ public final class MomentArithmetic {
       ScalarFunction.specialised(
           "age",
           call -> {
-            ZoneId zone = CalendarSql.zone(call);
+            ZoneId zone = TimeZones.ofCall(call);
             return a ->
                 Values.compare(a[0], a[1]) < 0
                     ? IntervalArithmetic.negate(age(reading(a[1], zone), reading(a[0], zone)))
@@ -126,7 +126,7 @@ public final class MomentArithmetic {
     return ScalarFunction.specialised(
             name,
             call -> {
-              ZoneId zone = CalendarSql.zone(call);
+              ZoneId zone = TimeZones.ofCall(call);
               return a ->
                   Timeline.isFinite(a[0])
                       ? shifted(a[0], direction.apply((Interval) a[1]), zone)

@@ -46,7 +46,7 @@ public final class MomentFields {
       ScalarFunction.specialised(
               "truncate_moment",
               call -> {
-                ZoneId zone = CalendarSql.zone(call);
+                ZoneId zone = TimeZones.ofCall(call);
                 Function<String, Unit> units = truncationUnits(call.type());
                 return a ->
                     switch (a[1]) {
@@ -120,7 +120,7 @@ public final class MomentFields {
   }
 
   private static Body extractor(Expr.Call call) {
-    ZoneId zone = CalendarSql.zone(call);
+    ZoneId zone = TimeZones.ofCall(call);
     Type type = Templates.argumentType(call, 1);
     Function<String, Unit> units = units(type, _ -> true, unit -> Extraction.suits(unit, type));
     boolean exact = call.type() != Type.Simple.DOUBLE;

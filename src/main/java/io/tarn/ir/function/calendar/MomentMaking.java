@@ -51,6 +51,17 @@ public final class MomentMaking {
   public static final ScalarFunction INTERVAL =
       ScalarFunction.of("make_interval", MomentMaking::interval);
 
+  /** (text or interval, the name of an interval's type with its fields, precision). */
+  public static final ScalarFunction WITH_FIELDS =
+      ScalarFunction.of(
+          "interval_with_fields",
+          a -> {
+            IntervalFields fields = IntervalFields.of((String) a[1], ((Long) a[2]).intValue());
+            return a[0] instanceof String text
+                ? IntervalInput.read(text, fields)
+                : fields.fit((Interval) a[0]);
+          });
+
   /** Takes the seconds since 1970 as a DOUBLE. */
   public static final ScalarFunction OF_EPOCH =
       ScalarFunction.of("instant_of_epoch", a -> ofEpoch((Double) a[0]));
@@ -66,7 +77,7 @@ public final class MomentMaking {
                 Function<Object, ZoneId> zones =
                     Recent.remembering(zone ->
                         zone instanceof Interval east
-                            ? offset(east)
+                            ? TimeZones.offset(east)
                             : TimeZones.named((String) zone));
                 return a ->
                     Timeline.isFinite(a[1])
@@ -164,13 +175,6 @@ public final class MomentMaking {
             Math.rint((seconds - (double) Timeline.YEAR_2000 / Timeline.SECOND) * Timeline.SECOND);
     return TimeZones.instant(
         Timeline.reading(Timeline.YEAR_2000).plus(microseconds, ChronoUnit.MICROS), ZoneOffset.UTC);
-  }
-
-  private static ZoneOffset offset(Interval east) {
-    if (east.months() != 0 || east.days() != 0) {
-      throw CalendarError.ZONE_WITH_DAYS.error(DateOutput.interval(east));
-    }
-    return TimeZones.offset(east.microseconds() / Timeline.SECOND);
   }
 
   private static Object atZone(Object value, ZoneId zone) {

@@ -61,7 +61,7 @@ public final class MomentTemplates {
     return ScalarFunction.specialised(
         name,
         call -> {
-          ZoneId zone = CalendarSql.zone(call);
+          ZoneId zone = TimeZones.ofCall(call);
           Function<String, DateTemplate> templates = Recent.remembering(DateTemplate::of);
           return a -> use.apply(templates.apply((String) a[1]), a[0], zone);
         });

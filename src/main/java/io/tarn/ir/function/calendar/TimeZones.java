@@ -3,6 +3,9 @@ package io.tarn.ir.function.calendar;
 import com.google.common.base.Splitter;
 import io.tarn.ir.error.CalendarError;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.Interval;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -17,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,7 +34,6 @@ public final class TimeZones {
       Pattern.compile(
           "(?:[a-z]*|<[^>]*>)([+-]?)(\\d{1,3})(?::(\\d\\d?))?(?::(\\d\\d?))?([a-z]{3,}.*)?");
 
-  private static final Pattern HOURS = Pattern.compile("[+-]?\\d{1,2}(\\.\\d+)?");
   private static final Map<String, ZoneId> RESOLVED = new ConcurrentHashMap<>();
 
   private TimeZones() {}
@@ -62,16 +65,16 @@ public final class TimeZones {
     }
   }
 
-  /** The zone of a value of the setting TimeZone, in which a bare number counts hours east. */
-  public static ZoneId ofSetting(String value) {
-    if (value.equals("UTC")) {
-      return ZoneOffset.UTC;
-    }
-    ZoneId zone =
-        HOURS.matcher(value).matches()
-            ? offset((int) (Double.parseDouble(value) * 3600))
-            : region(value.toLowerCase(Locale.ROOT));
-    return known(zone, value);
+  /** A region's name in its proper case; null if there is no such region. */
+  static @Nullable String regionName(String lower) {
+    return Regions.BY_LOWER_CASE.get(lower);
+  }
+
+  /** An entry that needs the connection's zone has its id as a constant last argument. */
+  public static ZoneId ofCall(Expr.Call call) {
+    return ZoneId.of(
+            (String) Objects.requireNonNull(Templates.constant(call, call.arguments().size() - 1)))
+        .normalized();
   }
 
   /** A zone as AT TIME ZONE takes it: an abbreviation, a region, or an offset in POSIX's manner. */
@@ -81,19 +84,13 @@ public final class TimeZones {
     return known(zone != null ? zone : region(lower), name);
   }
 
-  /** A zone's name in its own letter case. */
-  public static String spelling(String name) {
-    return Regions.BY_LOWER_CASE.getOrDefault(
-        name.toLowerCase(Locale.ROOT), name.toUpperCase(Locale.ROOT));
-  }
-
   static @Nullable ZoneId abbreviated(String lower) {
     String zone = Abbreviations.ZONES.get(lower);
     return zone == null ? null : resolved(zone);
   }
 
   static @Nullable ZoneId region(String lower) {
-    String name = Regions.BY_LOWER_CASE.get(lower);
+    String name = regionName(lower);
     if (name != null) {
       return resolved(name);
     }
@@ -109,6 +106,13 @@ public final class TimeZones {
     }
     int west = part(posix, 2) * 3600 + part(posix, 3) * 60 + part(posix, 4);
     return offset(posix.group(1).equals("-") ? west : -west);
+  }
+
+  static ZoneOffset offset(Interval east) {
+    if (east.months() != 0 || east.days() != 0) {
+      throw CalendarError.ZONE_WITH_DAYS.error(DateOutput.interval(east));
+    }
+    return offset(east.microseconds() / Timeline.SECOND);
   }
 
   static ZoneOffset offset(long secondsEast) {

@@ -66,16 +66,11 @@ public final class TextCasts {
    */
   private static @Nullable String readSql(Expr.Call call) {
     Type type = call.type();
-    if (!(type instanceof Type.Int) && type != Type.Simple.DATE) {
+    if (!(type instanceof Type.Int)) {
       return null;
     }
     String value = Templates.tryCast("{0}", type);
-    return Templates.when(
-        (type == Type.Simple.DATE ? "strlen({0}) = 10 AND " : "")
-            + "CAST("
-            + value
-            + " AS VARCHAR) = {0}",
-        value);
+    return Templates.when("CAST(" + value + " AS VARCHAR) = {0}", value);
   }
 
   private static String fitSql(Expr.Call call) {

@@ -51,13 +51,13 @@ public final class Regexes {
           (regex, a) ->
               first(regex, a, "regexp_match") instanceof RegexMatch match ? match.parts() : null);
 
-  /** The groups of the first match or, with the flag g, of each: an array of rows of one array. */
+  /** The groups of the first match or, with the flag g, of each: an array of arrays. */
   public static final ScalarFunction ALL_PARTS =
       entry(
           "regex_all_parts",
           (regex, a) ->
               regex.matches((String) a[0], 0, regex.isGlobal() ? Long.MAX_VALUE : 1).stream()
-                  .map(match -> List.of(match.parts()))
+                  .map(RegexMatch::parts)
                   .toList());
 
   public static final ScalarFunction SPLIT =

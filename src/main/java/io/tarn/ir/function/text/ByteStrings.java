@@ -16,9 +16,10 @@ public final class ByteStrings {
       ScalarFunction.of("byte_length", a -> (long) bytes(a, 0).length)
           .duckDb("CAST(octet_length({0}) AS INTEGER)");
 
-  public static final ScalarFunction JOIN =
-      ScalarFunction.of("join_bytes", a -> Bytes.concat(bytes(a, 0), bytes(a, 1)))
-          .duckDb("({0} || {1})");
+  /** Text with a character for each byte. */
+  public static final ScalarFunction AS_CHARACTERS =
+      ScalarFunction.of(
+          "bytes_as_characters", a -> new String(bytes(a, 0), StandardCharsets.ISO_8859_1));
 
   /** (bytes, sought): from 1, or 0. */
   public static final ScalarFunction POSITION =

@@ -6,7 +6,10 @@ import io.tarn.ir.function.Templates;
 import io.tarn.ir.type.Type;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lengths, places and parts of text in code points, as PostgreSQL and DuckDB count. */
 public final class CodePoints {
@@ -92,6 +95,25 @@ public final class CodePoints {
       ScalarFunction.of("split_field", a -> field((String) a[0], (String) a[1], (Long) a[2]))
           .duckDb(Slices.SPLIT_PART.duckDbForm());
 
+  /**
+   * (text, separator), and perhaps the text that stands for NULL. A NULL separator parts every
+   * character.
+   */
+  public static final ScalarFunction FIELDS =
+      ScalarFunction.of(
+              "split_fields",
+              a ->
+                  a[0] == null
+                      ? null
+                      : fields((String) a[0], (String) a[1], a.length > 2 ? a[2] : null))
+          .acceptingNulls()
+          .duckDb(call ->
+              call.arguments().size() == 2
+                      && Templates.constant(call, 1) instanceof String separator
+                      && !separator.isEmpty()
+                  ? "CASE WHEN {0} = '' THEN CAST([] AS VARCHAR[]) ELSE string_split({0}, {1}) END"
+                  : null);
+
   /** 0 for empty text. */
   public static final ScalarFunction FIRST =
       ScalarFunction.of(
@@ -109,6 +131,10 @@ public final class CodePoints {
   /** (text, form), where the form is NFC or its like. */
   public static final ScalarFunction NORMALISE =
       ScalarFunction.of("normalise", a -> Normalizer.normalize((String) a[0], form((String) a[1])));
+
+  public static final ScalarFunction IS_NORMAL =
+      ScalarFunction.of(
+          "is_normal", a -> Normalizer.isNormalized((String) a[0], form((String) a[1])));
 
   private CodePoints() {}
 
@@ -167,7 +193,7 @@ public final class CodePoints {
             Templates.unless("{1} NOT BETWEEN 0 AND 65535 OR {2} = ''", name + "({0}, {1}, {2})"));
   }
 
-  static String repeat(String text, long count) {
+  public static String repeat(String text, long count) {
     if (count * text.length() > MOST_CHARACTERS) {
       throw TextError.LENGTH_TOO_LARGE.error();
     }
@@ -179,6 +205,15 @@ public final class CodePoints {
       throw TextError.FIELD_POSITION_ZERO.error();
     }
     return Slices.splitPart(text, separator, number);
+  }
+
+  private static List<@Nullable String> fields(
+      String text, @Nullable String separator, @Nullable Object absent) {
+    Stream<String> fields =
+        separator == null || text.isEmpty()
+            ? text.codePoints().mapToObj(Character::toString)
+            : Slices.split(text, separator).stream();
+    return fields.<@Nullable String>map(field -> field.equals(absent) ? null : field).toList();
   }
 
   private static String character(long code) {
