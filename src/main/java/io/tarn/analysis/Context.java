@@ -46,6 +46,7 @@ public final class Context {
     final List<Predicate<Environment>> aboutFrame = new ArrayList<>();
     final Map<Integer, Type> inferred = new HashMap<>();
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
+    boolean defining;
   }
 
   private Context(
@@ -124,6 +125,15 @@ public final class Context {
    */
   public void limitRecursion(long turns) {
     binding.deepestRecursion = turns;
+  }
+
+  /** Notes that the statement binds queries only to learn their columns, and runs none. */
+  public void onlyDefine() {
+    binding.defining = true;
+  }
+
+  public boolean isDefining() {
+    return binding.defining;
   }
 
   /** Zero for no limit. */

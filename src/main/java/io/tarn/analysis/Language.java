@@ -70,6 +70,29 @@ public interface Language {
      * its current row.
      */
     ROWS_ARE_VALUES,
+    /**
+     * A name with no schema is looked for along the search path, and pg_temp names the temporary
+     * objects.
+     */
+    SEARCH_PATH,
+    /** A view keeps what its names stood for, and what it reads cannot be dropped under it. */
+    VIEWS_PIN_NAMES,
+    /** nextval, currval, setval and lastval work on sequences. */
+    SEQUENCE_FUNCTIONS,
+    /**
+     * A broken constraint is reported with the values at fault, and a value of the wrong type with
+     * its column.
+     */
+    DETAILED_VIOLATIONS,
+    /** The target of an UPDATE or DELETE is never an item of its FROM clause. */
+    TARGET_STANDS_APART,
+    /** RETURNING knows the changed row by the target's own name. */
+    RETURNING_SEES_TARGET,
+    /**
+     * With no list, an INSERT fills the table's first columns, generated ones too; and each value
+     * of VALUES goes straight to its column's type.
+     */
+    STANDARD_INSERT,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }

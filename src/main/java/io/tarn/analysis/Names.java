@@ -1,10 +1,13 @@
 package io.tarn.analysis;
 
+import io.tarn.analysis.ddl.Placement;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.Suggestion;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
@@ -13,6 +16,8 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Synonym;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.session.Setting;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +25,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds catalog objects by name, in the one namespace that all dialects share. */
@@ -35,6 +41,10 @@ public final class Names {
 
   public static boolean isTemporary(Name name) {
     return name.last().startsWith("#");
+  }
+
+  public static boolean isInTemporarySchema(Name name) {
+    return part(name, 2).equals("pg_temp");
   }
 
   public @Nullable CatalogObject find(long parent, Namespace namespace, String name) {
@@ -66,6 +76,11 @@ public final class Names {
 
   /** The schema in which an object of this name is created. */
   public Schema schemaFor(Name name) {
+    if (name.qualifier().isEmpty() && context.has(Language.Trait.SEARCH_PATH)) {
+      return searchPath().stream()
+          .findFirst()
+          .orElseThrow(() -> RelationError.NO_SCHEMA_SELECTED.error().at(name.position()));
+    }
     Database database = databaseOf(name);
     if (database == null) {
       throw NameError.UNKNOWN_DATABASE.error(part(name, 3)).at(name.position());
@@ -82,6 +97,17 @@ public final class Names {
 
   /** Finds an object as it is named, without following a synonym. */
   public @Nullable CatalogObject find(Name name, Namespace namespace) {
+    if (namespace == Namespace.OBJECT
+        && Pins.find(context.module(), name) instanceof Code.Pin pin
+        && byId(pin.object()) instanceof CatalogObject pinned) {
+      return pinned;
+    }
+    if (context.has(Language.Trait.SEARCH_PATH)
+        && (name.qualifier().isEmpty() || isInTemporarySchema(name))
+        && find(Placement.CONNECTION_SCOPE, namespace, name.last())
+            instanceof CatalogObject temporary) {
+      return temporary;
+    }
     boolean plain = name.qualifier().isEmpty() && context.has(Language.Trait.PLAIN_TEMPORARY_NAMES);
     if ((plain || isTemporary(name)) && namespace == Namespace.OBJECT) {
       // Most plain names are not temporary, and the catalog changes when one becomes so.
@@ -226,7 +252,24 @@ public final class Names {
             .toList());
   }
 
-  private List<Schema> searchPath(Name name) {
+  /** The schemas of the setting that exist, in its order. */
+  public List<Schema> searchPath() {
+    Database database = database();
+    return SearchPath.names((String) context.setting(Setting.SEARCH_PATH)).stream()
+        .map(each ->
+            schema(
+                database,
+                each.equals("$user") ? context.observeSession(SessionState::login) : each))
+        .filter(Objects::nonNull)
+        .distinct()
+        .toList();
+  }
+
+  /** The schemas in which a name is looked for. */
+  public List<Schema> searchPath(Name name) {
+    if (name.qualifier().isEmpty() && context.has(Language.Trait.SEARCH_PATH)) {
+      return Stream.concat(Stream.ofNullable(moduleSchema()), searchPath().stream()).toList();
+    }
     Database database = databaseOf(name);
     Schema named = database == null ? null : schemaOf(database, name);
     if (named == null) {

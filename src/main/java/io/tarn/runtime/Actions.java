@@ -14,6 +14,7 @@ import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.program.Explanation;
+import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.program.SessionCommand;
@@ -97,6 +98,7 @@ public final class Actions {
       case Command.DeclareTable declare ->
           new Action(Action.Kind.WRITES, frame -> declareTable(frame, declare));
       case Write write -> Writes.write(write);
+      case JointWrites joint -> Writes.jointly(joint);
       case Command.Restore restore -> Writes.restore(restore);
       case Command.Truncate truncate -> Writes.truncate(truncate);
       case Command.Transact transact -> transact(transact);
@@ -256,6 +258,7 @@ public final class Actions {
     }
     define.dropped().forEach(connection.tables()::drop);
     define.put().forEach(connection.tables()::put);
+    define.put().forEach(connection.commitWork()::noteDefined);
     connection.outcome().counted(0);
   }
 

@@ -236,6 +236,7 @@ public final class Blocks {
     while (!beforeCommit.isEmpty()) {
       beforeCommit.removeFirst().run();
     }
+    connection.commitWork().beforeCommit();
   }
 
   private void ended(boolean committed) {
@@ -244,6 +245,7 @@ public final class Blocks {
     start = null;
     savepoints.clear();
     beforeCommit.clear();
+    connection.commitWork().ended();
     connection.configure(
         committed ? Objects.requireNonNullElse(lasting, connection.settings()) : atStart);
     lasting = null;

@@ -79,6 +79,8 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Map<String, Object> context = new HashMap<>();
   private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final SharedVariables shared;
+  private final TakenValues takenValues;
+  private final CommitWork commitWork = new CommitWork(this);
   private final Blocks blocks;
   private final Client client;
   private Settings settings = Settings.INITIAL;
@@ -98,6 +100,7 @@ public final class Connection implements SessionState, AutoCloseable {
     this.lake = lake;
     this.engine = engine;
     this.tables = tables;
+    this.takenValues = new TakenValues(tables);
     this.transactions = new Transactions(tables, this::settings);
     this.results = new Results(transactions, this::frame);
     this.blocks = new Blocks(this, transactions);
@@ -326,6 +329,15 @@ public final class Connection implements SessionState, AutoCloseable {
     return outcome;
   }
 
+  public CommitWork commitWork() {
+    return commitWork;
+  }
+
+  @Override
+  public TakenValues sequences() {
+    return takenValues;
+  }
+
   SharedVariables shared() {
     return shared;
   }
@@ -433,7 +445,9 @@ public final class Connection implements SessionState, AutoCloseable {
         return table;
       }
     }
-    return (Table) catalog().find(OUTERMOST_SCOPE, Namespace.OBJECT, name);
+    return catalog().find(OUTERMOST_SCOPE, Namespace.OBJECT, name) instanceof Table table
+        ? table
+        : null;
   }
 
   @Override
@@ -444,6 +458,7 @@ public final class Connection implements SessionState, AutoCloseable {
                 .filter(scope -> scope < OUTERMOST_SCOPE),
             Stream.of(OUTERMOST_SCOPE))
         .flatMap(scope -> catalog().children(scope, Namespace.OBJECT).stream())
+        .filter(Table.class::isInstance)
         .map(Table.class::cast)
         .toList();
   }

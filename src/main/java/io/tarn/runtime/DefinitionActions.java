@@ -1,12 +1,15 @@
 package io.tarn.runtime;
 
 import io.tarn.ir.error.Reach;
+import io.tarn.ir.error.RelationError;
+import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,16 +32,43 @@ final class DefinitionActions {
           onStatistics(known -> known.drop(table));
       case DefinitionCommand.Restart restart ->
           Action.of(Action.Kind.WRITES, frame -> restart(frame.connection(), restart));
+      case DefinitionCommand.Announce(Notice notice) ->
+          onConnection(connection -> connection.notice(notice));
+      case DefinitionCommand.StandAlone(String statement) ->
+          onConnection(connection -> {
+            if (connection.blocks().isActive() && !connection.blocks().standsAlone()) {
+              throw SessionError.FORBIDDEN_IN_BLOCK.error(statement);
+            }
+          });
+      case DefinitionCommand.Lock lock -> onConnection(connection -> lock(connection, lock));
+      case DefinitionCommand.Defer(var constraints, boolean deferred) ->
+          onConnection(connection -> connection.commitWork().choose(constraints, deferred));
       case DefinitionCommand.Each(var statements) ->
           Action.of(Action.Kind.STEERS, frame -> each(frame, statements));
     };
   }
 
+  private static void lock(Connection connection, DefinitionCommand.Lock lock) {
+    if (connection.blocks().standsAlone() && connection.frame().caller() == null) {
+      throw SessionError.NEEDS_BLOCK.error("LOCK TABLE");
+    }
+    for (Table table : lock.tables()) {
+      if (!lock.waits() && !connection.tables().tryLockForWrite(table, lock.shared())) {
+        throw RelationError.LOCK_NOT_AVAILABLE.error(table.name());
+      }
+      connection.transactions().lock(table, lock.shared());
+    }
+  }
+
   private static Action onStatistics(Consumer<KnownTables> work) {
+    return onConnection(connection -> work.accept(connection.knownTables()));
+  }
+
+  private static Action onConnection(Consumer<Connection> work) {
     return Action.of(
         Action.Kind.STEERS,
         frame -> {
-          work.accept(frame.connection().knownTables());
+          work.accept(frame.connection());
           frame.connection().outcome().counted(0);
         });
   }

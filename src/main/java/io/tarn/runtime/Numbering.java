@@ -69,6 +69,13 @@ final class Numbering {
     long first = frame.connection().tables().reserve(numbered.counter(), count);
     if (numbered.counter() instanceof Table table) {
       frame.madeIdentity(BigDecimal.valueOf(first + (count - 1) * counterOf(table).step()));
+    } else {
+      frame
+          .connection()
+          .sequences()
+          .note(
+              (Sequence) numbered.counter(),
+              first + (count - 1) * counterOf(numbered.counter()).step());
     }
     return first;
   }

@@ -137,9 +137,9 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
     if (root != null) {
       return close(original);
     }
-    root = original;
+    root = PartitionScans.expand(original, connection.catalog());
     try {
-      return close(original);
+      return close(root);
     } finally {
       root = null;
       computedOnce.clear();
@@ -169,6 +169,7 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
                         scan.table(), scan.values(), scan.rowId(), constant(scan.asOf())),
                 () -> files().wantedOf((Plan.Scan) original));
       }
+      case Plan.UnionAll union -> PartitionScans.withoutEmpty(union);
       case Plan.FileScan scan -> files().close(scan);
       case Plan.SessionScan scan ->
           computed(

@@ -5,6 +5,8 @@ import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Explanation;
+import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Shape;
@@ -19,13 +21,18 @@ final class Shapes {
     return switch (command) {
       case Command.Query(Plan plan) -> of(plan.columns());
       case Explanation explanation -> of(explanation.columns());
+      case JointWrites joint -> of(joint.main());
       case Write write ->
           write.returned().stream()
               .filter(returned -> returned.into() == null)
               .findFirst()
               .map(returned -> of(returned.values().stream().map(Computed::column).toList()))
               .orElse(Shape.NOTHING);
-      case Command.Define _, Command.Evaluate _, Command.Truncate _, SessionCommand _ ->
+      case Command.Define _,
+          DefinitionCommand _,
+          Command.Evaluate _,
+          Command.Truncate _,
+          SessionCommand _ ->
           Shape.NOTHING;
       case null, default -> Shape.UNKNOWN;
     };

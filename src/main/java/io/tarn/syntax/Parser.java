@@ -6,6 +6,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
 import io.tarn.syntax.lpsql.Lpsql;
+import io.tarn.syntax.postgres.PartitionClauses;
 import io.tarn.syntax.postgres.Postgres;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
@@ -13,6 +14,7 @@ import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.ParameterDefinition;
+import io.tarn.syntax.tree.Partitioning;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TypeName;
 import io.tarn.syntax.tsql.Tsql;
@@ -80,6 +82,12 @@ public final class Parser {
 
   public static TypeName type(Dialect dialect, Source source) {
     return parse(dialect, source, Set.of(), Grammar::type);
+  }
+
+  /** Parses Greenplum's stored SUBPARTITION clauses. */
+  public static Partitioning subpartitioning(Source source) {
+    return parse(
+        Dialect.POSTGRES, source, Set.of(), grammar -> new PartitionClauses(grammar).lowerLevel());
   }
 
   public static Vocabulary vocabulary(Dialect dialect) {

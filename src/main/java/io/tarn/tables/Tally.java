@@ -107,6 +107,15 @@ final class Tally {
     }
   }
 
+  /** Makes a value the last that was given, or else the next. */
+  synchronized void set(long value, boolean isGiven) {
+    last = isGiven ? value : null;
+    restart = isGiven ? null : value;
+    if (store != null) {
+      writeTo(store);
+    }
+  }
+
   private void moveTo(long value, long steps, Counter counter) {
     if (store != null && (steps > covered || !counter.equals(covering))) {
       // A crash must not use up much of a narrow type's range.
@@ -132,9 +141,13 @@ final class Tally {
   }
 
   private static SqlException exhausted(CatalogObject object) {
+    Counter counter = counterOf(object);
     return object instanceof Table table
         ? DataError.OVERFLOW.error("IDENTITY", identityColumn(table).declaredType())
-        : TableError.SEQUENCE_EXHAUSTED.error(object.name());
+        : TableError.SEQUENCE_EXHAUSTED.error(
+            object.name(),
+            counter.step() > 0 ? "maximum" : "minimum",
+            counter.step() > 0 ? counter.maximum() : counter.minimum());
   }
 
   /** Stores exactly where it stands. No other thread may be using it. */

@@ -160,6 +160,9 @@ public interface Transaction extends AutoCloseable {
   /** Makes {@code next} the next value. Unlike taking values, this rolls back. */
   void restart(CatalogObject counter, long next);
 
+  /** Makes a value the last that a counter gave, or else its next. This never rolls back. */
+  void moveCounter(CatalogObject counter, long value, boolean isGiven);
+
   /** Makes a counter go on from a value that was inserted explicitly, if that lies ahead. */
   void advancePast(CatalogObject counter, long value);
 

@@ -12,6 +12,7 @@ import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.TableFacts;
@@ -155,6 +156,10 @@ final class WarehouseTransaction implements Transaction {
       catalog.drop(table);
       counters.forget(table.id());
     }
+    for (CatalogObject other : catalog.children(parent, Namespace.OBJECT)) {
+      catalog.drop(other);
+      counters.forget(other.id());
+    }
   }
 
   @Override
@@ -244,7 +249,7 @@ final class WarehouseTransaction implements Transaction {
 
   @Override
   public @Nullable ResidentTable resident(Table table, long mostRows) {
-    return contents(table).resident(mostRows, scopes);
+    return table.isPartitioned() ? null : contents(table).resident(mostRows, scopes);
   }
 
   @Override
@@ -429,6 +434,11 @@ final class WarehouseTransaction implements Transaction {
       claims.lockObject(counter);
     }
     counters.restart(counter, next);
+  }
+
+  @Override
+  public void moveCounter(CatalogObject counter, long value, boolean isGiven) {
+    counters.of(counter).set(value, isGiven);
   }
 
   @Override

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds, changes and drops the columns of a table that may have rows. */
-final class ColumnAlterations {
+public final class ColumnAlterations {
   private final TableDraft draft;
   private final Context context;
   private final Table old;
@@ -237,7 +237,7 @@ final class ColumnAlterations {
   }
 
   /** Whether every value of one type is, as it is stored, a value of the other. */
-  private static boolean keepsValues(Type from, Type to) {
+  public static boolean keepsValues(Type from, Type to) {
     return switch (from) {
       case Type.Text text when to instanceof Type.Text other && !other.padded() ->
           grows(text.length(), other.length()) && (other.national() || !text.national());
@@ -282,7 +282,7 @@ final class ColumnAlterations {
 
   private void requireUnused(TableColumn column, Predicate<Constraint> objects) {
     for (Constraint constraint : old.constraints()) {
-      if (uses(constraint, column) && objects.test(constraint)) {
+      if (StoredExpressions.uses(old, constraint, column) && objects.test(constraint)) {
         throw TableDefinitionError.COLUMN_IN_USE.error(
             Placement.isObject(constraint) ? "object" : "index", constraint.name(), column.name());
       }
@@ -307,20 +307,6 @@ final class ColumnAlterations {
         .ifPresent(module -> {
           throw TableDefinitionError.COLUMN_IN_USE.error("object", module.name(), column.name());
         });
-  }
-
-  private boolean uses(Constraint constraint, TableColumn column) {
-    return switch (constraint) {
-      case Constraint.Default fallback -> fallback.column() == column.id();
-      case Constraint.Check check ->
-          StoredExpressions.columnsIn(old, check.condition()).contains(column);
-      case Constraint.ForeignKey key -> key.columns().contains(column.id());
-      case Constraint.Index index ->
-          index.columns().contains(column.id())
-              || index.layout().included().contains(column.id())
-              || (index.filter() != null
-                  && StoredExpressions.columnsIn(old, index.filter()).contains(column));
-    };
   }
 
   private TableColumn column(String name, String verb) {

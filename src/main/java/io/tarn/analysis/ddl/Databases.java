@@ -92,13 +92,13 @@ public final class Databases {
     }
   }
 
-  private static Database empty(Context context, String name) {
+  public static Database empty(Context context, String name) {
     return new Database(
         Identity.of(context.uncached().newObjectId(false), CatalogObject.ROOT, name),
         Database.DEFAULT_COLLATION);
   }
 
-  private static Command created(Context context, Database database) {
+  public static Command created(Context context, Database database) {
     return new Command.Define(
         List.of(),
         List.of(

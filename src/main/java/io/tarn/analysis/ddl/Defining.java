@@ -1,6 +1,8 @@
 package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.postgres.ddl.StoredQueries;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
@@ -32,7 +34,10 @@ public final class Defining {
       case Ddl.CreateStatistics create -> Indexes.createStatistics(context, create);
       case Ddl.UpdateStatistics update -> Indexes.updateStatistics(context, update);
       case Ddl.DropIndexes drop -> Indexes.drop(context, drop);
-      case Ddl.CreateView create -> Views.create(context, create);
+      case Ddl.CreateView create ->
+          context.has(Language.Trait.VIEWS_PIN_NAMES)
+              ? StoredQueries.createView(context, create)
+              : Views.create(context, create);
       case Ddl.CreateProcedure create -> RoutineCreation.procedure(context, create);
       case Ddl.CreateFunction create -> RoutineCreation.function(context, create);
       case Ddl.CreatePackage create -> PackageCreation.create(context, create);
@@ -53,7 +58,7 @@ public final class Defining {
   }
 
   /** Commands that are bound already, and succeed or fail together. */
-  static Command together(List<? extends Command> commands) {
+  public static Command together(List<? extends Command> commands) {
     return commands.size() == 1
         ? commands.getFirst()
         : new Command.Steps(commands.stream().map(Deferred::<Command>of).toList());
@@ -70,7 +75,7 @@ public final class Defining {
         settable && !(Boolean) context.setting(Setting.QUOTED_IDENTIFIER));
   }
 
-  static Catalog catalog(Context context) {
+  public static Catalog catalog(Context context) {
     return context.uncached().session().catalog();
   }
 

@@ -54,7 +54,7 @@ public final class Drops {
   }
 
   /** All that a database or schema holds, with the contents of each object before it. */
-  static Stream<CatalogObject> contents(Catalog catalog, CatalogObject parent) {
+  public static Stream<CatalogObject> contents(Catalog catalog, CatalogObject parent) {
     return Arrays.stream(Namespace.values())
         .flatMap(namespace -> catalog.children(parent.id(), namespace).stream())
         .flatMap(child ->
@@ -110,6 +110,13 @@ public final class Drops {
               .ifPresent(user -> {
                 throw DefinitionError.TYPE_IS_REFERRED.error(name, user.name());
               });
+      case Table table when table.isPartitioned() -> {
+        return Stream.concat(
+            catalog.family(table).skip(1),
+            catalog
+                .family(table)
+                .flatMap(member -> TriggerDefinitions.on(catalog, member).stream()));
+      }
       case Table table
           when ForeignKeyDefinitions.referrers(catalog, table).stream()
               .anyMatch(referrer -> referrer.table().id() != table.id()) ->

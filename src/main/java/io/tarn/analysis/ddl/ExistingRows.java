@@ -15,11 +15,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Holds the rows that a table has already to a constraint that is new to it. */
-final class ExistingRows {
+public final class ExistingRows {
   private ExistingRows() {}
 
   /** Replaces a table's definition, which locks it, and then checks some of its constraints. */
-  static Command defining(Context context, Table table, List<Constraint> constraints) {
+  public static Command defining(Context context, Table table, List<Constraint> constraints) {
     return Defining.together(
         Stream.concat(
                 Stream.of(Command.Define.put(table)), checks(context, table, constraints).stream())
@@ -27,7 +27,7 @@ final class ExistingRows {
   }
 
   /** Each is bound once the definition is in the catalog, where a foreign key finds its parent. */
-  static List<Command> checks(Context context, Table table, List<Constraint> constraints) {
+  public static List<Command> checks(Context context, Table table, List<Constraint> constraints) {
     return constraints.stream()
         .filter(ExistingRows::isVouchedFor)
         .<Command>map(constraint ->
@@ -37,7 +37,8 @@ final class ExistingRows {
   }
 
   /** Fails if a column holds NULL. */
-  static Command withoutNulls(Table table, TableColumn column, Supplier<SqlException> error) {
+  public static Command withoutNulls(
+      Table table, TableColumn column, Supplier<SqlException> error) {
     Plan.Scan scan = Plan.Scan.of(table);
     return new DefinitionCommand.Verify(
         new Plan.Filter(scan, new Expr.IsNull(scan.values().get(table.columns().indexOf(column)))),

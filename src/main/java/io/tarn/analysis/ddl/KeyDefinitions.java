@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Binds a table's keys, indexes and statistics. */
-final class KeyDefinitions {
+public final class KeyDefinitions {
   private static final Set<String> LARGE_TYPES = Set.of("text", "ntext", "image", "xml");
 
   private final TableDraft draft;
@@ -115,13 +115,13 @@ final class KeyDefinitions {
                 List.of(), List.of(), Set.of(Constraint.Index.Trait.STATISTICS))));
   }
 
-  static Optional<Constraint.Index> primaryKey(Table table) {
+  public static Optional<Constraint.Index> primaryKey(Table table) {
     return table.constraints(Constraint.Index.class).stream()
         .filter(index -> index.kind() == Constraint.Index.Kind.PRIMARY_KEY)
         .findFirst();
   }
 
-  static Optional<Constraint.Index> named(Table table, String name) {
+  public static Optional<Constraint.Index> named(Table table, String name) {
     return table.constraints(Constraint.Index.class).stream()
         .filter(index -> index.name().equalsIgnoreCase(name))
         .findFirst();

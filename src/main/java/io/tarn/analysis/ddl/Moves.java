@@ -119,16 +119,7 @@ public final class Moves {
               new Constraint.Default(old.id(), name, old.column(), old.value());
           case Constraint.Check old ->
               new Constraint.Check(old.id(), name, old.condition(), old.enabled(), old.untrusted());
-          case Constraint.Index old ->
-              new Constraint.Index(
-                  old.id(),
-                  name,
-                  old.kind(),
-                  old.columns(),
-                  old.clustered(),
-                  old.dialect(),
-                  old.filter(),
-                  old.layout());
+          case Constraint.Index old -> old.named(name);
           case Constraint.ForeignKey old ->
               new Constraint.ForeignKey(
                   old.id(),

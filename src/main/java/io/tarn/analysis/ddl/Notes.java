@@ -16,7 +16,26 @@ public final class Notes {
   public static final String COMMENT = "comment";
   public static final String STORED_AS = "stored as";
 
+  public static final String OWNER = "owner";
+
+  /** What follows its parent's name in that of a partition which Greenplum's syntax made. */
+  public static final String PARTITION_SUFFIX = "partition suffix";
+
   private Notes() {}
+
+  /** A key has two comments: {@code comment} as a constraint, and {@code index comment}. */
+  public static String ofConstraint(long constraint, String key) {
+    return "constraint " + constraint + ":" + key;
+  }
+
+  /** The key of a parameter in PostgreSQL's WITH (…); that of USING is {@code using}. */
+  public static String storageParameter(String name) {
+    return "storage:" + name;
+  }
+
+  public static Map<String, String> storageParameters(Identity identity) {
+    return under(storageParameter(""), identity);
+  }
 
   public static String ofColumn(int column, String key) {
     return "column " + column + ":" + key;
@@ -29,7 +48,10 @@ public final class Notes {
 
   /** The entries of TBLPROPERTIES, in the order of their names. */
   public static Map<String, String> tableProperties(Identity identity) {
-    String prefix = tableProperty("");
+    return under(tableProperty(""), identity);
+  }
+
+  private static Map<String, String> under(String prefix, Identity identity) {
     Map<String, String> found = new TreeMap<>();
     Maps.filterKeys(identity.properties(), key -> key.startsWith(prefix))
         .forEach((key, value) -> found.put(key.substring(prefix.length()), value));

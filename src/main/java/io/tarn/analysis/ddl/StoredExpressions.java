@@ -24,6 +24,7 @@ import io.tarn.syntax.tree.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The expressions that a table holds: defaults, checks, index filters and computed columns. */
@@ -37,6 +38,21 @@ public final class StoredExpressions {
       case Constraint.Check check -> check.condition();
       case Constraint.Index index -> index.filter();
       case Constraint.ForeignKey _ -> null;
+    };
+  }
+
+  /** Whether a constraint of a table is on a column, or reads it. */
+  public static boolean uses(Table table, Constraint constraint, TableColumn column) {
+    return switch (constraint) {
+      case Constraint.Default fallback -> fallback.column() == column.id();
+      case Constraint.Check check -> columnsIn(table, check.condition()).contains(column);
+      case Constraint.ForeignKey key -> key.columns().contains(column.id());
+      case Constraint.Index index ->
+          index.columns().contains(column.id())
+              || index.layout().included().contains(column.id())
+              || Stream.concat(
+                      Stream.ofNullable(index.filter()), index.layout().expressions().stream())
+                  .anyMatch(code -> columnsIn(table, code).contains(column));
     };
   }
 
@@ -104,7 +120,7 @@ public final class StoredExpressions {
                         && !call.star()));
   }
 
-  static Expression parse(Table table, Code code) {
+  public static Expression parse(Table table, Code code) {
     Source source = new Source(table.name(), code.text());
     boolean isCondition =
         table.constraints().stream()

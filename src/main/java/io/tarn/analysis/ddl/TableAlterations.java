@@ -1,9 +1,11 @@
 package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TableDefinitionError;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.syntax.tree.ColumnDefinition;
@@ -44,6 +46,9 @@ final class TableAlterations {
 
   private static Table target(Context context, Name name) {
     return switch (context.names().find(name, Namespace.OBJECT)) {
+      case Table table when table.isPartitioned() || table.facet(Facet.PartitionOf.class) != null ->
+          throw GeneralError.UNSUPPORTED.error(
+              "altering a table with PostgreSQL's partitions in another dialect");
       case Table table -> table;
       case null ->
           throw TableDefinitionError.NO_TABLE_TO_ALTER
@@ -124,17 +129,7 @@ final class TableAlterations {
                     on,
                     !on || (old.untrusted() && !statement.checked()));
             case Constraint.ForeignKey old ->
-                new Constraint.ForeignKey(
-                    old.id(),
-                    old.name(),
-                    old.columns(),
-                    old.parent(),
-                    old.parentColumns(),
-                    old.onDelete(),
-                    old.onUpdate(),
-                    old.dialect(),
-                    on,
-                    !on || (old.untrusted() && !statement.checked()));
+                old.switched(on, !on || (old.untrusted() && !statement.checked()));
             case Constraint.Default _, Constraint.Index _ ->
                 throw TableDefinitionError.CONSTRAINT_ALWAYS_ON.error(constraint.name());
           });

@@ -19,10 +19,11 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A table's definition while a statement builds or changes it. */
-final class TableDraft {
+public final class TableDraft {
   private static final int MOST_COLUMNS = 4096;
   private static final int TABLE_PART = 9;
   private static final int COLUMN_PART = 5;
@@ -50,7 +51,7 @@ final class TableDraft {
     this.objectIds = objectIds;
   }
 
-  static TableDraft fresh(
+  public static TableDraft fresh(
       Context context, Identity identity, Table.Kind kind, LongSupplier objectIds) {
     return new TableDraft(
         context,
@@ -59,7 +60,7 @@ final class TableDraft {
         objectIds);
   }
 
-  static TableDraft altering(Context context, Table table) {
+  public static TableDraft altering(Context context, Table table) {
     Environment environment = context.uncached();
     TableDraft draft =
         new TableDraft(
@@ -71,7 +72,7 @@ final class TableDraft {
     return draft;
   }
 
-  Table table() {
+  public Table table() {
     return new Table(
         identity,
         kind,
@@ -81,11 +82,11 @@ final class TableDraft {
         List.copyOf(facets));
   }
 
-  Context context() {
+  public Context context() {
     return context;
   }
 
-  String name() {
+  public String name() {
     return identity.name();
   }
 
@@ -93,17 +94,17 @@ final class TableDraft {
    * Adds columns, constraints and indexes; {@code checked} says whether rows that exist will be
    * held to them.
    */
-  TableDraft add(TableDefinition elements, boolean checked) {
+  public TableDraft add(TableDefinition elements, boolean checked) {
     new ColumnDefinitions(this).add(elements);
     new ConstraintDefinitions(this).add(elements, checked);
     return this;
   }
 
-  int newColumnId() {
+  public int newColumnId() {
     return columnIds.getAsInt();
   }
 
-  void add(TableColumn column) {
+  public void add(TableColumn column) {
     requireFree(column.name());
     if (columns.size() == MOST_COLUMNS) {
       throw TableDefinitionError.TOO_MANY_COLUMNS.error(column.name(), name(), MOST_COLUMNS);
@@ -124,44 +125,97 @@ final class TableDraft {
   }
 
   /** Puts a column in the place of another; if its id is new, whatever had the old one follows. */
-  void replace(TableColumn old, TableColumn column) {
+  public void replace(TableColumn old, TableColumn column) {
     columns.set(columns.indexOf(old), column);
     if (old.id() != column.id()) {
-      constraints.replaceAll(constraint ->
-          constraint instanceof Constraint.Default(long id, String name, int owner, Code value)
-                  && owner == old.id()
-              ? new Constraint.Default(id, name, column.id(), value)
-              : constraint);
+      Renumbering moved = new Renumbering(old.id(), column.id());
+      constraints.replaceAll(constraint -> moved.inOwn(constraint, identity.id()));
+      facets.replaceAll(moved::in);
+      partitioning =
+          partitioning.stream()
+              .map(level -> new Table.Partition(moved.of(level.column()), level.transform()))
+              .toList();
       identity = Notes.moveColumn(identity, old.id(), column.id());
     }
   }
 
-  void remove(TableColumn column) {
+  public void remove(TableColumn column) {
     columns.remove(column);
+    facets.removeIf(
+        facet -> facet instanceof Facet.OwnedSequence owned && owned.column() == column.id());
+    facets.replaceAll(facet ->
+        facet instanceof Facet.Distribution spread && spread.columns().contains(column.id())
+            ? new Facet.Distribution(false, List.of())
+            : facet);
     identity = Notes.withoutColumn(identity, column.id());
   }
 
-  void add(Constraint constraint) {
+  public void add(Constraint constraint) {
     constraints.add(constraint);
   }
 
-  void replace(Constraint old, Constraint constraint) {
+  public void replace(Constraint old, Constraint constraint) {
     constraints.set(constraints.indexOf(old), constraint);
   }
 
-  void remove(Constraint constraint) {
+  public void remove(Constraint constraint) {
     constraints.remove(constraint);
+    facets.removeIf(facet ->
+        facet instanceof Facet.Deferrable deferral && deferral.constraint() == constraint.id());
+  }
+
+  public void add(Facet facet) {
+    facets.add(facet);
+  }
+
+  public void remove(Facet facet) {
+    facets.remove(facet);
+  }
+
+  /** Changes every expression that can read the table's row. */
+  public void rewriteCode(UnaryOperator<Code> change) {
+    columns.replaceAll(column ->
+        column.computed() == null ? column : column.withComputed(change.apply(column.computed())));
+    facets.replaceAll(facet ->
+        facet instanceof Facet.Partitioned(var strategy, var keys, String below)
+            ? new Facet.Partitioned(strategy, keys.stream().map(change).toList(), below)
+            : facet);
+    constraints.replaceAll(constraint ->
+        switch (constraint) {
+          case Constraint.Check old ->
+              new Constraint.Check(
+                  old.id(),
+                  old.name(),
+                  change.apply(old.condition()),
+                  old.enabled(),
+                  old.untrusted());
+          case Constraint.Index old ->
+              new Constraint.Index(
+                  old.id(),
+                  old.name(),
+                  old.kind(),
+                  old.columns(),
+                  old.clustered(),
+                  old.dialect(),
+                  old.filter() == null ? null : change.apply(old.filter()),
+                  new Constraint.Index.Layout(
+                      old.layout().descending(),
+                      old.layout().included(),
+                      old.layout().traits(),
+                      old.layout().expressions().stream().map(change).toList()));
+          case Constraint.Default _, Constraint.ForeignKey _ -> constraint;
+        });
   }
 
   void partitionBy(List<Table.Partition> levels) {
     partitioning = levels;
   }
 
-  void note(String key, String value) {
+  public void note(String key, @Nullable String value) {
     identity = Notes.with(identity, key, value);
   }
 
-  long newObjectId() {
+  public long newObjectId() {
     return objectIds.getAsLong();
   }
 
@@ -169,7 +223,8 @@ final class TableDraft {
    * The name that was written, which must be free, or else one in SQL Server's style, made unique
    * by the id.
    */
-  String constraintName(@Nullable String written, long id, String prefix, @Nullable String column) {
+  public String constraintName(
+      @Nullable String written, long id, String prefix, @Nullable String column) {
     if (written == null) {
       return prefix
           + "__"

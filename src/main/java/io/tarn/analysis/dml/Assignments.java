@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.query.ExpressionBinder;
@@ -47,7 +48,10 @@ final class Assignments {
     this.context = binder.context();
     this.destination = destination;
     this.binder = binder;
-    Iterator<Integer> places = destination.places(columnsOf(written)).iterator();
+    Iterator<Integer> places =
+        destination
+            .places(columnsOf(written), context.has(Language.Trait.STANDARD_INSERT))
+            .iterator();
     for (Dml.Assignment assignment : written) {
       Expr value = assignment.column() == null ? null : column(assignment, places.next());
       if (assignment.variable() != null) {
@@ -65,6 +69,9 @@ final class Assignments {
     requireOwnQualifier(Objects.requireNonNull(assignment.column()));
     if (column.identity() != null) {
       throw ChangeError.IDENTITY_UPDATED.error(column.name()).at(assignment.position());
+    }
+    if (!(assignment.value() instanceof Expression.Default)) {
+      Generated.checkUpdated(destination.table(), column);
     }
     Expr written = InsertList.bind(assignment.value(), binder, sequences, destination, place);
     Expr value =

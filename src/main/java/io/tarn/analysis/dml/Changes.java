@@ -13,12 +13,15 @@ import io.tarn.ir.program.Write;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.Trigger;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The way in for the statements that change rows, and for DDL that must fill or check a table. */
 public final class Changes {
@@ -33,8 +36,30 @@ public final class Changes {
           ExternalWrites.insert(context, table, insert);
       case Dml.Truncate truncate -> truncate(context, truncate);
       case Dml.Restore restore -> restore(context, restore);
+      case Dml change
+          when changeOf(change) instanceof Dml.Change head && ChangingEntries.areIn(head.with()) ->
+          ChangingEntries.bind(context, head.with(), scope -> write(context, statement, scope));
       default -> Outputs.forClient(context, write(context, statement, Scope.EMPTY));
     };
+  }
+
+  private static Dml.@Nullable Change changeOf(Dml statement) {
+    return switch (statement) {
+      case Dml.Insert insert -> insert.change();
+      case Dml.Update update -> update.change();
+      case Dml.Delete delete -> delete.change();
+      case Dml.Merge merge -> merge.change();
+      case Dml.Truncate _, Dml.Restore _ -> null;
+    };
+  }
+
+  /** Adds whole rows that a table had already, in another of its partitions. No trigger runs. */
+  public static Command move(Context context, Table table, Plan rows) {
+    WriteBuilder builder =
+        new WriteBuilder(
+            context, Destination.of(context, table), "INSERT", Set.of(Trigger.Event.INSERT));
+    builder.skipTriggers();
+    return builder.build(builder.inserting(rows, NewRows.byPlace(rows.columns())));
   }
 
   static Write write(Context context, Dml statement, Scope around) {
@@ -69,9 +94,12 @@ public final class Changes {
 
   /** Fails if the rows that a table has now break a key, a check or a foreign key of its own. */
   public static Command validate(Context context, Table table, Constraint constraint) {
+    return validate(context, table, constraint, Constraints.ALTER);
+  }
+
+  static Command validate(Context context, Table table, Constraint constraint, String verb) {
     Plan.Scan rows = Plan.Scan.of(table);
-    RowRule rule =
-        new Constraints(context, table, Constraints.ALTER).rule(constraint, rows.values());
+    RowRule rule = new Constraints(context, table, verb).rule(constraint, rows.values());
     return rule == null
         ? Command.NOTHING
         : new Command.QueryInto(rule.check(rows, false), List.of(), false);
@@ -86,7 +114,12 @@ public final class Changes {
         .anyMatch(reference -> reference.child().id() != table.id())) {
       throw ChangeError.TRUNCATE_REFERENCED.error(truncate.table());
     }
-    return new Command.Truncate(table);
+    return table.isPartitioned()
+        ? new Command.Steps(
+            context.observeSession(session -> session.catalog().leaves(table)).stream()
+                .map(leaf -> Deferred.<Command>of(new Command.Truncate(leaf)))
+                .toList())
+        : new Command.Truncate(table);
   }
 
   /** The past rows may break rules that were added since, or that involve other tables. */

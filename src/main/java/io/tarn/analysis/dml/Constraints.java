@@ -5,16 +5,20 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.TableError;
+import io.tarn.ir.error.ViolationError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.program.Command;
 import io.tarn.ir.program.RowRule;
 import io.tarn.ir.program.RowTest;
 import io.tarn.ir.result.ValueText;
+import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.type.Type;
@@ -48,12 +52,17 @@ final class Constraints {
   private final TableCode code;
   private final String verb;
 
+  /** Null where errors are SQL Server's. */
+  private final @Nullable Violations violations;
+
   /** Takes the kind of statement, as its errors name it. */
   Constraints(Context context, Table table, String verb) {
     this.context = context;
     this.table = table;
     this.code = new TableCode(context, table);
     this.verb = verb;
+    this.violations =
+        context.has(Language.Trait.DETAILED_VIOLATIONS) ? new Violations(context, table) : null;
   }
 
   static boolean isEnforced(Constraint constraint) {
@@ -88,20 +97,32 @@ final class Constraints {
 
   /** All the NOT NULL constraints as one. */
   RowRule notNull(List<Column> row) {
-    Expr name = Expr.nullOf(Type.STRING);
-    for (int place = row.size() - 1; place >= 0; place--) {
+    List<Expr.When> nulls = new ArrayList<>();
+    for (int place = 0; place < row.size(); place++) {
       TableColumn column = table.columns().get(place);
       if (!column.nullable()) {
-        name = Expr.choose(new Expr.IsNull(row.get(place)), Expr.string(column.name()), name);
+        nulls.add(new Expr.When(new Expr.IsNull(row.get(place)), Expr.string(column.name())));
       }
     }
+    Expr none = Expr.nullOf(Type.STRING);
+    Expr name = nulls.isEmpty() ? none : new Expr.Case(nulls, none, Type.STRING);
     return new RowRule(
-        new RowTest(new Expr.Not(new Expr.IsNull(name)), List.of()),
-        nullFailure(name, Type.Simple.BOOLEAN));
+        new RowTest(Expr.or(nulls.stream().map(Expr.When::condition).toList()), List.of()),
+        violations == null
+            ? nullFailure(name, Type.Simple.BOOLEAN)
+            : violations.ofRow(ViolationError.NULL_IN_NEW_ROW, name, row));
   }
 
   private RowRule check(Constraint.Check check, List<Column> row) {
     Expr condition = code.condition(check.condition(), row);
+    if (violations != null) {
+      Expr name = Expr.string(check.name());
+      return new RowRule(
+          new RowTest(new Expr.Not(condition), List.of()),
+          verb.equals(ALTER)
+              ? violations.failure(ViolationError.CHECK_OF_OLD_ROW, name, Expr.string(""))
+              : violations.ofRow(ViolationError.CHECK_OF_NEW_ROW, name, row));
+    }
     List<Integer> ids =
         Contents.of(condition).freeColumns().stream()
             .map(column -> table.columns().get(row.indexOf(column)).id())
@@ -124,7 +145,49 @@ final class Constraints {
         Type.Simple.BOOLEAN);
   }
 
+  /** That a partition's row lies within its bounds. */
+  RowRule bounds(List<Column> row) {
+    return new RowRule(
+        new RowTest(new Expr.Not(PartitionKeys.admits(context, table, row)), List.of()),
+        new Violations(context, table)
+            .ofRow(ViolationError.BOUND_OF_NEW_ROW, Expr.string(""), row));
+  }
+
+  /** What lets a rule of this constraint wait for the commit, if anything does. */
+  RowRule.@Nullable Deferral deferral(Constraint constraint) {
+    if (!(table.deferralOf(constraint) instanceof Facet.Deferrable(long id, boolean initially))) {
+      return null;
+    }
+    return new RowRule.Deferral(
+        id,
+        initially,
+        context.defer(later ->
+            later.names().byId(table.id()) instanceof Table now
+                ? now.constraints().stream()
+                    .filter(each -> each.id() == id)
+                    .findFirst()
+                    .map(each -> Changes.validate(later, now, each, verb))
+                    .orElse(Command.NOTHING)
+                : Command.NOTHING));
+  }
+
   private RowRule unique(Constraint.Index index, List<Column> row) {
+    if (violations != null) {
+      List<String> names =
+          Stream.concat(
+                  index.columns().stream().map(id -> table.column(id).name()),
+                  index.layout().expressions().stream().map(Code::text))
+              .toList();
+      boolean isOld = verb.equals(ALTER);
+      return new RowRule(
+          sameKey(index, row, RowTest.Count.SEVERAL),
+          violations.ofKey(
+              isOld ? ViolationError.KEY_OF_OLD_ROW : ViolationError.KEY_OF_NEW_ROW,
+              index,
+              names,
+              code.keyOf(index, row),
+              isOld ? "is duplicated" : "already exists"));
+    }
     ChangeError error =
         verb.equals(ALTER)
             ? ChangeError.EXISTING_DUPLICATE_KEY
@@ -137,8 +200,7 @@ final class Constraints {
                 index.kind() == Constraint.Index.Kind.PRIMARY_KEY ? "PRIMARY KEY" : "UNIQUE KEY"),
             Expr.string(index.name()),
             Expr.string(code.schemaAndName()),
-            new Expr.Call(
-                KEY_TEXT, List.copyOf(TableCode.pick(table, index.columns(), row)), Type.STRING));
+            new Expr.Call(KEY_TEXT, code.keyOf(index, row), Type.STRING));
     return new RowRule(
         sameKey(index, row, RowTest.Count.SEVERAL),
         new Expr.Fail(error, arguments, Type.Simple.BOOLEAN));
@@ -147,12 +209,15 @@ final class Constraints {
   /** Whether an index covers a row, and so many of the table's rows have its key. */
   RowTest sameKey(Constraint.Index index, List<Column> row, RowTest.Count count) {
     Plan.Scan scan = Plan.Scan.of(table);
-    boolean nullable = index.columns().stream().anyMatch(id -> table.column(id).nullable());
+    boolean nullable =
+        index.columns().isEmpty()
+            || index.columns().stream().anyMatch(id -> table.column(id).nullable());
     boolean nullsClash =
-        code.authored(index.dialect()).has(Language.Trait.KEYS_TAKE_NULL_AS_A_VALUE);
+        index.has(Constraint.Index.Trait.NULLS_CLASH)
+            || code.authored(index.dialect()).has(Language.Trait.KEYS_TAKE_NULL_AS_A_VALUE);
     List<Expr> covered = new ArrayList<>();
     if (nullable && !nullsClash) {
-      covered.addAll(References.allPresent(TableCode.pick(table, index.columns(), row)));
+      covered.addAll(References.allPresent(code.keyOf(index, row)));
     }
     if (index.filter() != null) {
       covered.add(code.condition(index.filter(), row));
@@ -172,7 +237,7 @@ final class Constraints {
   private List<Expr> key(Constraint.Index index, List<Column> row) {
     TypeRules rules = code.authored(index.dialect()).rules();
     List<Expr> key = new ArrayList<>();
-    TableCode.pick(table, index.columns(), row).forEach(part -> key.add(rules.equalityKey(part)));
+    code.keyOf(index, row).forEach(part -> key.add(rules.equalityKey(part)));
     if (index.filter() != null) {
       key.add(Expr.choose(code.condition(index.filter(), row), Expr.TRUE, Expr.FALSE));
     }

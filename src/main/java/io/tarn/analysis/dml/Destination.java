@@ -1,14 +1,18 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.ExternalTable;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
@@ -71,6 +75,15 @@ record Destination(
       Set<Trigger.Event> events,
       List<Name> written) {
     requireWritable(context, item);
+    for (Name column : context.has(Language.Trait.STANDARD_INSERT) ? written : List.<Name>of()) {
+      if (item instanceof FromItem.Named named
+          && range.fields().stream()
+              .noneMatch(field -> field.name().equalsIgnoreCase(column.last()))) {
+        throw RelationError.NO_SUCH_COLUMN
+            .error(column, " of relation \"" + named.name().last() + "\"")
+            .at(column.position());
+      }
+    }
     if (item instanceof FromItem.Named named
         && range.path().size() + (named.alias() == null ? 0 : 1) > 1
         && context.names().object(named.name()) instanceof View view) {
@@ -83,6 +96,10 @@ record Destination(
     List<Lineage.@Nullable Origin> origins = new ArrayList<>();
     range.fields().forEach(field -> origins.add(Lineage.of(field.column(), rows, name)));
     Plan.Scan scan = onlyScan(range, origins, written);
+    if (scan.table().facet(Facet.Materialized.class) != null) {
+      throw RelationError.WRONG_OBJECT_TYPE.error(
+          "cannot change materialized view \"" + scan.table().name() + "\"");
+    }
     return new Destination(
         scan.table(),
         range,
@@ -190,13 +207,18 @@ record Destination(
 
   /** The places in the table of columns that a statement assigns. */
   List<Integer> places(List<Name> names) {
+    return places(names, false);
+  }
+
+  /** The same, where a generated column may be named in order to be given DEFAULT. */
+  List<Integer> places(List<Name> names, boolean mayBeComputed) {
     List<Integer> found = new ArrayList<>();
     for (Name name : names) {
       int place = places.get(fieldIndex(range, name));
       if (found.contains(place)) {
         throw ChangeError.COLUMN_ASSIGNED_TWICE.error(name.last()).at(name.position());
       }
-      if (table.columns().get(place).computed() != null) {
+      if (!mayBeComputed && table.columns().get(place).computed() != null) {
         throw ChangeError.COMPUTED_COLUMN_ASSIGNED.error(name.last()).at(name.position());
       }
       found.add(place);
@@ -212,6 +234,26 @@ record Destination(
     return places.stream()
         .filter(place -> column(place).computed() == null && column(place).identity() == null)
         .toList();
+  }
+
+  /** The target's fields under another name, with the values of some row of the table. */
+  Range over(List<String> path, List<Column> row) {
+    List<Range.Field> fields = new ArrayList<>();
+    for (int i = 0; i < places.size(); i++) {
+      Range.Field field = range.fields().get(i);
+      if (places.get(i) != DERIVED) {
+        fields.add(new Range.Field(field.name(), row.get(places.get(i)), field.visibility()));
+      }
+    }
+    return new Range(path, fields, Range.Methods.NONE);
+  }
+
+  /** What tells a row from all the others. Each partition numbers its own. */
+  List<Expr> rowKey(Context context) {
+    Column id = Objects.requireNonNull(rowId());
+    return table.isPartitioned()
+        ? List.of(id, new Routes(context, table).leafOf(old))
+        : List.of(id);
   }
 
   TableColumn column(int place) {

@@ -1,33 +1,67 @@
 package io.tarn.analysis.dml;
 
+import com.google.common.collect.Maps;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.RowFunctions;
-import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.Setting;
+import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The columns that an INSERT fills, and the values that go into them. */
 final class InsertList {
   private final Context context;
   private final Destination destination;
   private final boolean isListed;
+  private final boolean isStandard;
+  private final Dml.Overriding overriding;
   private final List<Integer> places;
 
-  InsertList(Context context, Destination destination, List<Name> columns) {
+  InsertList(
+      Context context, Destination destination, List<Name> columns, Dml.Overriding overriding) {
     this.context = context;
     this.destination = destination;
     this.isListed = !columns.isEmpty();
+    this.isStandard = context.has(Language.Trait.STANDARD_INSERT);
+    this.overriding = overriding;
+    Set<String> seen = new HashSet<>();
+    for (Name column : columns) {
+      if (isStandard && !seen.add(column.last())) {
+        throw RelationError.COLUMN_REPEATED.error(column).at(column.position());
+      }
+    }
     this.places =
-        new ArrayList<>(isListed ? destination.places(columns) : destination.unlistedPlaces());
+        new ArrayList<>(
+            isListed
+                ? destination.places(columns, isStandard)
+                : isStandard ? destination.places() : destination.unlistedPlaces());
+  }
+
+  /** Checks a column that gets something other than DEFAULT. */
+  void checkGiven(int place) {
+    Generated.checkInserted(destination.table(), destination.column(place), overriding);
+  }
+
+  /** Takes values by place, and leaves out those that OVERRIDING USER VALUE sets aside. */
+  Map<Integer, Expr> overridden(Map<Integer, Expr> values) {
+    return Maps.filterKeys(
+        values,
+        place ->
+            overriding != Dml.Overriding.USER_VALUE
+                || destination.table().identityOf(destination.column(place)).isEmpty());
   }
 
   /**
@@ -45,6 +79,12 @@ final class InsertList {
 
   /** The places that so many values go to, from a VALUES clause or else from a query. */
   List<Integer> places(int width, boolean fromValues) {
+    if (isStandard && !isListed && width <= places.size()) {
+      if (places.subList(0, width).contains(Destination.DERIVED)) {
+        throw ChangeError.TARGET_HAS_DERIVED_FIELD.error(destination.name());
+      }
+      return places.subList(0, width);
+    }
     int identity = destination.identityPlace();
     if (width != places.size()) {
       throw !isListed && identity >= 0 && width == places.size() + 1
@@ -58,7 +98,8 @@ final class InsertList {
   /** Checks that an identity value is given exactly when IDENTITY_INSERT is on. */
   void requireIdentityAsSet(boolean isGiven) {
     Table table = destination.table();
-    if (destination.identityPlace() >= 0
+    if (!isStandard
+        && destination.identityPlace() >= 0
         && destination.instead().isEmpty()
         && isGiven != context.setting(Setting.IDENTITY_INSERT).equals(table.id())) {
       throw (isGiven ? ChangeError.IDENTITY_GIVEN : ChangeError.IDENTITY_NOT_GIVEN)
@@ -96,6 +137,6 @@ final class InsertList {
   /** Makes a value fit a column. */
   static Expr stored(Context context, Expr value, TableColumn column, Position position) {
     return ExpressionBinder.at(
-        position, () -> context.rules().convert(value, column.type(), TypeRules.Conversion.STORE));
+        position, () -> ColumnValues.fit(context, value, column, "expression"));
   }
 }

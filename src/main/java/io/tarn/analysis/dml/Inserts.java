@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.CommonTables;
 import io.tarn.analysis.query.ExpressionBinder;
@@ -22,7 +23,6 @@ import io.tarn.ir.program.Write;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
-import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
@@ -59,9 +59,15 @@ final class Inserts {
     this.insert = insert;
     this.scope = CommonTables.declare(context, change.with(), change.options(), around);
     this.destination = destination(context, change.target(), scope, insert.columns());
-    this.list = new InsertList(context, destination, insert.columns());
+    this.list = new InsertList(context, destination, insert.columns(), insert.overriding());
     this.builder =
-        new WriteBuilder(context, destination, "INSERT", INSERT, change.outputs(), List.of());
+        new WriteBuilder(
+            context,
+            destination,
+            "INSERT",
+            Upserts.events(insert.onConflict()),
+            change.outputs(),
+            List.of());
   }
 
   static Destination destination(Context context, FromItem item, Scope scope, List<Name> columns) {
@@ -84,9 +90,10 @@ final class Inserts {
       Context context, Destination destination, List<Integer> places, List<Column> columns) {
     Map<Integer, Expr> values = new LinkedHashMap<>();
     for (int i = 0; i < places.size(); i++) {
-      Type type = destination.column(places.get(i)).type();
       values.put(
-          places.get(i), context.rules().convert(columns.get(i), type, TypeRules.Conversion.STORE));
+          places.get(i),
+          ColumnValues.fit(
+              context, columns.get(i), destination.column(places.get(i)), "expression"));
     }
     return values;
   }
@@ -104,8 +111,7 @@ final class Inserts {
       case Dml.Rows.Executed(Statement call) -> executed(call);
       case Dml.Rows.Of(Query query) -> {
         if (query.body() instanceof QueryBody.Values values && query.equals(Query.of(values))) {
-          List<Integer> places = list.places(values.rows().getFirst().size(), true);
-          yield build(values(values, places), places);
+          yield listed(values, list.places(values.rows().getFirst().size(), true));
         }
         yield query.body() instanceof QueryBody.Select select
                 && select.from().size() == 1
@@ -118,7 +124,34 @@ final class Inserts {
 
   private Write queried(Query query, Scope visible) {
     Plan rows = new QueryBinder(context).bind(query, visible);
-    return build(rows, list.places(rows.columns().size(), false));
+    List<Integer> places = list.places(rows.columns().size(), false);
+    places.forEach(list::checkGiven);
+    return build(rows, places);
+  }
+
+  /** A column that is DEFAULT in every row is left out, so that its values are made all at once. */
+  private Write listed(QueryBody.Values values, List<Integer> places) {
+    for (List<Expression> row : values.rows()) {
+      if (row.size() != places.size()) {
+        throw QueryError.ROW_WIDTHS_DIFFER.error().at(row.getFirst().position());
+      }
+    }
+    List<Integer> given =
+        IntStream.range(0, places.size())
+            .filter(i ->
+                !values.rows().stream().allMatch(row -> row.get(i) instanceof Expression.Default))
+            .boxed()
+            .toList();
+    given.forEach(i -> list.checkGiven(places.get(i)));
+    if (given.isEmpty()
+        || given.size() == places.size()
+        || !context.has(Language.Trait.STANDARD_INSERT)) {
+      return build(values(values, places), places);
+    }
+    List<Integer> kept = given.stream().map(places::get).toList();
+    List<List<Expression>> rows =
+        values.rows().stream().map(row -> given.stream().map(row::get).toList()).toList();
+    return build(values(new QueryBody.Values(rows, List.of(), values.position()), kept), kept);
   }
 
   /** The change in the FROM clause is the statement, and this insert takes its OUTPUT. */
@@ -143,7 +176,10 @@ final class Inserts {
     Map<Integer, Expr> values = stored(context, destination, places, rows.columns());
     values.putAll(fixed);
     Plan limited = WriteBuilder.limited(context, rows, insert.change().top(), scope);
-    return builder.build(builder.inserting(limited, values));
+    return insert.onConflict() == null
+        ? builder.build(builder.inserting(limited, list.overridden(values)))
+        : new Upserts(context, destination, insert.onConflict())
+            .bind(limited, list.overridden(values), scope, builder);
   }
 
   private void bindPartition() {
@@ -190,9 +226,7 @@ final class Inserts {
     List<List<Expr>> rows = new ArrayList<>();
     List<Plan> sources = new ArrayList<>();
     for (List<Expression> written : values.rows()) {
-      if (written.size() != places.size()) {
-        throw QueryError.ROW_WIDTHS_DIFFER.error().at(written.getFirst().position());
-      }
+
       RowFunctions sequences = new RowFunctions(List.of());
       List<Expr> row = new ArrayList<>();
       for (Expression cell : written) {
@@ -229,7 +263,7 @@ final class Inserts {
             .toList();
     List<Expr> cells = given.stream().map(row -> rows.get(row).get(index)).toList();
     List<Expr> unified =
-        cells.size() < 2
+        cells.size() < 2 || context.has(Language.Trait.STANDARD_INSERT)
             ? cells
             : ExpressionBinder.at(values.position(), () -> context.rules().unify(cells));
     for (int i = 0; i < given.size(); i++) {

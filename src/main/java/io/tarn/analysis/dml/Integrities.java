@@ -73,7 +73,7 @@ final class Integrities {
       Stream.concat(
               table.constraints().stream().filter(Constraint.Index.class::isInstance),
               table.constraints().stream().filter(each -> !(each instanceof Constraint.Index)))
-          .filter(Constraints::isEnforced)
+          .filter(constraint -> Constraints.isEnforced(constraint) && !table.isPartitioned())
           .forEach(constraint ->
               add(constraint, constraints, events.contains(Trigger.Event.INSERT), updated));
       destination
@@ -105,7 +105,11 @@ final class Integrities {
             Stream.of(concerned, test.condition())
                 .filter(part -> !part.equals(Expr.TRUE))
                 .toList());
-    rules.add(new RowRule(new RowTest(condition, test.lookups()), rule.failure()));
+    rules.add(
+        new RowRule(
+            new RowTest(condition, test.lookups()),
+            rule.failure(),
+            constraints.deferral(constraint)));
     if (constraint instanceof Constraint.ForeignKey key
         && key.parent() != destination.table().id()) {
       parents.add(test.lookups().getFirst().table().table());
@@ -141,7 +145,9 @@ final class Integrities {
       List<Column> newKey) {
     if (action == Constraint.ForeignKey.Action.NO_ACTION
         || action == Constraint.ForeignKey.Action.RESTRICT) {
-      rules.add(reference.childRule(condition, destination.old(), verb));
+      rules.add(
+          reference.childRule(
+              condition, destination.old(), verb, action == Constraint.ForeignKey.Action.RESTRICT));
       return;
     }
     Plan changedParents = new Plan.Filter(changed, condition);

@@ -45,6 +45,10 @@ final class Merges {
   private final Input target;
   private final Input source;
   private final Destination destination;
+
+  /** The clauses that change something. */
+  private final List<Dml.Merge.When> acting;
+
   private final Set<Trigger.Event> events = EnumSet.noneOf(Trigger.Event.class);
 
   /** These are NULL in a row that lacks one side of the join. */
@@ -59,8 +63,15 @@ final class Merges {
     this.outer = CommonTables.declare(context, change.with(), change.options(), around);
     this.target = new FromBinder(context).bind(change.target(), outer);
     this.source = new FromBinder(context).bind(merge.source(), outer);
+    this.acting =
+        merge.clauses().stream()
+            .filter(clause -> !(clause.action() instanceof Dml.Merge.SkipRow))
+            .toList();
+    if (acting.isEmpty()) {
+      throw GeneralError.UNSUPPORTED.error("a MERGE whose only action is DO NOTHING");
+    }
     List<Name> written = new ArrayList<>();
-    for (Dml.Merge.When clause : merge.clauses()) {
+    for (Dml.Merge.When clause : acting) {
       events.add(eventOf(clause));
       if (clause.action() instanceof Dml.Merge.UpdateRow update) {
         written.addAll(Assignments.columnsOf(update.assignments()));
@@ -78,6 +89,7 @@ final class Merges {
       case Dml.Merge.InsertRow _ -> Trigger.Event.INSERT;
       case Dml.Merge.UpdateRow _ -> Trigger.Event.UPDATE;
       case Dml.Merge.DeleteRow _ -> Trigger.Event.DELETE;
+      case Dml.Merge.SkipRow _ -> throw new IllegalArgumentException("no event: " + clause);
     };
   }
 
@@ -93,12 +105,12 @@ final class Merges {
             Plan.extend(joined(), List.of(number)), new Expr.Not(new Expr.IsNull(number.column())));
     Plan rows =
         WriteBuilder.limited(context, withoutRepeatedDeletes(found), merge.change().top(), outer);
-    if (merge.clauses().size() == 1) {
-      return builder.build(changes(merge.clauses().getFirst(), rows, builder));
+    if (acting.size() == 1) {
+      return builder.build(changes(acting.getFirst(), rows, builder));
     }
     Plan.PreviousRows staged = Write.placeholder(rows.columns());
     List<Plan> branches = new ArrayList<>();
-    for (Dml.Merge.When clause : merge.clauses()) {
+    for (Dml.Merge.When clause : acting) {
       Expr isOwn =
           new Expr.Compare(Comparison.EQUAL, number.column(), Expr.integer(branches.size()));
       branches.add(changes(clause, new Plan.Filter(staged, isOwn), builder));
@@ -222,10 +234,14 @@ final class Merges {
     for (int i = merge.clauses().size() - 1; i >= 0; i--) {
       Dml.Merge.When clause = merge.clauses().get(i);
       if (clause.match() == match) {
+        Expr own =
+            acting.contains(clause)
+                ? Expr.integer(acting.indexOf(clause))
+                : Expr.nullOf(Type.Int.INT32);
         number =
             clause.test() == null
-                ? Expr.integer(i)
-                : Expr.choose(binder(match).condition(clause.test()), Expr.integer(i), number);
+                ? own
+                : Expr.choose(binder(match).condition(clause.test()), own, number);
       }
     }
     return number;
@@ -237,14 +253,16 @@ final class Merges {
   private Plan withoutRepeatedDeletes(Plan rows) {
     boolean onlyDeletes =
         has(Dml.Merge.Match.MATCHED)
-            && merge.clauses().stream()
+            && acting.stream()
                 .filter(clause -> clause.match() == Dml.Merge.Match.MATCHED)
                 .allMatch(clause -> eventOf(clause) == Trigger.Event.DELETE);
     Column rowId = destination.rowId();
-    if (!onlyDeletes || rowId == null || !context.has(Language.Trait.UPDATE_TAKES_ANY_MATCH)) {
+    if (!onlyDeletes
+        || rowId == null
+        || !context.has(Language.Trait.MERGE_TAKES_EACH_ACTION_ONCE)) {
       return rows;
     }
-    Plan.Filter first = Updates.firstOfEach(rows, List.of(rowId));
+    Plan.Filter first = Updates.firstOfEach(rows, destination.rowKey(context));
     return new Plan.Filter(
         first.input(), Expr.or(List.of(first.condition(), new Expr.IsNull(rowId))));
   }
@@ -256,6 +274,8 @@ final class Merges {
         () ->
             switch (clause.action()) {
               case Dml.Merge.DeleteRow _ -> builder.deleting(rows);
+              case Dml.Merge.SkipRow _ ->
+                  throw new IllegalArgumentException("no change: " + clause);
               case Dml.Merge.InsertRow insert -> inserting(insert, binder, rows, builder);
               case Dml.Merge.UpdateRow(var written) -> {
                 Assignments assignments = new Assignments(destination, binder, written);
@@ -269,7 +289,7 @@ final class Merges {
 
   private Plan inserting(
       Dml.Merge.InsertRow insert, ExpressionBinder binder, Plan rows, WriteBuilder builder) {
-    InsertList list = new InsertList(context, destination, insert.columns());
+    InsertList list = new InsertList(context, destination, insert.columns(), insert.overriding());
     if (insert.values().isEmpty()) {
       list.requireIdentityAsSet(false);
       return builder.inserting(rows, Map.of());
@@ -278,10 +298,13 @@ final class Merges {
     Map<Integer, Expr> values = new HashMap<>();
     for (int place : list.places(insert.values().size(), true)) {
       Expression written = insert.values().get(values.size());
+      if (!(written instanceof Expression.Default)) {
+        list.checkGiven(place);
+      }
       Expr value = InsertList.bind(written, binder, sequences, destination, place);
       values.put(
           place, InsertList.stored(context, value, destination.column(place), written.position()));
     }
-    return builder.inserting(sequences.addTo(rows), values);
+    return builder.inserting(sequences.addTo(rows), list.overridden(values));
   }
 }

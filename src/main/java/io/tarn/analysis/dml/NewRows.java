@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
@@ -12,13 +13,17 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.RowRule;
 import io.tarn.ir.program.RowTest;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -34,6 +39,11 @@ final class NewRows {
 
   /** IGNORE_DUP_KEY does not apply to MERGE. */
   private final boolean ignoresDuplicates;
+
+  /** Whether one error names all of a row, rather than each column failing by itself. */
+  private final boolean failsByRow;
+
+  private boolean checksBounds;
 
   /** The places of the columns that an UPDATE can change, computed ones included. */
   private final Set<Integer> updated = new TreeSet<>();
@@ -54,8 +64,21 @@ final class NewRows {
     this.code = new TableCode(context, table);
     this.constraints = new Constraints(context, table, verb);
     this.ignoresDuplicates = verb.equals("INSERT") && destination.instead().isEmpty();
+    this.failsByRow = context.has(Language.Trait.DETAILED_VIOLATIONS);
+    this.checksBounds = table.facet(Facet.PartitionOf.class) != null;
     this.after = after;
     this.kept = kept;
+  }
+
+  static Map<Integer, Expr> byPlace(List<Column> row) {
+    Map<Integer, Expr> values = new HashMap<>();
+    row.forEach(column -> values.put(values.size(), column));
+    return values;
+  }
+
+  /** The rows come through the table's parent, which has chosen it by its bounds. */
+  void trustBounds() {
+    checksBounds = false;
   }
 
   Set<Column> updatedColumns() {
@@ -138,7 +161,7 @@ final class NewRows {
     if (destination.instead().isEmpty()) {
       for (int place = 0; place < row.size(); place++) {
         TableColumn column = destination.column(place);
-        if (!column.nullable() && changed.contains(row.get(place))) {
+        if (!failsByRow && !column.nullable() && changed.contains(row.get(place))) {
           Expr failure = constraints.nullFailure(Expr.string(column.name()), column.type());
           values.set(place, new Expr.Coalesce(List.of(row.get(place), failure), column.type()));
         }
@@ -153,11 +176,8 @@ final class NewRows {
 
   private Expr guarded(Expr value, List<Column> row, Set<Column> changed, boolean isNew) {
     List<Expr.When> failures = new ArrayList<>();
-    for (Constraint.Check check : table.constraints(Constraint.Check.class)) {
-      RowRule rule = check.enabled() ? constraints.rule(check, row) : null;
-      if (rule != null
-          && Integrities.readsOnlyItsRow(rule)
-          && (isNew || Integrities.reads(rule, changed))) {
+    for (RowRule rule : ownRules(row)) {
+      if (Integrities.readsOnlyItsRow(rule) && (isNew || Integrities.reads(rule, changed))) {
         Expr.Fail failure = rule.failure();
         failures.add(
             new Expr.When(
@@ -166,6 +186,26 @@ final class NewRows {
       }
     }
     return failures.isEmpty() ? value : new Expr.Case(failures, value, value.type());
+  }
+
+  /**
+   * A partitioned table leaves its constraints to its partitions. PostgreSQL takes checks by name.
+   */
+  private List<RowRule> ownRules(List<Column> row) {
+    List<RowRule> rules = new ArrayList<>();
+    if (!table.isPartitioned()) {
+      if (failsByRow && !table.columns().stream().allMatch(TableColumn::nullable)) {
+        rules.add(constraints.notNull(row));
+      }
+      table.constraints(Constraint.Check.class).stream()
+          .filter(Constraint.Check::enabled)
+          .sorted(Comparator.comparing(check -> failsByRow ? check.name() : ""))
+          .forEach(check -> rules.add(Objects.requireNonNull(constraints.rule(check, row))));
+    }
+    if (checksBounds) {
+      rules.add(constraints.bounds(row));
+    }
+    return rules;
   }
 
   /** Under IGNORE_DUP_KEY, only the first row with each key that is new goes in. */

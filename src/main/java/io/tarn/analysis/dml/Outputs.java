@@ -1,10 +1,12 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.SelectList;
+import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -54,6 +56,21 @@ final class Outputs {
       return List.of();
     }
     List<Range> ranges = new ArrayList<>(others);
+    if (context.has(Language.Trait.RETURNING_SEES_TARGET)) {
+      ranges.addFirst(
+          layout.after().isEmpty()
+              ? destination.range()
+              : destination.over(destination.range().path(), layout.after()));
+    } else {
+      addTransitions(ranges);
+    }
+    ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY.nested(ranges));
+    return outputs.stream()
+        .map(output -> ExpressionBinder.at(output.position(), () -> bind(output, binder)))
+        .toList();
+  }
+
+  private void addTransitions(List<Range> ranges) {
     if (isMerge || !layout.after().isEmpty()) {
       ranges.add(inserted());
     }
@@ -63,26 +80,14 @@ final class Outputs {
     if (isMerge) {
       ranges.add(Range.of(List.of(), List.of(action())));
     }
-    ExpressionBinder binder = new ExpressionBinder(context, Scope.EMPTY.nested(ranges));
-    return outputs.stream()
-        .map(output -> ExpressionBinder.at(output.position(), () -> bind(output, binder)))
-        .toList();
   }
 
   private Range inserted() {
-    List<Range.Field> fields = new ArrayList<>();
-    for (int i = 0; i < destination.places().size(); i++) {
-      int place = destination.places().get(i);
-      Range.Field field = destination.range().fields().get(i);
-      if (place != Destination.DERIVED) {
-        Column column =
-            layout.after().isEmpty()
-                ? constant("", Expr.nullOf(field.column().type()))
-                : layout.after().get(place);
-        fields.add(new Range.Field(field.name(), column, field.visibility()));
-      }
-    }
-    return new Range(List.of("inserted"), fields, Range.Methods.NONE);
+    return destination.over(
+        List.of("inserted"),
+        layout.after().isEmpty()
+            ? destination.old().stream().map(old -> constant("", Expr.nullOf(old.type()))).toList()
+            : layout.after());
   }
 
   private Column action() {
@@ -104,6 +109,9 @@ final class Outputs {
         throw ChangeError.SUBQUERY_IN_OUTPUT.error().at(item.position());
       }
       Expr value = Rewriter.substituting(constants).expr(item.value());
+      if (value.type() == Type.Simple.UNKNOWN) {
+        value = context.rules().convert(value, Type.STRING, TypeRules.Conversion.IMPLICIT);
+      }
       boolean isUntyped = value.type() == Type.Simple.NULL && output.into() == null;
       values.add(
           Computed.fresh(
@@ -117,7 +125,8 @@ final class Outputs {
 
   /** A statement whose table has triggers may not send its OUTPUT to the client. */
   static Write forClient(Context context, Write write) {
-    if (write.returned().stream().anyMatch(output -> output.into() == null)
+    if (!context.has(Language.Trait.RETURNING_SEES_TARGET)
+        && write.returned().stream().anyMatch(output -> output.into() == null)
         && !Triggers.on(context, write.table(), write.events()).isEmpty()) {
       throw ChangeError.OUTPUT_WITH_TRIGGERS.error(write.table().name());
     }
@@ -134,7 +143,9 @@ final class Outputs {
       throw ChangeError.OUTPUT_INTO_TRIGGERS.error(target.name());
     }
     Plan.PreviousRows rows = Write.placeholder(Computed.columnsOf(values));
-    List<Integer> places = new InsertList(context, target, columns).places(values.size(), false);
+    List<Integer> places =
+        new InsertList(context, target, columns, Dml.Overriding.NOTHING)
+            .places(values.size(), false);
     return new Write.Into(rows, Inserts.plain(context, target, places, rows));
   }
 }

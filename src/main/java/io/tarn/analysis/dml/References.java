@@ -1,8 +1,10 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.ViolationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
@@ -33,7 +35,8 @@ final class References {
   static List<Reference> to(Context context, Table parent) {
     List<Reference> found = new ArrayList<>();
     for (CatalogObject dependent : Triggers.dependents(context, parent)) {
-      if (dependent instanceof Table child) {
+      // A partitioned table leaves its keys to its partitions.
+      if (dependent instanceof Table child && !child.isPartitioned()) {
         for (Constraint.ForeignKey key : child.constraints(Constraint.ForeignKey.class)) {
           if (key.parent() == parent.id()) {
             found.add(new Reference(context, child, key, parent));
@@ -44,7 +47,7 @@ final class References {
     return found;
   }
 
-  static List<Expr> allPresent(List<Column> values) {
+  static List<Expr> allPresent(List<? extends Expr> values) {
     return values.stream().<Expr>map(value -> new Expr.Not(new Expr.IsNull(value))).toList();
   }
 
@@ -69,12 +72,20 @@ final class References {
           lookup(parents, inParent(parents.values()), inChild(row), RowTest.Count.NONE);
       return new RowRule(
           new RowTest(Expr.and(allPresent(inChild(row))), List.of(lookup)),
-          new Constraints(context, parent, verb)
-              .conflict(
-                  ChangeError.REFERENCE_CONFLICT,
-                  isWithinOneTable() ? "FOREIGN KEY SAME TABLE" : "FOREIGN KEY",
-                  key,
-                  key.parentColumns()));
+          context.has(Language.Trait.DETAILED_VIOLATIONS)
+              ? new Violations(context, child)
+                  .ofKey(
+                      ViolationError.PARENT_MISSING,
+                      key,
+                      names(child, key.columns()),
+                      inChild(row),
+                      "is not present in table \"" + parent.name() + "\"")
+              : new Constraints(context, parent, verb)
+                  .conflict(
+                      ChangeError.REFERENCE_CONFLICT,
+                      isWithinOneTable() ? "FOREIGN KEY SAME TABLE" : "FOREIGN KEY",
+                      key,
+                      key.parentColumns()));
     }
 
     /** Whether a parent's old row meets a condition and has children. */
@@ -89,19 +100,36 @@ final class References {
     }
 
     /** That a parent's old key must have no children, unless another row has that key now. */
-    RowRule childRule(Expr condition, List<Column> oldRow, String verb) {
+    RowRule childRule(Expr condition, List<Column> oldRow, String verb, boolean restricts) {
       RowTest test = hasChildren(condition, oldRow);
       Plan.Scan parents = Plan.Scan.of(parent);
       RowTest.Lookup gone =
           lookup(parents, inParent(parents.values()), inParent(oldRow), RowTest.Count.NONE);
       return new RowRule(
-          new RowTest(test.condition(), List.of(test.lookups().getFirst(), gone)),
-          new Constraints(context, child, verb)
-              .conflict(
-                  ChangeError.REFERENCE_CONFLICT,
-                  isWithinOneTable() ? "SAME TABLE REFERENCE" : "REFERENCE",
-                  key,
-                  key.columns()));
+          restricts
+              ? test
+              : new RowTest(test.condition(), List.of(test.lookups().getFirst(), gone)),
+          context.has(Language.Trait.DETAILED_VIOLATIONS)
+              ? Violations.naming(
+                  new Violations(context, child)
+                      .ofKey(
+                          ViolationError.PARENT_NEEDED,
+                          key,
+                          names(parent, key.parentColumns()),
+                          inParent(oldRow),
+                          "is still referenced from table \"" + child.name() + "\""),
+                  parent)
+              : new Constraints(context, child, verb)
+                  .conflict(
+                      ChangeError.REFERENCE_CONFLICT,
+                      isWithinOneTable() ? "SAME TABLE REFERENCE" : "REFERENCE",
+                      key,
+                      key.columns()),
+          restricts ? null : new Constraints(context, child, verb).deferral(key));
+    }
+
+    private static List<String> names(Table table, List<Integer> columns) {
+      return columns.stream().map(id -> table.column(id).name()).toList();
     }
 
     RowTest.Lookup lookup(

@@ -7,6 +7,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.query.Scope;
+import io.tarn.analysis.query.SequenceCalls;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
@@ -15,6 +16,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Schema;
+import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.type.Type;
@@ -23,6 +25,7 @@ import io.tarn.syntax.tree.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Binds the expressions that a table keeps, each in its author's dialect. */
 public final class TableCode {
@@ -59,8 +62,21 @@ public final class TableCode {
 
   /** The value of a column that is left out. */
   public Expr defaultOf(TableColumn column, RowFunctions rowFunctions) {
+    if (table.identityOf(column).map(owned -> context.names().byId(owned.sequence())).orElse(null)
+        instanceof Sequence sequence) {
+      return authored(Dialect.POSTGRES)
+          .rules()
+          .convert(rowFunctions.another(sequence), column.type(), TypeRules.Conversion.STORE);
+    }
     for (Constraint.Default fallback : table.constraints(Constraint.Default.class)) {
       if (fallback.column() == column.id()) {
+        Context authored = authored(fallback.value().dialect());
+        if (SequenceCalls.countedBy(authored, value(fallback.value()))
+            instanceof Sequence sequence) {
+          return authored
+              .rules()
+              .convert(rowFunctions.another(sequence), column.type(), TypeRules.Conversion.STORE);
+        }
         return binder(fallback.value().dialect(), List.of())
             .with(rowFunctions)
             .convert(value(fallback.value()), column.type(), TypeRules.Conversion.STORE);
@@ -71,6 +87,18 @@ public final class TableCode {
 
   public Expr computed(Code code, Type type, List<Column> row) {
     return binder(code.dialect(), row).convert(value(code), type, TypeRules.Conversion.STORE);
+  }
+
+  Expr value(Code code, List<Column> row) {
+    return binder(code.dialect(), row).bind(value(code));
+  }
+
+  /** The parts of an index's key in a row. */
+  List<Expr> keyOf(Constraint.Index index, List<Column> row) {
+    return Stream.concat(
+            pick(table, index.columns(), row).stream(),
+            index.layout().expressions().stream().map(part -> value(part, row)))
+        .toList();
   }
 
   Expr condition(Code code, List<Column> row) {

@@ -14,9 +14,11 @@ import java.util.Set;
 final class Triggers {
   private Triggers() {}
 
-  /** An object's triggers, and the tables that refer to it. A temporary table has neither. */
+  /** An object's triggers, and the tables that refer to it. A table variable has neither. */
   static List<CatalogObject> dependents(Context context, CatalogObject object) {
-    return object.parent() < 0
+    return object instanceof Table table
+            && table.kind() == Table.Kind.VARIABLE
+            && table.parent() < 0
         ? List.of()
         : context.observeSession(session -> session.catalog().dependents(object.id()));
   }

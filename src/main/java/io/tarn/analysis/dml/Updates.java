@@ -99,7 +99,7 @@ final class Updates {
     }
     if (isJoined && rowId != null) {
       rows = new Plan.Filter(rows, new Expr.Not(new Expr.IsNull(rowId)));
-      rows = once ? firstOfEach(rows, List.of(rowId)) : rows;
+      rows = once ? firstOfEach(rows, found.destination().rowKey(context)) : rows;
     }
     return WriteBuilder.limited(context, rows, change.top(), outer);
   }
@@ -120,7 +120,10 @@ final class Updates {
   }
 
   private Found find(List<FromItem> from, Set<Trigger.Event> events, List<Name> written) {
-    FromItem match = match(from.stream().flatMap(Updates::leaves).toList());
+    FromItem match =
+        context.has(Language.Trait.TARGET_STANDS_APART)
+            ? null
+            : match(from.stream().flatMap(Updates::leaves).toList());
     FromItem item = match == null ? change.target() : match;
     Input all =
         new FromBinder(context)

@@ -37,6 +37,7 @@ final class WriteBuilder {
   private final List<Write.Returned> returned;
   private final List<Column> kept;
   private final NewRows newRows;
+  private final @Nullable Routes routes;
   private final Set<Integer> assigned = new TreeSet<>();
   private final Set<Write.Trait> traits = EnumSet.noneOf(Write.Trait.class);
   private Write.@Nullable Feed feed;
@@ -76,6 +77,10 @@ final class WriteBuilder {
             removes ? destination.rowId() : null,
             events.size() > 1 ? Column.fresh("$action", Write.ACTION) : null);
     this.returned = new Outputs(context, destination, layout, events, verb).bind(outputs, others);
+    this.routes =
+        destination.table().isPartitioned() && destination.instead().isEmpty()
+            ? new Routes(context, destination.table())
+            : null;
     this.kept = keptColumns();
     this.newRows = new NewRows(context, destination, verb, layout.after(), kept);
   }
@@ -84,6 +89,9 @@ final class WriteBuilder {
     Set<Column> columns = new LinkedHashSet<>(layout.before());
     if (layout.rowId() != null) {
       columns.add(layout.rowId());
+      if (routes != null) {
+        columns.addAll(Contents.of(routes.leafOf(destination.old())).freeColumns());
+      }
       for (References.Reference reference : References.to(context, destination.table())) {
         columns.addAll(reference.inParent(destination.old()));
       }
@@ -107,6 +115,10 @@ final class WriteBuilder {
 
   void overwrite(List<Expr> partition) {
     overwrite = new Write.Overwrite(partition);
+  }
+
+  void routed() {
+    newRows.trustBounds();
   }
 
   void skipTriggers() {
@@ -163,7 +175,8 @@ final class WriteBuilder {
         overwrite,
         integrity,
         returned,
-        new Write.Firing(triggers, Set.copyOf(assigned)));
+        new Write.Firing(triggers, Set.copyOf(assigned)),
+        routes == null ? null : routes.routing(layout, destination.old(), verb));
   }
 
   /** Applies a statement's TOP, and the connection's limit on rows. */

@@ -24,7 +24,18 @@ public final class Postgres implements Language, OwnStatements {
   public static final Postgres LANGUAGE = new Postgres();
 
   private static final Set<Trait> TRAITS =
-      EnumSet.of(Trait.GROUPS_BY_SELECT_LIST, Trait.PLAIN_TEMPORARY_NAMES, Trait.ROWS_ARE_VALUES);
+      EnumSet.of(
+          Trait.GROUPS_BY_SELECT_LIST,
+          Trait.PLAIN_TEMPORARY_NAMES,
+          Trait.SEARCH_PATH,
+          Trait.VIEWS_PIN_NAMES,
+          Trait.SEQUENCE_FUNCTIONS,
+          Trait.DETAILED_VIOLATIONS,
+          Trait.TARGET_STANDS_APART,
+          Trait.RETURNING_SEES_TARGET,
+          Trait.STANDARD_INSERT,
+          Trait.UPDATE_TAKES_ANY_MATCH,
+          Trait.ROWS_ARE_VALUES);
 
   private static final Program.Policy POLICY = new Program.Policy(false, false, true, 1000);
 

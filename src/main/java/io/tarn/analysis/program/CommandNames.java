@@ -5,6 +5,7 @@ import io.tarn.ir.result.Completion;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.Locale;
@@ -24,6 +25,9 @@ final class CommandNames {
     return switch (statement) {
       case Statement.Select _ -> "SELECT";
       case Ddl.CreateTable table when table.query() != null -> "SELECT";
+      case PostgresDdl.CreateTable table
+          when table.filling() != null && table.filling().withData() ->
+          "SELECT";
       case Dml.Insert _ -> "INSERT";
       case Dml.Update _ -> "UPDATE";
       case Dml.Delete _ -> "DELETE";
@@ -36,7 +40,16 @@ final class CommandNames {
   private static String uncounted(Statement statement) {
     return switch (statement) {
       case SessionStatement session -> name(session);
-      case Dml.Truncate _ -> "TRUNCATE TABLE";
+      case Dml.Truncate _, PostgresDdl.Truncate _ -> "TRUNCATE TABLE";
+      case PostgresDdl.CreateTable table when table.filling() != null ->
+          table.filling().materializedText() == null
+              ? "CREATE TABLE AS"
+              : "CREATE MATERIALIZED VIEW";
+      case PostgresDdl.Refresh _ -> "REFRESH MATERIALIZED VIEW";
+      case PostgresDdl.Alter alter -> "ALTER " + alter.kind().words();
+      case PostgresDdl.Drop drop -> "DROP " + drop.kind().words();
+      case PostgresDdl.Maintain maintain -> maintain.verb();
+      case PostgresDdl.Lock _ -> "LOCK TABLE";
       case Ddl.Drop drop -> "DROP " + drop.kind().name().replace('_', ' ');
       case Ddl.DropIndexes _ -> "DROP INDEX";
       case Ddl.UpdateStatistics _ -> "ANALYZE";

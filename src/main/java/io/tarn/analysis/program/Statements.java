@@ -6,8 +6,10 @@ import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Databases;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.dml.Changes;
+import io.tarn.analysis.dml.ChangingEntries;
 import io.tarn.analysis.lake.LakeObjects;
 import io.tarn.analysis.lpsql.inspect.Inspections;
+import io.tarn.analysis.postgres.ddl.PostgresDefinitions;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.rules.TypeRules;
@@ -70,7 +72,7 @@ public final class Statements {
           new Explanation(context.defer(later -> bind(later, explained)), kind);
       case Dml change -> Changes.bind(context, change);
       case Ddl definition -> Defining.bind(context, definition);
-      case PostgresDdl _ -> throw GeneralError.UNSUPPORTED.error("this definition");
+      case PostgresDdl definition -> PostgresDefinitions.bind(context, definition);
       case LakeDdl lake -> LakeObjects.bind(context, lake);
       case Inspect inspect -> Inspections.bind(context, inspect);
       case Control control -> control(context, control);
@@ -150,6 +152,12 @@ public final class Statements {
     }
     if (select.intoTable() != null) {
       return Defining.selectInto(context, select.intoTable(), select.query());
+    }
+    if (ChangingEntries.areIn(select.query().with())) {
+      return ChangingEntries.bind(
+          context.procedural(false),
+          select.query().with(),
+          scope -> new Command.Query(queries.typeNulls(queries.bind(select.query(), scope))));
     }
     Plan plan = queries.statement(select.query());
     if (select.intoVariables().isEmpty()) {

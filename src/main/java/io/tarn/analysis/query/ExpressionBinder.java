@@ -199,6 +199,9 @@ public final class ExpressionBinder {
       case Expression.Cast cast -> cast(cast);
       case Expression.Collate(var operand, var collation, _) ->
           rules.collate(bind(operand), collation);
+      case Expression.Call call
+          when context.has(Language.Trait.SEQUENCE_FUNCTIONS) && SequenceCalls.isOne(call) ->
+          SequenceCalls.bind(this, call);
       case Expression.Call call -> new CallBinder(this, call).bind();
       case Expression.NextValue next -> nextValue(next);
       case Expression.XmlText text -> Documents.text(this, text);

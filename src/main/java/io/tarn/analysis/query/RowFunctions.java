@@ -8,7 +8,6 @@ import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
-import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Window;
@@ -28,12 +27,12 @@ public final class RowFunctions {
   private final List<Window.Named> definitions;
   private final Map<Expr.Window, Column> known = new HashMap<>();
   private final List<Computed> windows = new ArrayList<>();
-  private final Map<CatalogObject, Numbering> numberings = new LinkedHashMap<>();
+  private final Map<Object, Numbering> numberings = new LinkedHashMap<>();
 
   private final SetCalls sets = new SetCalls();
   private Type.@Nullable Row expected;
 
-  private record Numbering(Column column, List<SortKey> order) {}
+  private record Numbering(Sequence sequence, Column column, List<SortKey> order) {}
 
   public RowFunctions(List<Window.Named> definitions) {
     this.definitions = definitions;
@@ -79,8 +78,16 @@ public final class RowFunctions {
   /** One sequence gives a row one number, however often the row asks. */
   Column next(Sequence sequence, List<SortKey> order) {
     return numberings
-        .computeIfAbsent(sequence, _ -> new Numbering(Column.fresh("", sequence.type()), order))
+        .computeIfAbsent(
+            sequence, _ -> new Numbering(sequence, Column.fresh("", sequence.type()), order))
         .column();
+  }
+
+  /** A number that nothing else in the row shares. */
+  public Column another(Sequence sequence) {
+    Column number = Column.fresh("", sequence.type());
+    numberings.put(number, new Numbering(sequence, number, List.of()));
+    return number;
   }
 
   /** Returns a window with the parts that it takes from the WINDOW clause. */
@@ -122,7 +129,7 @@ public final class RowFunctions {
       rows =
           new Plan.Numbered(
               order.isEmpty() ? rows : new Plan.Sort(rows, order),
-              entry.getKey(),
+              entry.getValue().sequence(),
               entry.getValue().column());
     }
     return rows;

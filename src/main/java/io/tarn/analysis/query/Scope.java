@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,16 @@ public record Scope(
             rows,
             Range.of(List.of(), rows.columns()).as(change.alias()).requireNames(change.position()));
     return keyed(keyOf(change), new CommonTable.Itself(() -> input));
+  }
+
+  /** Lets a WITH entry give the rows of its change, under new columns for each use. */
+  public Scope withRowsOf(FromItem.Changed change, Supplier<Plan> rows) {
+    return keyed(
+        keyOf(change),
+        new CommonTable.Itself(() -> {
+          Plan plan = rows.get();
+          return new Input(plan, Range.of(List.of(), plan.columns()));
+        }));
   }
 
   @Nullable Input rowsOf(FromItem.Changed change) {

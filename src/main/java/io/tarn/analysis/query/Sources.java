@@ -2,6 +2,7 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.Pins;
 import io.tarn.analysis.Signature;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.Variables;
@@ -15,12 +16,14 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.ExternalTable;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
@@ -78,7 +81,25 @@ public final class Sources {
     if (Dictionary.view(context, name) instanceof Plan rows) {
       return new Input(rows, Range.of(name.parts(), rows.columns()));
     }
-    return switch (context.names().require(name)) {
+    CatalogObject object = context.names().require(name);
+    Input input = relation(object, item);
+    Range range = input.ranges().getFirst();
+    return new Input(
+        input.plan(),
+        new Range(
+            range.path(), Pins.fields(context, name, object, range.fields()), range.methods()));
+  }
+
+  private Input relation(CatalogObject object, FromItem.Named item) {
+    Name name = item.name();
+    return switch (object) {
+      case Table table
+          when table.facet(Facet.Materialized.class) instanceof Facet.Materialized view
+              && !view.populated()
+              && !context.isDefining() ->
+          throw RelationError.VIEW_NOT_POPULATED
+              .error(table.name())
+              .withHint("Use the REFRESH MATERIALIZED VIEW command.");
       case Table table ->
           of(
               table,

@@ -57,7 +57,8 @@ public enum ChangeError implements Condition {
               Reach.TRANSACTION,
               "The MERGE statement attempted to UPDATE or DELETE the same row more than once. This happens when a target row matches more than one source row. A MERGE statement cannot UPDATE/DELETE the same row of the target table multiple times. Refine the ON clause to ensure a target row matches at most one source row, or use the GROUP BY clause to group the source rows.")
           .elsewhere(
-              "Duplicated row in DML: a row of the target matches more than one row of the source.")),
+              "Duplicated row in DML: a row of the target matches more than one row of the source.")
+          .inPostgres("MERGE command cannot affect row a second time")),
   WIDTH_DIFFERS_FROM_TABLE(
       Wording.of(
               "42601",
@@ -65,7 +66,8 @@ public enum ChangeError implements Condition {
               16,
               Reach.ROUTINE,
               "Column name or number of supplied values does not match table definition.")
-          .elsewhere("The target has {0} columns, and {1} values are given.")),
+          .elsewhere("The target has {0} columns, and {1} values are given.")
+          .inPostgres("42601", "INSERT has more expressions than target columns")),
   FEWER_VALUES_THAN_COLUMNS(
       Wording.of(
               "42601",
@@ -73,7 +75,8 @@ public enum ChangeError implements Condition {
               15,
               Reach.ROUTINE,
               "There are more columns in the INSERT statement than values specified in the VALUES clause. The number of values in the VALUES clause must match the number of columns specified in the INSERT statement.")
-          .elsewhere("The target has {0} columns, and {1} values are given.")),
+          .elsewhere("The target has {0} columns, and {1} values are given.")
+          .inPostgres("42601", "INSERT has more target columns than expressions")),
   MORE_VALUES_THAN_COLUMNS(
       Wording.of(
               "42601",
@@ -81,7 +84,8 @@ public enum ChangeError implements Condition {
               15,
               Reach.ROUTINE,
               "There are fewer columns in the INSERT statement than values specified in the VALUES clause. The number of values in the VALUES clause must match the number of columns specified in the INSERT statement.")
-          .elsewhere("The target has {0} columns, and {1} values are given.")),
+          .elsewhere("The target has {0} columns, and {1} values are given.")
+          .inPostgres("42601", "INSERT has more expressions than target columns")),
   FEWER_ITEMS_THAN_COLUMNS(
       Wording.of(
               "42601",
@@ -89,7 +93,8 @@ public enum ChangeError implements Condition {
               15,
               Reach.ROUTINE,
               "The select list for the INSERT statement contains fewer items than the insert list. The number of SELECT values must match the number of INSERT columns.")
-          .elsewhere("The target has {0} columns, and {1} values are given.")),
+          .elsewhere("The target has {0} columns, and {1} values are given.")
+          .inPostgres("42601", "INSERT has more target columns than expressions")),
   MORE_ITEMS_THAN_COLUMNS(
       Wording.of(
               "42601",
@@ -97,7 +102,8 @@ public enum ChangeError implements Condition {
               15,
               Reach.ROUTINE,
               "The select list for the INSERT statement contains more items than the insert list. The number of SELECT values must match the number of INSERT columns.")
-          .elsewhere("The target has {0} columns, and {1} values are given.")),
+          .elsewhere("The target has {0} columns, and {1} values are given.")
+          .inPostgres("42601", "INSERT has more expressions than target columns")),
   COLUMN_ASSIGNED_TWICE(
       Wording.of(
               "42701",
@@ -105,7 +111,8 @@ public enum ChangeError implements Condition {
               16,
               Reach.ROUTINE,
               "The column name '{0}' is specified more than once in the SET clause or column list of an INSERT. A column cannot be assigned more than one value in the same clause. Modify the clause to make sure that a column is updated only once. If this statement updates or inserts columns into a view, column aliasing can conceal the duplication in your code.")
-          .elsewhere("Column '{0}' is assigned more than once.")),
+          .elsewhere("Column '{0}' is assigned more than once.")
+          .inPostgres("42601", "multiple assignments to same column \"{0}\"")),
   COMPUTED_COLUMN_ASSIGNED(
       Wording.of(
           "428C9",
@@ -146,25 +153,31 @@ public enum ChangeError implements Condition {
   AMBIGUOUS_TARGET(Wording.of("42P09", 8154, 16, Reach.ROUTINE, "The table '{0}' is ambiguous.")),
   TARGET_HAS_GROUPS(
       Wording.of(
-          "55000",
-          4403,
-          16,
-          Reach.ROUTINE,
-          "Cannot update the view or function '{0}' because it contains aggregates, or a DISTINCT or GROUP BY clause, or PIVOT or UNPIVOT operator.")),
+              "55000",
+              4403,
+              16,
+              Reach.ROUTINE,
+              "Cannot update the view or function '{0}' because it contains aggregates, or a DISTINCT or GROUP BY clause, or PIVOT or UNPIVOT operator.")
+          .inPostgres("55000", "cannot change view \"{0}\", which groups its rows")),
   TARGET_HAS_SEVERAL_TABLES(
       Wording.of(
-          "55000",
-          4405,
-          16,
-          Reach.ROUTINE,
-          "View or function '{0}' is not updatable because the modification affects multiple base tables.")),
+              "55000",
+              4405,
+              16,
+              Reach.ROUTINE,
+              "View or function '{0}' is not updatable because the modification affects multiple base tables.")
+          .inPostgres(
+              "55000", "cannot change view \"{0}\", which selects from more than one table")),
   TARGET_HAS_DERIVED_FIELD(
       Wording.of(
-          "55000",
-          4406,
-          16,
-          Reach.ROUTINE,
-          "Update or insert of view or function '{0}' failed because it contains a derived or constant field.")),
+              "55000",
+              4406,
+              16,
+              Reach.ROUTINE,
+              "Update or insert of view or function '{0}' failed because it contains a derived or constant field.")
+          .inPostgres(
+              "0A000",
+              "cannot change a column of view \"{0}\" that is not a column of its base relation")),
   READ_ONLY_PARAMETER(
       Wording.of(
           "55000",
@@ -216,11 +229,14 @@ public enum ChangeError implements Condition {
           "An OUTPUT INTO clause is not allowed in a nested INSERT, UPDATE, DELETE, or MERGE statement.")),
   NESTED_CHANGE_MISPLACED(
       Wording.of(
-          "42601",
-          10729,
-          15,
-          Reach.ROUTINE,
-          "A nested INSERT, UPDATE, DELETE, or MERGE statement is not allowed in a SELECT statement that is not the immediate source of rows for an INSERT statement.")),
+              "42601",
+              10729,
+              15,
+              Reach.ROUTINE,
+              "A nested INSERT, UPDATE, DELETE, or MERGE statement is not allowed in a SELECT statement that is not the immediate source of rows for an INSERT statement.")
+          .inPostgres(
+              "0A000",
+              "WITH clause containing a data-modifying statement must be at the top level")),
   NESTED_CHANGE_INTO_TRIGGERS(
       Wording.of(
           "55000",
@@ -230,14 +246,16 @@ public enum ChangeError implements Condition {
           "The target table '{0}' of the INSERT statement cannot have any enabled triggers when the FROM clause contains a nested INSERT, UPDATE, DELETE, or MERGE statement.")),
   ROW_LEAVES_VIEW(
       Wording.of(
-          "44000",
-          550,
-          16,
-          Reach.STATEMENT,
-          "The attempted insert or update failed because the target view either specifies WITH CHECK OPTION or spans a view that specifies WITH CHECK OPTION and one or more rows resulting from the operation did not qualify under the CHECK OPTION constraint.")),
+              "44000",
+              550,
+              16,
+              Reach.STATEMENT,
+              "The attempted insert or update failed because the target view either specifies WITH CHECK OPTION or spans a view that specifies WITH CHECK OPTION and one or more rows resulting from the operation did not qualify under the CHECK OPTION constraint.")
+          .inPostgres("44000", "new row violates check option for view")),
   SUBQUERY_IN_OUTPUT(
       Wording.of(
-          "42601", 10705, 15, Reach.ROUTINE, "Subqueries are not allowed in the OUTPUT clause.")),
+              "42601", 10705, 15, Reach.ROUTINE, "Subqueries are not allowed in the OUTPUT clause.")
+          .inPostgres("0A000", "Tarn does not support subqueries that read tables in RETURNING.")),
   MERGE_ACTION_REPEATED(
       Wording.of(
           "42601",

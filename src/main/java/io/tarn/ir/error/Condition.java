@@ -8,6 +8,8 @@ import java.util.stream.Stream;
  */
 public sealed interface Condition
     permits SyntaxError,
+        RelationError,
+        ViolationError,
         SessionError,
         ClientError,
         NameError,

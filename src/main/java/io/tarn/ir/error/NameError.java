@@ -24,7 +24,8 @@ public enum NameError implements Condition {
       Wording.of("42P01", 5313, 16, Reach.ROUTINE, "Synonym '{0}' refers to an invalid object.")),
   UNKNOWN_OBJECT(
       Wording.of("42P01", 208, 16, Reach.ROUTINE, "Invalid object name '{0}'.")
-          .elsewhere("Could not resolve table reference: '{0}'.")),
+          .elsewhere("Could not resolve table reference: '{0}'.")
+          .inPostgres("relation \"{0}\" does not exist")),
   UNKNOWN_COLUMN(
       Wording.of("42703", 207, 16, Reach.ROUTINE, "Invalid column name '{0}'.")
           .elsewhere("Could not resolve column reference: '{0}'.")),
@@ -53,7 +54,8 @@ public enum NameError implements Condition {
               16,
               Reach.TRANSACTION,
               "The specified schema name \"{0}\" either does not exist or you do not have permission to use it.")
-          .elsewhere("Database does not exist: {0}.")),
+          .elsewhere("Database does not exist: {0}.")
+          .inPostgres("schema \"{0}\" does not exist")),
   UNKNOWN_DATABASE(
       Wording.of(
           "3D000",
@@ -68,7 +70,8 @@ public enum NameError implements Condition {
               16,
               Reach.TRANSACTION,
               "There is already an object named '{0}' in the database.")
-          .elsewhere("Object already exists: {0}.")),
+          .elsewhere("Object already exists: {0}.")
+          .inPostgres("relation \"{0}\" already exists")),
   NOTHING_TO_DROP(
       Wording.of(
               "42P01",

@@ -53,11 +53,12 @@ public enum TableError implements Condition {
           "Table '{0}' cannot be restored to {1}, when it had no column '{2}'.")),
   SEQUENCE_EXHAUSTED(
       Wording.of(
-          "2200H",
-          11728,
-          16,
-          Reach.STATEMENT,
-          "The sequence object '{0}' has reached its minimum or maximum value. Restart the sequence object to allow new values to be generated.")),
+              "2200H",
+              11728,
+              16,
+              Reach.STATEMENT,
+              "The sequence object '{0}' has reached its minimum or maximum value. Restart the sequence object to allow new values to be generated.")
+          .inPostgres("nextval: reached {1} value of sequence \"{0}\" ({2})")),
   BAD_PARTITIONING(
       Wording.of("42P16", 49304, 16, Reach.STATEMENT, "Cannot partition by '{0}': {1}")),
   NULL_NOT_ALLOWED(

@@ -27,6 +27,7 @@ public sealed interface Command
         Command.Define,
         Command.DeclareTable,
         Write,
+        JointWrites,
         Command.Restore,
         Command.Truncate,
         Command.Transact,

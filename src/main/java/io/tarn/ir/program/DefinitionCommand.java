@@ -2,6 +2,7 @@ package io.tarn.ir.program;
 
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -34,4 +35,17 @@ public sealed interface DefinitionCommand extends Command {
       implements DefinitionCommand {}
 
   record DropStatistics(Table table) implements DefinitionCommand {}
+
+  record Announce(Notice notice) implements DefinitionCommand {}
+
+  /** Fails unless a statement is alone in its transaction. */
+  record StandAlone(String statement) implements DefinitionCommand {}
+
+  /**
+   * Locks tables against all other writers, or if {@code shared} against those that remove rows.
+   */
+  record Lock(List<Table> tables, boolean shared, boolean waits) implements DefinitionCommand {}
+
+  /** Lets deferrable constraints wait for the commit, or checks them now. No ids means all. */
+  record Defer(List<Long> constraints, boolean deferred) implements DefinitionCommand {}
 }

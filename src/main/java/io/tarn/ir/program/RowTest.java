@@ -50,26 +50,12 @@ public record RowTest(Expr condition, List<Lookup> lookups) {
         case SEVERAL -> {
           Plan repeated =
               repeatedKeys(
-                  areFew
-                      ? new Plan.Join(Plan.JoinKind.SEMI, table, rows, matches(), false)
-                      : table);
+                  areFew ? new Plan.Join(Plan.JoinKind.SEMI, table, rows, matches(), false) : table,
+                  key);
           yield new Plan.Join(
               Plan.JoinKind.SEMI, rows, repeated, equal(repeated.columns(), value), false);
         }
       };
-    }
-
-    private Plan repeatedKeys(Plan candidates) {
-      List<Computed> parts = key.stream().map(part -> Computed.fresh("", part)).toList();
-      List<Column> keys = Computed.columnsOf(parts);
-      Computed rows =
-          Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
-      return Plan.select(
-          new Plan.Filter(
-              new Plan.Aggregate(
-                  new Plan.Project(candidates, parts), keys, List.of(), List.of(rows)),
-              new Expr.Compare(Comparison.GREATER, rows.column(), Expr.bigint(1))),
-          keys);
     }
   }
 
@@ -84,5 +70,18 @@ public record RowTest(Expr condition, List<Lookup> lookups) {
       kept = lookup.filter(kept, areFew);
     }
     return kept;
+  }
+
+  /** The values of a key that several rows have. */
+  public static Plan repeatedKeys(Plan candidates, List<Expr> key) {
+    List<Computed> parts = key.stream().map(part -> Computed.fresh("", part)).toList();
+    List<Column> keys = Computed.columnsOf(parts);
+    Computed rows =
+        Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
+    return Plan.select(
+        new Plan.Filter(
+            new Plan.Aggregate(new Plan.Project(candidates, parts), keys, List.of(), List.of(rows)),
+            new Expr.Compare(Comparison.GREATER, rows.column(), Expr.bigint(1))),
+        keys);
   }
 }

@@ -13,6 +13,7 @@ import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,8 @@ public record Write(
     @Nullable Overwrite overwrite,
     Integrity integrity,
     List<Returned> returned,
-    Firing firing)
+    Firing firing,
+    @Nullable Routing routing)
     implements Command {
   /** The type of {@link Layout#action}, whose values are the names of {@link Trigger.Event}s. */
   public static final Type ACTION = Type.Text.nvarchar(10);
@@ -52,7 +54,33 @@ public record Write(
         overwrite,
         integrity,
         List.of(new Returned(returned.getFirst().values(), insert)),
-        firing);
+        firing,
+        routing);
+  }
+
+  /** This write with other plans in the place of those that find its rows. */
+  public Write reading(UnaryOperator<Plan> change) {
+    Feed changed =
+        switch (feed) {
+          case Staged staged ->
+              new Staged(change.apply(staged.plan()), staged.steps(), staged.into());
+          case Arbitrated upsert ->
+              new Arbitrated(
+                  change.apply(upsert.plan()), upsert.arbiters(), upsert.old(), upsert.into());
+          case null, default -> feed;
+        };
+    return new Write(
+        table,
+        events,
+        changed,
+        change.apply(rows),
+        layout,
+        traits,
+        overwrite,
+        integrity,
+        returned,
+        firing,
+        routing);
   }
 
   /** Stands for the rows of an earlier step. */
@@ -113,6 +141,33 @@ public record Write(
 
   /** A plan's rows, each extended by the steps' values, in order and one row after another. */
   public record Staged(Plan plan, List<Step> steps, Plan.PreviousRows into) implements Feed {}
+
+  /**
+   * The rows that an INSERT proposes, after ON CONFLICT has looked at them.
+   *
+   * @param arbiters for each unique index, whether it covers a row, and how to find a row with that
+   *     key
+   * @param old null to leave out the rows that conflict; otherwise each row is followed by this
+   *     scan's columns, which have the row that it conflicts with, or NULLs
+   */
+  public record Arbitrated(
+      Plan plan, List<RowTest> arbiters, Plan.@Nullable Scan old, Plan.PreviousRows into)
+      implements Feed {}
+
+  /**
+   * Where a partitioned table's rows are kept.
+   *
+   * @param newLeaf the place among the leaves of the one that takes a new row; null if none is
+   *     added
+   * @param oldLeaf the same for an old row, whose id is only that leaf's
+   * @param rows stands for a leaf's share of the new rows in its insert
+   */
+  public record Routing(
+      List<Table> leaves,
+      @Nullable Expr newLeaf,
+      @Nullable Expr oldLeaf,
+      Plan.PreviousRows rows,
+      List<Deferred<Write>> inserts) {}
 
   /** A value for each row, which may go to a variable too. */
   public record Step(Computed value, @Nullable Integer slot) {}

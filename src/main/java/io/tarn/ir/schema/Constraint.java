@@ -66,6 +66,10 @@ public sealed interface Constraint {
       return kind != Kind.PLAIN && !has(Trait.DISABLED) && !has(Trait.NOT_ENFORCED);
     }
 
+    public Index named(String newName) {
+      return new Index(id, newName, kind, columns, clustered, dialect, filter, layout);
+    }
+
     public boolean has(Trait trait) {
       return layout.traits().contains(trait);
     }
@@ -131,6 +135,20 @@ public sealed interface Constraint {
         Dialect dialect,
         boolean enabled) {
       this(id, name, columns, parent, parentColumns, onDelete, onUpdate, dialect, enabled, false);
+    }
+
+    public ForeignKey switched(boolean isEnabled, boolean isUntrusted) {
+      return new ForeignKey(
+          id,
+          name,
+          columns,
+          parent,
+          parentColumns,
+          onDelete,
+          onUpdate,
+          dialect,
+          isEnabled,
+          isUntrusted);
     }
 
     /** What happens to the rows that refer to a changed parent row. */

@@ -41,6 +41,13 @@ public record Table(
     return facet(Facet.Partitioned.class) != null;
   }
 
+  public Facet.@Nullable Deferrable deferralOf(Constraint constraint) {
+    return facets(Facet.Deferrable.class).stream()
+        .filter(each -> each.constraint() == constraint.id())
+        .findFirst()
+        .orElse(null);
+  }
+
   /** The sequence of an identity column of PostgreSQL's kind. */
   public Optional<Facet.OwnedSequence> identityOf(TableColumn column) {
     return facets(Facet.OwnedSequence.class).stream()

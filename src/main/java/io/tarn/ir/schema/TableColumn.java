@@ -41,4 +41,23 @@ public record TableColumn(
     return new TableColumn(
         newId, newName, type, declaredType, nullable, identity, computed, persisted, aliasType);
   }
+
+  public TableColumn withNullable(boolean allowsNull) {
+    return new TableColumn(
+        id, name, type, declaredType, allowsNull, identity, computed, persisted, aliasType);
+  }
+
+  /** The column as one that stores an expression's value, or with null as a plain one. */
+  public TableColumn withComputed(@Nullable Code expression) {
+    return new TableColumn(
+        id,
+        name,
+        type,
+        declaredType,
+        nullable,
+        identity,
+        expression,
+        expression != null,
+        aliasType);
+  }
 }

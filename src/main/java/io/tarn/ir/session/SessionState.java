@@ -138,6 +138,8 @@ public interface SessionState {
   /** The last value that a sequence, or a table's identity column, gave to any connection. */
   @Nullable BigDecimal currentValue(CatalogObject counter);
 
+  SequenceValues sequences();
+
   /** Values that programs keep for the length of the connection; functions may change them. */
   Map<String, Object> context();
 }

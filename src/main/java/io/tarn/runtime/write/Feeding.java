@@ -31,6 +31,7 @@ final class Feeding {
     this.step =
         switch (feed) {
           case Write.Staged staged -> staged.steps().isEmpty() ? held(staged) : stepped(staged);
+          case Write.Arbitrated upsert -> new Arbitration(upsert)::rows;
           case Write.Captured captured -> captured(captured);
         };
   }
@@ -49,10 +50,7 @@ final class Feeding {
 
   private static Function<WriteRun, RowBatch> held(Write.Staged staged) {
     Queries source = new Queries(staged.plan());
-    return run -> {
-      List<@Nullable Object[]> rows = source.local(run.frame());
-      return rows == null ? run.evaluate(staged.plan()) : new RowBatch.Listed(rows);
-    };
+    return run -> run.rowsOf(source);
   }
 
   private static Function<WriteRun, RowBatch> stepped(Write.Staged staged) {

@@ -5,7 +5,6 @@ import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.program.RowTest;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.session.FastPaths;
 import io.tarn.tables.ResidentTable;
 import io.tarn.tables.RowBatch;
 import io.tarn.tables.RowKey;
@@ -73,10 +72,7 @@ final class Probe {
     for (Search search : searches) {
       int enough = search.count() == RowTest.Count.SEVERAL ? 2 : 1;
       Object value = RowKey.valueOf(search.value(), run.frame(), row);
-      ResidentTable table =
-          run.frame().connection().fastPaths() == FastPaths.OFF
-              ? null
-              : run.tables().resident(search.table(), Long.MAX_VALUE);
+      ResidentTable table = run.resident(search.table());
       if (table == null) {
         return UNKNOWN;
       }

@@ -1,18 +1,24 @@
 package io.tarn.runtime.write;
 
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Rows;
+import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.FastPaths;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.PlanCloser;
 import io.tarn.runtime.Queries;
+import io.tarn.tables.ResidentTable;
 import io.tarn.tables.RowBatch;
 import io.tarn.tables.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * checks of every table that it touched, then the triggers, its own last.
  */
 final class WriteRun {
-  private record Applied(Writer writer, RowBatch rows) {}
+  record Applied(Writer writer, RowBatch rows) {}
 
   private final Frame frame;
   private final List<Applied> applied = new ArrayList<>(1);
@@ -50,8 +56,16 @@ final class WriteRun {
   }
 
   long run(Writer writer) {
+    return run(() -> change(writer));
+  }
+
+  long run(JointWrites statement) {
+    return run(() -> new JointRun(this).run(statement));
+  }
+
+  private long run(LongSupplier changes) {
     try {
-      count = tables().atomically(() -> change(writer));
+      count = tables().atomically(changes);
       for (int i = applied.size() - 1; i >= 0 && !endedInTrigger; i--) {
         endedInTrigger = !applied.get(i).writer().fire(this, applied.get(i).rows());
       }
@@ -65,10 +79,60 @@ final class WriteRun {
 
   private long change(Writer writer) {
     RowBatch rows = apply(writer, writer.prepare(this));
+    check();
+    return writer.output(this, rows);
+  }
+
+  private void check() {
     for (int i = 0; i < applied.size(); i++) {
       applied.get(i).writer().check(this, applied.get(i).rows());
     }
-    return writer.output(this, rows);
+  }
+
+  /**
+   * Makes changes whose rows are known. All removals come first, since an insert may renumber rows.
+   */
+  void applyTogether(List<Applied> changes) {
+    for (Applied change : changes) {
+      if (!change.writer().removeOld(this, change.rows())) {
+        throw GeneralError.UNSUPPORTED.error("changing one row in two parts of a statement");
+      }
+    }
+    changes.forEach(change -> change.writer().addNew(this, change.rows()));
+    applied.addAll(changes);
+    changes.forEach(change -> change.writer().cascade(this, change.rows()));
+    check();
+  }
+
+  /** Sends rows to the client as a result set. */
+  void send(RowBatch rows, List<Column> columns) {
+    try (Rows result = new Queries(plan(rows, columns)).open(frame)) {
+      frame.connection().results().resultSet(columns, result, 0);
+    }
+  }
+
+  /** A table's rows for look-ups by key; null if the engine must search it. */
+  @Nullable ResidentTable resident(Table table) {
+    return frame.connection().fastPaths() == FastPaths.OFF
+        ? null
+        : tables().resident(table, Long.MAX_VALUE);
+  }
+
+  RowBatch rowsOf(Queries query) {
+    List<@Nullable Object[]> rows = query.local(frame);
+    return rows == null ? evaluate(query.plan()) : new RowBatch.Listed(rows);
+  }
+
+  /** Runs a closed plan now. */
+  Plan.Held hold(Plan closed) {
+    return closer().hold(closed);
+  }
+
+  /** A closed plan of a batch's rows, each followed by its place in the batch. */
+  Plan numbered(RowBatch batch, List<Column> columns, Column position) {
+    Plan.Held held =
+        batch instanceof RowBatch.Planned(_, Plan.Held known) ? known : hold(plan(batch, columns));
+    return new Plan.Held(held.relation(), columns, position);
   }
 
   /** Makes a write's changes from a source, and then its cascades'. */

@@ -1,13 +1,13 @@
 package io.tarn.runtime.write;
 
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.RowRule;
 import io.tarn.ir.program.Write;
-import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.runtime.Frame;
@@ -28,6 +28,7 @@ final class Writer {
   private final List<Column> columns;
   private final Queries source;
   private final @Nullable Feeding feeding;
+  private final @Nullable Router router;
   private final Selection newRows;
   private final @Nullable Selection oldIds;
   private final List<Probe> rules;
@@ -43,6 +44,7 @@ final class Writer {
     this.columns = write.rows().columns();
     this.source = new Queries(write.rows());
     this.feeding = write.feed() == null ? null : new Feeding(write.feed());
+    this.router = write.routing() == null ? null : new Router(write, write.routing());
     this.newRows = Selection.of(columns, layout.isNot(Trigger.Event.DELETE), layout.after());
     this.oldIds =
         layout.rowId() == null
@@ -80,15 +82,22 @@ final class Writer {
     return run.filled(write.rows(), feeding.placeholder(), fed);
   }
 
-  private void lock(WriteRun run) {
+  Plan plan() {
+    return write.rows();
+  }
+
+  void lock(WriteRun run) {
     boolean appends = oldIds == null && write.overwrite() == null;
     run.frame().connection().transactions().lock(table, appends, write.integrity().parents());
+    if (router != null) {
+      router.lock(run);
+    }
   }
 
   /** Evaluates the changes once, makes them, and returns them. */
   RowBatch apply(WriteRun run, Queries changes) {
     List<@Nullable Object[]> listed = changes.local(run.frame());
-    if (listed == null && triggers == null && write.overwrite() == null) {
+    if (listed == null && triggers == null && router == null && write.overwrite() == null) {
       if (oldIds == null && newRows.keepsAll()) {
         return noteIdentity(run, run.tables().insert(table, run.close(changes.plan())));
       }
@@ -104,13 +113,25 @@ final class Writer {
     if (write.overwrite() != null) {
       Overwriting.clear(run, table, write.overwrite(), run.plan(rows, columns));
     }
-    if (oldIds != null && rows.count() > 0) {
-      remove(run, oldIds, rows);
+    if (!removeOld(run, rows) && write.traits().contains(Write.Trait.REPEATS_FAIL)) {
+      throw ChangeError.ROW_CHANGED_TWICE.error();
     }
-    if (!write.layout().after().isEmpty() && rows.count() > 0) {
+    addNew(run, rows);
+    return rows;
+  }
+
+  void addNew(WriteRun run, RowBatch rows) {
+    if (router != null && rows.count() > 0) {
+      router.add(run, rows);
+    } else if (!write.layout().after().isEmpty() && rows.count() > 0) {
       newRows.insertInto(table, run, rows);
     }
-    return noteIdentity(run, rows);
+    noteIdentity(run, rows);
+  }
+
+  /** The rows of the statement's RETURNING clause. */
+  RowBatch returned(WriteRun run, RowBatch rows) {
+    return returned.getFirst().batch(run, rows);
   }
 
   /** Whether nothing but the count is needed of the removed rows. */
@@ -121,18 +142,22 @@ final class Writer {
         && !write.traits().contains(Write.Trait.REPEATS_FAIL);
   }
 
-  private void remove(WriteRun run, Selection ids, RowBatch rows) {
-    boolean repeats = false;
-    if (rows instanceof RowBatch.Listed(var listed)) {
-      for (@Nullable Object[] id : ids.list(run.frame(), listed)) {
-        repeats |= !run.tables().remove(table, (Long) Objects.requireNonNull(id[0]));
-      }
-    } else {
-      repeats = run.tables().remove(table, ids.plan(run, rows)) < ids.count(run, rows);
+  /** Returns false if a row was removed already. */
+  boolean removeOld(WriteRun run, RowBatch rows) {
+    if (oldIds == null || rows.count() == 0) {
+      return true;
     }
-    if (repeats && write.traits().contains(Write.Trait.REPEATS_FAIL)) {
-      throw ChangeError.ROW_CHANGED_TWICE.error();
+    if (router != null) {
+      return router.remove(run, rows);
     }
+    if (!(rows instanceof RowBatch.Listed(var listed))) {
+      return run.tables().remove(table, oldIds.plan(run, rows)) == oldIds.count(run, rows);
+    }
+    boolean allNew = true;
+    for (@Nullable Object[] id : oldIds.list(run.frame(), listed)) {
+      allNew &= run.tables().remove(table, (Long) Objects.requireNonNull(id[0]));
+    }
+    return allNew;
   }
 
   private RowBatch noteIdentity(WriteRun run, RowBatch rows) {
@@ -167,15 +192,26 @@ final class Writer {
   void check(WriteRun run, RowBatch rows) {
     for (int i = 0; i < rules.size() && rows.count() > 0; i++) {
       RowRule rule = write.integrity().rules().get(i);
-      switch (rules.get(i).find(run, rows)) {
-        case Probe.NoRow _ -> {}
-        case Probe.Row(var row) ->
-            Evaluator.compile(rule.failure(), columns).evaluate(run.frame(), row);
-        case Probe.Unknown _ ->
-            new Queries(
-                    rule.check(run.plan(rows, columns), rows.count() < Probe.MOST_NARROWING_ROWS))
-                .list(run.frame());
+      try {
+        check(run, rows, rule, rules.get(i));
+      } catch (SqlException e) {
+        if (rule.deferral() == null
+            || e.condition() != rule.failure().condition()
+            || !run.frame().connection().commitWork().postpone(rule.deferral())) {
+          throw e;
+        }
       }
+    }
+  }
+
+  private void check(WriteRun run, RowBatch rows, RowRule rule, Probe probe) {
+    switch (probe.find(run, rows)) {
+      case Probe.NoRow _ -> {}
+      case Probe.Row(var row) ->
+          Evaluator.compile(rule.failure(), columns).evaluate(run.frame(), row);
+      case Probe.Unknown _ ->
+          new Queries(rule.check(run.plan(rows, columns), rows.count() < Probe.MOST_NARROWING_ROWS))
+              .list(run.frame());
     }
   }
 
@@ -193,9 +229,7 @@ final class Writer {
         long passedOn = target.output(run, added);
         count = write.traits().contains(Write.Trait.COUNTS_OUTPUT) ? passedOn : count;
       } else {
-        try (Rows result = new Queries(run.plan(batch, values.columns())).open(run.frame())) {
-          run.frame().connection().results().resultSet(values.columns(), result, 0);
-        }
+        run.send(batch, values.columns());
       }
     }
     return count;

@@ -5,6 +5,7 @@ import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.result.RowCount;
 import io.tarn.ir.schema.Table;
@@ -22,10 +23,7 @@ public final class Writes {
 
   public static Action write(Write write) {
     Writer writer = new Writer(write);
-    RowCount.Kind kind =
-        write.events().size() == 1
-            ? RowCount.Kind.valueOf(write.events().iterator().next().name())
-            : RowCount.Kind.MERGE;
+    RowCount.Kind kind = kindOf(write);
     if (write.firing().triggers().isEmpty() && write.integrity().cascades().isEmpty()) {
       return Action.of(
           Action.Kind.WRITES, frame -> report(frame, kind, new WriteRun(frame).run(writer)));
@@ -43,6 +41,19 @@ public final class Writes {
           }
           report(frame, kind, run.count());
         });
+  }
+
+  public static Action jointly(JointWrites statement) {
+    RowCount.Kind kind =
+        statement.main() instanceof Write write ? kindOf(write) : RowCount.Kind.SELECT;
+    return Action.of(
+        Action.Kind.WRITES, frame -> report(frame, kind, new WriteRun(frame).run(statement)));
+  }
+
+  private static RowCount.Kind kindOf(Write write) {
+    return write.events().size() == 1
+        ? RowCount.Kind.valueOf(write.events().iterator().next().name())
+        : RowCount.Kind.MERGE;
   }
 
   private static void report(Frame frame, RowCount.Kind kind, long count) {

@@ -1,12 +1,14 @@
 package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
 import io.tarn.syntax.grammar.Phrases;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.ParameterDefinition;
+import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +40,11 @@ public final class Postgres implements Language {
       }
     }
     return List.copyOf(batch);
+  }
+
+  @Override
+  public Statement change(Grammar grammar, List<Query.CommonTable> with, Position position) {
+    return new ChangeStatements(grammar).change(with, position);
   }
 
   @Override

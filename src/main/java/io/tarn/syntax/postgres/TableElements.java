@@ -116,7 +116,7 @@ final class TableElements {
     } else if (tokens.accept("null")) {
       return new TableElement.Nullability(column, true, position);
     } else if (tokens.accept("default")) {
-      return new TableElement.Default(column, grammar.stored(grammar::value), position);
+      return new TableElement.Default(column, grammar.stored(grammar.phrases()::operand), position);
     } else if (tokens.at("generated")) {
       return generated(column);
     } else if (tokens.accept("references")) {

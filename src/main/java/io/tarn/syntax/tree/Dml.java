@@ -43,8 +43,39 @@ public sealed interface Dml extends Statement {
       Rows rows,
       boolean overwrite,
       List<PartitionValue> partition,
+      Overriding overriding,
+      @Nullable OnConflict onConflict,
       Position position)
-      implements Dml {}
+      implements Dml {
+    public Insert(
+        Change change,
+        List<Name> columns,
+        Rows rows,
+        boolean overwrite,
+        List<PartitionValue> partition,
+        Position position) {
+      this(change, columns, rows, overwrite, partition, Overriding.NOTHING, null, position);
+    }
+  }
+
+  /** Whose values an INSERT sets aside in identity columns. */
+  enum Overriding {
+    NOTHING,
+    SYSTEM_VALUE,
+    USER_VALUE
+  }
+
+  /**
+   * Names its index by a constraint, by keys and a filter, or not at all. No assignments is DO
+   * NOTHING.
+   */
+  record OnConflict(
+      @Nullable String constraint,
+      List<Expression> keys,
+      @Nullable Expression filter,
+      List<Assignment> assignments,
+      @Nullable Expression where,
+      Position position) {}
 
   /**
    * An entry of SET: {@code column = v}, {@code @variable = v} or {@code @variable = column = v}.
@@ -86,7 +117,15 @@ public sealed interface Dml extends Statement {
     public record DeleteRow() implements Action {}
 
     /** With no values, this is DEFAULT VALUES. */
-    public record InsertRow(List<Name> columns, List<Expression> values) implements Action {}
+    public record InsertRow(List<Name> columns, List<Expression> values, Overriding overriding)
+        implements Action {
+      public InsertRow(List<Name> columns, List<Expression> values) {
+        this(columns, values, Overriding.NOTHING);
+      }
+    }
+
+    /** DO NOTHING. */
+    public record SkipRow() implements Action {}
   }
 
   record Truncate(Name table, boolean ifExists, Position position) implements Dml {}

@@ -1,0 +1,152 @@
+package io.tarn.analysis.query;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Position;
+import io.tarn.ir.error.RelationError;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.function.SessionFunction;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Sequence;
+import io.tarn.ir.session.SequenceValues;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.ObjectName;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.Parser;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Name;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's nextval, currval, setval and lastval. */
+public final class SequenceCalls {
+  private static final Set<String> NAMES = Set.of("nextval", "currval", "setval", "lastval");
+
+  private static final SessionFunction NEXT =
+      function("nextval", (values, sequence, _) -> values.next(sequence));
+  private static final SessionFunction CURRENT =
+      function("currval", (values, sequence, _) -> values.current(sequence));
+  private static final SessionFunction SET =
+      function(
+          "setval",
+          (values, sequence, arguments) ->
+              values.set(sequence, (Long) arguments.get(1), (Boolean) arguments.get(2)));
+  private static final SessionFunction LAST =
+      new SessionFunction("lastval", true, true, (session, _) -> session.sequences().last());
+
+  @FunctionalInterface
+  private interface OnSequence {
+    long apply(SequenceValues values, Sequence sequence, List<Object> arguments);
+  }
+
+  private SequenceCalls() {}
+
+  private static SessionFunction function(String name, OnSequence body) {
+    return new SessionFunction(
+        name,
+        true,
+        true,
+        (session, given) -> {
+          List<Object> arguments = Arrays.stream(given).filter(Objects::nonNull).toList();
+          return arguments.size() < given.length
+              ? null
+              : body.apply(session.sequences(), find(session, arguments.getFirst()), arguments);
+        });
+  }
+
+  /** Takes an oid, or a name as text. */
+  private static Sequence find(SessionState session, Object written) {
+    if (written instanceof String text) {
+      return require(
+          Context.outsideStatements(session, Dialect.POSTGRES),
+          nameIn(text, new Source("name", text).at(0)));
+    }
+    long oid = written instanceof ObjectName name ? name.oid() : (Long) written;
+    return asSequence(session.catalog().byId(TypeIdentity.objectOf(oid)), written);
+  }
+
+  private static Sequence require(Context context, Name name) {
+    return asSequence(context.names().object(name), name);
+  }
+
+  private static Sequence asSequence(@Nullable CatalogObject found, Object written) {
+    return switch (found) {
+      case Sequence sequence -> sequence;
+      case null -> throw RelationError.NO_SUCH_RELATION.error("relation", written);
+      default -> throw RelationError.OF_OTHER_KIND.error(found.name(), "a sequence");
+    };
+  }
+
+  static boolean isOne(Expression.Call call) {
+    List<String> qualifier = call.name().qualifier();
+    return NAMES.contains(call.name().last())
+        && (qualifier.isEmpty() || qualifier.equals(List.of("pg_catalog")))
+        && switch (call.name().last()) {
+          case "lastval" -> call.arguments().isEmpty();
+          case "setval" -> call.arguments().size() == 2 || call.arguments().size() == 3;
+          default -> call.arguments().size() == 1;
+        };
+  }
+
+  /** The sequence of one of these calls, if a literal names it. */
+  public static @Nullable Name sequenceOf(Expression.Call call) {
+    if (!isOne(call) || call.arguments().isEmpty()) {
+      return null;
+    }
+    Expression argument = call.arguments().getFirst();
+    while (argument instanceof Expression.Cast cast
+        && Set.of("regclass", "text").contains(cast.type().name())) {
+      argument = cast.operand();
+    }
+    return argument instanceof Expression.Literal(var kind, String text, Position at)
+            && kind == Expression.Literal.Kind.STRING
+        ? nameIn(text, at)
+        : null;
+  }
+
+  /** The sequence of an expression that is nothing but nextval of a literal. */
+  public static @Nullable Sequence countedBy(Context context, Expression value) {
+    return context.has(Language.Trait.SEQUENCE_FUNCTIONS)
+            && value instanceof Expression.Call call
+            && call.name().last().equals("nextval")
+            && sequenceOf(call) instanceof Name name
+        ? require(context, name)
+        : null;
+  }
+
+  private static Name nameIn(String text, Position position) {
+    return new Name(Parser.name(Dialect.POSTGRES, text).parts(), position);
+  }
+
+  static Expr bind(ExpressionBinder binder, Expression.Call call) {
+    List<Expression> arguments = call.arguments();
+    return switch (call.name().last()) {
+      case "lastval" -> LAST.call(Type.Int.INT64);
+      case "nextval" -> NEXT.call(Type.Int.INT64, sequence(binder, call));
+      case "currval" -> CURRENT.call(Type.Int.INT64, sequence(binder, call));
+      default ->
+          SET.call(
+              Type.Int.INT64,
+              sequence(binder, call),
+              binder.convert(arguments.get(1), Type.Int.INT64, TypeRules.Conversion.IMPLICIT),
+              arguments.size() == 2 ? Expr.TRUE : binder.condition(arguments.get(2)));
+    };
+  }
+
+  private static Expr sequence(ExpressionBinder binder, Expression.Call call) {
+    if (sequenceOf(call) instanceof Name name) {
+      return Expr.bigint(TypeIdentity.oidOfObject(require(binder.context(), name).id()));
+    }
+    Expr value = binder.bind(call.arguments().getFirst());
+    return value.type() instanceof Type.ObjectId || value.type() instanceof Type.Int
+        ? value
+        : binder.context().rules().convert(value, Type.STRING, TypeRules.Conversion.IMPLICIT);
+  }
+}

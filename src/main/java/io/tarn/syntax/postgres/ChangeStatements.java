@@ -1,0 +1,299 @@
+package io.tarn.syntax.postgres;
+
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.Position;
+import io.tarn.ir.error.RelationError;
+import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.QueryBody;
+import io.tarn.syntax.tree.SelectItem;
+import io.tarn.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** INSERT, UPDATE, DELETE and MERGE. */
+final class ChangeStatements {
+  private static final Set<String> VERBS = Set.of("insert", "update", "delete", "merge");
+
+  private final Grammar grammar;
+  private final Tokens tokens;
+
+  ChangeStatements(Grammar grammar) {
+    this.grammar = grammar;
+    this.tokens = grammar.tokens();
+  }
+
+  /**
+   * Reads a query or a change, either of which may open with WITH. SELECT INTO is CREATE TABLE AS.
+   */
+  Statement queryOrChange() {
+    Position position = tokens.position();
+    List<Query.CommonTable> with = grammar.queries().with();
+    if (tokens.atAny(VERBS)) {
+      return change(with, position);
+    }
+    Statement.Select select = grammar.queries().statement(with, position);
+    return select.intoTable() == null
+        ? select
+        : new PostgresDdl.CreateTable(
+            select.intoTable(),
+            false,
+            false,
+            List.of(),
+            null,
+            null,
+            PostgresDdl.Storage.PLAIN,
+            new PostgresDdl.Filling(List.of(), select.query(), null, true),
+            position);
+  }
+
+  /** Reads a change whose WITH clause has been read. */
+  Dml change(List<Query.CommonTable> with, Position position) {
+    return switch (tokens.word()) {
+      case "insert" -> insert(with, position);
+      case "update" -> update(with, position);
+      case "delete" -> delete(with, position);
+      default -> merge(with, position);
+    };
+  }
+
+  private FromItem target(boolean aliasNeedsAs) {
+    Position position = tokens.position();
+    tokens.accept("only");
+    Name name = tokens.name();
+    tokens.accept("*");
+    Position at = tokens.position();
+    boolean aliased =
+        tokens.accept("as") || (!aliasNeedsAs && tokens.atName() && !tokens.at("set"));
+    return new FromItem.Named(
+        name,
+        null,
+        aliased ? new FromItem.Alias(tokens.identifier(), List.of(), at) : null,
+        List.of(),
+        position);
+  }
+
+  private Dml.Change returning(List<Query.CommonTable> with, FromItem target) {
+    Position position = tokens.position();
+    List<Dml.Output> outputs =
+        tokens.accept("returning")
+            ? List.of(new Dml.Output(grammar.selects().items(false), null, List.of(), position))
+            : List.of();
+    return new Dml.Change(with, null, target, outputs, List.of());
+  }
+
+  private Dml insert(List<Query.CommonTable> with, Position position) {
+    tokens.expect("into");
+    FromItem target = target(true);
+    List<Name> columns = columns();
+    Dml.Overriding overriding = overriding();
+    Dml.Rows rows =
+        tokens.accept("default", "values")
+            ? new Dml.Rows.Defaults()
+            : new Dml.Rows.Of(grammar.queries().query());
+    Dml.OnConflict conflict = tokens.at("on", "conflict") ? onConflict() : null;
+    return new Dml.Insert(
+        returning(with, target), columns, rows, false, List.of(), overriding, conflict, position);
+  }
+
+  private List<Name> columns() {
+    boolean isQuery = grammar.queries().atQueryInAnyParentheses() || tokens.at("(", "values", "(");
+    return tokens.at("(") && !isQuery ? tokens.parenthesizedList(this::column) : List.of();
+  }
+
+  private Name column() {
+    Position position = tokens.position();
+    Name name = Name.of(tokens.identifier(), position);
+    if (tokens.at("[") || tokens.at(".")) {
+      throw GeneralError.UNSUPPORTED
+          .error("assigning to a part of a column")
+          .withHint(
+              "Assign the whole value. A column that is assigned is written without its table's name.")
+          .at(position);
+    }
+    return name;
+  }
+
+  private Dml.Overriding overriding() {
+    if (!tokens.accept("overriding")) {
+      return Dml.Overriding.NOTHING;
+    }
+    String whose = tokens.expectAny("system", "user");
+    tokens.expect("value");
+    return whose.equals("system") ? Dml.Overriding.SYSTEM_VALUE : Dml.Overriding.USER_VALUE;
+  }
+
+  private Dml.OnConflict onConflict() {
+    Position position = tokens.position();
+    tokens.expect("on", "conflict");
+    String constraint = tokens.accept("on", "constraint") ? tokens.identifier() : null;
+    List<Expression> keys =
+        constraint == null && tokens.at("(")
+            ? tokens.parenthesizedList(() -> new TableElements(grammar).key().expression())
+            : List.of();
+    Expression filter = keys.isEmpty() ? null : where();
+    tokens.expect("do");
+    List<Dml.Assignment> assignments =
+        tokens.expectAny("nothing", "update").equals("update") ? assignments() : List.of();
+    return new Dml.OnConflict(
+        constraint, keys, filter, assignments, assignments.isEmpty() ? null : where(), position);
+  }
+
+  private @Nullable Expression where() {
+    return tokens.accept("where") ? grammar.condition() : null;
+  }
+
+  private @Nullable Expression whereOrCursor() {
+    Position position = tokens.position();
+    return tokens.accept("where", "current", "of")
+        ? new Expression.CurrentOf(new Control.CursorName(tokens.identifier(), false), position)
+        : where();
+  }
+
+  private Dml update(List<Query.CommonTable> with, Position position) {
+    FromItem target = target(false);
+    List<Dml.Assignment> assignments = assignments();
+    List<FromItem> from = grammar.from().clause();
+    Expression where = whereOrCursor();
+    return new Dml.Update(returning(with, target), assignments, from, where, position);
+  }
+
+  private List<Dml.Assignment> assignments() {
+    tokens.expect("set");
+    return tokens.list(this::assignment).stream().flatMap(List::stream).toList();
+  }
+
+  private List<Dml.Assignment> assignment() {
+    Position position = tokens.position();
+    boolean isRow = tokens.at("(");
+    List<Name> columns = isRow ? tokens.parenthesizedList(this::column) : List.of(column());
+    tokens.expect("=");
+    List<Expression> values = isRow ? row(columns.size()) : List.of(valueOrDefault());
+    if (values.size() != columns.size()) {
+      throw RelationError.MALFORMED_STATEMENT
+          .error("number of columns does not match number of values")
+          .at(position);
+    }
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> new Dml.Assignment(null, columns.get(i), null, values.get(i), position))
+        .toList();
+  }
+
+  private Expression valueOrDefault() {
+    Position position = tokens.position();
+    return tokens.accept("default") ? new Expression.Default(position) : grammar.value();
+  }
+
+  /** A query gives each column through a subquery of its own. */
+  private List<Expression> row(int width) {
+    Position at = tokens.position();
+    if (tokens.accept("row") || !(tokens.at("(", "select") || tokens.at("(", "with"))) {
+      return tokens.parenthesizedList(this::valueOrDefault);
+    }
+    Query query = tokens.parenthesized(grammar.queries()::query);
+    List<String> names = IntStream.range(0, width).mapToObj(Integer::toString).toList();
+    FromItem rows = new FromItem.Derived(query, new FromItem.Alias("row", names, at), at);
+    return names.stream()
+        .<Expression>map(name -> {
+          SelectItem item =
+              new SelectItem.Value(new Expression.Reference(Name.of(name, at), at), null, name, at);
+          return new Expression.Subquery(
+              Query.of(
+                  new QueryBody.Select(
+                      false,
+                      List.of(),
+                      null,
+                      List.of(item),
+                      List.of(rows),
+                      null,
+                      List.of(),
+                      null,
+                      List.of(),
+                      at)),
+              at);
+        })
+        .toList();
+  }
+
+  private Dml delete(List<Query.CommonTable> with, Position position) {
+    tokens.expect("from");
+    FromItem target = target(false);
+    List<FromItem> from = tokens.accept("using") ? tokens.list(grammar.from()::joined) : List.of();
+    Expression where = whereOrCursor();
+    return new Dml.Delete(returning(with, target), from, where, position);
+  }
+
+  private Dml merge(List<Query.CommonTable> with, Position position) {
+    tokens.expect("into");
+    FromItem target = target(false);
+    tokens.expect("using");
+    FromItem source = grammar.from().joined();
+    tokens.expect("on");
+    Expression on = grammar.condition();
+    List<Dml.Merge.When> clauses = new ArrayList<>();
+    Set<Dml.Merge.Match> closed = EnumSet.noneOf(Dml.Merge.Match.class);
+    do {
+      Dml.Merge.When clause = when();
+      if (closed.contains(clause.match())) {
+        throw RelationError.MALFORMED_STATEMENT
+            .error("unreachable WHEN clause specified after unconditional WHEN clause")
+            .at(clause.position());
+      } else if (clause.test() == null) {
+        closed.add(clause.match());
+      }
+      clauses.add(clause);
+    } while (tokens.at("when"));
+    return new Dml.Merge(
+        new Dml.Change(with, null, target, List.of(), List.of()),
+        source,
+        on,
+        List.copyOf(clauses),
+        position);
+  }
+
+  private Dml.Merge.When when() {
+    Position position = tokens.position();
+    tokens.expect("when");
+    Dml.Merge.Match match =
+        tokens.accept("not") ? Dml.Merge.Match.NOT_MATCHED_BY_TARGET : Dml.Merge.Match.MATCHED;
+    tokens.expect("matched");
+    if (match != Dml.Merge.Match.MATCHED
+        && tokens.accept("by")
+        && tokens.expectAny("source", "target").equals("source")) {
+      match = Dml.Merge.Match.NOT_MATCHED_BY_SOURCE;
+    }
+    Expression test = tokens.accept("and") ? grammar.condition() : null;
+    tokens.expect("then");
+    return new Dml.Merge.When(match, test, action(match), position);
+  }
+
+  private Dml.Merge.Action action(Dml.Merge.Match match) {
+    if (tokens.accept("do", "nothing")) {
+      return new Dml.Merge.SkipRow();
+    } else if (match != Dml.Merge.Match.NOT_MATCHED_BY_TARGET) {
+      return tokens.expectAny("update", "delete").equals("update")
+          ? new Dml.Merge.UpdateRow(assignments())
+          : new Dml.Merge.DeleteRow();
+    }
+    tokens.expect("insert");
+    if (tokens.accept("default", "values")) {
+      return new Dml.Merge.InsertRow(List.of(), List.of());
+    }
+    List<Name> columns = columns();
+    Dml.Overriding overriding = overriding();
+    tokens.expect("values");
+    return new Dml.Merge.InsertRow(
+        columns, tokens.parenthesizedList(this::valueOrDefault), overriding);
+  }
+}
