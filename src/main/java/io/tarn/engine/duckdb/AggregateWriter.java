@@ -84,6 +84,8 @@ final class AggregateWriter {
       case REGRESSION_SLOPE -> plain("regr_slope", call, scope);
       case REGRESSION_INTERCEPT -> plain("regr_intercept", call, scope);
       case REGRESSION_FIT -> plain("regr_r2", call, scope);
+      case BIT_AND -> plain("bit_and", call, scope);
+      case BIT_OR -> plain("bit_or", call, scope);
       case BIT_XOR -> plain("bit_xor", call, scope);
       case FINGERPRINT -> "((hash(" + plain("any_value", call, scope) + ") >> 1) | 1)";
       case COLLECT -> plain("list", call, scope);

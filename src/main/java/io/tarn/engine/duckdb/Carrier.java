@@ -1,14 +1,19 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,6 +30,11 @@ import org.jspecify.annotations.Nullable;
  * DuckDB's types, so the others travel as one of those.
  */
 final class Carrier {
+  /** Writes an interval as {@link Sql#spelling} does. */
+  private static final String INTERVAL_PARTS =
+      "(year(span) * 12 + month(span)) || ' months ' || day(span) || ' days ' || "
+          + "(hour(span) * 3600000000 + minute(span) * 60000000 + microsecond(span)) || ' microseconds'";
+
   /** The type of the vector. */
   final Type vector;
 
@@ -46,6 +56,11 @@ final class Carrier {
     TIME,
     TIMESTAMP,
     INSTANT,
+    UTC,
+    NUMBER,
+    INTERVAL,
+    OBJECT_NAME,
+    OFFSET_TIME,
     NESTED
   }
 
@@ -61,13 +76,15 @@ final class Carrier {
       case "BOOLEAN" -> new Carrier(type, Form.BOOLEAN, Type.Simple.BOOLEAN);
       case "FLOAT" -> new Carrier(type, Form.REAL, type);
       case "DOUBLE" -> new Carrier(type, Form.DOUBLE, type);
-      case "VARCHAR" ->
-          new Carrier(type, type == Type.Simple.ANY ? Form.VARIANT : Form.TEXT, Type.STRING);
+      case "VARCHAR" -> new Carrier(type, formOfText(type), Type.STRING);
+      case "INTERVAL" -> new Carrier(type, Form.INTERVAL, Type.STRING);
       case "BLOB" -> new Carrier(type, Form.BINARY, Type.STRING);
       case "UUID" -> new Carrier(type, Form.UUID, Type.STRING);
       case "DATE" -> new Carrier(type, Form.DATE, type);
       case "TIME" -> new Carrier(type, Form.TIME, Type.Int.INT64);
-      case "TIMESTAMP" -> new Carrier(type, Form.TIMESTAMP, Type.Int.INT64);
+      case "TIMESTAMP" ->
+          new Carrier(
+              type, type instanceof Type.Instant ? Form.UTC : Form.TIMESTAMP, Type.Int.INT64);
       default ->
           switch (type) {
             case Type.Array _, Type.Row _ -> new Carrier(type, Form.NESTED, Type.STRING);
@@ -76,6 +93,15 @@ final class Carrier {
             case Type.TimestampWithOffset _ -> new Carrier(type, Form.INSTANT, Sql.PACKED_INSTANT);
             default -> new Carrier(type, Form.INTEGER, Type.Int.INT64);
           };
+    };
+  }
+
+  private static Form formOfText(Type type) {
+    return switch (type) {
+      case Type.Simple.ANY -> Form.VARIANT;
+      case Type.ObjectId _ -> Form.OBJECT_NAME;
+      case Type.TimeWithOffset _ -> Form.OFFSET_TIME;
+      default -> Numerics.isHeldAsText(type) ? Form.NUMBER : Form.TEXT;
     };
   }
 
@@ -92,7 +118,9 @@ final class Carrier {
     return switch (form) {
       case BINARY -> "hex(" + value + ")";
       case NESTED -> nested().outward(value);
-      case TIME, TIMESTAMP -> "epoch_us(" + value + ")";
+      case TIME -> "epoch_us(" + value + ")";
+      case TIMESTAMP, UTC -> Instants.microsSql(value);
+      case INTERVAL -> "invoke(lambda span: " + INTERVAL_PARTS + ", " + value + ")";
       default -> Sql.cast(value, vector);
     };
   }
@@ -102,8 +130,9 @@ final class Carrier {
     return switch (form) {
       case BINARY -> "unhex(" + carried + ")";
       case NESTED -> nested().inward(carried);
-      case TIME, TIMESTAMP -> Sql.cast("make_timestamp(" + carried + ")", type);
-      case INTEGER, UUID -> Sql.cast(carried, type);
+      case TIME -> Sql.cast("make_timestamp(" + carried + ")", type);
+      case TIMESTAMP, UTC -> Instants.timestampSql(carried);
+      case INTEGER, UUID, INTERVAL -> Sql.cast(carried, type);
       default -> carried;
     };
   }
@@ -121,11 +150,12 @@ final class Carrier {
     return valueOf(
         switch (form) {
           case BOOLEAN -> from.getBoolean(row);
-          case INTEGER, TIME, TIMESTAMP -> from.getLong(row);
+          case INTEGER, TIME, TIMESTAMP, UTC -> from.getLong(row);
           case REAL -> from.getFloat(row);
           case DOUBLE -> from.getDouble(row);
           case DECIMAL, INSTANT -> from.getBigDecimal(row);
-          case TEXT, BINARY, UUID, VARIANT, NESTED -> from.getString(row);
+          case TEXT, BINARY, UUID, VARIANT, NESTED, NUMBER, INTERVAL, OBJECT_NAME, OFFSET_TIME ->
+              from.getString(row);
           case DATE -> from.getLocalDate(row);
         });
   }
@@ -139,9 +169,20 @@ final class Carrier {
       case NESTED -> nested().decode((String) carried);
       case TIME -> Instants.ofMicros((Long) carried).toLocalTime();
       case TIMESTAMP -> Instants.ofMicros((Long) carried);
+      case UTC -> Instants.ofUtc(Instants.ofMicros((Long) carried));
+      case DATE -> Instants.ofHeld((LocalDate) carried);
+      case NUMBER -> new BigDecimal((String) carried);
+      case INTERVAL -> interval(((String) carried).split(" ", -1));
+      case OBJECT_NAME -> ObjectName.decode((String) carried);
+      case OFFSET_TIME -> OffsetTime.parse((String) carried);
       case INSTANT -> Instants.unpack((BigDecimal) carried);
       default -> carried;
     };
+  }
+
+  private static Interval interval(String[] words) {
+    return new Interval(
+        Integer.parseInt(words[0]), Integer.parseInt(words[2]), Long.parseLong(words[4]));
   }
 
   private Nested nested() {
@@ -171,6 +212,9 @@ final class Carrier {
       case VARIANT -> ((Variant) value).encode();
       case TIME -> ((LocalTime) value).toNanoOfDay() / 1000;
       case TIMESTAMP -> Instants.micros((LocalDateTime) value);
+      case UTC -> Instants.micros(Instants.inUtc((Instant) value));
+      case DATE -> Instants.held((LocalDate) value);
+      case NUMBER, INTERVAL, OBJECT_NAME, OFFSET_TIME -> Sql.spelling(value);
       case INSTANT -> Instants.pack((OffsetDateTime) value);
       default -> value;
     };

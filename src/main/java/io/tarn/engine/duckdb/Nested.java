@@ -12,9 +12,9 @@ import io.tarn.ir.type.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,12 +48,12 @@ final class Nested {
    * Fields are named by their places, so that rows of the same types are of one type. A struct
    * needs a field.
    */
-  static String structType(Type.Row row) {
+  static String structType(Type.Row row, Function<Type, String> typeName) {
     return IntStream.range(0, Math.max(1, row.fields().size()))
         .mapToObj(i ->
             Templates.fieldName(i)
                 + " "
-                + (row.fields().isEmpty() ? "BOOLEAN" : Sql.type(row.fields().get(i).type())))
+                + (row.fields().isEmpty() ? "BOOLEAN" : typeName.apply(row.fields().get(i).type())))
         .collect(Collectors.joining(", ", "STRUCT(", ")"));
   }
 
@@ -140,7 +140,7 @@ final class Nested {
       case Type.Simple.BOOLEAN -> Boolean.valueOf(text);
       case Type.Simple.REAL -> Float.valueOf(floating(text));
       case Type.Simple.DOUBLE -> Double.valueOf(floating(text));
-      case Type.Simple.DATE -> LocalDate.parse(text);
+      case Type.Simple.DATE -> Instants.date(text);
       default -> text;
     };
   }

@@ -2,6 +2,8 @@ package io.tarn.engine.duckdb;
 
 import io.tarn.engine.WrittenFile;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a plan's rows, in their order, as a Parquet file. */
@@ -61,18 +64,51 @@ final class ParquetWriter {
     if (forIceberg && column.type() instanceof Type.TimestampWithOffset) {
       return Instants.withoutOffset(value) + " AS " + Sql.name(column.name());
     }
-    boolean widens = forIceberg && column.type() instanceof Type.Int type && type != Type.Int.INT64;
-    return Sql.cast(value, widens ? Type.Int.INT32 : column.type())
+    return "CAST("
+        + value
         + " AS "
+        + fileType(column.type(), forIceberg)
+        + ") AS "
         + Sql.name(column.name());
+  }
+
+  /** Parquet's own intervals can be neither negative nor finer than milliseconds. */
+  private static String fileType(Type type, boolean forIceberg) {
+    return switch (type) {
+      case Type.Int integer when forIceberg && integer != Type.Int.INT64 -> "INTEGER";
+      case Type.Instant _ -> "TIMESTAMPTZ";
+      case Type.Simple.INTERVAL -> "VARCHAR";
+      case Type.Array(Type element) -> fileType(element, forIceberg) + "[]";
+      case Type.Row row -> Nested.structType(row, field -> fileType(field, forIceberg));
+      default -> Sql.type(type);
+    };
   }
 
   private static String ids(List<Column> columns, List<Integer> fieldIds) {
     List<String> ids = new ArrayList<>();
     for (int i = 0; i < fieldIds.size(); i++) {
-      ids.add(Sql.name(columns.get(i).name()) + ": " + fieldIds.get(i));
+      int id = fieldIds.get(i);
+      ids.add(
+          Sql.name(columns.get(i).name())
+              + ": "
+              + ids(columns.get(i).type(), id, Plan.DataFiles.innerIds(id)));
     }
     return ids.isEmpty() ? "" : ", FIELD_IDS {" + String.join(", ", ids) + "}";
+  }
+
+  private static String ids(Type type, int id, IntSupplier inner) {
+    List<String> parts = new ArrayList<>();
+    if (type instanceof Type.Array(Type element)) {
+      parts.add("element: " + ids(element, inner.getAsInt(), inner));
+    } else if (type instanceof Type.Row row) {
+      for (Type.Field field : row.fields()) {
+        parts.add(
+            Templates.fieldName(parts.size()) + ": " + ids(field.type(), inner.getAsInt(), inner));
+      }
+    }
+    return parts.isEmpty()
+        ? Integer.toString(id)
+        : "{__duckdb_field_id: " + id + ", " + String.join(", ", parts) + "}";
   }
 
   private static WrittenFile written(Path file, List<@Nullable Object> row, List<Column> columns) {
@@ -103,7 +139,10 @@ final class ParquetWriter {
     try {
       return switch (type) {
         case Type.Int _ -> Long.valueOf(text);
-        case Type.Decimal _, Type.Money _ -> new BigDecimal(text);
+        case Type.Decimal _, Type.Money _ ->
+            Numerics.isHeldAsText(type) ? null : new BigDecimal(text);
+        case Type.Instant _ ->
+            Instants.ofUtc(LocalDateTime.parse(text.replace(' ', 'T').replace("+00", "")));
         case Type.Text _ -> text;
         case Type.Simple.DOUBLE -> Double.valueOf(text);
         case Type.Simple.REAL -> Float.valueOf(text);

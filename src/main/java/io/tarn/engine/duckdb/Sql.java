@@ -2,11 +2,16 @@ package io.tarn.engine.duckdb;
 
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -42,19 +47,22 @@ final class Sql {
       case Type.Text _ -> "VARCHAR";
       case Type.Binary _ -> "BLOB";
       case Type.Time _ -> "TIME";
-      case Type.Decimal(int precision, int scale) -> "DECIMAL(" + precision + "," + scale + ")";
+      case Type.Decimal(int precision, int scale) ->
+          Numerics.isHeldAsText(type) ? "VARCHAR" : "DECIMAL(" + precision + "," + scale + ")";
       case Type.Money money -> type(money.asDecimal());
       case Type.TimestampWithOffset _ -> type(PACKED_INSTANT);
-      case Type.Simple.NUMBER, Type.Simple.DYNAMIC -> throw unsupported(type.toString());
+      case Type.Simple.NUMBER -> "VARCHAR";
+      case Type.Simple.DYNAMIC -> throw unsupported(type.toString());
       case Type.Simple.JSON, Type.Simple.JSONB, Type.Simple.VOID, Type.Simple.UNKNOWN -> "VARCHAR";
       case Type.Enumeration _ -> "VARCHAR";
       case Type.ObjectId.OID -> "BIGINT";
-      case Type.Simple.INTERVAL -> throw unsupported("INTERVAL");
-      case Type.ObjectId _, Type.Pseudo _, Type.Instant _, Type.TimeWithOffset _ ->
-          throw unsupported(type.toString());
+      case Type.Simple.INTERVAL -> "INTERVAL";
+      case Type.Instant _ -> "TIMESTAMP";
+      case Type.ObjectId _, Type.TimeWithOffset _ -> "VARCHAR";
+      case Type.Pseudo _ -> throw unsupported(type.toString());
       case Type.Array(Type element) -> type(element) + "[]";
       case Type.Mapping _ -> throw unsupported("MAP");
-      case Type.Row row -> Nested.structType(row);
+      case Type.Row row -> Nested.structType(row, Sql::type);
     };
   }
 
@@ -85,7 +93,10 @@ final class Sql {
   static String spelling(Object value) {
     return switch (value) {
       case BigDecimal number -> number.toPlainString();
-      case LocalDateTime moment -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
+      case LocalDate _, LocalDateTime _, Instant _ -> Instants.spelling(value);
+      case Interval(int months, int days, long microseconds) ->
+          months + " months " + days + " days " + microseconds + " microseconds";
+      case ObjectName name -> name.encode();
       case LocalTime time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time);
       case OffsetDateTime instant -> Instants.pack(instant).toPlainString();
       case Variant variant -> variant.encode();

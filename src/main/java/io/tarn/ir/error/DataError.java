@@ -4,7 +4,8 @@ package io.tarn.ir.error;
 public enum DataError implements Condition {
   DIVIDE_BY_ZERO(
       Wording.of("22012", 8134, 16, Reach.STATEMENT, "Divide by zero error encountered.")
-          .elsewhere("Division by zero.")),
+          .elsewhere("Division by zero.")
+          .inPostgres("division by zero")),
   INTEGER_OVERFLOW(
       Wording.of(
           "22003",

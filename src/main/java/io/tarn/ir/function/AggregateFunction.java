@@ -4,7 +4,7 @@ package io.tarn.ir.function;
 public enum AggregateFunction {
   COUNT_ROWS,
   COUNT,
-  /** Exact for integers and decimals; OVERFLOW if the sum does not fit the call's type. */
+  /** Exact for integers, decimals and NUMBER; OVERFLOW if the sum does not fit the call's type. */
   SUM,
   /** Of DOUBLE values only: an exact average is a sum divided by a count. */
   AVERAGE,
@@ -26,6 +26,8 @@ public enum AggregateFunction {
   REGRESSION_SLOPE,
   REGRESSION_INTERCEPT,
   REGRESSION_FIT,
+  BIT_AND,
+  BIT_OR,
   BIT_XOR,
   /** A hash of the key of a group, from 1 up to the largest BIGINT. Each engine has its own. */
   FINGERPRINT,

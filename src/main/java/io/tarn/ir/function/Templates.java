@@ -107,6 +107,7 @@ public final class Templates {
       case Type.Simple.BOOLEAN, Type.Simple.BIT -> "BOOLEAN";
       case Type.Simple.DATE -> "DATE";
       case Type.Text _ -> "VARCHAR";
+      case Type.Simple.NUMBER -> "VARCHAR";
       default -> throw new IllegalArgumentException("no template names " + type);
     };
   }

@@ -1,5 +1,6 @@
 package io.tarn.ir.plan;
 
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.lake.FileColumn;
@@ -13,6 +14,8 @@ import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -183,6 +186,22 @@ public sealed interface Plan {
       @Nullable Column file,
       @Nullable Column position)
       implements Plan {
+    /** How many elements and fields, at any depth, one column may have. */
+    private static final int MOST_INNER_IDS = 1000;
+
+    private static final int FIRST_INNER_ID = 2_000_000;
+
+    /** Gives the field ids of the elements and fields inside a column, depth first. */
+    public static IntSupplier innerIds(int fieldId) {
+      AtomicInteger given = new AtomicInteger();
+      return () -> {
+        if (given.get() == MOST_INNER_IDS) {
+          throw GeneralError.LIMIT_EXCEEDED.error("the fields inside one column", MOST_INNER_IDS);
+        }
+        return FIRST_INNER_ID + fieldId * MOST_INNER_IDS + given.getAndIncrement();
+      };
+    }
+
     @Override
     public List<Column> columns() {
       return withOptional(withOptional(values, file), position);

@@ -1,14 +1,20 @@
 package io.tarn.ir.result;
 
 import io.tarn.ir.text.PostgresText;
+import io.tarn.ir.function.calendar.DateOutput;
+import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.OffsetTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -30,13 +36,17 @@ public final class ValueText {
     return switch (value) {
       case String text -> text;
       case Long number -> number.toString();
-      case BigDecimal number ->
-          (type == Type.Simple.NUMBER ? number.stripTrailingZeros() : number).toPlainString();
+      case BigDecimal number -> number.toPlainString();
       case Double number -> Double.isFinite(number) ? floating(number) : number.toString();
       case Float number -> Float.isFinite(number) ? floating(number) : number.toString();
       case Boolean truth -> type == Type.Simple.BIT ? (truth ? "1" : "0") : truth.toString();
       case LocalTime time -> time(time);
+      case Temporal moment when !Timeline.isFinite(moment) ->
+          Timeline.infinity(moment) > 0 ? "infinity" : "-infinity";
       case LocalDateTime moment -> moment.toLocalDate() + " " + time(moment.toLocalTime());
+      case Instant instant -> of(instant.atOffset(ZoneOffset.UTC), type);
+      case OffsetTime time -> time(time.toLocalTime()) + offset(time.getOffset());
+      case Interval interval -> DateOutput.interval(interval);
       case OffsetDateTime moment -> of(moment.toLocalDateTime(), type) + offset(moment.getOffset());
       case byte[] bytes -> "0x" + HexFormat.of().withUpperCase().formatHex(bytes);
       case UUID id -> id.toString().toUpperCase(Locale.ROOT);

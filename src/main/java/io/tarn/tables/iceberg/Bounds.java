@@ -31,7 +31,7 @@ public record Bounds(@Nullable Object least, @Nullable Object greatest, boolean 
   }
 
   private static @Nullable Object value(java.nio.@Nullable ByteBuffer bytes, Type type) {
-    return bytes == null
+    return bytes == null || type instanceof Type.Array || type instanceof Type.Row
         ? null
         : IcebergTypes.bound(Conversions.fromByteBuffer(IcebergTypes.of(type), bytes), type);
   }

@@ -9,6 +9,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.type.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -163,6 +164,10 @@ public final class FileWriter {
     Map<Integer, ByteBuffer> upper = new HashMap<>();
     for (int i = 0; i < fields.size(); i++) {
       StoredColumn.Field field = fields.get(i);
+      if (field.type() instanceof Type.Array || field.type() instanceof Type.Row) {
+        // Iceberg keeps metrics for primitive fields only.
+        continue;
+      }
       WrittenFile.Statistics statistics = file.columns().get(i);
       values.put(field.id(), file.rowCount());
       if (statistics.nullCount() >= 0) {

@@ -42,7 +42,7 @@ public record StoredColumn(TableColumn column) {
 
   /** Refuses a table that cannot be stored. */
   public static void check(Table table) {
-    table.columns().forEach(column -> IcebergTypes.of(column.type()));
+    table.columns().forEach(column -> IcebergTypes.ofColumn(column.type(), column.id()));
     Set<String> names = new HashSet<>();
     for (Field field : fieldsOf(table)) {
       if (!names.add(field.name())) {
@@ -58,6 +58,10 @@ public record StoredColumn(TableColumn column) {
   /** Whether files that were written for one type can be read as another. */
   public static boolean isSameInFiles(Type before, Type after) {
     return before.equals(after)
+        || (before instanceof Type.Enumeration && after instanceof Type.Enumeration)
+        || (before instanceof Type.Array(Type one)
+            && after instanceof Type.Array(Type other)
+            && isSameInFiles(one, other))
         || (before instanceof Type.Text && after instanceof Type.Text)
         || (before instanceof Type.Binary && after instanceof Type.Binary);
   }

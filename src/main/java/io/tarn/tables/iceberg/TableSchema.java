@@ -41,9 +41,9 @@ final class TableSchema {
             .map(field ->
                 field.nullable()
                     ? Types.NestedField.optional(
-                        field.id(), field.name(), IcebergTypes.of(field.type()))
+                        field.id(), field.name(), IcebergTypes.ofColumn(field.type(), field.id()))
                     : Types.NestedField.required(
-                        field.id(), field.name(), IcebergTypes.of(field.type())))
+                        field.id(), field.name(), IcebergTypes.ofColumn(field.type(), field.id())))
             .toList());
   }
 
