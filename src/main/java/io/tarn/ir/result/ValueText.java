@@ -1,8 +1,8 @@
 package io.tarn.ir.result;
 
-import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.function.calendar.DateOutput;
 import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
