@@ -4,11 +4,13 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.analysis.type.Vectors;
 import io.tarn.ir.error.ArrayError;
-import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.JsonError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.function.array.Constructors;
 import io.tarn.ir.function.array.Elements;
 import io.tarn.ir.function.array.Subscripts;
+import io.tarn.ir.function.jsonb.JsonEdits;
+import io.tarn.ir.function.jsonb.JsonParts;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
@@ -89,8 +91,8 @@ public final class ArrayBinder {
 
   Expr subscript(Expression.Subscript subscript) {
     Expr container = Vectors.asArray(binder.bind(subscript.container()));
-    if (container.type() == Type.Simple.JSONB && !isSlice(subscript.indexes())) {
-      return member(subscript);
+    if (container.type() == Type.Simple.JSONB) {
+      return member(container, steps(subscript.indexes()));
     }
     Type element = requireArray(container.type()).element();
     List<Expr> arguments =
@@ -100,13 +102,31 @@ public final class ArrayBinder {
         : new Expr.Call(Subscripts.ELEMENT, arguments, element);
   }
 
-  private Expr member(Expression.Subscript subscript) {
-    Expression value = subscript.container();
-    for (Expression.Subscript.Index index : subscript.indexes()) {
-      value =
-          Operations.of("->", value, Objects.requireNonNull(index.upper()), subscript.position());
+  private Expr member(Expr document, List<Expr> steps) {
+    List<Expr> path =
+        steps.stream()
+            .map(step -> rules.convert(step, Type.STRING, TypeRules.Conversion.CAST))
+            .toList();
+    return JsonParts.PATH.call(document.type(), document, Constructors.array(Type.STRING, path));
+  }
+
+  /** The subscripts of a jsonb value, each an integer or text. */
+  private List<Expr> steps(List<Expression.Subscript.Index> indexes) {
+    if (isSlice(indexes)) {
+      throw JsonError.JSON_SLICE.error();
     }
-    return binder.bind(value);
+    List<Expr> steps = new ArrayList<>();
+    for (Expression.Subscript.Index index : indexes) {
+      Expr step = binder.bind(Objects.requireNonNull(index.upper()));
+      boolean isIndex = step.type() == Type.Int.INT16 || step.type() == Type.Int.INT32;
+      if (!isIndex && !isUntyped(step) && !(step.type() instanceof Type.Text)) {
+        throw JsonError.JSON_SUBSCRIPT_TYPE
+            .error(rules.nameOf(step.type()))
+            .withHint("jsonb subscript must be coercible to either integer or text.");
+      }
+      steps.add(isIndex ? step : rules.convert(step, Type.STRING, TypeRules.Conversion.IMPLICIT));
+    }
+    return steps;
   }
 
   /**
@@ -117,9 +137,10 @@ public final class ArrayBinder {
   public Expr assigned(
       Expr array, List<Expression.Subscript.Index> indexes, UnaryOperator<Expr> value) {
     if (array.type() == Type.Simple.JSONB) {
-      throw GeneralError.UNSUPPORTED
-          .error("assignment to a subscript of jsonb")
-          .withHint("Use jsonb_set.");
+      List<Expr> steps = steps(indexes);
+      Stream<Expr> operands = Stream.of(array, value.apply(member(array, steps)));
+      return new Expr.Call(
+          JsonEdits.ASSIGN, Stream.concat(operands, steps.stream()).toList(), array.type());
     }
     Type element = requireArray(array.type()).element();
     boolean slice = isSlice(indexes);

@@ -11,6 +11,7 @@ public enum JsonError implements Condition {
   JSON_STEP_NOT_INTEGER("22P02", "path element at position {0} is not an integer: \"{1}\""),
   JSON_STEP_RANGE("22023", "path element at position {0} is out of range: {1}"),
   JSON_NULL_SUBSCRIPT("22004", "jsonb subscript in assignment must not be null"),
+  JSON_SLICE("42804", "jsonb subscript does not support slices"),
   JSON_SUBSCRIPT_TYPE("42804", "subscript type {0} is not supported"),
   JSON_NULL_TREATMENT(
       "22023",

@@ -98,10 +98,7 @@ final class DateParser {
         read(token);
       }
     }
-    require(
-        given.contains(Part.TIME)
-            && special == null
-            && (hasDate() || zone instanceof ZoneOffset || !given.contains(Part.ZONE)));
+    require(given.contains(Part.TIME) && special == null);
     return new DateParts(0, wholeDate != null ? wholeDate : today(), microseconds(), zone);
   }
 
@@ -137,6 +134,8 @@ final class DateParser {
       if (region == null) {
         throw CalendarError.UNKNOWN_ZONE.error(token);
       }
+      // The offset of a region depends on the day.
+      require(!onlyTime || hasDate() || region instanceof ZoneOffset);
       setZone(region);
     }
   }

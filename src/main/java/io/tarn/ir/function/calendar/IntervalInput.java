@@ -6,8 +6,8 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.type.Interval;
 import java.math.BigInteger;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,14 +16,11 @@ import java.util.regex.Pattern;
 public final class IntervalInput {
   private static final Pattern AMOUNT = Pattern.compile("([+-]?)(\\d*)(?:(\\.\\d*)|-(\\d+))?");
   private static final Pattern ISO_AMOUNT =
-      Pattern.compile("T|(-?[\\d.]+(?:[eE][+-]?\\d+)?)([YMWDHS])");
-  private static final String ISO_NUMBER = "(-?[\\d.]+)";
-  private static final Pattern ISO_POSITIONAL =
-      Pattern.compile(
-          "P(?:(\\d{4})(\\d\\d)(\\d\\d)|%1$s(?:-%1$s(?:-%1$s)?)?)?(?:T(?:(\\d\\d)(\\d\\d)(\\d\\d)|%1$s(?::%1$s(?::%1$s)?)?)?)?"
-              .formatted(ISO_NUMBER));
-  private static final List<Unit> POSITIONS =
-      List.of(Unit.YEAR, Unit.MONTH, Unit.DAY, Unit.HOUR, Unit.MINUTE, Unit.SECOND);
+      Pattern.compile("(-?[\\d.]+(?:[eE][+-]?\\d+)?)([YMWDHS])");
+  private static final Pattern ISO_DATE =
+      Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)|(-?[\\d.]+)(?:-(-?[\\d.]+)(?:-(-?[\\d.]+))?)?");
+  private static final Pattern ISO_TIME =
+      Pattern.compile("(\\d\\d)(\\d\\d)(\\d\\d)|(-?[\\d.]+)(?::(-?[\\d.]+)(?::(-?[\\d.]+))?)?");
 
   private final String text;
   private final IntervalFields fields;
@@ -63,16 +60,13 @@ public final class IntervalInput {
     boolean ago = false;
     for (Token token : Token.split(text).reversed()) {
       if (token.kind() != Token.Kind.WORD) {
-        require(unit != null);
-        unit =
-            token.text().contains(":")
-                ? clock(token.text())
-                : amount(token.text(), Objects.requireNonNull(unit));
+        unit = token.text().contains(":") ? clock(token.text()) : amount(token.text(), unit);
       } else if (token.text().equals("ago")) {
         ago = true;
+        // A bare number cannot stand before this word, and no amount has this unit.
+        unit = Unit.EPOCH;
       } else {
-        unit = Unit.find(token.text());
-        require(unit != null);
+        unit = Optional.ofNullable(Unit.find(token.text())).orElseThrow(this::malformed);
       }
     }
     require(!given.isEmpty());
@@ -122,25 +116,29 @@ public final class IntervalInput {
     return unit == Unit.HOUR ? Unit.DAY : unit;
   }
 
+  /** The date and the time may each be written by position, or with a letter after each amount. */
   private void iso() {
-    Matcher positional = ISO_POSITIONAL.matcher(text);
+    int time = text.indexOf('T');
+    isoPart(text.substring(1, time < 0 ? text.length() : time), false);
+    isoPart(time < 0 ? "" : text.substring(time + 1), true);
+  }
+
+  private void isoPart(String part, boolean inTime) {
+    Matcher positional = (inTime ? ISO_TIME : ISO_DATE).matcher(part);
     if (positional.matches()) {
       for (int group = 0; group < positional.groupCount(); group++) {
         if (positional.group(group + 1) != null) {
-          isoAmount(positional.group(group + 1), POSITIONS.get(group / 6 * 3 + group % 3));
+          isoAmount(
+              positional.group(group + 1),
+              isoUnit((inTime ? "HMS" : "YMD").substring(group % 3, group % 3 + 1), inTime));
         }
       }
       return;
     }
-    Matcher amount = ISO_AMOUNT.matcher(text);
-    boolean inTime = false;
-    for (int at = 1; at < text.length(); at = amount.end()) {
-      require(amount.region(at, text.length()).lookingAt());
-      if (amount.group(1) == null) {
-        inTime = true;
-      } else {
-        isoAmount(amount.group(1), isoUnit(amount.group(2), inTime));
-      }
+    Matcher amount = ISO_AMOUNT.matcher(part);
+    for (int at = 0; at < part.length(); at = amount.end()) {
+      require(amount.region(at, part.length()).lookingAt());
+      isoAmount(amount.group(1), isoUnit(amount.group(2), inTime));
     }
   }
 

@@ -50,7 +50,9 @@ final class TemplateReader {
       case Keyword key -> {
         values.countIn(key.field().weeks(), key);
         field(key, !key.isPadded() || !key.suffix().isEmpty() || !digitFollows(index));
-        if (key.field().startsWithDigit() && !key.suffix().isEmpty()) {
+        if (key.field().startsWithDigit()
+            && key.field() != Field.OFFSET_MINUTES
+            && !key.suffix().isEmpty()) {
           skipCharacter();
           skipCharacter();
         }

@@ -34,6 +34,11 @@ public final class TimeZones {
       Pattern.compile(
           "(?:[a-z]*|<[^>]*>)([+-]?)(\\d{1,3})(?::(\\d\\d?))?(?::(\\d\\d?))?([a-z]{3,}.*)?");
 
+  /** The JDK has more abbreviations than the time zone database. */
+  private static final Pattern IN_COMMON_USE =
+      Pattern.compile(
+          "(A[CEKW]?|NZ|[CEHIJKMNP])[SD]T|[CEW]ES?T|[CEW]AT|GMT|BST|SAST|SST|HKT|PKT|MSK|WIB|WITA?");
+
   private static final Map<String, ZoneId> RESOLVED = new ConcurrentHashMap<>();
 
   private TimeZones() {}
@@ -155,8 +160,11 @@ public final class TimeZones {
     if (moment.getZone() instanceof ZoneOffset offset) {
       return offset.getTotalSeconds() == 0 ? "UTC" : DateOutput.offset(offset);
     }
+    if (moment.getOffset().getTotalSeconds() % 60 != 0) {
+      return "LMT";
+    }
     String name = DateTimeFormatter.ofPattern("zzz", Locale.US).format(moment);
-    return name.chars().allMatch(Character::isLetter)
+    return IN_COMMON_USE.matcher(name).matches()
         ? name
         : DateOutput.offset(moment.getOffset()).replace(":", "");
   }
