@@ -1,5 +1,6 @@
 package io.tarn.tables;
 
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.catalog.StoredValues;
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.SqlException;
@@ -143,7 +144,7 @@ final class Tally {
   private static SqlException exhausted(CatalogObject object) {
     Counter counter = counterOf(object);
     return object instanceof Table table
-        ? DataError.OVERFLOW.error("IDENTITY", identityColumn(table).declaredType())
+        ? Numbers.overflow("IDENTITY", identityColumn(table).declaredType())
         : TableError.SEQUENCE_EXHAUSTED.error(
             object.name(),
             counter.step() > 0 ? "maximum" : "minimum",

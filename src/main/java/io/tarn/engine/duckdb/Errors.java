@@ -1,5 +1,6 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.GeneralError;
@@ -87,7 +88,7 @@ final class Errors {
             .reduce((_, last) -> last)
             .map(found -> found.group(1))
             .orElse("");
-    return DataError.OVERFLOW.error(
+    return Numbers.overflow(
         "expression",
         switch (type.toUpperCase(Locale.ROOT)) {
           case "UINT8", "INT8" -> "tinyint";

@@ -33,7 +33,7 @@ final class PlanWriter {
 
   /** A whole query, whose items are made from each column's position and SQL. */
   String query(Plan plan, BiFunction<Integer, String, String> item) {
-    Select select = select(Narrowing.of(Tallies.of(plan)), Scope.NONE);
+    Select select = select(Narrowing.of(FixedPoint.of(Tallies.of(plan))), Scope.NONE);
     List<Column> columns = plan.columns();
     if (new HashSet<>(columns).size() < columns.size()) {
       select = nest(select);

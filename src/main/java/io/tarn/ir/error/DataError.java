@@ -166,7 +166,7 @@ public enum DataError implements Condition {
           8115,
           16,
           Reach.STATEMENT,
-          "Arithmetic overflow error converting {0} to data type {1}."));
+          "Arithmetic overflow error converting {0} to data type {1}.").inPostgres("{2} out of range"));
 
   private final Wording wording;
 

@@ -28,6 +28,7 @@ public final class PostgresFunctions implements FunctionLibrary {
     Signatures all = new Signatures();
     ArrayFunctions.define(all);
     ConditionalFunctions.define(all);
+MathsFunctions.define(all);
     ConnectionFunctions.define(all);
     DocumentFunctions.define(all);
     MomentFunctions.define(all);

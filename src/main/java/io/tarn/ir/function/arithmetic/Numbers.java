@@ -142,6 +142,11 @@ public final class Numbers {
 
   /** The error for a result that its type cannot hold. */
   public static SqlException overflow(Type type) {
-    return DataError.OVERFLOW.error("expression", TypeLabel.of(type));
+    return overflow("expression", TypeLabel.of(type));
+  }
+
+/** The same for a value from some source, with the target's name in T-SQL. */
+  public static SqlException overflow(String source, String target) {
+    return DataError.OVERFLOW.error(source, target, target.equals("int") ? "integer" : target);
   }
 }

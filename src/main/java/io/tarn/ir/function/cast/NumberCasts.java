@@ -94,7 +94,7 @@ public final class NumberCasts {
   private static SqlException overflow(BigDecimal value, Type source, Type target) {
     String name = TypeLabel.of(target);
     if (target instanceof Type.Decimal) {
-      return DataError.OVERFLOW.error(TypeLabel.of(source), name);
+      return Numbers.overflow(TypeLabel.of(source), name);
     }
     boolean wide = target == Type.Int.INT64 || target == Type.Money.MONEY;
     if (Numbers.isFloating(source) && !wide) {
@@ -104,7 +104,7 @@ public final class NumberCasts {
       return DataError.INTEGER_OVERFLOW.error(name, value);
     }
     return source instanceof Type.Decimal && target instanceof Type.Money
-        ? DataError.OVERFLOW.error("numeric", name)
+        ? Numbers.overflow("numeric", name)
         : Numbers.overflow(target);
   }
 

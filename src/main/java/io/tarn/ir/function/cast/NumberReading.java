@@ -138,7 +138,7 @@ public final class NumberReading {
 
   private static Function<BigDecimal, Object> fitting(String source, Type target) {
     return Numbers.fitting(
-        target, RoundingMode.HALF_UP, _ -> DataError.OVERFLOW.error(source, TypeLabel.of(target)));
+        target, RoundingMode.HALF_UP, _ -> Numbers.overflow(source, TypeLabel.of(target)));
   }
 
   private static Function<String, Object> decimal(String source, Type target) {

@@ -59,7 +59,7 @@ public final class NumberWriting {
       return "*";
     }
     if (target.national() || source instanceof Type.Int) {
-      throw DataError.OVERFLOW.error("expression", name);
+      throw Numbers.overflow("expression", name);
     }
     if (source instanceof Type.Money) {
       throw DataError.MONEY_TEXT_OVERFLOW.error(name);
@@ -67,7 +67,7 @@ public final class NumberWriting {
     throw Numbers.isFloating(source)
         ? DataError.FLOAT_OVERFLOW.error(
             name, Numbers.exact(value).setScale(6, RoundingMode.HALF_UP))
-        : DataError.OVERFLOW.error("numeric", name);
+        : Numbers.overflow("numeric", name);
   }
 
   private static String money(BigDecimal value, long style) {

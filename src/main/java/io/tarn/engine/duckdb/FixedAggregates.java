@@ -1,0 +1,91 @@
+package io.tarn.engine.duckdb;
+
+import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.plan.Expr;
+import java.util.function.Function;
+import java.util.List;
+import io.tarn.ir.function.numeric.LongSums;
+import org.jspecify.annotations.Nullable;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.type.Type;
+import java.util.function.UnaryOperator;
+/** Writes an aggregate of NUMBERs, which DuckDB holds as text, in terms of aggregates that it has. */
+final class FixedAggregates {
+  private final Expr.Aggregate call;
+
+  /** Has an aggregate computed, and gives its column. */
+  private final Function<Expr.Aggregate, Expr> compute;
+
+  private FixedAggregates(Expr.Aggregate call, Function<Expr.Aggregate, Expr> compute) {
+    this.call = call;
+    this.compute = compute;
+  }
+
+  /** Null for an aggregate that needs no change. */
+  static @Nullable Expr lower(Expr.Aggregate call, Function<Expr.Aggregate, Expr> compute) {
+    if (call.arguments().isEmpty() || call.arguments().getFirst().type() != Type.Simple.NUMBER) {
+      return null;
+    }
+    return new FixedAggregates(call, compute).lower(call.arguments().getFirst());
+  }
+
+  private @Nullable Expr lower(Expr argument) {
+    Fixed number = Fixed.of(argument);
+    if (call.function() == AggregateFunction.COUNT) {
+      Expr counted = number == null ? FixedExpressions.key(argument) : number.value();
+      return counted.equals(argument) ? null : part(AggregateFunction.COUNT, call.type(), counted);
+    }
+    if (number == null) {
+      return call.function() == AggregateFunction.SUM ? sumOfText(argument) : null;
+    }
+    Expr value = number.value();
+    return switch (call.function()) {
+      case SUM ->
+          result(
+              number,
+              part(AggregateFunction.SUM, new Type.Decimal(Type.Decimal.MAX_PRECISION, number.type().scale()), value),
+              scale -> part(AggregateFunction.MAX, Type.Int.INT32, scale));
+      case MIN_BY, MAX_BY -> {
+        if (!value.equals(FixedExpressions.key(call.arguments().getLast()))) {
+          yield null;
+        }
+        AggregateFunction extreme = call.function() == AggregateFunction.MIN_BY ? AggregateFunction.MIN : AggregateFunction.MAX;
+        yield result(number, part(extreme, value.type(), value), scale -> part(call.function(), Type.Int.INT32, scale, value));
+      }
+      case ANY_VALUE -> {
+        Expr any = part(AggregateFunction.ANY_VALUE, value.type(), value);
+        // The greatest scale shows all the digits of whichever value is taken.
+        yield result(number, any, scale -> part(AggregateFunction.MAX, Type.Int.INT32, scale));
+      }
+      default -> null;
+    };
+  }
+
+  private static Expr result(Fixed number, Expr value, UnaryOperator<Expr> ofScales) {
+    Expr scale = number.scale();
+    return new Fixed(
+            value,
+            scale instanceof Expr.Constant
+                ? scale
+                : ofScales.apply(Expr.choose(new Expr.IsNull(number.value()), Expr.nullOf(Type.Int.INT32), scale)))
+        .asNumber();
+  }
+
+  private Expr sumOfText(Expr number) {
+    Expr scale = part(AggregateFunction.MAX, Type.Int.INT32, Numerics.SCALE.call(Type.Int.INT32, number));
+    Expr head = Expr.nullOf(LongSums.HEAD_TYPE);
+    Expr tail = Expr.nullOf(LongSums.TAIL_TYPE);
+    Expr rest = Numerics.TRIM.call(number.type(), number);
+    if (!call.distinct()) {
+      head = part(AggregateFunction.SUM, head.type(), LongSums.HEAD.call(head.type(), number));
+      tail = part(AggregateFunction.SUM, tail.type(), LongSums.TAIL.call(tail.type(), number));
+      rest = LongSums.REST.call(number.type(), number);
+    }
+    Expr listed = part(AggregateFunction.JOIN_TEXT, Type.STRING, rest, Expr.string(LongSums.SEPARATOR));
+    return LongSums.TOTAL.call(call.type(), scale, head, tail, listed);
+  }
+
+  private Expr part(AggregateFunction function, Type type, Expr... arguments) {
+    return compute.apply(new Expr.Aggregate(function, List.of(arguments), call.distinct(), List.of(), call.filter(), type));
+  }
+}

@@ -1,0 +1,167 @@
+package io.tarn.engine.duckdb;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import io.tarn.ir.plan.Contents;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.function.numeric.Floats;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Numerics;
+import java.math.RoundingMode;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.plan.SortKey;
+import java.util.stream.Stream;
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.type.Type;
+/** Turns one operation on NUMBERs into the same on decimals, if its operands are {@link Fixed}. */
+final class FixedExpressions {
+  private FixedExpressions() {}
+
+  /** Takes an expression whose parts have been through here, and gives it back if it can do nothing. */
+  static Expr lower(Expr expr) {
+    Expr lowered =
+        switch (expr) {
+          case Expr.Call call when !call.arguments().isEmpty() -> call(call);
+          case Expr.Case choice when choice.type() == Type.Simple.NUMBER -> choice(choice);
+          case Expr.Coalesce first when first.type() == Type.Simple.NUMBER -> coalesce(first);
+          case Expr.Compare compare -> compare(compare);
+          case Expr.InList(Expr value, List<Expr> candidates) when value.type() == Type.Simple.NUMBER ->
+              keys(Stream.concat(Stream.of(value), candidates.stream()).toList()) instanceof List<Expr> keys
+                  ? new Expr.InList(keys.getFirst(), keys.subList(1, keys.size()))
+                  : null;
+          default -> null;
+        };
+    return lowered == null ? expr : lowered;
+  }
+
+  /** A key that is compared only with itself, in other rows. */
+  static Expr key(Expr key) {
+    return Fixed.under(key, Numerics.TRIM, Numerics.ORDER_KEY) instanceof Fixed number ? number.value() : key;
+  }
+
+  static List<SortKey> order(List<SortKey> keys) {
+    return keys.stream().map(each -> new SortKey(key(each.value()), each.descending(), each.nullsFirst())).toList();
+  }
+
+  private static @Nullable Expr call(Expr.Call call) {
+    ScalarFunction entry = call.function();
+    Expr first = call.arguments().getFirst();
+    if (first.type() != Type.Simple.NUMBER) {
+      return null;
+    }
+    if (entry.equals(Numerics.DIVIDE)) {
+      return new Expr.Call(entry, call.arguments().stream().map(FixedExpressions::operand).toList(), call.type());
+    }
+    if (first instanceof Expr.Call quotient && quotient.function().equals(Numerics.DIVIDE)) {
+      return roundedQuotient(call, quotient.arguments());
+    }
+    Fixed number = Fixed.of(first);
+    if (number == null) {
+      return null;
+    }
+    if (entry.equals(Numerics.FIT) || entry.equals(Floats.OF_NUMBER)) {
+      return entry.call(call.type(), number.value());
+    }
+    Fixed result = null;
+    if (entry.equals(Numerics.NEGATE) || entry.equals(Numerics.ABSOLUTE)) {
+      result = number.signed(entry.equals(Numerics.NEGATE));
+    } else if (entry.equals(Numerics.ROUND) && Templates.constant(call, 1) instanceof Long digits) {
+      result = number.rounded(digits, Templates.option(call, 2, RoundingMode.class));
+    } else if (call.arguments().size() == 2 && Fixed.of(call.arguments().getLast()) instanceof Fixed other) {
+      result = number.apply(entry, other);
+    }
+    return result == null ? null : result.asNumber();
+  }
+
+  /** Java takes a decimal faster than text. */
+  private static Expr operand(Expr number) {
+    return Fixed.of(number) instanceof Fixed fixed && fixed.isExact() ? fixed.value() : number;
+  }
+
+  /** A quotient has no fixed scale, but has one again once it is rounded. */
+  private static @Nullable Expr roundedQuotient(Expr.Call call, List<Expr> operands) {
+    if (call.function().equals(Numerics.FIT)) {
+      return new Expr.Call(Numerics.FIT_QUOTIENT, operands, call.type());
+    }
+    if (!call.function().equals(Numerics.ROUND)
+        || Templates.option(call, 2, RoundingMode.class) != RoundingMode.HALF_UP
+        || !(Templates.constant(call, 1) instanceof Long digits)
+        || !(boundOf(operands.getFirst()) instanceof Type.Decimal dividend)
+        || !(boundOf(operands.getLast()) instanceof Type.Decimal divisor)) {
+      return null;
+    }
+    return Fixed.roundedType(Numbers.wholeDigits(dividend) + divisor.scale(), digits) instanceof Type.Decimal type
+        ? Numerics.OF_EXACT.call(call.type(), new Expr.Call(Numerics.FIT_QUOTIENT, operands, type))
+        : null;
+  }
+
+  private static Type.@Nullable Decimal boundOf(Expr operand) {
+    Fixed number = Numerics.isHeldAsText(operand.type()) ? Fixed.of(operand) : Fixed.exact(operand);
+    return number == null ? null : number.type();
+  }
+
+  private static @Nullable Expr choice(Expr.Case choice) {
+    List<Expr> conditions = choice.branches().stream().map(Expr.When::condition).toList();
+    List<Expr> results = Stream.concat(choice.branches().stream().map(Expr.When::result), Stream.of(choice.otherwise())).toList();
+    return branches(results, (values, type) -> caseOf(conditions, values, type), _ -> conditions);
+  }
+
+  private static @Nullable Expr coalesce(Expr.Coalesce first) {
+    return branches(
+        first.operands(),
+        Expr.Coalesce::new,
+        numbers -> numbers.subList(0, numbers.size() - 1).stream().<Expr>map(number -> new Expr.Not(new Expr.IsNull(number.value()))).toList());
+  }
+
+  /** The choice is made twice, of a value and of its scale, unless all the scales are the same. */
+  private static @Nullable Expr branches(
+      List<Expr> results, BiFunction<List<Expr>, Type, Expr> choose, Function<List<Fixed>, List<Expr>> conditionsOf) {
+    List<Fixed> numbers = allFixed(results.stream().map(Fixed::of));
+    Type.Decimal type = numbers == null ? null : Fixed.common(numbers);
+    if (numbers == null || type == null) {
+      return null;
+    }
+    Expr value = choose.apply(numbers.stream().map(number -> number.as(type)).toList(), type);
+    List<Expr> scales = numbers.stream().filter(number -> !number.value().equals(Expr.nullOf(number.type()))).map(Fixed::scale).distinct().toList();
+    if (scales.size() == 1 && scales.getFirst() instanceof Expr.Constant) {
+      return new Fixed(value, scales.getFirst()).asNumber();
+    }
+    Expr scale = caseOf(conditionsOf.apply(numbers), numbers.stream().map(Fixed::scale).toList(), Type.Int.INT32);
+    return Contents.of(scale).isRepeatable() ? new Fixed(value, scale).asNumber() : null;
+  }
+
+  private static Expr caseOf(List<Expr> conditions, List<Expr> results, Type type) {
+    return new Expr.Case(
+        IntStream.range(0, conditions.size()).mapToObj(i -> new Expr.When(conditions.get(i), results.get(i))).toList(),
+        results.getLast(),
+        type);
+  }
+
+  private static @Nullable Expr compare(Expr.Compare compare) {
+    List<Expr> keys =
+        compare.left() instanceof Expr.Call call && call.function().equals(Numerics.COMPARE)
+            ? comparable(call.arguments().stream().map(Fixed::of))
+            : compare.left().type() == Type.Simple.NUMBER ? keys(List.of(compare.left(), compare.right())) : null;
+    return keys == null ? null : new Expr.Compare(compare.operator(), keys.getFirst(), keys.getLast());
+  }
+
+  /** The key of a constant is a constant. */
+  private static @Nullable List<Expr> keys(List<Expr> keys) {
+    return comparable(keys.stream().map(key -> key instanceof Expr.Constant ? Fixed.of(key) : Fixed.under(key, Numerics.TRIM)));
+  }
+
+  private static @Nullable List<Expr> comparable(Stream<@Nullable Fixed> operands) {
+    List<Fixed> numbers = allFixed(operands);
+    Type.Decimal type = numbers == null ? null : Fixed.common(numbers);
+    return numbers == null || type == null ? null : numbers.stream().map(number -> number.as(type)).toList();
+  }
+
+  private static @Nullable List<Fixed> allFixed(Stream<@Nullable Fixed> numbers) {
+    List<Fixed> all = new ArrayList<>();
+    return numbers.allMatch(number -> number != null && all.add(number)) ? all : null;
+  }
+}
