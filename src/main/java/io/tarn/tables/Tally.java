@@ -1,10 +1,9 @@
 package io.tarn.tables;
 
-import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.catalog.StoredValues;
-import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TableError;
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Counter;
 import io.tarn.ir.schema.Sequence;

@@ -108,8 +108,11 @@ public final class Aggregates {
 
   /** MIN or MAX, in the order of the dialect. */
   public static Expr extreme(Arguments call, boolean least) {
-    Expr value = typed(call);
-    Expr key = call.rules().orderKey(value);
+    return extreme(call.rules(), typed(call), least);
+  }
+
+  public static Expr extreme(TypeRules rules, Expr value, boolean least) {
+    Expr key = rules.orderKey(value);
     return key.equals(value)
         ? Expr.Aggregate.of(
             least ? AggregateFunction.MIN : AggregateFunction.MAX, value.type(), value)
@@ -177,7 +180,8 @@ public final class Aggregates {
     return new Expr.Aggregate(function, arguments, false, List.of(), filter, value.type());
   }
 
-  private static Expr atLeast(Arguments call, int index, long least, Condition otherwise) {
+  /** An argument as a BIGINT, which raises an error where it is too small. */
+  public static Expr atLeast(Arguments call, int index, long least, Condition otherwise) {
     Expr number =
         call.rules().convert(call.get(index), Type.Int.INT64, TypeRules.Conversion.IMPLICIT);
     if (number instanceof Expr.Constant(Long known, _) && known >= least) {

@@ -102,6 +102,7 @@ final class AggregateWriter {
       case LAG -> navigation("lag", call, scope);
       case LEAD -> navigation("lead", call, scope);
       case FIRST_VALUE -> navigation("first_value", call, scope);
+      case NTH_VALUE -> navigation("nth_value", call, scope);
       case LAST_VALUE -> navigation("last_value", call, scope);
     };
   }

@@ -1,11 +1,11 @@
 package io.tarn.engine.duckdb;
 
-import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.arithmetic.Numbers;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -1,21 +1,22 @@
 package io.tarn.engine.duckdb;
 
-import io.tarn.ir.function.arithmetic.Arithmetic;
-import java.util.Arrays;
-import java.math.BigDecimal;
 import io.tarn.ir.eval.Evaluator;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.function.maths.Extremes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.NumberText;
-import io.tarn.ir.function.arithmetic.Numbers;
-import io.tarn.ir.function.numeric.Numerics;
-import io.tarn.ir.function.maths.Rounding;
-import java.math.RoundingMode;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.arithmetic.Arithmetic;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.maths.Extremes;
+import io.tarn.ir.function.maths.Rounding;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.NumberText;
 import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A NUMBER that a decimal can hold, so that DuckDB can compute with it.
  *
@@ -26,8 +27,8 @@ record Fixed(Expr value, Expr scale) {
   private static final int MOST_DIGITS = Type.Decimal.MAX_PRECISION;
 
   /**
-   * A result that might have more digits than a decimal is computed in one all the same if it has no
-   * more than this scale, and is an overflow if it does not fit.
+   * A result that might have more digits than a decimal is computed in one all the same if it has
+   * no more than this scale, and is an overflow if it does not fit.
    */
   private static final int MOST_SCALE_AT_RISK = 12;
 
@@ -38,7 +39,8 @@ record Fixed(Expr value, Expr scale) {
           held instanceof BigDecimal known
               ? exact(new Expr.Constant(known, Numbers.typeOf(NumberText.checked(known))))
               : exact(Expr.nullOf(new Type.Decimal(1, 0)));
-      case Expr.Call call when call.function().equals(Numerics.OF_EXACT) -> exact(call.arguments().getFirst());
+      case Expr.Call call when call.function().equals(Numerics.OF_EXACT) ->
+          exact(call.arguments().getFirst());
       case Expr.Call call when call.function().equals(Numerics.WITH_SCALE) ->
           new Fixed(call.arguments().getFirst(), call.arguments().getLast());
       default -> null;
@@ -88,40 +90,53 @@ record Fixed(Expr value, Expr scale) {
 
   Expr as(Type.Decimal wider) {
     if (value instanceof Expr.Constant(Object held, _)) {
-      return new Expr.Constant(held == null ? null : Numbers.exact(held).setScale(wider.scale()), wider);
+      return new Expr.Constant(
+          held == null ? null : Numbers.exact(held).setScale(wider.scale()), wider);
     }
     return value.type().equals(wider) ? value : Numerics.FIT.call(wider, value);
   }
 
-  /** The result of ADD, SUBTRACT, MULTIPLY or REMAINDER; null for any other entry, or one too long. */
+  /**
+   * The result of ADD, SUBTRACT, MULTIPLY or REMAINDER; null for any other entry, or one too long.
+   */
   @Nullable Fixed apply(ScalarFunction entry, Fixed other) {
     Type.Decimal left = type();
     Type.Decimal right = other.type();
     if (entry.equals(Numerics.MULTIPLY)) {
-      Type.Decimal type = limited(left.precision() + right.precision(), left.scale() + right.scale());
-      return type == null ? null : combined(Arithmetic.MULTIPLY, type, other, Arithmetic.ADD.call(Type.Int.INT32, scale, other.scale));
+      Type.Decimal type =
+          limited(left.precision() + right.precision(), left.scale() + right.scale());
+      return type == null
+          ? null
+          : combined(
+              Arithmetic.MULTIPLY,
+              type,
+              other,
+              Arithmetic.ADD.call(Type.Int.INT32, scale, other.scale));
     }
     Type.Decimal both = Numbers.covering(left, right);
     Type.Decimal type = limited(both.precision() + 1, both.scale());
     if (type == null || both.precision() > MOST_DIGITS) {
       return null;
     }
-    Expr greater = isExact() && left.scale() == both.scale()
-        ? scale
-        : other.isExact() && right.scale() == both.scale()
-            ? other.scale
-            : Extremes.GREATEST.call(Type.Int.INT32, scale, other.scale, scale, other.scale);
+    Expr greater =
+        isExact() && left.scale() == both.scale()
+            ? scale
+            : other.isExact() && right.scale() == both.scale()
+                ? other.scale
+                : Extremes.GREATEST.call(Type.Int.INT32, scale, other.scale, scale, other.scale);
     if (entry.equals(Numerics.REMAINDER)) {
       return combined(Arithmetic.REMAINDER, both, other, greater);
     }
     return entry.equals(Numerics.ADD) || entry.equals(Numerics.SUBTRACT)
-        ? combined(entry.equals(Numerics.ADD) ? Arithmetic.ADD : Arithmetic.SUBTRACT, type, other, greater)
+        ? combined(
+            entry.equals(Numerics.ADD) ? Arithmetic.ADD : Arithmetic.SUBTRACT, type, other, greater)
         : null;
   }
 
   /** The result of NEGATE or ABSOLUTE. */
   Fixed signed(boolean negate) {
-    return new Fixed((negate ? Arithmetic.NEGATE : Rounding.ABSOLUTE).call(type(), as(type())), scale);
+    return new Fixed(
+        (negate ? Arithmetic.NEGATE : Rounding.ABSOLUTE).call(type(), as(type())), scale);
   }
 
   @Nullable Fixed rounded(long digits, RoundingMode mode) {
@@ -133,13 +148,16 @@ record Fixed(Expr value, Expr scale) {
         mode == RoundingMode.HALF_UP || digits >= type().scale()
             ? Numerics.FIT.call(type, value)
             : digits == 0 && mode != RoundingMode.DOWN
-                ? (mode == RoundingMode.CEILING ? Rounding.CEILING : Rounding.FLOOR).call(type, value)
+                ? (mode == RoundingMode.CEILING ? Rounding.CEILING : Rounding.FLOOR)
+                    .call(type, value)
                 : Rounding.ROUND.call(type, value, Expr.bigint(digits), Templates.option(mode)));
   }
 
   /** The type of a number with so many whole digits once it is rounded, if a decimal will do. */
   static Type.@Nullable Decimal roundedType(int wholeDigits, long digits) {
-    return digits < 0 || digits > MOST_DIGITS ? null : limited(wholeDigits + 1 + (int) digits, (int) digits);
+    return digits < 0 || digits > MOST_DIGITS
+        ? null
+        : limited(wholeDigits + 1 + (int) digits, (int) digits);
   }
 
   private Fixed combined(ScalarFunction entry, Type.Decimal type, Fixed other, Expr newScale) {

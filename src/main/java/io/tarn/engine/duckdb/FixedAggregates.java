@@ -1,15 +1,18 @@
 package io.tarn.engine.duckdb;
 
 import io.tarn.ir.function.AggregateFunction;
-import io.tarn.ir.plan.Expr;
-import java.util.function.Function;
-import java.util.List;
 import io.tarn.ir.function.numeric.LongSums;
-import org.jspecify.annotations.Nullable;
 import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-/** Writes an aggregate of NUMBERs, which DuckDB holds as text, in terms of aggregates that it has. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes an aggregate of NUMBERs, which DuckDB holds as text, in terms of aggregates that it has.
+ */
 final class FixedAggregates {
   private final Expr.Aggregate call;
 
@@ -43,14 +46,23 @@ final class FixedAggregates {
       case SUM ->
           result(
               number,
-              part(AggregateFunction.SUM, new Type.Decimal(Type.Decimal.MAX_PRECISION, number.type().scale()), value),
+              part(
+                  AggregateFunction.SUM,
+                  new Type.Decimal(Type.Decimal.MAX_PRECISION, number.type().scale()),
+                  value),
               scale -> part(AggregateFunction.MAX, Type.Int.INT32, scale));
       case MIN_BY, MAX_BY -> {
         if (!value.equals(FixedExpressions.key(call.arguments().getLast()))) {
           yield null;
         }
-        AggregateFunction extreme = call.function() == AggregateFunction.MIN_BY ? AggregateFunction.MIN : AggregateFunction.MAX;
-        yield result(number, part(extreme, value.type(), value), scale -> part(call.function(), Type.Int.INT32, scale, value));
+        AggregateFunction extreme =
+            call.function() == AggregateFunction.MIN_BY
+                ? AggregateFunction.MIN
+                : AggregateFunction.MAX;
+        yield result(
+            number,
+            part(extreme, value.type(), value),
+            scale -> part(call.function(), Type.Int.INT32, scale, value));
       }
       case ANY_VALUE -> {
         Expr any = part(AggregateFunction.ANY_VALUE, value.type(), value);
@@ -67,12 +79,15 @@ final class FixedAggregates {
             value,
             scale instanceof Expr.Constant
                 ? scale
-                : ofScales.apply(Expr.choose(new Expr.IsNull(number.value()), Expr.nullOf(Type.Int.INT32), scale)))
+                : ofScales.apply(
+                    Expr.choose(
+                        new Expr.IsNull(number.value()), Expr.nullOf(Type.Int.INT32), scale)))
         .asNumber();
   }
 
   private Expr sumOfText(Expr number) {
-    Expr scale = part(AggregateFunction.MAX, Type.Int.INT32, Numerics.SCALE.call(Type.Int.INT32, number));
+    Expr scale =
+        part(AggregateFunction.MAX, Type.Int.INT32, Numerics.SCALE.call(Type.Int.INT32, number));
     Expr head = Expr.nullOf(LongSums.HEAD_TYPE);
     Expr tail = Expr.nullOf(LongSums.TAIL_TYPE);
     Expr rest = Numerics.TRIM.call(number.type(), number);
@@ -81,11 +96,14 @@ final class FixedAggregates {
       tail = part(AggregateFunction.SUM, tail.type(), LongSums.TAIL.call(tail.type(), number));
       rest = LongSums.REST.call(number.type(), number);
     }
-    Expr listed = part(AggregateFunction.JOIN_TEXT, Type.STRING, rest, Expr.string(LongSums.SEPARATOR));
+    Expr listed =
+        part(AggregateFunction.JOIN_TEXT, Type.STRING, rest, Expr.string(LongSums.SEPARATOR));
     return LongSums.TOTAL.call(call.type(), scale, head, tail, listed);
   }
 
   private Expr part(AggregateFunction function, Type type, Expr... arguments) {
-    return compute.apply(new Expr.Aggregate(function, List.of(arguments), call.distinct(), List.of(), call.filter(), type));
+    return compute.apply(
+        new Expr.Aggregate(
+            function, List.of(arguments), call.distinct(), List.of(), call.filter(), type));
   }
 }

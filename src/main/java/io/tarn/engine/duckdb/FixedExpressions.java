@@ -1,27 +1,30 @@
 package io.tarn.engine.duckdb;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Floats;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
-import io.tarn.ir.function.numeric.Floats;
+import io.tarn.ir.plan.SortKey;
+import io.tarn.ir.type.Type;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.function.arithmetic.Numbers;
-import io.tarn.ir.function.numeric.Numerics;
-import java.math.RoundingMode;
-import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.plan.SortKey;
 import java.util.stream.Stream;
-import io.tarn.ir.function.Templates;
-import io.tarn.ir.type.Type;
+import org.jspecify.annotations.Nullable;
+
 /** Turns one operation on NUMBERs into the same on decimals, if its operands are {@link Fixed}. */
 final class FixedExpressions {
   private FixedExpressions() {}
 
-  /** Takes an expression whose parts have been through here, and gives it back if it can do nothing. */
+  /**
+   * Takes an expression whose parts have been through here, and gives it back if it can do nothing.
+   */
   static Expr lower(Expr expr) {
     Expr lowered =
         switch (expr) {
@@ -29,8 +32,10 @@ final class FixedExpressions {
           case Expr.Case choice when choice.type() == Type.Simple.NUMBER -> choice(choice);
           case Expr.Coalesce first when first.type() == Type.Simple.NUMBER -> coalesce(first);
           case Expr.Compare compare -> compare(compare);
-          case Expr.InList(Expr value, List<Expr> candidates) when value.type() == Type.Simple.NUMBER ->
-              keys(Stream.concat(Stream.of(value), candidates.stream()).toList()) instanceof List<Expr> keys
+          case Expr.InList(Expr value, List<Expr> candidates)
+              when value.type() == Type.Simple.NUMBER ->
+              keys(Stream.concat(Stream.of(value), candidates.stream()).toList())
+                      instanceof List<Expr> keys
                   ? new Expr.InList(keys.getFirst(), keys.subList(1, keys.size()))
                   : null;
           default -> null;
@@ -40,11 +45,15 @@ final class FixedExpressions {
 
   /** A key that is compared only with itself, in other rows. */
   static Expr key(Expr key) {
-    return Fixed.under(key, Numerics.TRIM, Numerics.ORDER_KEY) instanceof Fixed number ? number.value() : key;
+    return Fixed.under(key, Numerics.TRIM, Numerics.ORDER_KEY) instanceof Fixed number
+        ? number.value()
+        : key;
   }
 
   static List<SortKey> order(List<SortKey> keys) {
-    return keys.stream().map(each -> new SortKey(key(each.value()), each.descending(), each.nullsFirst())).toList();
+    return keys.stream()
+        .map(each -> new SortKey(key(each.value()), each.descending(), each.nullsFirst()))
+        .toList();
   }
 
   private static @Nullable Expr call(Expr.Call call) {
@@ -54,7 +63,8 @@ final class FixedExpressions {
       return null;
     }
     if (entry.equals(Numerics.DIVIDE)) {
-      return new Expr.Call(entry, call.arguments().stream().map(FixedExpressions::operand).toList(), call.type());
+      return new Expr.Call(
+          entry, call.arguments().stream().map(FixedExpressions::operand).toList(), call.type());
     }
     if (first instanceof Expr.Call quotient && quotient.function().equals(Numerics.DIVIDE)) {
       return roundedQuotient(call, quotient.arguments());
@@ -71,7 +81,8 @@ final class FixedExpressions {
       result = number.signed(entry.equals(Numerics.NEGATE));
     } else if (entry.equals(Numerics.ROUND) && Templates.constant(call, 1) instanceof Long digits) {
       result = number.rounded(digits, Templates.option(call, 2, RoundingMode.class));
-    } else if (call.arguments().size() == 2 && Fixed.of(call.arguments().getLast()) instanceof Fixed other) {
+    } else if (call.arguments().size() == 2
+        && Fixed.of(call.arguments().getLast()) instanceof Fixed other) {
       result = number.apply(entry, other);
     }
     return result == null ? null : result.asNumber();
@@ -94,7 +105,8 @@ final class FixedExpressions {
         || !(boundOf(operands.getLast()) instanceof Type.Decimal divisor)) {
       return null;
     }
-    return Fixed.roundedType(Numbers.wholeDigits(dividend) + divisor.scale(), digits) instanceof Type.Decimal type
+    return Fixed.roundedType(Numbers.wholeDigits(dividend) + divisor.scale(), digits)
+            instanceof Type.Decimal type
         ? Numerics.OF_EXACT.call(call.type(), new Expr.Call(Numerics.FIT_QUOTIENT, operands, type))
         : null;
   }
@@ -106,7 +118,10 @@ final class FixedExpressions {
 
   private static @Nullable Expr choice(Expr.Case choice) {
     List<Expr> conditions = choice.branches().stream().map(Expr.When::condition).toList();
-    List<Expr> results = Stream.concat(choice.branches().stream().map(Expr.When::result), Stream.of(choice.otherwise())).toList();
+    List<Expr> results =
+        Stream.concat(
+                choice.branches().stream().map(Expr.When::result), Stream.of(choice.otherwise()))
+            .toList();
     return branches(results, (values, type) -> caseOf(conditions, values, type), _ -> conditions);
   }
 
@@ -114,29 +129,45 @@ final class FixedExpressions {
     return branches(
         first.operands(),
         Expr.Coalesce::new,
-        numbers -> numbers.subList(0, numbers.size() - 1).stream().<Expr>map(number -> new Expr.Not(new Expr.IsNull(number.value()))).toList());
+        numbers ->
+            numbers.subList(0, numbers.size() - 1).stream()
+                .<Expr>map(number -> new Expr.Not(new Expr.IsNull(number.value())))
+                .toList());
   }
 
   /** The choice is made twice, of a value and of its scale, unless all the scales are the same. */
   private static @Nullable Expr branches(
-      List<Expr> results, BiFunction<List<Expr>, Type, Expr> choose, Function<List<Fixed>, List<Expr>> conditionsOf) {
+      List<Expr> results,
+      BiFunction<List<Expr>, Type, Expr> choose,
+      Function<List<Fixed>, List<Expr>> conditionsOf) {
     List<Fixed> numbers = allFixed(results.stream().map(Fixed::of));
     Type.Decimal type = numbers == null ? null : Fixed.common(numbers);
     if (numbers == null || type == null) {
       return null;
     }
     Expr value = choose.apply(numbers.stream().map(number -> number.as(type)).toList(), type);
-    List<Expr> scales = numbers.stream().filter(number -> !number.value().equals(Expr.nullOf(number.type()))).map(Fixed::scale).distinct().toList();
+    List<Expr> scales =
+        numbers.stream()
+            .filter(number -> !number.value().equals(Expr.nullOf(number.type())))
+            .map(Fixed::scale)
+            .distinct()
+            .toList();
     if (scales.size() == 1 && scales.getFirst() instanceof Expr.Constant) {
       return new Fixed(value, scales.getFirst()).asNumber();
     }
-    Expr scale = caseOf(conditionsOf.apply(numbers), numbers.stream().map(Fixed::scale).toList(), Type.Int.INT32);
+    Expr scale =
+        caseOf(
+            conditionsOf.apply(numbers),
+            numbers.stream().map(Fixed::scale).toList(),
+            Type.Int.INT32);
     return Contents.of(scale).isRepeatable() ? new Fixed(value, scale).asNumber() : null;
   }
 
   private static Expr caseOf(List<Expr> conditions, List<Expr> results, Type type) {
     return new Expr.Case(
-        IntStream.range(0, conditions.size()).mapToObj(i -> new Expr.When(conditions.get(i), results.get(i))).toList(),
+        IntStream.range(0, conditions.size())
+            .mapToObj(i -> new Expr.When(conditions.get(i), results.get(i)))
+            .toList(),
         results.getLast(),
         type);
   }
@@ -145,19 +176,28 @@ final class FixedExpressions {
     List<Expr> keys =
         compare.left() instanceof Expr.Call call && call.function().equals(Numerics.COMPARE)
             ? comparable(call.arguments().stream().map(Fixed::of))
-            : compare.left().type() == Type.Simple.NUMBER ? keys(List.of(compare.left(), compare.right())) : null;
-    return keys == null ? null : new Expr.Compare(compare.operator(), keys.getFirst(), keys.getLast());
+            : compare.left().type() == Type.Simple.NUMBER
+                ? keys(List.of(compare.left(), compare.right()))
+                : null;
+    return keys == null
+        ? null
+        : new Expr.Compare(compare.operator(), keys.getFirst(), keys.getLast());
   }
 
   /** The key of a constant is a constant. */
   private static @Nullable List<Expr> keys(List<Expr> keys) {
-    return comparable(keys.stream().map(key -> key instanceof Expr.Constant ? Fixed.of(key) : Fixed.under(key, Numerics.TRIM)));
+    return comparable(
+        keys.stream()
+            .map(key ->
+                key instanceof Expr.Constant ? Fixed.of(key) : Fixed.under(key, Numerics.TRIM)));
   }
 
   private static @Nullable List<Expr> comparable(Stream<@Nullable Fixed> operands) {
     List<Fixed> numbers = allFixed(operands);
     Type.Decimal type = numbers == null ? null : Fixed.common(numbers);
-    return numbers == null || type == null ? null : numbers.stream().map(number -> number.as(type)).toList();
+    return numbers == null || type == null
+        ? null
+        : numbers.stream().map(number -> number.as(type)).toList();
   }
 
   private static @Nullable List<Fixed> allFixed(Stream<@Nullable Fixed> numbers) {

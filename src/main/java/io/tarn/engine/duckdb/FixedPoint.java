@@ -1,25 +1,27 @@
 package io.tarn.engine.duckdb;
 
 import io.tarn.ir.function.AggregateFunction;
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
-import java.util.function.Function;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.tarn.ir.function.numeric.Numerics;
 import java.util.Objects;
-import io.tarn.ir.plan.Plan;
-import io.tarn.ir.plan.Rewriter;
-import io.tarn.ir.type.Type;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
 /**
  * Rewrites a closed plan so that NUMBERs that come from integers, decimals and constants are
- * computed as decimals. A column that holds one gets companions for its decimal and its scale, which
- * the nodes above read in its place; {@link Narrowing} then drops the text that nothing reads.
+ * computed as decimals. A column that holds one gets companions for its decimal and its scale,
+ * which the nodes above read in its place; {@link Narrowing} then drops the text that nothing
+ * reads.
  */
 final class FixedPoint extends Rewriter {
   /** What stands for each column in sight that has companions. */
@@ -55,9 +57,14 @@ final class FixedPoint extends Rewriter {
       case Plan.Join join -> join(join);
       case Plan.Aggregate aggregate -> aggregate(aggregate);
       case Plan.Window window -> window(window);
-      case Plan.Filter(var input, var condition) -> above(input, (rows, inner) -> new Plan.Filter(rows, inner.expr(condition)));
-      case Plan.Sort(var input, var keys) -> above(input, (rows, inner) -> new Plan.Sort(rows, FixedExpressions.order(inner.keys(keys))));
-      case Plan.Limit limit -> above(limit.input(), (rows, _) -> new Plan.Limit(rows, limit.offset(), limit.count()));
+      case Plan.Filter(var input, var condition) ->
+          above(input, (rows, inner) -> new Plan.Filter(rows, inner.expr(condition)));
+      case Plan.Sort(var input, var keys) ->
+          above(
+              input,
+              (rows, inner) -> new Plan.Sort(rows, FixedExpressions.order(inner.keys(keys))));
+      case Plan.Limit limit ->
+          above(limit.input(), (rows, _) -> new Plan.Limit(rows, limit.offset(), limit.count()));
       default -> new Lowered(super.plan(plan), Map.of());
     };
   }
@@ -83,7 +90,12 @@ final class FixedPoint extends Rewriter {
     Map<Column, Expr> both = merged(left.standIns(), right.standIns());
     boolean keepsRight = join.kind() != Plan.JoinKind.SEMI && join.kind() != Plan.JoinKind.ANTI;
     return new Lowered(
-        new Plan.Join(join.kind(), left.plan(), right.plan(), seeing(both).expr(join.condition()), join.lateral()),
+        new Plan.Join(
+            join.kind(),
+            left.plan(),
+            right.plan(),
+            seeing(both).expr(join.condition()),
+            join.lateral()),
         keepsRight ? both : left.standIns());
   }
 
@@ -92,7 +104,9 @@ final class FixedPoint extends Rewriter {
     return projected(input.plan(), seeing(input.standIns()).computed(project.outputs()));
   }
 
-  /** Computes the companions first and the columns from them, so that nothing is evaluated twice. */
+  /**
+   * Computes the companions first and the columns from them, so that nothing is evaluated twice.
+   */
   private static Lowered projected(Plan input, List<Computed> outputs) {
     List<Computed> first = new ArrayList<>();
     Map<Column, Expr> standIns = new LinkedHashMap<>();
@@ -103,8 +117,12 @@ final class FixedPoint extends Rewriter {
       if (number == null || output.column().type() instanceof Type.Decimal) {
         first.add(output);
       } else {
-        Expr scale = number.scale() instanceof Expr.Constant ? number.scale() : companion(number.scale(), first);
-        standIns.put(output.column(), like(value, new Fixed(companion(number.value(), first), scale)));
+        Expr scale =
+            number.scale() instanceof Expr.Constant
+                ? number.scale()
+                : companion(number.scale(), first);
+        standIns.put(
+            output.column(), like(value, new Fixed(companion(number.value(), first), scale)));
       }
     }
     return new Lowered(restoring(new Plan.Project(input, first), standIns), standIns);
@@ -123,7 +141,11 @@ final class FixedPoint extends Rewriter {
   }
 
   private static Plan restoring(Plan input, Map<Column, Expr> columns) {
-    return Plan.extend(input, columns.entrySet().stream().map(each -> new Computed(each.getKey(), each.getValue())).toList());
+    return Plan.extend(
+        input,
+        columns.entrySet().stream()
+            .map(each -> new Computed(each.getKey(), each.getValue()))
+            .toList());
   }
 
   private Lowered aggregate(Plan.Aggregate aggregate) {
@@ -145,14 +167,20 @@ final class FixedPoint extends Rewriter {
     List<Computed> calls = new ArrayList<>();
     for (Computed each : aggregate.aggregates()) {
       Expr.Aggregate written = (Expr.Aggregate) each.value();
-      Expr.Aggregate call = written.function() == AggregateFunction.GROUPING ? written : (Expr.Aggregate) inner.expr(written);
+      Expr.Aggregate call =
+          written.function() == AggregateFunction.GROUPING
+              ? written
+              : (Expr.Aggregate) inner.expr(written);
       if (FixedAggregates.lower(call, part -> companion(part, calls)) instanceof Expr value) {
         replaced.put(each.column(), value);
       } else {
         calls.add(new Computed(each.column(), call));
       }
     }
-    return finished(new Plan.Aggregate(input.plan(), keys, aggregate.groupingSets(), calls), replaced, Map.of());
+    return finished(
+        new Plan.Aggregate(input.plan(), keys, aggregate.groupingSets(), calls),
+        replaced,
+        Map.of());
   }
 
   private Lowered window(Plan.Window window) {
@@ -162,8 +190,11 @@ final class FixedPoint extends Rewriter {
     for (Computed each : seeing(input.standIns()).computed(window.functions())) {
       Expr.Window over = (Expr.Window) each.value();
       List<Expr> partition = over.partition().stream().map(FixedExpressions::key).toList();
-      Function<Expr.Aggregate, Expr> windowed = call -> new Expr.Window(call, partition, FixedExpressions.order(over.order()), over.frame());
-      if (FixedAggregates.lower(over.call(), part -> companion(windowed.apply(part), calls)) instanceof Expr value) {
+      Function<Expr.Aggregate, Expr> windowed =
+          call ->
+              new Expr.Window(call, partition, FixedExpressions.order(over.order()), over.frame());
+      if (FixedAggregates.lower(over.call(), part -> companion(windowed.apply(part), calls))
+          instanceof Expr value) {
         replaced.put(each.column(), value);
       } else {
         calls.add(new Computed(each.column(), windowed.apply(over.call())));
@@ -174,12 +205,11 @@ final class FixedPoint extends Rewriter {
 
   private static Lowered finished(Plan node, Map<Column, Expr> replaced, Map<Column, Expr> passed) {
     Map<Column, Expr> standIns = new HashMap<>(passed);
-    replaced.forEach(
-        (column, value) -> {
-          if (Fixed.of(value) != null || Fixed.under(value, Numerics.TRIM) != null) {
-            standIns.put(column, value);
-          }
-        });
+    replaced.forEach((column, value) -> {
+      if (Fixed.of(value) != null || Fixed.under(value, Numerics.TRIM) != null) {
+        standIns.put(column, value);
+      }
+    });
     return new Lowered(restoring(node, replaced), standIns);
   }
 }

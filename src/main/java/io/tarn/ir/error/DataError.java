@@ -162,11 +162,12 @@ public enum DataError implements Condition {
       Wording.of("2201B", 49310, 16, Reach.STATEMENT, "Invalid regular expression: '{0}'.")),
   OVERFLOW(
       Wording.of(
-          "22003",
-          8115,
-          16,
-          Reach.STATEMENT,
-          "Arithmetic overflow error converting {0} to data type {1}.").inPostgres("{2} out of range"));
+              "22003",
+              8115,
+              16,
+              Reach.STATEMENT,
+              "Arithmetic overflow error converting {0} to data type {1}.")
+          .inPostgres("{2} out of range"));
 
   private final Wording wording;
 

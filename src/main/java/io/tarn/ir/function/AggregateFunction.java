@@ -55,5 +55,7 @@ public enum AggregateFunction {
   LAG,
   LEAD,
   FIRST_VALUE,
-  LAST_VALUE
+  LAST_VALUE,
+  /** Takes a value and its place in the frame, from 1. */
+  NTH_VALUE
 }

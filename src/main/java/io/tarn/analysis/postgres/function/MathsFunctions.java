@@ -1,25 +1,25 @@
 package io.tarn.analysis.postgres.function;
 
-import java.math.BigDecimal;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.function.numeric.FloatMaths;
-import io.tarn.ir.function.numeric.Floats;
-import java.util.List;
-import io.tarn.ir.text.NumberText;
-import io.tarn.ir.function.numeric.NumericMaths;
-import io.tarn.ir.function.numeric.NumericPowers;
-import io.tarn.ir.function.numeric.Numerics;
-import java.util.Objects;
 import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.hash.Randomness;
 import io.tarn.ir.function.maths.Reals;
 import io.tarn.ir.function.maths.Rounding;
-import java.math.RoundingMode;
-import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.numeric.FloatMaths;
+import io.tarn.ir.function.numeric.Floats;
+import io.tarn.ir.function.numeric.NumericMaths;
+import io.tarn.ir.function.numeric.NumericPowers;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
+
 /** The mathematical functions and their operators. */
 final class MathsFunctions {
   private static final String OF_DOUBLE = "(float8) float8";
@@ -40,7 +40,9 @@ final class MathsFunctions {
     all.define("lcm" + OF_NUMERICS, Numerics.operator("lcm", NumericMaths::leastMultiple));
     all.define("div" + OF_NUMERICS, Numerics.operator("div", NumericMaths::wholeQuotient));
     all.java("factorial(int8) numeric", a -> NumericMaths.factorial((Long) a[0]));
-    all.define("width_bucket(numeric, numeric, numeric, int4) int4; width_bucket(float8, float8, float8, int4) int4", FloatMaths.BUCKET);
+    all.define(
+        "width_bucket(numeric, numeric, numeric, int4) int4; width_bucket(float8, float8, float8, int4) int4",
+        FloatMaths.BUCKET);
     all.define("pi() float8", _ -> new Expr.Constant(Math.PI, Type.Simple.DOUBLE));
     all.define("random() float8", call -> RandomSeries.next(call.rules().context()));
     all.define("setseed(float8) void", call -> RandomSeries.SEED.call(call.result(), call.get(0)));
@@ -49,7 +51,9 @@ final class MathsFunctions {
 
   private static Expr throughNumeric(Applied call) {
     PostgresTypes rules = call.rules();
-    return rules.cast(rules.call(call.name(), rules.cast(call.get(0), Type.Simple.NUMBER), call.get(1)), call.result());
+    return rules.cast(
+        rules.call(call.name(), rules.cast(call.get(0), Type.Simple.NUMBER), call.get(1)),
+        call.result());
   }
 
   private static void rounding(Signatures all) {
@@ -67,15 +71,23 @@ final class MathsFunctions {
     numeric(all, "sign", number -> BigDecimal.valueOf(number.signum()));
     all.define("ceil|ceiling" + OF_NUMERIC, rounded(RoundingMode.CEILING));
     all.define("floor" + OF_NUMERIC, rounded(RoundingMode.FLOOR));
-    all.define("round" + OF_NUMERIC + "; round(numeric, int4) numeric", rounded(RoundingMode.HALF_UP));
+    all.define(
+        "round" + OF_NUMERIC + "; round(numeric, int4) numeric", rounded(RoundingMode.HALF_UP));
     all.define("trunc" + OF_NUMERIC + "; trunc(numeric, int4) numeric", rounded(RoundingMode.DOWN));
     all.define("scale(numeric) int4", Numerics.SCALE);
-    all.java("min_scale(numeric) int4", a -> (long) Math.max(0, ((BigDecimal) a[0]).stripTrailingZeros().scale()));
+    all.java(
+        "min_scale(numeric) int4",
+        a -> (long) Math.max(0, ((BigDecimal) a[0]).stripTrailingZeros().scale()));
     all.define("trim_scale" + OF_NUMERIC, Numerics.TRIM);
   }
 
   private static Signatures.Rule rounded(RoundingMode mode) {
-    return call -> Numerics.ROUND.call(call.result(), call.get(0), call.count() > 1 ? call.get(1) : Expr.integer(0), Templates.option(mode));
+    return call ->
+        Numerics.ROUND.call(
+            call.result(),
+            call.get(0),
+            call.count() > 1 ? call.get(1) : Expr.integer(0),
+            Templates.option(mode));
   }
 
   private static void powers(Signatures all) {
@@ -90,7 +102,9 @@ final class MathsFunctions {
     numeric(all, "ln", NumericPowers::logarithm);
     numeric(all, "log|log10", number -> NumericPowers.logarithm(BigDecimal.TEN, number));
     all.define("log" + OF_NUMERICS, Numerics.operator("log", NumericPowers::logarithm));
-    all.define("power|pow" + OF_NUMERICS + "; ^" + OF_NUMERICS, Numerics.operator("power", NumericPowers::power));
+    all.define(
+        "power|pow" + OF_NUMERICS + "; ^" + OF_NUMERICS,
+        Numerics.operator("power", NumericPowers::power));
   }
 
   private static void angles(Signatures all) {
@@ -99,12 +113,17 @@ final class MathsFunctions {
       ScalarFunction entry = Objects.requireNonNull(Reals.TRIGONOMETRY.get(name));
       all.define(
           name + OF_DOUBLE,
-          call -> entry.call(call.result(), call.to(FloatMaths.WITHIN, new Expr.Constant(bound, call.result()))));
+          call ->
+              entry.call(
+                  call.result(),
+                  call.to(FloatMaths.WITHIN, new Expr.Constant(bound, call.result()))));
     }
     all.define("atan" + OF_DOUBLE, Objects.requireNonNull(Reals.TRIGONOMETRY.get("atan")));
     all.define("atan2(float8, float8) float8", Reals.ANGLE);
     all.define("radians" + OF_DOUBLE, Reals.RADIANS);
-    all.define("degrees" + OF_DOUBLE, call -> call.to(Floats.DIVIDE, new Expr.Constant(Math.PI / 180, call.result())));
+    all.define(
+        "degrees" + OF_DOUBLE,
+        call -> call.to(Floats.DIVIDE, new Expr.Constant(Math.PI / 180, call.result())));
     all.define("sinh" + OF_DOUBLE, Reals.HYPERBOLIC_SINE);
     all.define("cosh" + OF_DOUBLE, Reals.HYPERBOLIC_COSINE);
     all.define("tanh" + OF_DOUBLE, Reals.HYPERBOLIC_TANGENT);
@@ -118,7 +137,9 @@ final class MathsFunctions {
     real(all, "asind", x -> FloatMaths.inDegrees(Math.asin(FloatMaths.within(x, -1, 1))));
     real(all, "acosd", x -> FloatMaths.inDegrees(Math.acos(FloatMaths.within(x, -1, 1))));
     real(all, "atand", x -> FloatMaths.inDegrees(Math.atan(x)));
-    all.java("atan2d(float8, float8) float8", a -> FloatMaths.inDegrees(Math.atan2((Double) a[0], (Double) a[1])));
+    all.java(
+        "atan2d(float8, float8) float8",
+        a -> FloatMaths.inDegrees(Math.atan2((Double) a[0], (Double) a[1])));
   }
 
   private static void numeric(Signatures all, String names, UnaryOperator<BigDecimal> function) {

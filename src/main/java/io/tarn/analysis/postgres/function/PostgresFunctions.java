@@ -28,7 +28,9 @@ public final class PostgresFunctions implements FunctionLibrary {
     Signatures all = new Signatures();
     ArrayFunctions.define(all);
     ConditionalFunctions.define(all);
-MathsFunctions.define(all);
+    MathsFunctions.define(all);
+    AggregateFunctions.define(all);
+    StatisticFunctions.define(all);
     ConnectionFunctions.define(all);
     DocumentFunctions.define(all);
     MomentFunctions.define(all);

@@ -1,26 +1,35 @@
 package io.tarn.analysis.postgres.function;
 
 import io.tarn.analysis.Context;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.text.NumberText;
-import java.util.Objects;
-import io.tarn.ir.function.hash.Randomness;
-import io.tarn.ir.function.SessionFunction;
-import io.tarn.ir.session.SessionState;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.error.ValueError;
-import java.util.random.RandomGenerator;
+import io.tarn.ir.function.SessionFunction;
+import io.tarn.ir.function.hash.Randomness;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.text.NumberText;
+import io.tarn.ir.type.Type;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.random.RandomGenerator;
+
 /** A connection's random numbers. They repeat after setseed, though they are not PostgreSQL's. */
 final class RandomSeries {
   private static final String KEY = "random series";
 
   static final SessionFunction SEED =
-      new SessionFunction("setseed", true, false, (session, a) -> a[0] instanceof Double seed ? seed(session, seed) : null);
+      new SessionFunction(
+          "setseed",
+          true,
+          false,
+          (session, a) -> a[0] instanceof Double seed ? seed(session, seed) : null);
 
   private static final SessionFunction NEXT =
       new SessionFunction(
-          "random", true, false, (session, _) -> ((RandomGenerator) Objects.requireNonNull(session.context().get(KEY))).nextDouble());
+          "random",
+          true,
+          false,
+          (session, _) ->
+              ((RandomGenerator) Objects.requireNonNull(session.context().get(KEY))).nextDouble());
 
   private RandomSeries() {}
 
@@ -33,7 +42,8 @@ final class RandomSeries {
 
   private static String seed(SessionState session, double seed) {
     if (!(Math.abs(seed) <= 1)) {
-      throw ValueError.PARAMETER_RANGE.error("setseed parameter " + NumberText.floating(seed) + " is out of allowed range [-1,1]");
+      throw ValueError.PARAMETER_RANGE.error(
+          "setseed parameter " + NumberText.floating(seed) + " is out of allowed range [-1,1]");
     }
     session.context().put(KEY, new SplittableRandom(Double.doubleToLongBits(seed)));
     return "";

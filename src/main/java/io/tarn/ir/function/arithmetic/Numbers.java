@@ -145,7 +145,7 @@ public final class Numbers {
     return overflow("expression", TypeLabel.of(type));
   }
 
-/** The same for a value from some source, with the target's name in T-SQL. */
+  /** The same for a value from some source, with the target's name in T-SQL. */
   public static SqlException overflow(String source, String target) {
     return DataError.OVERFLOW.error(source, target, target.equals("int") ? "integer" : target);
   }

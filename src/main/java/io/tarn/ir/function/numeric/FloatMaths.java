@@ -1,44 +1,58 @@
 package io.tarn.ir.function.numeric;
 
-import java.math.BigDecimal;
-import io.tarn.ir.function.ScalarFunction;
-import java.util.stream.Stream;
-import io.tarn.ir.function.Templates;
 import io.tarn.ir.error.ValueError;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.type.Values;
+import java.math.BigDecimal;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.Stream;
+
 /** PostgreSQL's functions of doubles, which raise errors outside their domains and ranges. */
 public final class FloatMaths {
-/** One is lost beside the square of a number this large. */
-private static final double LARGE = 0x1p28;
+  /** One is lost beside the square of a number this large. */
+  private static final double LARGE = 0x1p28;
+
   private static final String POSITIVE = "{0} > 0 AND isfinite({0})";
 
   public static final ScalarFunction SQUARE_ROOT = unary("sqrt", FloatMaths::squareRoot, POSITIVE);
-  public static final ScalarFunction EXPONENTIAL = unary("exp", FloatMaths::exponential, "abs({0}) < 700");
+  public static final ScalarFunction EXPONENTIAL =
+      unary("exp", FloatMaths::exponential, "abs({0}) < 700");
   public static final ScalarFunction LOGARITHM = unary("ln", x -> Math.log(positive(x)), POSITIVE);
-  public static final ScalarFunction DECIMAL_LOGARITHM = unary("log10", x -> Math.log10(positive(x)), POSITIVE);
+  public static final ScalarFunction DECIMAL_LOGARITHM =
+      unary("log10", x -> Math.log10(positive(x)), POSITIVE);
 
   public static final ScalarFunction POWER =
       ScalarFunction.of("float_power", a -> power((Double) a[0], (Double) a[1]))
-          .duckDb(Templates.when("abs({0}) BETWEEN 1e-15 AND 1e15 AND abs({1}) <= 20 AND ({0} > 0 OR {1} = floor({1}))", "pow({0}, {1})"));
+          .duckDb(
+              Templates.when(
+                  "abs({0}) BETWEEN 1e-15 AND 1e15 AND abs({1}) <= 20 AND ({0} > 0 OR {1} = floor({1}))",
+                  "pow({0}, {1})"));
 
   /** (number, bound): passes on a number that is no further from zero than the bound. */
   public static final ScalarFunction WITHIN =
       ScalarFunction.of("within", a -> within((Double) a[0], -(Double) a[1], (Double) a[1]))
           .duckDb(Templates.when("abs({0}) <= {1}", "{0}"));
 
-/** Rounds a half to the even number. */
+  /** Rounds a half to the even number. */
   public static final ScalarFunction ROUND =
       ScalarFunction.of("round_to_even", a -> Math.rint((Double) a[0]))
-          .duckDb(Templates.when("abs({0}) BETWEEN 1 AND 1e15", "CAST(CAST({0} AS BIGINT) AS DOUBLE)"));
+          .duckDb(
+              Templates.when("abs({0}) BETWEEN 1 AND 1e15", "CAST(CAST({0} AS BIGINT) AS DOUBLE)"));
 
   public static final ScalarFunction TRUNCATE =
-      ScalarFunction.of("cut_fraction", a -> (Double) a[0] < 0 ? Math.ceil((Double) a[0]) : Math.floor((Double) a[0]))
+      ScalarFunction.of(
+              "cut_fraction",
+              a -> (Double) a[0] < 0 ? Math.ceil((Double) a[0]) : Math.floor((Double) a[0]))
           .duckDb("trunc({0})");
 
-  /** (number, one bound, the other, count): which of the equal buckets holds it; 0 or count + 1 outside them. */
+  /**
+   * (number, one bound, the other, count): which of the equal buckets holds it; 0 or count + 1
+   * outside them.
+   */
   public static final ScalarFunction BUCKET =
-      ScalarFunction.of("bucket_of", a -> bucket((Number) a[0], (Number) a[1], (Number) a[2], (Long) a[3]));
+      ScalarFunction.of(
+          "bucket_of", a -> bucket((Number) a[0], (Number) a[1], (Number) a[2], (Long) a[3]));
 
   private FloatMaths() {}
 
@@ -56,20 +70,29 @@ private static final double LARGE = 0x1p28;
 
   public static double inverseHyperbolicSine(double number) {
     double size = Math.abs(number);
-    return Math.copySign(size > LARGE ? Math.log(size) + Math.log(2) : Math.log1p(size + size * size / (1 + Math.sqrt(1 + size * size))), number);
+    return Math.copySign(
+        size > LARGE
+            ? Math.log(size) + Math.log(2)
+            : Math.log1p(size + size * size / (1 + Math.sqrt(1 + size * size))),
+        number);
   }
 
   public static double inverseHyperbolicCosine(double number) {
     double past = within(number, 1, Double.POSITIVE_INFINITY) - 1;
-    return number > LARGE ? Math.log(number) + Math.log(2) : Math.log1p(past + Math.sqrt(2 * past + past * past));
+    return number > LARGE
+        ? Math.log(number) + Math.log(2)
+        : Math.log1p(past + Math.sqrt(2 * past + past * past));
   }
 
-/** Exact where the answer is 0, a half or 1. */
+  /** Exact where the answer is 0, a half or 1. */
   public static double sineOfDegrees(double degrees) {
     double turned = finite(degrees) % 360;
     double angle = Math.abs(turned) % 180;
     double acute = Math.min(angle, 180 - angle);
-    double size = acute == 30 ? 0.5 : acute > 45 ? Math.cos(Math.toRadians(90 - acute)) : Math.sin(Math.toRadians(acute));
+    double size =
+        acute == 30
+            ? 0.5
+            : acute > 45 ? Math.cos(Math.toRadians(90 - acute)) : Math.sin(Math.toRadians(acute));
     return (turned < 0 != Math.abs(turned) > 180 ? -size : size) + 0.0;
   }
 
@@ -109,7 +132,8 @@ private static final double LARGE = 0x1p28;
     if (base == 1 || (base == -1 && Double.isInfinite(exponent))) {
       return 1;
     }
-    NumericPowers.checkPower(base, exponent, Double.isNaN(exponent) || Math.floor(exponent) == exponent);
+    NumericPowers.checkPower(
+        base, exponent, Double.isNaN(exponent) || Math.floor(exponent) == exponent);
     boolean infinite = Double.isInfinite(base) || Double.isInfinite(exponent);
     return Floats.checked(Math.pow(base, exponent), infinite, infinite || base == 0);
   }
@@ -131,7 +155,10 @@ private static final double LARGE = 0x1p28;
     if (Values.compare(number, from) * direction < 0) {
       return 0;
     }
-    long bucket = Values.compare(number, to) * direction >= 0 ? count + 1 : bucketsBefore(number, from, to, count) + 1;
+    long bucket =
+        Values.compare(number, to) * direction >= 0
+            ? count + 1
+            : bucketsBefore(number, from, to, count) + 1;
     if (bucket > Integer.MAX_VALUE) {
       throw ValueError.TYPE_RANGE.error("integer");
     }
@@ -140,8 +167,14 @@ private static final double LARGE = 0x1p28;
 
   private static long bucketsBefore(Number number, Number from, Number to, long count) {
     if (number instanceof BigDecimal exact && from instanceof BigDecimal start) {
-      return NumericMaths.wholeQuotient(exact.subtract(start).multiply(BigDecimal.valueOf(count)), ((BigDecimal) to).subtract(start)).longValue();
+      return NumericMaths.wholeQuotient(
+              exact.subtract(start).multiply(BigDecimal.valueOf(count)),
+              ((BigDecimal) to).subtract(start))
+          .longValue();
     }
-    return (long) ((double) count * (number.doubleValue() - from.doubleValue()) / (to.doubleValue() - from.doubleValue()));
+    return (long)
+        ((double) count
+            * (number.doubleValue() - from.doubleValue())
+            / (to.doubleValue() - from.doubleValue()));
   }
 }

@@ -1,13 +1,14 @@
 package io.tarn.ir.function.numeric;
 
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.text.NumberText;
-import java.math.RoundingMode;
+import com.google.common.base.Splitter;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.text.NumberText;
 import io.tarn.ir.type.Type;
-import com.google.common.base.Splitter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sums NUMBERs of any length exactly with an engine's decimals. Each number is cut into a head, a
  * tail of further digits after the point, and a rest that is seldom there and is listed as text.
@@ -21,11 +22,13 @@ public final class LongSums {
   private static final int HEAD_WHOLE_DIGITS = 20;
 
   private static final int TAIL_SCALE = 32;
-  private static final String IS_SHORT = "strlen({0}) <= 12 AND (strlen({0}) - instr({0}, '.') <= 6 OR NOT contains({0}, '.'))";
+  private static final String IS_SHORT =
+      "strlen({0}) <= 12 AND (strlen({0}) - instr({0}, '.') <= 6 OR NOT contains({0}, '.'))";
 
   public static final ScalarFunction HEAD =
       ScalarFunction.of("sum_head", a -> head((BigDecimal) a[0]))
-          .duckDb(Templates.when(IS_SHORT, Templates.cast("CAST({0} AS DECIMAL(18,6))", HEAD_TYPE)));
+          .duckDb(
+              Templates.when(IS_SHORT, Templates.cast("CAST({0} AS DECIMAL(18,6))", HEAD_TYPE)));
 
   public static final ScalarFunction TAIL =
       ScalarFunction.of("sum_tail", a -> tail((BigDecimal) a[0]))
@@ -36,7 +39,8 @@ public final class LongSums {
           .duckDb(Templates.when("strlen({0}) <= 20", "NULL"));
 
   /** (the greatest scale, the sum of heads, the sum of tails, the rests); NULL if the scale is. */
-  public static final ScalarFunction TOTAL = ScalarFunction.of("sum_total", LongSums::total).acceptingNulls();
+  public static final ScalarFunction TOTAL =
+      ScalarFunction.of("sum_total", LongSums::total).acceptingNulls();
 
   private LongSums() {}
 
@@ -49,14 +53,19 @@ public final class LongSums {
   }
 
   private static BigDecimal tail(BigDecimal number) {
-    return fits(number) ? number.subtract(head(number)).movePointRight(TAIL_SCALE).setScale(0) : BigDecimal.ZERO;
+    return fits(number)
+        ? number.subtract(head(number)).movePointRight(TAIL_SCALE).setScale(0)
+        : BigDecimal.ZERO;
   }
 
   private static @Nullable Object total(Object[] parts) {
     if (!(parts[0] instanceof Long scale)) {
       return null;
     }
-    BigDecimal sum = parts[1] instanceof BigDecimal heads ? heads.add(((BigDecimal) parts[2]).movePointLeft(TAIL_SCALE)) : BigDecimal.ZERO;
+    BigDecimal sum =
+        parts[1] instanceof BigDecimal heads
+            ? heads.add(((BigDecimal) parts[2]).movePointLeft(TAIL_SCALE))
+            : BigDecimal.ZERO;
     if (parts[3] instanceof String rests) {
       for (String rest : Splitter.on(SEPARATOR).split(rests)) {
         sum = sum.add(new BigDecimal(rest));

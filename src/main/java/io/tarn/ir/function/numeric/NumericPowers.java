@@ -1,11 +1,12 @@
 package io.tarn.ir.function.numeric;
 
-import java.math.BigDecimal;
 import io.tarn.ir.error.DataError;
-import io.tarn.ir.text.NumberText;
-import java.math.RoundingMode;
 import io.tarn.ir.error.ValueError;
+import io.tarn.ir.text.NumberText;
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+
 /** Powers and logarithms of numerics, correct to the scales that PostgreSQL chooses. */
 public final class NumericPowers {
   private static final int GUARD_DIGITS = 12;
@@ -15,18 +16,23 @@ public final class NumericPowers {
 
   private static final double LOG10_E = 0.434294481903252;
   private static final BigDecimal NEAR_ONE = new BigDecimal("0.1");
-  private static final String COMPLEX = "a negative number raised to a non-integer power yields a complex result";
+  private static final String COMPLEX =
+      "a negative number raised to a non-integer power yields a complex result";
   private static final String UNDEFINED = "zero raised to a negative power is undefined";
 
   private NumericPowers() {}
 
   public static BigDecimal exponential(BigDecimal exponent) {
     double digits = Math.clamp(exponent.doubleValue() * LOG10_E, -2000, 2000);
-    return exponential(exponent, NumericMaths.chosenScale(NumericMaths.LEAST_DIGITS - (int) digits, exponent, exponent));
+    return exponential(
+        exponent,
+        NumericMaths.chosenScale(NumericMaths.LEAST_DIGITS - (int) digits, exponent, exponent));
   }
 
   public static BigDecimal logarithm(BigDecimal number) {
-    int scale = NumericMaths.chosenScale(NumericMaths.LEAST_DIGITS - logarithmWeight(number), number, number);
+    int scale =
+        NumericMaths.chosenScale(
+            NumericMaths.LEAST_DIGITS - logarithmWeight(number), number, number);
     return logarithm(number, scale + GUARD_DIGITS).setScale(scale, RoundingMode.HALF_UP);
   }
 
@@ -46,7 +52,10 @@ public final class NumericPowers {
     boolean whole = exponent.signum() == 0 || exponent.stripTrailingZeros().scale() <= 0;
     checkPower(base.signum(), exponent.signum(), whole);
     if (whole && exponent.toBigInteger().bitLength() < Integer.SIZE) {
-      return wholePower(base, exponent.intValue(), NumericMaths.chosenScale(NumericMaths.LEAST_DIGITS, base, base));
+      return wholePower(
+          base,
+          exponent.intValue(),
+          NumericMaths.chosenScale(NumericMaths.LEAST_DIGITS, base, base));
     }
     if (base.signum() == 0) {
       return BigDecimal.ZERO.setScale(NumericMaths.LEAST_DIGITS);
@@ -104,7 +113,9 @@ public final class NumericPowers {
       return BigDecimal.ZERO.setScale(scale);
     }
     int halvings = Math.max(0, Math.getExponent(size) + 8);
-    MathContext context = new MathContext(Math.max(0, scale + (int) (exponent.doubleValue() * LOG10_E)) + 2 * GUARD_DIGITS);
+    MathContext context =
+        new MathContext(
+            Math.max(0, scale + (int) (exponent.doubleValue() * LOG10_E)) + 2 * GUARD_DIGITS);
     BigDecimal small = exponent.divide(BigDecimal.TWO.pow(halvings), context);
     BigDecimal sum = BigDecimal.ONE;
     BigDecimal term = BigDecimal.ONE;
@@ -118,7 +129,10 @@ public final class NumericPowers {
     return sum.setScale(scale, RoundingMode.HALF_UP);
   }
 
-  /** Takes roots until the number is near one, where the series of the inverse hyperbolic tangent is quick. */
+  /**
+   * Takes roots until the number is near one, where the series of the inverse hyperbolic tangent is
+   * quick.
+   */
   private static BigDecimal logarithm(BigDecimal number, int digits) {
     checkLogarithm(number.signum());
     MathContext context = new MathContext(digits + 2 * GUARD_DIGITS);

@@ -40,10 +40,12 @@ public final class Numerics {
           "fit_quotient",
           call -> {
             Body fit = fitting(call);
-            return a -> fit.apply(new Object[] {NumericMaths.divide(Numbers.exact(a[0]), Numbers.exact(a[1]))});
+            return a ->
+                fit.apply(
+                    new Object[] {NumericMaths.divide(Numbers.exact(a[0]), Numbers.exact(a[1]))});
           });
 
-/** (decimal, scale): the value shown with a scale that loses none of its digits. */
+  /** (decimal, scale): the value shown with a scale that loses none of its digits. */
   public static final ScalarFunction WITH_SCALE =
       ScalarFunction.of(
               "with_scale",
@@ -193,10 +195,15 @@ public final class Numerics {
   private static @Nullable String withScaleSql(Expr.Call call) {
     String text = textSql(call);
     int scale = Numbers.asDecimal(Templates.argumentType(call, 0)).scale();
-    if (text != null && scale > 0 && Templates.constant(call, 1) instanceof Long shown && shown < scale) {
-  return "left(" + text + ", " + (shown == 0 ? -scale - 1 : shown - scale) + ")";
-}
-return text == null || scale == 0 ? text : "CASE WHEN {1} = %1$d THEN %2$s WHEN {1} = 0 THEN left(%2$s, -%1$d - 1) ELSE left(%2$s, {1} - %1$d) END"
+    if (text != null
+        && scale > 0
+        && Templates.constant(call, 1) instanceof Long shown
+        && shown < scale) {
+      return "left(" + text + ", " + (shown == 0 ? -scale - 1 : shown - scale) + ")";
+    }
+    return text == null || scale == 0
+        ? text
+        : "CASE WHEN {1} = %1$d THEN %2$s WHEN {1} = 0 THEN left(%2$s, -%1$d - 1) ELSE left(%2$s, {1} - %1$d) END"
             .formatted(scale, text);
   }
 

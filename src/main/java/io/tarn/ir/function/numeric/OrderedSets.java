@@ -1,22 +1,28 @@
 package io.tarn.ir.function.numeric;
 
-import io.tarn.ir.function.calendar.IntervalArithmetic;
-import java.util.List;
-import io.tarn.ir.text.NumberText;
-import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.error.ValueError;
-import io.tarn.ir.type.Values;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.calendar.IntervalArithmetic;
+import io.tarn.ir.text.NumberText;
 import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.ShapedArray;
+import io.tarn.ir.type.Values;
+import java.util.List;
 import java.util.function.DoubleFunction;
-/** What the ordered-set aggregates take from an array of a group's values, which is sorted and has no NULLs. */
+
+/**
+ * What the ordered-set aggregates take from an array of a group's values, which is sorted and has
+ * no NULLs.
+ */
 public final class OrderedSets {
   /** (values, a fraction or an array of them). */
   public static final ScalarFunction CONTINUOUS =
-      ScalarFunction.of("percentile_cont", a -> each(a[1], fraction -> between((List<?>) a[0], fraction)));
+      ScalarFunction.of(
+          "percentile_cont", a -> each(a[1], fraction -> between((List<?>) a[0], fraction)));
 
   public static final ScalarFunction DISCRETE =
-      ScalarFunction.of("percentile_disc", a -> each(a[1], fraction -> at((List<?>) a[0], fraction)));
+      ScalarFunction.of(
+          "percentile_disc", a -> each(a[1], fraction -> at((List<?>) a[0], fraction)));
 
   /** (values, their keys): the first of the most frequent. */
   public static final ScalarFunction MODE =
@@ -34,7 +40,8 @@ public final class OrderedSets {
   private static Object each(Object fractions, DoubleFunction<Object> percentile) {
     if (fractions instanceof List<?> several) {
       return ShapedArray.like(
-          several, several.stream().map(one -> one == null ? null : each(one, percentile)).toList());
+          several,
+          several.stream().map(one -> one == null ? null : each(one, percentile)).toList());
     }
     return percentile.apply(checked((Double) fractions));
   }

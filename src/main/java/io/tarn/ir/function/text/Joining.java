@@ -1,19 +1,23 @@
 package io.tarn.ir.function.text;
 
+import com.google.common.primitives.Bytes;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.type.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.function.ScalarFunction;
 import java.util.Set;
-import io.tarn.ir.type.Values;
-import com.google.common.primitives.Bytes;
+import org.jspecify.annotations.Nullable;
+
 /** Joins values whose delimiters differ. */
 public final class Joining {
-  /** (texts or binary values, the delimiter before each, whether a pair that repeats is left out). */
+  /**
+   * (texts or binary values, the delimiter before each, whether a pair that repeats is left out).
+   */
   public static final ScalarFunction DELIMITED =
-      ScalarFunction.of("join_delimited", a -> join((List<?>) a[0], (List<?>) a[1], (Boolean) a[2]));
+      ScalarFunction.of(
+          "join_delimited", a -> join((List<?>) a[0], (List<?>) a[1], (Boolean) a[2]));
 
   private Joining() {}
 
