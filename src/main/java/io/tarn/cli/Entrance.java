@@ -1,5 +1,6 @@
 package io.tarn.cli;
 
+import io.tarn.pgwire.PostgresDoor;
 import io.tarn.server.Door;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ record Entrance(Door door, int port, Flag flag) {
 
   static List<Entrance> of(Call call) {
     List<Entrance> entrances = new ArrayList<>();
-    refuse(call, Flag.PG_PORT, "PostgreSQL");
+    unlessOff(call, Flag.PG_PORT, 5432, PostgresDoor::new).ifPresent(entrances::add);
     refuse(call, Flag.TDS_PORT, "TDS");
     refuse(call, Flag.HTTP_PORT, "HTTP");
     return entrances;

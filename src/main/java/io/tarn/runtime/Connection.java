@@ -32,6 +32,7 @@ import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.SessionState;
+import io.tarn.ir.session.Sessions;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.session.SharedVariable;
@@ -51,7 +52,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -64,9 +64,7 @@ public final class Connection implements SessionState, AutoCloseable {
   /** The scope of the temporary tables that last as long as the connection. */
   static final long OUTERMOST_SCOPE = -1;
 
-  private static final AtomicInteger IDS = new AtomicInteger(50);
-
-  private final int id = IDS.incrementAndGet();
+  private final Presence presence;
   private final EngineConnection engine;
   private final Transaction tables;
   private final Lake lake;
@@ -96,7 +94,13 @@ public final class Connection implements SessionState, AutoCloseable {
   private @Nullable OffsetDateTime now;
   private volatile boolean cancelled;
 
-  public Connection(EngineConnection engine, Transaction tables, Lake lake, OutputLog outputLog) {
+  public Connection(
+      Presence presence,
+      EngineConnection engine,
+      Transaction tables,
+      Lake lake,
+      OutputLog outputLog) {
+    this.presence = presence;
     this.lake = lake;
     this.engine = engine;
     this.tables = tables;
@@ -126,6 +130,7 @@ public final class Connection implements SessionState, AutoCloseable {
    */
   public boolean request(Source text, Output output, Runnable batches) {
     cancelled = false;
+    presence.begin(text.text());
     results.start(output);
     try {
       tables.refresh();
@@ -137,6 +142,8 @@ public final class Connection implements SessionState, AutoCloseable {
         transactions.flush();
       } catch (SqlException e) {
         results.error(e.at(text.at(0)));
+      } finally {
+        presence.end(client.status());
       }
     }
     return results.errorCount() == 0;
@@ -417,6 +424,19 @@ public final class Connection implements SessionState, AutoCloseable {
     fastPaths = (FastPaths) newSettings.get(Setting.FAST_PATHS);
   }
 
+  /** Moves to a database's default schema; false if there is no such database. */
+  public boolean useDatabase(String name) {
+    try (StatementScope _ = tables.beginStatement()) {
+      if (catalog().find(CatalogObject.ROOT, Namespace.DATABASE, name) instanceof Database database
+          && catalog().find(database.id(), Namespace.SCHEMA, Schema.DEFAULT)
+              instanceof Schema first) {
+        use(first);
+        return true;
+      }
+      return false;
+    }
+  }
+
   void use(Schema newSchema) {
     stamp += newSchema.id() == schema.id() ? 0 : 1;
     schema = newSchema;
@@ -509,12 +529,25 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public int connectionId() {
-    return id;
+    return presence.id();
+  }
+
+  public Presence presence() {
+    return presence;
+  }
+
+  @Override
+  public Sessions sessions() {
+    return presence.sessions();
+  }
+
+  long databaseId() {
+    return schema.parent();
   }
 
   @Override
   public String login() {
-    return "admin";
+    return presence.peer().login();
   }
 
   @Override
@@ -629,6 +662,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public void close() {
+    presence.leave();
     cursors.values().forEach(Cursor::release);
     shared.release();
     try (engine) {

@@ -14,12 +14,19 @@ public final class Claim {
   private final String name;
   private final PasswordVerifier verifier;
   private final @Nullable Login login;
-  private final Consumer<String> onFailure;
+  private final Consumer<String> onProof;
+  private final Runnable onFailure;
 
-  Claim(String name, PasswordVerifier verifier, @Nullable Login login, Consumer<String> onFailure) {
+  Claim(
+      String name,
+      PasswordVerifier verifier,
+      @Nullable Login login,
+      Consumer<String> onProof,
+      Runnable onFailure) {
     this.name = name;
     this.verifier = verifier;
     this.login = login;
+    this.onProof = onProof;
     this.onFailure = onFailure;
   }
 
@@ -38,9 +45,10 @@ public final class Claim {
 
   private String settle(boolean isProved) {
     if (isProved && login != null) {
+      onProof.accept(login.name());
       return login.name();
     }
-    onFailure.accept(name);
+    onFailure.run();
     throw ServerError.LOGIN_FAILED.error(name);
   }
 }

@@ -49,7 +49,7 @@ public final class Logins {
   /**
    * A login that is unknown, disabled or without a password looks and takes as long as any other.
    */
-  Claim claim(String name, Consumer<String> onFailure) {
+  Claim claim(String name, Consumer<String> onProof, Runnable onFailure) {
     byte[] made =
         decoys.hashString(name.toLowerCase(Locale.ROOT), StandardCharsets.UTF_8).asBytes();
     Base64.Encoder text = Base64.getEncoder();
@@ -61,7 +61,7 @@ public final class Logins {
             text.encodeToString(made));
     Login login = home.login(name);
     return login != null && login.verifier() instanceof PasswordVerifier verifier
-        ? new Claim(name, verifier, login.isEnabled() ? login : null, onFailure)
-        : new Claim(name, decoy, null, onFailure);
+        ? new Claim(name, verifier, login.isEnabled() ? login : null, onProof, onFailure)
+        : new Claim(name, decoy, null, onProof, onFailure);
   }
 }

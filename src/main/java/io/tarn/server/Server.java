@@ -3,6 +3,7 @@ package io.tarn.server;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.error.ServerError;
 import io.tarn.session.Home;
+import io.tarn.session.LocalSession;
 import io.tarn.session.Session;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -142,7 +143,7 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  <S extends Session> S admit(Function<Home, S> opening) {
+  LocalSession admit(Function<Home, LocalSession> opening) {
     if (!seats.tryAcquire()) {
       throw ServerError.TOO_MANY_CONNECTIONS.error(limits.connections());
     }

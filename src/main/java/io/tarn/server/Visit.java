@@ -5,12 +5,15 @@ import com.google.common.base.Throwables;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ServerError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.session.Peer;
 import io.tarn.session.Home;
+import io.tarn.session.LocalSession;
 import io.tarn.session.Session;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Objects;
@@ -46,6 +49,7 @@ public final class Visit {
   private volatile @Nullable ServerError ending;
   private volatile BooleanSupplier isClientGone = () -> false;
   private volatile boolean timedOut;
+  private @Nullable String login;
 
   Visit(Server server, Door door, Socket socket) {
     this.server = server;
@@ -97,16 +101,32 @@ public final class Visit {
   }
 
   /** Starts to check that the client is this login. */
-  public Claim claim(String login) {
-    return server.logins().claim(login, name -> log("the login '" + name + "' failed"));
+  public Claim claim(String name) {
+    return server.logins().claim(name, this::accept, () -> log("the login '" + name + "' failed"));
+  }
+
+  void accept(String provedLogin) {
+    login = provedLogin;
+  }
+
+  /** The login that the client has proved to be. */
+  public String login() {
+    return Objects.requireNonNull(login, "no login has been proved");
   }
 
   /**
    * Opens the visit's one session, for a client that has proved its claim. Throws if the server is
    * full.
    */
-  public <S extends Session> S open(Function<Home, S> opening) {
-    S opened = server.admit(opening);
+  public LocalSession open(Function<Home, LocalSession> opening) {
+    Peer peer =
+        new Peer(
+            login(),
+            door.name(),
+            (InetSocketAddress) socket.getRemoteSocketAddress(),
+            () -> end(ServerError.KILLED));
+    LocalSession opened = server.admit(opening);
+    opened.belongTo(peer);
     session = opened;
     loggingIn.stop();
     return opened;
@@ -199,11 +219,10 @@ public final class Visit {
       end(ServerError.LOGIN_TIMED_OUT);
     } else if (idleInTransaction.exceeds(limits.idleTransaction())) {
       end(ServerError.IDLE_IN_TRANSACTION);
-    } else if (sending.exceeds(limits.send()) || hasLostClient()) {
-      log("the client has gone, or has stopped reading");
-      end(ServerError.CLIENT_LOST);
-      closeSocket();
+    } else if (sending.exceeds(limits.send())) {
+      drop("the client has stopped reading");
     } else {
+      probeIfDue();
       cancelIfOverdue(limits.statement());
     }
   }
@@ -215,14 +234,21 @@ public final class Visit {
     }
   }
 
-  private boolean hasLostClient() {
-    synchronized (this) {
-      if (!unprobed.exceeds(PROBE_INTERVAL)) {
-        return false;
-      }
+  private synchronized void probeIfDue() {
+    if (unprobed.exceeds(PROBE_INTERVAL)) {
       unprobed.start();
+      Thread.startVirtualThread(() -> {
+        if (isClientGone.getAsBoolean() && working.isRunning() && ending == null) {
+          drop("the client has gone during a request");
+        }
+      });
     }
-    return isClientGone.getAsBoolean();
+  }
+
+  private void drop(String why) {
+    log(why);
+    end(ServerError.CLIENT_LOST);
+    closeSocket();
   }
 
   /** The whole life of the visit's thread. */

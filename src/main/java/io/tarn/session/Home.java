@@ -14,6 +14,7 @@ import io.tarn.lake.Mounts;
 import io.tarn.lake.remote.ObjectStores;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.OutputLog;
+import io.tarn.runtime.Roster;
 import io.tarn.runtime.lake.Lake;
 import io.tarn.tables.Transaction;
 import io.tarn.tables.Warehouse;
@@ -30,6 +31,7 @@ public final class Home implements AutoCloseable {
   private final Lake lake;
   private final ObjectStores stores;
   private final OutputLog outputLog;
+  private final Roster roster = new Roster();
 
   private Home(Engine engine, Warehouse warehouse, Mounts mounts) {
     this.stores = mounts.stores();
@@ -88,8 +90,8 @@ public final class Home implements AutoCloseable {
 
   /** Makes a login that does not exist yet. */
   public void addLogin(String name, PasswordVerifier verifier) {
-    try (EngineConnection queries = engine.connect();
-        Transaction tables = warehouse.connect(queries)) {
+    try (Connection connection = newConnection()) {
+      Transaction tables = connection.tables();
       Identity identity = Identity.of(tables.newObjectId(), CatalogObject.ROOT, name);
       tables.put(new Login(identity, verifier, true));
       tables.commit();
@@ -97,8 +99,11 @@ public final class Home implements AutoCloseable {
   }
 
   Connection newConnection() {
-    EngineConnection queries = engine.connect();
-    return new Connection(queries, warehouse.connect(queries), lake, outputLog);
+    return roster.enrol(presence -> {
+      EngineConnection queries = engine.connect();
+      return new Connection(
+          presence, queries, warehouse.connect(queries, presence.id()), lake, outputLog);
+    });
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Output;
+import io.tarn.ir.session.Peer;
 import io.tarn.ir.session.RemoteCalls;
 import io.tarn.ir.session.Requests;
 import io.tarn.runtime.Connection;
@@ -66,6 +67,21 @@ public final class LocalSession implements Session {
         }
       }
     }
+  }
+
+  /** The number by which other sessions know this one. */
+  public int id() {
+    return connection.connectionId();
+  }
+
+  /** Hands the session to a client of a server. */
+  public void belongTo(Peer peer) {
+    connection.presence().belongTo(peer);
+  }
+
+  /** Makes a database the current one; false if there is none of this name. */
+  public boolean startIn(String database) {
+    return connection.useDatabase(database);
   }
 
   /** What a network client asks of the connection. */

@@ -19,9 +19,6 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** The objects and tables of one home, which all connections share. */
 public final class Warehouse implements AutoCloseable {
-  /** SQL Server numbers its users' connections from here. */
-  private static final int FIRST_CONNECTION_ID = 51;
-
   private final Metastore metastore;
   private final Locations locations;
   private final Collector collector;
@@ -32,7 +29,6 @@ public final class Warehouse implements AutoCloseable {
   private final Locks locks = new Locks();
   private final Map<Long, Tally> tallies = new ConcurrentHashMap<>();
   private final Map<Long, Lock> commitTurns = new ConcurrentHashMap<>();
-  private final AtomicInteger connectionIds = new AtomicInteger(FIRST_CONNECTION_ID);
   private final AtomicInteger temporaryIds = new AtomicInteger();
 
   private record StoredJournal(StoredValues values) implements Journal {
@@ -75,9 +71,9 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
-  public Transaction connect(EngineConnection engine) {
+  public Transaction connect(EngineConnection engine, int connectionId) {
     return new WarehouseTransaction(
-        this, new ReadScopes(engine, collector), locks.newOwner(connectionIds.getAndIncrement()));
+        this, new ReadScopes(engine, collector), locks.newOwner(connectionId));
   }
 
   /** The journal as committed. A change made here is durable at once. */

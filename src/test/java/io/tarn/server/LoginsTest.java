@@ -83,6 +83,6 @@ class LoginsTest {
   }
 
   private Claim claim(Home home, String name) {
-    return new Logins(home, new PrivateFiles(folder)).claim(name, _ -> {});
+    return new Logins(home, new PrivateFiles(folder)).claim(name, _ -> {}, () -> {});
   }
 }

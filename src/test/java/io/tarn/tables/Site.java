@@ -52,7 +52,7 @@ final class Site implements AutoCloseable {
   }
 
   Transaction connect() {
-    transactions.add(warehouse.connect(engine.connect()));
+    transactions.add(warehouse.connect(engine.connect(), 51 + transactions.size()));
     return transactions.getLast();
   }
 

@@ -30,6 +30,7 @@ public sealed interface Condition
         LakeError,
         CredentialError,
         ServerError,
+        WireError,
         RoutineError,
         GeneralError {
   /** Unique among all conditions: it is the tag by which generated SQL raises this one. */

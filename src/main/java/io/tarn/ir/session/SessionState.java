@@ -75,6 +75,9 @@ public interface SessionState {
 
   int connectionId();
 
+  /** All the connections of the home, this one included. */
+  Sessions sessions();
+
   String login();
 
   /** When the running statement began, in the server's zone. */

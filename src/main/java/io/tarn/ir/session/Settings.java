@@ -1,6 +1,8 @@
 package io.tarn.ir.session;
 
 import com.google.common.collect.Maps;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,6 +25,10 @@ public record Settings(Map<Setting, Object> changed) {
 
   public String text(Setting setting) {
     return (String) get(setting);
+  }
+
+  public ZoneId zone() {
+    return changed.get(Setting.TIME_ZONE) instanceof String id ? ZoneId.of(id) : ZoneOffset.UTC;
   }
 
   public Settings with(Setting setting, Object value) {

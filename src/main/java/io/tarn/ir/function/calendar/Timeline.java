@@ -80,7 +80,7 @@ public final class Timeline {
   }
 
   /** A time of day from 0 to 24 hours. */
-  static LocalTime timeWithinDay(long microseconds) {
+  public static LocalTime timeWithinDay(long microseconds) {
     if (microseconds == DAY) {
       throw GeneralError.UNSUPPORTED.error("24:00:00 as a value of type time");
     }
@@ -95,14 +95,14 @@ public final class Timeline {
     return reading.getYear() <= LAST_TIMESTAMP_YEAR && !reading.toLocalDate().isBefore(FIRST_DAY);
   }
 
-  static LocalDate checked(LocalDate date) {
+  public static LocalDate checked(LocalDate date) {
     if (!holds(date)) {
       throw CalendarError.MOMENT_RANGE.error("date");
     }
     return date;
   }
 
-  static LocalDateTime checked(LocalDateTime reading) {
+  public static LocalDateTime checked(LocalDateTime reading) {
     if (!holds(reading)) {
       throw CalendarError.MOMENT_RANGE.error("timestamp");
     }

@@ -1,0 +1,26 @@
+package io.tarn.ir.session;
+
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.schema.Login;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is at the other end of a connection.
+ *
+ * @param door the protocol by which it came
+ * @param address null for the process that owns the home
+ * @param disconnect ends the connection, from any thread
+ */
+public record Peer(
+    String login, String door, @Nullable InetSocketAddress address, Runnable disconnect) {
+  public static final Peer OWNER =
+      new Peer(
+          Login.ADMIN,
+          "local",
+          null,
+          () -> {
+            throw GeneralError.UNSUPPORTED.error(
+                "ending a session that does not belong to a server");
+          });
+}

@@ -1,0 +1,15 @@
+package io.tarn.ir.session;
+
+import java.util.List;
+
+/** The connections of a home. Any thread may call these. */
+public interface Sessions {
+  /** In the order of their ids. */
+  List<Activity> all();
+
+  /** Stops a connection's running request; false if there is no such connection. */
+  boolean cancel(long id);
+
+  /** Has a connection closed, which rolls back its transaction; false if there is none. */
+  boolean end(long id);
+}

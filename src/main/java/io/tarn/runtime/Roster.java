@@ -1,0 +1,54 @@
+package io.tarn.runtime;
+
+import io.tarn.ir.session.Activity;
+import io.tarn.ir.session.Sessions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+
+/** Gives a home's connections their ids, and finds them again. */
+public final class Roster implements Sessions {
+  /** SQL Server numbers its users' connections from here, in a smallint. */
+  private static final int FIRST_ID = 51;
+
+  private final Map<Long, Connection> connections = new ConcurrentSkipListMap<>();
+  private int lastId = FIRST_ID - 1;
+
+  /** Makes a connection with a free id. Ids go round, so that none is soon used again. */
+  public synchronized Connection enrol(Function<Presence, Connection> maker) {
+    do {
+      lastId = lastId == Short.MAX_VALUE ? FIRST_ID : lastId + 1;
+    } while (connections.containsKey((long) lastId));
+    Connection connection = maker.apply(new Presence(this, lastId));
+    connections.put((long) lastId, connection);
+    return connection;
+  }
+
+  void remove(int id) {
+    connections.remove((long) id);
+  }
+
+  @Override
+  public List<Activity> all() {
+    return connections.values().stream().map(each -> each.presence().activity(each)).toList();
+  }
+
+  @Override
+  public boolean cancel(long id) {
+    Connection connection = connections.get(id);
+    if (connection != null && connection.presence().isRunning()) {
+      connection.cancel();
+    }
+    return connection != null;
+  }
+
+  @Override
+  public boolean end(long id) {
+    Connection connection = connections.get(id);
+    if (connection != null) {
+      connection.presence().peer().disconnect().run();
+    }
+    return connection != null;
+  }
+}
