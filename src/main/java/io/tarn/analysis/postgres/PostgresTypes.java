@@ -116,7 +116,7 @@ public final class PostgresTypes implements TypeRules {
   @Override
   public Expr number(String literal) {
     BigDecimal value = NumberText.numeric(literal);
-    boolean whole = literal.chars().allMatch(Character::isDigit);
+    boolean whole = literal.chars().allMatch(c -> c == '-' || Character.isDigit(c));
     return whole ? integer(value) : new Expr.Constant(value, Type.Simple.NUMBER);
   }
 
