@@ -65,7 +65,11 @@ final class Comparisons {
       case Type.Array(Type element) -> isComparable(element);
       case Type.Row row ->
           row.fields().stream().map(Type.Field::type).allMatch(Comparisons::isComparable);
-      default -> type != Type.Simple.JSON && type != Type.Simple.VOID && !type.equals(Type.XML);
+      default ->
+          type != Type.Simple.JSON
+              && type != Type.Simple.JSON_PATH
+              && type != Type.Simple.VOID
+              && !type.equals(Type.XML);
     };
   }
 

@@ -142,7 +142,6 @@ final class PostgresTypeNames {
           "circle",
           "tsvector",
           "tsquery",
-          "jsonpath",
           "int4range",
           "int8range",
           "numrange",

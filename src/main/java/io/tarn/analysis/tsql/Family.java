@@ -46,7 +46,7 @@ enum Family {
             case DATETIME, SMALL_DATETIME -> DAYS;
             case UUID -> UUID;
             case ANY -> VARIANT;
-            case NUMBER, DYNAMIC, INTERVAL, JSON, JSONB, VOID, UNKNOWN -> FOREIGN;
+            case NUMBER, DYNAMIC, INTERVAL, JSON, JSONB, JSON_PATH, VOID, UNKNOWN -> FOREIGN;
           };
       case Type.Pseudo _, Type.Instant _, Type.TimeWithOffset _, Type.Enumeration _ -> FOREIGN;
       case Type.ObjectId _, Type.Array _, Type.Mapping _, Type.Row _ -> FOREIGN;

@@ -53,7 +53,12 @@ final class Sql {
       case Type.TimestampWithOffset _ -> type(PACKED_INSTANT);
       case Type.Simple.NUMBER -> "VARCHAR";
       case Type.Simple.DYNAMIC -> throw unsupported(type.toString());
-      case Type.Simple.JSON, Type.Simple.JSONB, Type.Simple.VOID, Type.Simple.UNKNOWN -> "VARCHAR";
+      case Type.Simple.JSON,
+          Type.Simple.JSONB,
+          Type.Simple.JSON_PATH,
+          Type.Simple.VOID,
+          Type.Simple.UNKNOWN ->
+          "VARCHAR";
       case Type.Enumeration _ -> "VARCHAR";
       case Type.ObjectId.OID -> "BIGINT";
       case Type.Simple.INTERVAL -> "INTERVAL";

@@ -18,6 +18,7 @@ public sealed interface Condition
         DataError,
         ValueError,
         FunctionError,
+        JsonPathError,
         JsonError,
         TextError,
         CalendarError,

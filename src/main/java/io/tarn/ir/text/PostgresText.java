@@ -10,6 +10,7 @@ import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.function.calendar.DateOutput;
 import io.tarn.ir.function.calendar.IntervalInput;
 import io.tarn.ir.function.jsonb.JsonInput;
+import io.tarn.ir.function.jsonpath.JsonPaths;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
@@ -74,6 +75,7 @@ public final class PostgresText {
       case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ ->
           DateInput.in(zone).read(text, type);
       case Type.Simple.JSON -> JsonInput.checked(text);
+      case Type.Simple.JSON_PATH -> JsonPaths.canonical(text);
       case Type.Simple.JSONB -> JsonInput.canonical(text);
       case Type.Simple.INTERVAL -> IntervalInput.read(text);
       case Type.Simple.UUID -> BytesText.uuid(text);

@@ -48,6 +48,7 @@ public enum PostgresType {
   UUID(2950, 2951, "uuid", 16, 'U', Type.Simple.UUID),
   ANYENUM(3500, 0, "anyenum", 4, 'P', Type.Pseudo.ENUMERATION),
   JSONB(3802, 3807, "jsonb", -1, 'U', Type.Simple.JSONB),
+  JSONPATH(4072, 4073, "jsonpath", -1, 'U', Type.Simple.JSON_PATH),
   REGNAMESPACE(4089, 4090, "regnamespace", 4, 'N', Type.ObjectId.SCHEMA),
   REGROLE(4096, 4097, "regrole", 4, 'N', Type.ObjectId.ROLE),
   ANYCOMPATIBLE(5077, 0, "anycompatible", 4, 'P', Type.Pseudo.COMPATIBLE),

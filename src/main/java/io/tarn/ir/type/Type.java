@@ -72,6 +72,8 @@ public sealed interface Type {
     JSON,
     /** {@link String}: a JSON document in PostgreSQL's canonical form. */
     JSONB,
+    /** {@link String}: a jsonpath in its canonical form. */
+    JSON_PATH,
     /** The empty {@link String}: what a function gives that has nothing to give. */
     VOID,
     /** {@link String}: a quoted literal or a parameter that its context has yet to type. */

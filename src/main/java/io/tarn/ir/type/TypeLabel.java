@@ -50,7 +50,7 @@ public final class TypeLabel {
       case DATETIME -> "datetime";
       case SMALL_DATETIME -> "smalldatetime";
       case UUID -> "uniqueidentifier";
-      case INTERVAL, JSON, JSONB, VOID, UNKNOWN -> "nvarchar";
+      case INTERVAL, JSON, JSONB, JSON_PATH, VOID, UNKNOWN -> "nvarchar";
       case ANY, DYNAMIC -> "sql_variant";
     };
   }

@@ -93,7 +93,7 @@ final class IcebergTypes {
       case DATE -> Types.DateType.get();
       case DATETIME, SMALL_DATETIME -> Types.TimestampType.withoutZone();
       case UUID -> Types.UUIDType.get();
-      case ANY, JSON, JSONB, NUMBER, INTERVAL -> Types.StringType.get();
+      case ANY, JSON, JSONB, JSON_PATH, NUMBER, INTERVAL -> Types.StringType.get();
       case VOID, UNKNOWN, NULL, DYNAMIC ->
           throw GeneralError.UNSUPPORTED.error("a stored column of type " + type);
     };

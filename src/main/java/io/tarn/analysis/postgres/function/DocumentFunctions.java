@@ -11,6 +11,7 @@ import io.tarn.ir.function.jsonb.JsonEdits;
 import io.tarn.ir.function.jsonb.JsonParts;
 import io.tarn.ir.function.jsonb.JsonRecords;
 import io.tarn.ir.function.jsonb.JsonTests;
+import io.tarn.ir.function.jsonpath.JsonPaths;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.Type;
@@ -33,6 +34,23 @@ final class DocumentFunctions {
         call -> built(call, JsonBuilders.OF_VALUE));
     testing(all);
     editing(all);
+    paths(all);
+  }
+
+  /** The forms that end in _tz differ only in the method datetime, which is refused. */
+  private static void paths(Signatures all) {
+    String search =
+        "jsonb_path_%1$s|jsonb_path_%1$s_tz(target jsonb, path jsonpath, vars jsonb = {}, silent bool = false) %2$s";
+    Expr noVariables = new Expr.Constant("{}", Type.Simple.JSONB);
+    all.set(search.formatted("query", "jsonb"), call -> call.members(JsonPaths.ALL));
+    all.define(search.formatted("query_array", "jsonb"), JsonPaths.ARRAY);
+    all.define(search.formatted("query_first", "jsonb"), JsonPaths.FIRST);
+    all.define(search.formatted("exists", "bool"), JsonPaths.EXISTS);
+    all.define(search.formatted("match", "bool"), JsonPaths.MATCHES);
+    all.define(
+        "@?(jsonb, jsonpath) bool", call -> call.to(JsonPaths.EXISTS, noVariables, Expr.TRUE));
+    all.define(
+        "@@(jsonb, jsonpath) bool", call -> call.to(JsonPaths.MATCHES, noVariables, Expr.TRUE));
   }
 
   private static void reading(Signatures all, UnaryOperator<String> of) {

@@ -29,7 +29,7 @@ public sealed interface Json {
   record Items(List<Json> values) implements Json {}
 
   record Members(SortedMap<String, Json> values) implements Json {
-    static Members of(Map<String, Json> values) {
+    public static Members of(Map<String, Json> values) {
       SortedMap<String, Json> sorted = new TreeMap<>(KEY_ORDER);
       sorted.putAll(values);
       return new Members(sorted);

@@ -39,11 +39,11 @@ public final class JsonInput {
   }
 
   /** Takes apart a value of either type. */
-  static Json tree(Object document) {
+  public static Json tree(Object document) {
     return Fragment.of(document).tree();
   }
 
-  static BigDecimal number(String written) {
+  public static BigDecimal number(String written) {
     try {
       if (written.length() <= MOST_WHOLE_DIGITS + MOST_FRACTION_DIGITS) {
         BigDecimal number = new BigDecimal(written);
@@ -59,7 +59,7 @@ public final class JsonInput {
   }
 
   /** An escape may stand for what text cannot hold. */
-  static String checkedString(String content) {
+  public static String checkedString(String content) {
     for (int at = 0; at < content.length(); at += Character.charCount(content.codePointAt(at))) {
       int character = content.codePointAt(at);
       if (character == 0) {

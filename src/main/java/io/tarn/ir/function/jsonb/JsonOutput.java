@@ -9,7 +9,7 @@ import java.util.SortedMap;
 import java.util.function.Consumer;
 
 /** Writes documents: on one line, which is the canonical form, or indented. */
-final class JsonOutput {
+public final class JsonOutput {
   private static final String INDENT = "    ";
 
   private final StringBuilder text = new StringBuilder();
@@ -19,7 +19,7 @@ final class JsonOutput {
     this.indents = indents;
   }
 
-  static String canonical(Json value) {
+  public static String canonical(Json value) {
     return new JsonOutput(false).write(value, 0).toString();
   }
 
@@ -27,7 +27,7 @@ final class JsonOutput {
     return new JsonOutput(true).write(value, 0).toString();
   }
 
-  static String quoted(String content) {
+  public static String quoted(String content) {
     return appendQuoted(new StringBuilder(content.length() + 2), content).toString();
   }
 

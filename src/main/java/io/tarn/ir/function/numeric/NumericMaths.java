@@ -25,7 +25,7 @@ public final class NumericMaths {
 
   private NumericMaths() {}
 
-  static BigDecimal multiply(BigDecimal left, BigDecimal right) {
+  public static BigDecimal multiply(BigDecimal left, BigDecimal right) {
     BigDecimal product = left.multiply(right);
     return NumberText.checked(
         product.scale() > NumberText.MOST_SCALE
@@ -44,7 +44,7 @@ public final class NumericMaths {
     return dividend.divide(nonZero(divisor), 0, RoundingMode.DOWN);
   }
 
-  static BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {
+  public static BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {
     return dividend.subtract(wholeQuotient(dividend, divisor).multiply(divisor));
   }
 

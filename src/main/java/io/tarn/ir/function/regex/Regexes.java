@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +93,12 @@ public final class Regexes {
       entry("regex_replace", Regexes::replace).duckDb(Regexes::replaceSql);
 
   private Regexes() {}
+
+  /** Whether an expression matches any part of a text. */
+  public static Predicate<String> finder(String pattern, String flags) {
+    Regex regex = new Regex(pattern, flags);
+    return text -> regex.in(text).find(0) != null;
+  }
 
   private static ScalarFunction entry(
       String name, BiFunction<Regex, Object[], @Nullable Object> answer) {
