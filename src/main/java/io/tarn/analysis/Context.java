@@ -44,7 +44,7 @@ public final class Context {
   private static final class Binding {
     final List<Predicate<SessionState>> aboutSession = new ArrayList<>();
     final List<Predicate<Environment>> aboutFrame = new ArrayList<>();
-    final Map<Integer, Type> inferred = new HashMap<>();
+    @Nullable Map<Integer, Type> inferred;
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
     boolean defining;
   }
@@ -141,13 +141,22 @@ public final class Context {
     return binding.deepestRecursion;
   }
 
-  /** Notes the type that its first use gives to a client's parameter, which had none. */
-  public void infer(Expr.Variable parameter, Type type) {
+  /**
+   * Notes the type that its first use gives to a client's parameter, which had none; false if no
+   * one has asked.
+   */
+  public boolean infer(Expr.Variable parameter, Type type) {
+    if (binding.inferred == null) {
+      return false;
+    }
     binding.inferred.putIfAbsent(parameter.slot(), type);
+    return true;
   }
 
-  public @Nullable Type inferredType(int slot) {
-    return binding.inferred.get(slot);
+  /** Starts to take such notes, by slot, in a binding that will never run. */
+  public Map<Integer, Type> startInferring() {
+    binding.inferred = new HashMap<>();
+    return binding.inferred;
   }
 
   public boolean isProcedural() {

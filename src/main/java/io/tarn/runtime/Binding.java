@@ -6,6 +6,7 @@ import io.tarn.ir.program.Bound;
 final class Binding<R> {
   private final Bound<?> bound;
   private final R ready;
+  private final boolean dependsOnFrame;
 
   /** The connection's stamp when the assumptions about it last held. */
   private long stamp = -1;
@@ -13,6 +14,7 @@ final class Binding<R> {
   Binding(Bound<?> bound, R ready) {
     this.bound = bound;
     this.ready = ready;
+    this.dependsOnFrame = !bound.aboutFrame().isEmpty();
   }
 
   Bound<?> bound() {
@@ -24,7 +26,7 @@ final class Binding<R> {
   }
 
   boolean fits(Frame frame) {
-    if (!bound.holdsIn(frame)) {
+    if (dependsOnFrame && !bound.holdsIn(frame)) {
       return false;
     }
     long now = frame.connection().stamp();

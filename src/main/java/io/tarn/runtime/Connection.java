@@ -332,6 +332,11 @@ public final class Connection implements SessionState, AutoCloseable {
     return results;
   }
 
+  /** Whether statements that have finished are yet to be committed. */
+  boolean hasOpenGroup() {
+    return transactions.depth() == 0 && tables.hasChanges();
+  }
+
   public Outcome outcome() {
     return outcome;
   }

@@ -13,9 +13,14 @@ final class Regions {
   /** A region that gives up so often is made anew, for what has changed since it was compiled. */
   private static final int MOST_FAILURES = 200;
 
+  private static final int MOST_VAIN_ATTEMPTS = 2;
+
   private final @Nullable Compiled[] regions;
   private final int[] runs;
   private final byte[] attempts;
+
+  /** Whether an instruction that does more than compute has been found to be one. */
+  private final boolean[] interpreted;
 
   private static final class Compiled {
     private final Binding<TraceCode.Region> binding;
@@ -30,10 +35,14 @@ final class Regions {
     regions = new Compiled[instructions];
     runs = new int[instructions];
     attempts = new byte[instructions];
+    interpreted = new boolean[instructions];
   }
 
   /** Runs what is compiled from an instruction on, and returns the next one to interpret. */
   int runFrom(Frame frame, int place) {
+    if (interpreted[place]) {
+      return place;
+    }
     FastPaths mode = frame.connection().compilation();
     Compiled region = regions[place];
     if (region == null) {
@@ -63,6 +72,8 @@ final class Regions {
       regions[place] = new Compiled(trace.binding(TraceCode.region(trace, place)));
       // The instructions that it covers need no regions of their own, unless they stay hot.
       trace.steps().keySet().forEach(covered -> runs[covered] = 0);
+    } else {
+      interpreted[place] = attempts[place] >= MOST_VAIN_ATTEMPTS;
     }
   }
 }

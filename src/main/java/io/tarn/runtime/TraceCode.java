@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a trace into bytecode, with the program's variables in the JVM's own. */
 final class TraceCode {
-  /** A loop comes back to the interpreter this often, so that a group of statements can commit. */
+  /** While a group of statements waits for its commit, a loop comes back this often. */
   private static final int MOST_TURNS = 1024;
 
   private static final ClassDesc FRAME = GeneratedClass.describe(Frame.class);
@@ -205,7 +205,15 @@ final class TraceCode {
           .invokevirtual(CONNECTION, "isCancelled", MethodTypeDesc.of(CD_boolean))
           .ifne(leave);
       if (!frameless) {
-        code.iinc(turns, 1).iload(turns).loadConstant(MOST_TURNS).if_icmpge(leave);
+        code.iinc(turns, 1)
+            .iload(turns)
+            .loadConstant(MOST_TURNS)
+            .if_icmplt(label(target))
+            .iconst_0()
+            .istore(turns)
+            .aload(connection)
+            .invokevirtual(CONNECTION, "hasOpenGroup", MethodTypeDesc.of(CD_boolean))
+            .ifne(leave);
       }
     }
     code.goto_(label(target));

@@ -40,6 +40,12 @@ public final class Subject {
     define(names, 0, _ -> value);
   }
 
+  /** The same, for what needs no snapshot of the catalog, so that compiled code can read it. */
+  public void outcome(String names, Type type, Function<SessionState, @Nullable Object> read) {
+    Expr value = SessionFunction.ofOutcome(names, (session, _) -> read.apply(session)).call(type);
+    define(names, 0, _ -> value);
+  }
+
   /** Names functions that the source system has and Tarn lacks, so that a call says so. */
   public void refuse(String names) {
     define(

@@ -140,8 +140,8 @@ public final class PostgresTypes implements TypeRules {
   public Expr convert(Expr value, Type target, Conversion conversion) {
     if (context != null
         && value instanceof Expr.Variable parameter
-        && parameter.type() == Type.Simple.UNKNOWN) {
-      context.infer(parameter, TypeIdentity.unmodified(TypeIdentity.nearest(target)));
+        && parameter.type() == Type.Simple.UNKNOWN
+        && context.infer(parameter, TypeIdentity.unmodified(TypeIdentity.nearest(target)))) {
       return new Expr.Variable(parameter.slot(), target);
     }
     return casts.convert(value, target, conversion);

@@ -25,7 +25,7 @@ import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +73,7 @@ public final class ClientStatement {
   private List<Type> parameters(Context context, List<Type> given) {
     List<Type> types = new ArrayList<>(given);
     Set<Integer> used = new HashSet<>();
+    Map<Integer, Type> inferred = context.startInferring();
     if (mayGiveRows()) {
       Variables parameters = name -> parameter(name, types, used);
       Statements.bind(context.seeing(parameters), tree);
@@ -82,7 +83,7 @@ public final class ClientStatement {
         if (!used.contains(i)) {
           throw SessionError.UNTYPED_PARAMETER.error(i + 1);
         }
-        types.set(i, Objects.requireNonNullElse(context.inferredType(i), Type.STRING));
+        types.set(i, inferred.getOrDefault(i, Type.STRING));
       }
     }
     return List.copyOf(types);

@@ -24,12 +24,12 @@ final class HplsqlFunctions {
 
   static void define(Subject library) {
     library.define("sqlcode|errorcode", 0, _ -> SQL_CODE.call(Type.Int.INT64));
-    library.state("sqlstate", Type.STRING, HplsqlFunctions::sqlState);
+    library.outcome("sqlstate", Type.STRING, HplsqlFunctions::sqlState);
     library.state(
         "sqlerrm",
         Type.STRING,
         session -> error(session) instanceof SqlException error ? error.text(Dialect.LPSQL) : null);
-    library.state("activity_count", Type.Int.INT64, SessionState::sqlRowCount);
+    library.outcome("activity_count", Type.Int.INT64, SessionState::sqlRowCount);
     library.state(
         "user|current_user|session_user|effective_user|logged_in_user",
         Type.STRING,

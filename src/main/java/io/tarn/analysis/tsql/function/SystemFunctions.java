@@ -42,16 +42,16 @@ public final class SystemFunctions {
   }
 
   static void define(Subject library) {
-    library.state("@@rowcount", INT, SessionState::rowCount);
-    library.state("rowcount_big", Type.Int.INT64, SessionState::rowCount);
-    library.state(
+    library.outcome("@@rowcount", INT, SessionState::rowCount);
+    library.outcome("rowcount_big", Type.Int.INT64, SessionState::rowCount);
+    library.outcome(
         "@@error",
         INT,
         session -> session.lastError() instanceof SqlException error ? number(error) : 0L);
-    library.state("@@fetch_status", INT, SessionState::fetchStatus);
+    library.outcome("@@fetch_status", INT, SessionState::fetchStatus);
     library.state("@@cursor_rows", INT, SessionState::cursorRows);
-    library.state("@@trancount", INT, session -> (long) session.transactionDepth());
-    library.state("xact_state", SMALLINT, SystemFunctions::transactionState);
+    library.outcome("@@trancount", INT, session -> (long) session.transactionDepth());
+    library.outcome("xact_state", SMALLINT, SystemFunctions::transactionState);
     library.state("@@nestlevel", INT, session -> (long) session.callDepth());
     library.state(
         "@@procid",

@@ -25,6 +25,7 @@ public enum Folding {
     if (this == NONE) {
       return text;
     }
+
     char[] characters = text.toCharArray();
     for (int i = 0; i < characters.length; i++) {
       characters[i] = fold(characters[i]);
@@ -32,7 +33,39 @@ public enum Folding {
     return new String(characters);
   }
 
+  /** Where some text is first found, from an index on; -1 if it is not. It must not be empty. */
+  int indexOf(String text, String sought, int from) {
+    if (this == NONE) {
+      return text.indexOf(sought, from);
+    }
+    char first = fold(sought.charAt(0));
+    for (int at = from, last = text.length() - sought.length(); at <= last; at++) {
+      if (fold(text.charAt(at)) == first && continues(text, at, sought)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private boolean continues(String text, int at, String sought) {
+    for (int i = 1; i < sought.length(); i++) {
+      if (fold(text.charAt(at + i)) != fold(sought.charAt(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   char fold(char character) {
+    if (character >= 128) {
+      return foldBeyondAscii(character);
+    }
+    return character >= 'A' && character <= 'Z' && ignoresCase()
+        ? (char) (character - 'A' + 'a')
+        : character;
+  }
+
+  private char foldBeyondAscii(char character) {
     return switch (this) {
       case NONE -> character;
       case CASE -> withoutCase(character);
@@ -63,9 +96,6 @@ public enum Folding {
   }
 
   private static char withoutAccent(char character) {
-    if (character < 128) {
-      return character;
-    }
     String parts = Normalizer.normalize(String.valueOf(character), Normalizer.Form.NFD);
     return parts.length() > 1 && Character.getType(parts.charAt(1)) == Character.NON_SPACING_MARK
         ? parts.charAt(0)

@@ -20,8 +20,7 @@ public final class Searches {
               "position",
               call -> {
                 Folding folding = folding(call, 0);
-                return a ->
-                    position(folding.fold((String) a[0]), folding.fold((String) a[1]), (Long) a[2]);
+                return a -> position((String) a[0], (String) a[1], (Long) a[2], folding);
               })
           .duckDb(Searches::positionSql);
 
@@ -71,10 +70,10 @@ public final class Searches {
     return folding.isExactFor(Templates.constant(call, sought)) ? Folding.NONE : folding;
   }
 
-  private static long position(String sought, String text, long start) {
+  private static long position(String sought, String text, long start, Folding folding) {
     return sought.isEmpty()
         ? 0
-        : text.indexOf(sought, Math.clamp(start, 1, Integer.MAX_VALUE) - 1) + 1;
+        : folding.indexOf(text, sought, Math.clamp(start, 1, Integer.MAX_VALUE) - 1) + 1;
   }
 
   private static String positionSql(Expr.Call call) {
@@ -115,11 +114,9 @@ public final class Searches {
     if (folding == Folding.NONE) {
       return text.replace(sought, replacement);
     }
-    String folded = folding.fold(text);
-    String foldedSought = folding.fold(sought);
-    StringBuilder result = new StringBuilder();
+    StringBuilder result = new StringBuilder(text.length() + replacement.length());
     int done = 0;
-    for (int at; (at = folded.indexOf(foldedSought, done)) >= 0; done = at + sought.length()) {
+    for (int at; (at = folding.indexOf(text, sought, done)) >= 0; done = at + sought.length()) {
       result.append(text, done, at).append(replacement);
     }
     return result.append(text, done, text.length()).toString();
