@@ -24,6 +24,25 @@ public interface Language {
     NAMES_COLUMNS_BY_TEXT,
     /** GROUP BY and HAVING may refer to the select list, by alias or by position. */
     GROUPS_BY_SELECT_LIST,
+    /** A column with no alias is named after its function, its type or its kind of expression. */
+    NAMES_COLUMNS_BY_KIND,
+    /** A subquery's columns may share a name, and an alias may name only the first few. */
+    LOOSE_COLUMN_NAMES,
+    /**
+     * A whole key of GROUP BY or ORDER BY may be an alias or a position, but no other constant; and
+     * a table's primary key in GROUP BY stands for all its columns.
+     */
+    STANDARD_KEYS,
+    /** USING makes one column of two. */
+    STANDARD_JOINS,
+    /** A window needs no ORDER BY, and its frame may have any distances. */
+    STANDARD_WINDOWS,
+    /** A limit on rows is any number, and NULL for none. */
+    STANDARD_LIMITS,
+    /**
+     * Only WITH RECURSIVE recurses, with no limit; and an entry is computed once for all its uses.
+     */
+    STANDARD_WITH,
     /** GROUP BY gives no row for no rows, even for a grouping set with no keys. */
     NO_EMPTY_GROUPS,
     /** A nested query may have ORDER BY only together with a limit. */

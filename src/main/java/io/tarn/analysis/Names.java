@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -307,5 +308,15 @@ public final class Names {
   /** A part of a name, counting from its end and from 1; empty if it is left out. */
   private static String part(Name name, int fromEnd) {
     return name.parts().size() < fromEnd ? "" : name.parts().get(name.parts().size() - fromEnd);
+  }
+
+  /**
+   * The items that have a name exactly, or if there are none, those that have it in another case.
+   */
+  public static <T> List<T> matching(List<T> items, Function<T, String> nameOf, String name) {
+    List<T> exact = items.stream().filter(item -> nameOf.apply(item).equals(name)).toList();
+    return exact.isEmpty()
+        ? items.stream().filter(item -> nameOf.apply(item).equalsIgnoreCase(name)).toList()
+        : exact;
   }
 }

@@ -127,7 +127,7 @@ final class Explaining {
       }
       return switch (plan) {
         case Plan.Shared(_, Plan input) -> plan(input);
-        case Plan.Locking(Plan.Scan scan) -> scan;
+        case Plan.Locking(Plan.Scan scan, _) -> scan;
         case Plan.Numbered(Plan input, _, Column number) ->
             Plan.extend(plan(input), List.of(new Computed(number, Expr.nullOf(number.type()))));
         case Plan.RoutineScan _ -> supplied(plan);

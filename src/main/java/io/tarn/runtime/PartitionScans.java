@@ -32,8 +32,8 @@ final class PartitionScans extends Rewriter {
   public Plan plan(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan when scan.table().isPartitioned() -> union(scan, leaf -> leaf);
-      case Plan.Locking(Plan.Scan scan) when scan.table().isPartitioned() ->
-          union(scan, Plan.Locking::new);
+      case Plan.Locking(Plan.Scan scan, boolean waits) when scan.table().isPartitioned() ->
+          union(scan, part -> new Plan.Locking(part, waits));
       default -> super.plan(plan);
     };
   }

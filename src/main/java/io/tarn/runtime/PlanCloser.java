@@ -152,7 +152,10 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
     if (original instanceof Plan.Shared shared) {
       return once(shared);
     }
-    if (original instanceof Plan.Locking(Plan.Scan scan)) {
+    if (original instanceof Plan.Locking(Plan.Scan scan, boolean waits)) {
+      if (!waits) {
+        connection.transactions().lockAtOnce(scan.table());
+      }
       connection.transactions().beforeRead(scan.table(), true);
       return plan(scan);
     }

@@ -1,6 +1,7 @@
 package io.tarn.runtime;
 
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
@@ -214,6 +215,17 @@ public final class Transactions {
         && !doomed
         && (locks || settings.get().locksReads())) {
       acquire(table, false);
+    }
+  }
+
+  /** Takes the lock of FOR UPDATE NOWAIT. */
+  void lockAtOnce(Table table) {
+    beginImplicitly();
+    if (table.kind() == Table.Kind.STORED
+        && depth > 0
+        && !doomed
+        && !tables.tryLockForWrite(table, false)) {
+      throw ClauseError.LOCK_NOT_AVAILABLE.error(table.name());
     }
   }
 

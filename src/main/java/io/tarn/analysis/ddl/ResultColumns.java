@@ -176,7 +176,7 @@ public final class ResultColumns {
           IntStream.range(0, scan.values().size())
               .forEach(i -> found.put(scan.values().get(i), scan.table().columns().get(i)));
       case Plan.Shared shared -> found.putAll(origins(shared.input()));
-      case Plan.Locking(Plan.Scan scan) -> found.putAll(origins(scan));
+      case Plan.Locking(Plan.Scan scan, _) -> found.putAll(origins(scan));
       case Plan.Project project ->
           project.outputs().forEach(output -> passOn(found, output.value(), output.column()));
       case Plan.Join join -> {

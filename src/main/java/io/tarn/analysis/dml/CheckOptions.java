@@ -42,7 +42,7 @@ final class CheckOptions {
         new Rewriter() {
           @Override
           public Plan plan(Plan original) {
-            Plan part = original instanceof Plan.Locking(Plan.Scan scan) ? scan : original;
+            Plan part = original instanceof Plan.Locking(Plan.Scan scan, _) ? scan : original;
             return part instanceof Plan.Scan scan && scan.values().equals(old)
                 ? newRow
                 : super.plan(original);

@@ -24,7 +24,7 @@ final class Lineage {
     return switch (plan) {
       case Plan.Scan scan ->
           scan.asOf() == null ? new Origin(scan, scan.values().indexOf(column)) : null;
-      case Plan.Locking(Plan.Scan scan) -> of(column, scan, target);
+      case Plan.Locking(Plan.Scan scan, _) -> of(column, scan, target);
       case Plan.Project project -> {
         Expr value = project.outputs().get(project.columns().indexOf(column)).value();
         yield value instanceof Column source
@@ -45,7 +45,8 @@ final class Lineage {
   /** A computed column that is not deterministic is worked out again just above its scan. */
   private static @Nullable Origin recomputed(Column column, Plan.Project project, String target) {
     int place = project.columns().indexOf(column);
-    Plan input = project.input() instanceof Plan.Locking(Plan.Scan scan) ? scan : project.input();
+    Plan input =
+        project.input() instanceof Plan.Locking(Plan.Scan scan, _) ? scan : project.input();
     return input instanceof Plan.Scan scan
             && scan.table()
                 .column(column.name())
@@ -70,7 +71,7 @@ final class Lineage {
 
       @Override
       public Plan plan(Plan original) {
-        Plan part = original instanceof Plan.Locking(Plan.Scan scan) ? scan : original;
+        Plan part = original instanceof Plan.Locking(Plan.Scan scan, _) ? scan : original;
         if (part instanceof Plan.Scan scan && scan.values().equals(identified.values())) {
           return identified;
         }

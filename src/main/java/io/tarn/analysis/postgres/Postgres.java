@@ -25,8 +25,6 @@ public final class Postgres implements Language, OwnStatements {
 
   private static final Set<Trait> TRAITS =
       EnumSet.of(
-          Trait.GROUPS_BY_SELECT_LIST,
-          Trait.PLAIN_TEMPORARY_NAMES,
           Trait.SEARCH_PATH,
           Trait.VIEWS_PIN_NAMES,
           Trait.SEQUENCE_FUNCTIONS,
@@ -35,6 +33,14 @@ public final class Postgres implements Language, OwnStatements {
           Trait.RETURNING_SEES_TARGET,
           Trait.STANDARD_INSERT,
           Trait.UPDATE_TAKES_ANY_MATCH,
+          Trait.NAMES_COLUMNS_BY_KIND,
+          Trait.LOOSE_COLUMN_NAMES,
+          Trait.STANDARD_KEYS,
+          Trait.STANDARD_JOINS,
+          Trait.STANDARD_WINDOWS,
+          Trait.STANDARD_LIMITS,
+          Trait.STANDARD_WITH,
+          Trait.PLAIN_TEMPORARY_NAMES,
           Trait.ROWS_ARE_VALUES);
 
   private static final Program.Policy POLICY = new Program.Policy(false, false, true, 1000);

@@ -11,6 +11,8 @@ import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Grouping;
@@ -31,6 +33,7 @@ public final class Aggregation {
   private final Map<Expr, Key> keys = new LinkedHashMap<>();
   private final Map<Expr.Aggregate, Column> aggregates = new LinkedHashMap<>();
   private List<List<Expr>> sets = List.of();
+  private final Set<Column> determined = new HashSet<>();
   private boolean grouped;
   private boolean hasGrandTotal;
   private @Nullable Expr counted;
@@ -51,6 +54,9 @@ public final class Aggregation {
 
   /** Keeps one of each set of rows that are alike. */
   static Plan distinct(TypeRules rules, Plan rows) {
+    if (rows.columns().isEmpty()) {
+      return new Plan.Limit(rows, null, Expr.bigint(1));
+    }
     Aggregation aggregation = new Aggregation(rules, Scope.EMPTY, rows);
     List<Computed> outputs =
         rows.columns().stream()
@@ -74,6 +80,34 @@ public final class Aggregation {
   Expr expandFor(Expr key, SetCalls sets) {
     input = sets.neededBy(key).addTo(input);
     return key;
+  }
+
+  /** Lets a group show all the columns of each table whose primary key is in every grouping set. */
+  void followPrimaryKeys() {
+    if (keys.isEmpty()) {
+      return;
+    }
+    Set<Expr> always = new HashSet<>(keys.keySet());
+    sets.forEach(always::retainAll);
+    for (Plan part : Contents.of(input).plans().toList()) {
+      if (part instanceof Plan.Scan scan && hasPrimaryKeyIn(scan, always)) {
+        determined.addAll(scan.values());
+      }
+    }
+  }
+
+  private static boolean hasPrimaryKeyIn(Plan.Scan scan, Set<Expr> values) {
+    Table table = scan.table();
+    return table.constraints(Constraint.Index.class).stream()
+        .filter(index -> index.kind() == Constraint.Index.Kind.PRIMARY_KEY && index.enforces())
+        .anyMatch(key ->
+            key.columns().stream()
+                .allMatch(id ->
+                    values.contains(scan.values().get(table.columns().indexOf(table.column(id))))));
+  }
+
+  boolean isGrouped() {
+    return grouped;
   }
 
   /** Lets the aggregates see only some rows, though all make groups. */
@@ -107,7 +141,7 @@ public final class Aggregation {
       return known.value();
     }
     if (isComputed(value)) {
-      throw QueryError.MISPLACED_AGGREGATE.error();
+      throw QueryError.MISPLACED_AGGREGATE.error("GROUP BY");
     }
     Expr comparable = rules.equalityKey(value);
     Computed column = Computed.fresh("", comparable);
@@ -132,16 +166,7 @@ public final class Aggregation {
    * written.
    */
   Column add(Expr.Aggregate call) {
-    return columnFor(
-        counted == null
-            ? call
-            : new Expr.Aggregate(
-                call.function(),
-                call.arguments(),
-                call.distinct(),
-                call.order(),
-                call.filter() == null ? counted : new Expr.And(List.of(counted, call.filter())),
-                call.type()));
+    return columnFor(counted == null ? call : call.filtered(counted));
   }
 
   private Column columnFor(Expr.Aggregate call) {
@@ -166,6 +191,9 @@ public final class Aggregation {
       public Expr expr(Expr part) {
         Key key = part instanceof Expr.Constant ? null : keys.get(part);
         if (key == null && part instanceof Column column && ungrouped.contains(column)) {
+          if (determined.contains(column)) {
+            return columnFor(Expr.Aggregate.of(AggregateFunction.ANY_VALUE, column.type(), column));
+          }
           throw notGrouped
               .error(scope.describe(column))
               .withHint("Add it to GROUP BY, or put it in an aggregate such as MAX.")

@@ -7,6 +7,7 @@ import io.tarn.analysis.dictionary.Dictionary;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.Suggestion;
@@ -119,20 +120,34 @@ final class CallBinder {
     }
     if (call.over() != null) {
       Windows windows = new Windows(binder, name, call.over());
-      return replaceAggregates(apply(function), windows::add);
+      return replaceAggregates(apply(function), each -> windows.add(filtered(each, function)));
     }
     if (function.kind() == BuiltIn.Kind.WINDOW) {
       throw QueryError.NEEDS_OVER.error(name);
     }
-    return replaceAggregates(apply(function), this::aggregate);
+    return replaceAggregates(apply(function), each -> aggregate(filtered(each, function)));
+  }
+
+  /** Adds the call's FILTER to one of the aggregates that its rule made. */
+  private Expr.Aggregate filtered(Expr.Aggregate aggregate, BuiltIn function) {
+    if (call.filter() == null) {
+      return aggregate;
+    } else if (function.kind() == BuiltIn.Kind.WINDOW) {
+      throw ClauseError.NOT_IMPLEMENTED.error("FILTER for non-aggregate window functions");
+    }
+    return aggregate.filtered(binder.condition(call.filter(), "FILTER"));
   }
 
   private void requirePlain() {
     if (call.over() != null) {
       throw QueryError.NOT_A_WINDOW_FUNCTION.error(name);
     }
-    if (call.distinct() || !call.withinGroup().isEmpty()) {
-      throw SyntaxError.SYNTAX.error(call.distinct() ? "DISTINCT" : "WITHIN");
+    if (call.filter() != null || call.ordersInside()) {
+      throw ClauseError.NOT_AN_AGGREGATE.error(call.ordersInside() ? "ORDER BY" : "FILTER", name);
+    } else if (call.distinct() || !call.withinGroup().isEmpty()) {
+      throw context.has(Language.Trait.STANDARD_KEYS)
+          ? ClauseError.NOT_AN_AGGREGATE.error(call.distinct() ? "DISTINCT" : "WITHIN GROUP", name)
+          : SyntaxError.SYNTAX.error(call.distinct() ? "DISTINCT" : "WITHIN");
     }
   }
 
@@ -158,7 +173,7 @@ final class CallBinder {
         binder.scope().ownerOf(Contents.of(aggregate).freeColumns()).aggregation();
     if (aggregation == null) {
       throw QueryError.MISPLACED_AGGREGATE
-          .error()
+          .error(binder.clause())
           .withHint("A condition on an aggregate belongs in HAVING.");
     }
     if (aggregation.isComputed(aggregate)) {
@@ -172,7 +187,8 @@ final class CallBinder {
 
   /** GROUPING_ID reads its arguments' GROUPING values as the digits of a binary number. */
   private Expr grouping() {
-    if (call.arguments().isEmpty() || (name.equals("grouping") && call.arguments().size() > 1)) {
+    boolean oneDigit = name.equals("grouping") && !context.has(Language.Trait.STANDARD_KEYS);
+    if (call.arguments().isEmpty() || (oneDigit && call.arguments().size() > 1)) {
       throw TypeError.ARGUMENT_COUNT.error(name, 1);
     }
     TypeRules rules = context.rules();
@@ -186,9 +202,7 @@ final class CallBinder {
               digit);
     }
     Type type =
-        name.equals("grouping")
-            ? rules.type("tinyint", List.of(), TypeRules.TypeUse.CAST)
-            : Type.Int.INT32;
+        oneDigit ? rules.type("tinyint", List.of(), TypeRules.TypeUse.CAST) : Type.Int.INT32;
     return rules.convert(number, Objects.requireNonNull(type), TypeRules.Conversion.CAST);
   }
 

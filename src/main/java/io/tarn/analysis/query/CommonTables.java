@@ -3,6 +3,7 @@ package io.tarn.analysis.query;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
@@ -13,12 +14,14 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -55,6 +58,9 @@ public final class CommonTables {
       if (!names.add(entry.name())) {
         throw QueryError.REPEATED_COMMON_TABLE.error(entry.name()).at(entry.position());
       }
+    }
+    for (Query.CommonTable entry :
+        with.size() > 1 && with.getFirst().recursive() ? Recursion.inOrderOfUse(with) : with) {
       scope = scope.with(entry.name(), new CommonTable.Written(new Object(), entry, scope));
     }
     return scope;
@@ -67,7 +73,44 @@ public final class CommonTables {
     };
   }
 
+  private Input bindStandard() {
+    if (definition.search() != null || definition.cycle() != null) {
+      throw GeneralError.UNSUPPORTED.error("SEARCH and CYCLE").at(definition.position());
+    }
+    boolean recurses =
+        definition.recursive() && !Recursion.uses(definition.query(), definition.name()).isEmpty();
+    Plan rows =
+        recurses
+            ? new Recursion(context, definition, table.scope(), this::range).bind()
+            : new QueryBinder(context).nested(definition.query(), table.scope());
+    Contents contents = Contents.of(rows);
+    boolean once = Objects.equals(definition.materialized(), true) || mayDiffer(contents);
+    boolean standsAlone =
+        contents.freeColumns().isEmpty()
+            && (recurses || contents.plans().noneMatch(Plan.PreviousRows.class::isInstance));
+    return named(
+        once && standsAlone && !rows.columns().isEmpty()
+            ? new Plan.Shared(table.identity(), rows)
+            : shared(rows));
+  }
+
+  /** Whether computing the rows again could give others. */
+  private static boolean mayDiffer(Contents contents) {
+    return contents.isVolatile()
+        || contents.exprs().anyMatch(Expr.RoutineCall.class::isInstance)
+        || contents
+            .plans()
+            .anyMatch(part ->
+                part instanceof Plan.Limit
+                    || part instanceof Plan.Window
+                    || part instanceof Plan.Numbered
+                    || part instanceof Plan.RoutineScan);
+  }
+
   private Input bind() {
+    if (context.has(Language.Trait.STANDARD_WITH)) {
+      return bindStandard();
+    }
     Query query = definition.query();
     QueryBinder queries = new QueryBinder(context);
     boolean mayRecurse =
@@ -237,7 +280,7 @@ public final class CommonTables {
         steps.size() == 1
             ? steps.getFirst()
             : new Plan.UnionAll(columns.stream().map(Column::copy).toList(), steps);
-    return Plan.select(new Plan.Recursive(depth.id(), columns, first, step), values);
+    return Plan.select(new Plan.Recursive(depth.id(), columns, first, step, false), values);
   }
 
   private Input named(Plan plan) {
@@ -245,9 +288,12 @@ public final class CommonTables {
   }
 
   private Range range(List<Column> columns) {
-    return Range.of(List.of(definition.name()), columns)
-        .renamed(definition.columns(), definition.position())
-        .requireNames(definition.position());
+    Position position = definition.position();
+    return Sources.ofQuery(
+        context,
+        columns,
+        new FromItem.Alias(definition.name(), definition.columns(), position),
+        position);
   }
 
   private static List<Column> withLast(List<Column> columns, Column last) {

@@ -6,6 +6,7 @@ import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
@@ -14,6 +15,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
@@ -39,16 +41,19 @@ public final class ExpressionBinder {
   private final TypeRules rules;
   private final @Nullable RowFunctions rowFunctions;
   private final @Nullable SelectList aliases;
+  private final String clause;
 
   public ExpressionBinder(Context context, Scope scope) {
-    this(context, scope, null, null);
+    this(context, scope, null, null, "this clause");
   }
 
   private ExpressionBinder(
       Context context,
       Scope scope,
       @Nullable RowFunctions rowFunctions,
-      @Nullable SelectList aliases) {
+      @Nullable SelectList aliases,
+      String clause) {
+    this.clause = clause;
     this.context = context;
     this.scope = scope;
     this.rules = context.rules();
@@ -72,12 +77,21 @@ public final class ExpressionBinder {
 
   /** A binder that allows window functions and sequences, and leaves them with the collector. */
   public ExpressionBinder with(RowFunctions collector) {
-    return new ExpressionBinder(context, scope, collector, aliases);
+    return new ExpressionBinder(context, scope, collector, aliases, clause);
   }
 
   /** A binder in which a name that is no column may be one of the select list. */
   ExpressionBinder withAliases(SelectList list) {
-    return new ExpressionBinder(context, scope, rowFunctions, list);
+    return new ExpressionBinder(context, scope, rowFunctions, list, clause);
+  }
+
+  /** A binder whose errors name this clause as the place where something is not allowed. */
+  public ExpressionBinder in(String name) {
+    return new ExpressionBinder(context, scope, rowFunctions, aliases, name);
+  }
+
+  String clause() {
+    return clause;
   }
 
   public Context context() {
@@ -95,7 +109,7 @@ public final class ExpressionBinder {
   /** Takes the calls of set-returning functions, where they are allowed. */
   public SetCalls sets() {
     if (rowFunctions == null) {
-      throw ArrayError.MISPLACED_SET.error("this clause");
+      throw ArrayError.MISPLACED_SET.error(clause);
     }
     return rowFunctions.sets();
   }
@@ -146,6 +160,36 @@ public final class ExpressionBinder {
             () -> rules.convert(value, Type.Simple.BOOLEAN, TypeRules.Conversion.IMPLICIT));
   }
 
+  /** Binds the condition of a construct that PostgreSQL's error names. */
+  public Expr condition(Expression expression, String construct) {
+    if (!context.has(Language.Trait.ROWS_ARE_VALUES)) {
+      return condition(expression);
+    }
+    Expr value = bind(expression);
+    return at(expression.position(), () -> argument(value, Type.Simple.BOOLEAN, construct));
+  }
+
+  /** Converts what a construct takes, as an assignment would. */
+  Expr argument(Expr value, Type type, String construct) {
+    try {
+      return rules.convert(value, type, TypeRules.Conversion.STORE);
+    } catch (SqlException e) {
+      throw value.type() == Type.Simple.UNKNOWN
+          ? e
+          : ClauseError.ARGUMENT_OF_WRONG_TYPE.error(
+              construct, rules.nameOf(type), rules.nameOf(value.type()));
+    }
+  }
+
+  /** Binds a value that must be the same in all the rows of this level of a query. */
+  Expr fixed(Expression expression, String construct) {
+    Expr value = new ExpressionBinder(context, scope.aggregating(null)).in(clause).bind(expression);
+    if (scope.hasAny(Contents.of(value).freeColumns())) {
+      throw ClauseError.ARGUMENT_WITH_COLUMNS.error(construct).at(expression.position());
+    }
+    return value;
+  }
+
   SortKey sortKey(Expr value, Ordering ordering) {
     return new SortKey(
         at(ordering.key().position(), () -> rules.orderKey(value)),
@@ -175,17 +219,19 @@ public final class ExpressionBinder {
       case Expression.Unary(var operator, var operand, _) -> unary(operator, bind(operand));
       case Expression.Binary binary -> binary(binary);
       case Expression.And(var operands, _) ->
-          new Expr.And(operands.stream().map(this::condition).toList());
+          new Expr.And(operands.stream().map(each -> condition(each, "AND")).toList());
       case Expression.Or(var operands, _) ->
-          new Expr.Or(operands.stream().map(this::condition).toList());
-      case Expression.Not(var operand, _) -> new Expr.Not(condition(operand));
+          new Expr.Or(operands.stream().map(each -> condition(each, "OR")).toList());
+      case Expression.Not(var operand, _) -> new Expr.Not(condition(operand, "NOT"));
       case Expression.IsNull(var operand, _) -> Composites.isNull(bind(operand));
       case Expression.IsNotNull(var operand, _) -> Composites.isNotNull(bind(operand));
       case Expression.IsTruth(var operand, var truth, _) ->
           truth == null
-              ? new Expr.IsNull(condition(operand))
+              ? new Expr.IsNull(condition(operand, "IS UNKNOWN"))
               : new Expr.Compare(
-                  Comparison.NOT_DISTINCT, condition(operand), truth ? Expr.TRUE : Expr.FALSE);
+                  Comparison.NOT_DISTINCT,
+                  condition(operand, truth ? "IS TRUE" : "IS FALSE"),
+                  truth ? Expr.TRUE : Expr.FALSE);
       case Expression.Comparison comparison -> predicates.compare(comparison);
       case Expression.Between between -> predicates.between(between);
       case Expression.InList in -> predicates.inList(in);
@@ -292,7 +338,16 @@ public final class ExpressionBinder {
 
   private Expr scalar(Query query) {
     Plan plan = oneColumn(query);
-    return new Expr.Subquery(plan, plan.columns().getFirst().type());
+    // PostgreSQL computes (SELECT random()) once, where a bare projection would be computed for
+    // each row.
+    boolean once =
+        context.has(Language.Trait.STANDARD_WITH)
+            && Contents.of(plan).isVolatile()
+            && plan instanceof Plan.Project project
+            && project.input().equals(Plan.ONE_ROW)
+            && Contents.of(plan).freeColumns().isEmpty();
+    return new Expr.Subquery(
+        once ? new Plan.Limit(plan, null, Expr.bigint(1)) : plan, plan.columns().getFirst().type());
   }
 
   Plan oneColumn(Query query) {
@@ -310,7 +365,7 @@ public final class ExpressionBinder {
     for (Expression.Case.When branch : choice.branches()) {
       conditions.add(
           operand == null
-              ? condition(branch.test())
+              ? condition(branch.test(), "CASE/WHEN")
               : new Predicates(this).compare(Comparison.EQUAL, operand, bind(branch.test())));
       results.add(bind(branch.result()));
     }

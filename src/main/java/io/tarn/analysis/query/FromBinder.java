@@ -1,7 +1,9 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.lake.Rowsets;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
@@ -15,6 +17,7 @@ import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -41,39 +44,71 @@ public final class FromBinder {
   public Input bind(List<FromItem> items, Scope outer) {
     Input all = null;
     for (FromItem item : items) {
-      Input next = bind(item, outer);
+      Input next = bind(item, outer, all == null ? List.of() : all.ranges());
       all =
           all == null
               ? next
               : new Input(
-                  new Plan.Join(Plan.JoinKind.INNER, all.plan(), next.plan(), Expr.TRUE, false),
+                  new Plan.Join(
+                      Plan.JoinKind.INNER,
+                      all.plan(),
+                      next.plan(),
+                      Expr.TRUE,
+                      mayLookLeft(item) && reads(next, all)),
                   together(all, next, item.position()));
     }
     return all == null ? Input.NONE : all;
   }
 
   public Input bind(FromItem item, Scope outer) {
+    return bind(item, outer, List.of());
+  }
+
+  /** The ranges are those to the item's left, which only its lateral parts see. */
+  private Input bind(FromItem item, Scope outer, List<Range> beside) {
     try {
       Input given = prepared.apply(item);
-      return given == null ? translate(item, outer) : given;
+      return given == null ? translate(item, outer, beside) : given;
     } catch (SqlException e) {
       throw e.at(item.position());
     }
   }
 
-  private Input translate(FromItem item, Scope outer) {
+  private boolean mayLookLeft(FromItem item) {
+    return switch (item) {
+      case FromItem.Lateral _, FromItem.RowsFrom _ -> true;
+      case FromItem.TableFunction _ -> context.has(Language.Trait.ROWS_ARE_VALUES);
+      case FromItem.Aliased aliased -> mayLookLeft(aliased.join());
+      case FromItem.Join join -> mayLookLeft(join.left()) || mayLookLeft(join.right());
+      default -> false;
+    };
+  }
+
+  private static boolean reads(Input right, Input left) {
+    return !Collections.disjoint(
+        Contents.of(right.plan()).freeColumns(), new HashSet<>(left.plan().columns()));
+  }
+
+  private Input translate(FromItem item, Scope outer, List<Range> beside) {
+    Scope lateral = beside.isEmpty() ? outer : outer.nested(beside);
     Sources sources = new Sources(context, outer);
     return switch (item) {
       case FromItem.Named named -> sources.named(named);
       case FromItem.TableVariable variable -> sources.variable(variable);
       case FromItem.Derived derived -> sources.derived(derived);
       case FromItem.Changed changed -> sources.changed(changed);
-      case FromItem.TableFunction function -> sources.function(function);
-      case FromItem.RowsFrom functions -> new FunctionRows(context, outer).bind(functions);
-      case FromItem.Lateral _ -> throw GeneralError.UNSUPPORTED.error("LATERAL");
-      case FromItem.Aliased _ -> throw GeneralError.UNSUPPORTED.error("an alias on a join");
+      case FromItem.TableFunction function ->
+          (mayLookLeft(function) ? new Sources(context, lateral) : sources).function(function);
+      case FromItem.RowsFrom functions -> new FunctionRows(context, lateral).bind(functions);
+      case FromItem.Lateral(var subquery, _) -> new Sources(context, lateral).derived(subquery);
+      case FromItem.Aliased(var join, var alias, _) -> {
+        Input joined = bind(join, outer, beside);
+        yield new Input(
+            joined.plan(),
+            new Range(List.of(), Range.shown(joined.ranges()), Range.Methods.NONE).loosely(alias));
+      }
       case FromItem.Rowset rowset -> Rowsets.bind(context, rowset);
-      case FromItem.Join join -> join(join, outer);
+      case FromItem.Join join -> join(join, outer, beside);
       case FromItem.Pivot pivot ->
           new Pivots(context, bind(pivot.input(), outer), outer).pivot(pivot);
       case FromItem.Unpivot unpivot ->
@@ -82,27 +117,48 @@ public final class FromBinder {
     };
   }
 
-  private Input join(FromItem.Join join, Scope outer) {
-    Input left = bind(join.left(), outer);
-    boolean applies =
-        join.kind() == FromItem.Join.Kind.CROSS_APPLY
-            || join.kind() == FromItem.Join.Kind.OUTER_APPLY;
-    Input right = bind(join.right(), applies ? outer.nested(left.ranges()) : outer);
+  private Input join(FromItem.Join join, Scope outer, List<Range> beside) {
+    Input left = bind(join.left(), outer, beside);
+    Input right =
+        applies(join)
+            ? bind(join.right(), outer.nested(left.ranges()))
+            : bind(
+                join.right(),
+                outer,
+                Stream.concat(beside.stream(), left.ranges().stream()).toList());
     List<Range> ranges = together(left, right, join.right().position());
+    if (context.has(Language.Trait.STANDARD_JOINS) && (join.natural() || !join.using().isEmpty())) {
+      CommonColumns common = new CommonColumns(context.rules(), join, left, right);
+      return common.merge(joined(join, left, right, ranges, common.condition()));
+    }
     Expr on =
         join.on() == null
             ? shared(join, left, right)
-            : new ExpressionBinder(context, outer.nested(ranges)).condition(join.on());
+            : new ExpressionBinder(context, outer.nested(ranges))
+                .in("JOIN conditions")
+                .condition(join.on(), "JOIN/ON");
+    return joined(join, left, right, ranges, on);
+  }
+
+  private static boolean applies(FromItem.Join join) {
+    return join.kind() == FromItem.Join.Kind.CROSS_APPLY
+        || join.kind() == FromItem.Join.Kind.OUTER_APPLY;
+  }
+
+  private Input joined(FromItem.Join join, Input left, Input right, List<Range> ranges, Expr on) {
+    boolean applies = applies(join) || (mayLookLeft(join.right()) && reads(right, left));
     if (applies
+        && (join.kind() == FromItem.Join.Kind.RIGHT || join.kind() == FromItem.Join.Kind.FULL)) {
+      throw ClauseError.LATERAL_OUTER_JOIN.error();
+    }
+    if (applies
+        && on.equals(Expr.TRUE)
         && right.plan() instanceof Plan.Project(Plan input, var outputs)
         && input.equals(Plan.ONE_ROW)) {
       // This only names values, which are computed for each row, even if they do not depend on it.
       return new Input(Plan.extend(left.plan(), outputs), ranges);
     }
-    boolean lateral =
-        applies
-            && !Collections.disjoint(
-                Contents.of(right.plan()).freeColumns(), left.plan().columns());
+    boolean lateral = applies && reads(right, left);
     return switch (join.kind()) {
       case INNER, CROSS, CROSS_APPLY ->
           new Input(

@@ -1,7 +1,9 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
@@ -15,20 +17,26 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.Top;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Binds ordering with TOP, OFFSET and FETCH or LIMIT. */
 public final class Limits {
   private final TypeRules rules;
+  private final boolean standard;
   private final ExpressionBinder binder;
 
   /** The counts see only outer queries. */
   public Limits(Context context, Scope outer) {
     this.rules = context.rules();
+    this.standard = context.has(Language.Trait.STANDARD_LIMITS);
     this.binder = new ExpressionBinder(context, outer.nested(List.of()));
   }
 
   Plan apply(Plan rows, List<SortKey> order, Query query, @Nullable Top top) {
+    if (query.withTies()) {
+      return withTies(rows, order, query);
+    }
     Plan result = top == null ? sorted(rows, order) : top(rows, order, top);
     if (query.offset() == null && query.fetch() == null) {
       return result;
@@ -37,6 +45,31 @@ public final class Limits {
         result,
         query.offset() == null ? null : count(query.offset(), QueryError.BAD_OFFSET),
         query.fetch() == null ? null : count(query.fetch(), QueryError.BAD_ROW_LIMIT));
+  }
+
+  /** A row is kept if the first of its peers is. */
+  private Plan withTies(Plan rows, List<SortKey> order, Query query) {
+    Expression fetch = Objects.requireNonNull(query.fetch());
+    if (query.orderBy().isEmpty()) {
+      throw QueryError.TIES_WITHOUT_ORDER.error().at(fetch.position());
+    } else if (fetch instanceof Expression.Literal literal
+        && literal.kind() == Expression.Literal.Kind.NULL) {
+      throw ClauseError.NULL_COUNT_WITH_TIES.error().at(fetch.position());
+    }
+    Expr count = count(fetch, QueryError.BAD_ROW_LIMIT);
+    Expr offset =
+        query.offset() == null ? Expr.bigint(0) : count(query.offset(), QueryError.BAD_OFFSET);
+    Computed place = window(AggregateFunction.RANK, order);
+    Expr kept =
+        Expr.and(
+            List.of(
+                new Expr.Compare(Comparison.GREATER, count, Expr.bigint(0)),
+                new Expr.Compare(
+                    Comparison.LESS_OR_EQUAL,
+                    rules.apply(TypeRules.Operator.SUBTRACT, place.column(), offset),
+                    count)));
+    Plan ranked = new Plan.Filter(new Plan.Window(rows, List.of(place)), kept);
+    return Plan.select(new Plan.Limit(sorted(ranked, order), offset, null), rows.columns());
   }
 
   /** Keeps the first rows in an order, which may be empty. */
@@ -94,7 +127,8 @@ public final class Limits {
   }
 
   private Expr count(Expression written, QueryError invalid) {
-    Expr value = binder.bind(written);
+    Expr value =
+        standard ? nullable(written, invalid == QueryError.BAD_OFFSET) : binder.bind(written);
     if (!(value.type() instanceof Type.Int
         || (value.type() instanceof Type.Decimal decimal && decimal.scale() == 0))) {
       throw QueryError.ROW_LIMIT_NOT_INTEGER.error().at(written.position());
@@ -107,5 +141,19 @@ public final class Limits {
         new Expr.Compare(Comparison.GREATER_OR_EQUAL, count, Expr.bigint(0)),
         count,
         new Expr.Fail(invalid, List.of(), count.type()));
+  }
+
+  /** NULL sets no limit. */
+  private Expr nullable(Expression written, boolean isOffset) {
+    String clause = isOffset ? "OFFSET" : "LIMIT";
+    Expr given = binder.in(clause).bind(written);
+    if (given instanceof Expr.Constant(Long _, Type.Int _)) {
+      return given;
+    }
+    Expr count =
+        ExpressionBinder.at(
+            written.position(), () -> binder.argument(given, Type.Int.INT64, clause));
+    return new Expr.Coalesce(
+        List.of(count, Expr.bigint(isOffset ? 0 : Long.MAX_VALUE)), Type.Int.INT64);
   }
 }

@@ -29,10 +29,17 @@ final class Predicates {
   }
 
   Expr compare(Expression.Comparison comparison) {
-    return compare(
-        operator(comparison.operator()),
-        binder.bind(comparison.left()),
-        binder.bind(comparison.right()));
+    Comparison operator = operator(comparison.operator());
+    if (RowComparisons.isWrittenOut(comparison.left())) {
+      if (RowComparisons.isWrittenOut(comparison.right())) {
+        return new RowComparisons(binder).compare(operator, comparison.left(), comparison.right());
+      } else if (comparison.right() instanceof Expression.Subquery(Query query, _)
+          && operator != Comparison.DISTINCT
+          && operator != Comparison.NOT_DISTINCT) {
+        return new RowComparisons(binder).withOnlyRow(operator, comparison.left(), query);
+      }
+    }
+    return compare(operator, binder.bind(comparison.left()), binder.bind(comparison.right()));
   }
 
   Expr compare(Comparison operator, Expr left, Expr right) {
@@ -55,6 +62,14 @@ final class Predicates {
   }
 
   Expr between(Expression.Between between) {
+    if (Stream.of(between.operand(), between.low(), between.high())
+        .allMatch(RowComparisons::isWrittenOut)) {
+      RowComparisons rows = new RowComparisons(binder);
+      return new Expr.And(
+          List.of(
+              rows.compare(Comparison.GREATER_OR_EQUAL, between.operand(), between.low()),
+              rows.compare(Comparison.LESS_OR_EQUAL, between.operand(), between.high())));
+    }
     Expr value = binder.bind(between.operand());
     return new Expr.And(
         List.of(
@@ -63,6 +78,14 @@ final class Predicates {
   }
 
   Expr inList(Expression.InList in) {
+    if (RowComparisons.isWrittenOut(in.operand())
+        && in.values().stream().allMatch(RowComparisons::isWrittenOut)) {
+      RowComparisons rows = new RowComparisons(binder);
+      return Expr.or(
+          in.values().stream()
+              .map(row -> rows.compare(Comparison.EQUAL, in.operand(), row))
+              .toList());
+    }
     Expr value = binder.bind(in.operand());
     List<Expr> candidates = binder.bindAll(in.values());
     List<Expr> tests =
@@ -95,6 +118,9 @@ final class Predicates {
   }
 
   Expr anyRow(Comparison operator, Expression operand, Query query) {
+    if (RowComparisons.isWrittenOut(operand)) {
+      return new RowComparisons(binder).anyRow(operator, operand, query);
+    }
     Expr value = binder.bind(operand);
     Plan rows = binder.oneColumn(query);
     List<Expr> keys =
@@ -109,6 +135,7 @@ final class Predicates {
     // EXISTS (SELECT * WHERE …) is allowed with no table.
     if (query.body() instanceof QueryBody.Select select
         && select.from().isEmpty()
+        && !select.items().isEmpty()
         && select.items().getFirst() instanceof SelectItem.Star) {
       return new Expr.Exists(
           new Plan.Filter(

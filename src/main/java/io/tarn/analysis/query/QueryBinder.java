@@ -2,6 +2,8 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -59,6 +61,8 @@ public final class QueryBinder {
     if (query.body() instanceof QueryBody.Select select) {
       return new SelectBinder(context, select, query, scope).bind().plan();
     }
+    RowLocks.refuse(
+        query, query.body() instanceof QueryBody.Values ? "VALUES" : "UNION/INTERSECT/EXCEPT");
     Plan rows = body(query.body(), scope);
     List<SortKey> order =
         query.orderBy().stream().map(key -> resultOrder(key, query.body(), rows, scope)).toList();
@@ -82,24 +86,34 @@ public final class QueryBinder {
     };
   }
 
-  /** Gives the dialect's default type to the columns of bare NULLs. */
+  /** Gives the dialect's default type to the columns of bare NULLs and of untyped literals. */
   public Plan typeNulls(Plan plan) {
-    if (plan.columns().stream().noneMatch(column -> column.type() == Type.Simple.NULL)) {
+    if (plan.columns().stream().noneMatch(QueryBinder::isUntyped)) {
       return plan;
     }
-    Expr typed = Expr.nullOf(context.rules().typeOfNull());
+    TypeRules rules = context.rules();
+    Plan.Project rows = SetOperations.projection(plan);
     return new Plan.Project(
-        plan,
-        plan.columns().stream()
-            .map(column ->
-                column.type() == Type.Simple.NULL
-                    ? Computed.fresh(column.name(), typed)
-                    : new Computed(column, column))
+        rows.input(),
+        rows.outputs().stream()
+            .map(output ->
+                isUntyped(output.column())
+                    ? Computed.fresh(
+                        output.column().name(),
+                        output.value().type() == Type.Simple.NULL
+                            ? Expr.nullOf(rules.typeOfNull())
+                            : rules.convert(
+                                output.value(), rules.typeOfNull(), TypeRules.Conversion.IMPLICIT))
+                    : output)
             .toList());
   }
 
+  private static boolean isUntyped(Column column) {
+    return column.type() == Type.Simple.NULL || column.type() == Type.Simple.UNKNOWN;
+  }
+
   private Plan values(QueryBody.Values values, Scope scope) {
-    ExpressionBinder binder = new ExpressionBinder(context, scope.nested(List.of()));
+    ExpressionBinder binder = new ExpressionBinder(context, scope.nested(List.of())).in("VALUES");
     int width = values.rows().getFirst().size();
     List<List<Expr>> rows = new ArrayList<>();
     for (List<Expression> row : values.rows()) {
@@ -119,19 +133,33 @@ public final class QueryBinder {
         rows.get(row).set(i, cells.get(row));
       }
       String name = i < values.names().size() ? values.names().get(i) : "";
-      columns.add(
-          Column.fresh(
-              name.isEmpty() && context.has(Language.Trait.NAMES_COLUMNS_BY_TEXT) ? "_c" + i : name,
-              cells.getFirst().type()));
+      columns.add(Column.fresh(name.isEmpty() ? valuesName(i) : name, cells.getFirst().type()));
     }
     return new Plan.Values(columns, rows);
+  }
+
+  private String valuesName(int index) {
+    if (context.has(Language.Trait.NAMES_COLUMNS_BY_KIND)) {
+      return "column" + (index + 1);
+    }
+    return context.has(Language.Trait.NAMES_COLUMNS_BY_TEXT) ? "_c" + index : "";
   }
 
   /** After a set operation, ORDER BY sees only the result's columns. */
   private SortKey resultOrder(Ordering ordering, QueryBody body, Plan rows, Scope scope) {
     ExpressionBinder binder =
         new ExpressionBinder(context, scope.nested(List.of(Range.of(List.of(), rows.columns()))));
-    int index = SelectList.ordinal(ordering.key(), rows.columns().size());
+    int index = SelectList.ordinal(ordering.key(), rows.columns().size(), "ORDER BY");
+    if (index < 0 && context.has(Language.Trait.STANDARD_KEYS)) {
+      Expr key = binder.in("ORDER BY").bind(ordering.key());
+      if (!(key instanceof Column) && body instanceof QueryBody.SetOperation) {
+        throw ClauseError.COMPUTED_SET_ORDER
+            .error()
+            .withHint("Move the UNION into a FROM clause.")
+            .at(ordering.key().position());
+      }
+      return binder.sortKey(key, ordering);
+    }
     boolean isOwn =
         Nodes.within(ordering.key(), Expression.Reference.class).stream()
             .allMatch(reference ->

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +45,9 @@ public record Range(List<String> path, List<Field> fields, Methods methods, Whol
   public enum Visibility {
     EVERYWHERE,
     /** By name, but {@code *} leaves it out. */
-    NAMED
+    NAMED,
+    /** Only after its table's name, since a join shows it under a name of its own. */
+    QUALIFIED
   }
 
   /** A column under the name that the query knows it by. */
@@ -79,13 +82,47 @@ public record Range(List<String> path, List<Field> fields, Methods methods, Whol
             .renamed(alias.columns(), alias.position());
   }
 
+  /** The range under an alias that may name only its first columns. */
+  Range loosely(FromItem.@Nullable Alias alias) {
+    if (alias == null || alias.columns().size() > fields.size()) {
+      return as(alias);
+    }
+    Stream<String> rest = fields.stream().skip(alias.columns().size()).map(Field::name);
+    return as(
+        new FromItem.Alias(
+            alias.name(),
+            Stream.concat(alias.columns().stream(), rest).toList(),
+            alias.position()));
+  }
+
+  /** The fields that {@code *} stands for. */
+  static List<Field> shown(List<Range> ranges) {
+    return ranges.stream()
+        .flatMap(range -> range.fields().stream())
+        .filter(field -> field.visibility() == Visibility.EVERYWHERE)
+        .toList();
+  }
+
+  Range qualifiedOnly() {
+    return new Range(
+        path,
+        fields.stream()
+            .map(field ->
+                field.visibility() == Visibility.EVERYWHERE
+                    ? new Field(field.name(), field.column(), Visibility.QUALIFIED)
+                    : field)
+            .toList(),
+        methods,
+        whole);
+  }
+
   Range renamed(List<String> names, Position position) {
     if (names.isEmpty()) {
       return this;
     }
     if (names.size() != fields.size()) {
       throw (names.size() < fields.size() ? QueryError.TOO_FEW_NAMES : QueryError.TOO_MANY_NAMES)
-          .error(name())
+          .error(name(), fields.size(), names.size())
           .at(position);
     }
     return new Range(

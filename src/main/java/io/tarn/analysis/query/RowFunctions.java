@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -91,7 +92,7 @@ public final class RowFunctions {
   }
 
   /** Returns a window with the parts that it takes from the WINDOW clause. */
-  Window complete(Window window) {
+  Window complete(Window window, boolean standard) {
     Window whole = window;
     for (int links = 0; whole.base() != null; links++) {
       String name = whole.base();
@@ -104,6 +105,9 @@ public final class RowFunctions {
       if (base == null || links > definitions.size()) {
         throw QueryError.UNKNOWN_WINDOW.error(name).at(window.position());
       }
+      if (standard) {
+        checkAddition(name, base, whole);
+      }
       whole =
           new Window(
               base.base(),
@@ -113,6 +117,20 @@ public final class RowFunctions {
               window.position());
     }
     return whole;
+  }
+
+  private static void checkAddition(String name, Window base, Window added) {
+    String overridden =
+        !added.partitionBy().isEmpty()
+            ? "PARTITION BY"
+            : !added.orderBy().isEmpty() && !base.orderBy().isEmpty() ? "ORDER BY" : null;
+    if (overridden != null) {
+      throw ClauseError.INVALID_WINDOW.error(
+          "cannot override " + overridden + " clause of window \"" + name + "\"");
+    } else if (base.frame() != null && (added.frame() != null || !added.orderBy().isEmpty())) {
+      throw ClauseError.INVALID_WINDOW.error(
+          "cannot copy window \"" + name + "\" because it has a frame clause");
+    }
   }
 
   /** Restates the windows over the groups of their query. */

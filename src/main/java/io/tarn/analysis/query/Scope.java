@@ -34,7 +34,7 @@ public record Scope(
     return new Scope(inner, this, commonTables, null);
   }
 
-  Scope aggregating(Aggregation collector) {
+  Scope aggregating(@Nullable Aggregation collector) {
     return new Scope(ranges, outer, commonTables, collector);
   }
 
@@ -90,6 +90,8 @@ public record Scope(
         candidates.stream()
             .flatMap(range -> range.fields().stream())
             .filter(field -> field.name().equalsIgnoreCase(name.last()))
+            .filter(
+                field -> !qualifier.isEmpty() || field.visibility() != Range.Visibility.QUALIFIED)
             .toList();
     if (matches.isEmpty()) {
       // A table's name hides the same name further out.
@@ -123,7 +125,7 @@ public record Scope(
     if (range == null && !name.qualifier().isEmpty()) {
       List<String> aliases = visibleRanges().map(Range::name).toList();
       throw NameError.UNBOUND_NAME
-          .error(name)
+          .error(name, name.qualifier().getLast())
           .withHint(Suggestion.didYouMean(name.qualifier().getLast(), aliases))
           .at(name.position());
     }
@@ -132,8 +134,8 @@ public record Scope(
             .flatMap(each -> each.fields().stream())
             .map(Range.Field::name)
             .toList();
-    throw NameError.UNKNOWN_COLUMN
-        .error(name.last())
+    throw (range == null ? NameError.UNKNOWN_COLUMN : NameError.UNKNOWN_COLUMN_OF_TABLE)
+        .error(name.last(), name)
         .withHint(Suggestion.didYouMean(name.last(), known))
         .at(name.position());
   }
@@ -146,10 +148,7 @@ public record Scope(
   /** The fields that {@code *} or {@code t.*} stands for. */
   public List<Range.Field> expand(SelectItem.Star star) {
     if (star.qualifier().isEmpty()) {
-      return ranges.stream()
-          .flatMap(range -> range.fields().stream())
-          .filter(field -> field.visibility() == Range.Visibility.EVERYWHERE)
-          .toList();
+      return Range.shown(ranges);
     }
     Range range = range(star.qualifier());
     if (range == null) {
@@ -165,13 +164,18 @@ public record Scope(
    */
   Scope ownerOf(Set<Column> columns) {
     for (Scope level = this; level != null; level = level.outer) {
-      if (level.ranges.stream()
-          .flatMap(range -> range.fields().stream())
-          .anyMatch(field -> columns.contains(field.column()))) {
+      if (level.hasAny(columns)) {
         return level;
       }
     }
     return this;
+  }
+
+  /** Whether this level has any of the columns. */
+  boolean hasAny(Set<Column> columns) {
+    return ranges.stream()
+        .flatMap(range -> range.fields().stream())
+        .anyMatch(field -> columns.contains(field.column()));
   }
 
   /** A column's name with that of its table, for a message. */

@@ -4,7 +4,9 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
@@ -12,10 +14,9 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.program.Command;
-import io.tarn.syntax.tree.Expression;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Grouping;
-import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
@@ -62,13 +63,13 @@ final class SelectBinder {
   }
 
   Selected bind() {
-    Input from = new FromBinder(context).bind(select.from(), outer);
+    Input from = RowLocks.apply(new FromBinder(context).bind(select.from(), outer), query.locks());
     Scope scope = outer.nested(from.ranges());
     Plan rows = from.plan();
     Expr where =
         select.where() == null
             ? null
-            : new ExpressionBinder(context, scope).condition(select.where());
+            : new ExpressionBinder(context, scope).in("WHERE").condition(select.where(), "WHERE");
     boolean keepsAllGroups = select.groupBy().stream().anyMatch(Grouping.All.class::isInstance);
     rows = where == null || keepsAllGroups ? rows : new Plan.Filter(rows, where);
     Aggregation aggregation = new Aggregation(context.rules(), scope, rows);
@@ -79,18 +80,21 @@ final class SelectBinder {
     ExpressionBinder grouped = new ExpressionBinder(context, scope.aggregating(aggregation));
     ExpressionBinder windowed = grouped.with(rowFunctions);
     SelectList list = SelectList.bind(select.items(), windowed);
+    SelectKeys keys = new SelectKeys(context, list);
     aggregation.groupBy(
         select.groupBy(),
-        key ->
-            aggregation.expandFor(
-                groupingKey(key, scope, list, rowFunctions), rowFunctions.sets()));
+        key -> aggregation.expandFor(keys.grouping(key, scope, rowFunctions), rowFunctions.sets()));
+    if (context.has(Language.Trait.STANDARD_KEYS)) {
+      aggregation.followPrimaryKeys();
+    }
     Expr having =
-        select.having() == null ? null : havingBinder(grouped, list).condition(select.having());
+        select.having() == null
+            ? null
+            : keys.seeingAliases(grouped).in("HAVING").condition(select.having(), "HAVING");
     if (context.has(Language.Trait.NO_EMPTY_GROUPS)) {
       having = aggregation.withRows(having);
     }
-    List<Expr> sortValues =
-        query.orderBy().stream().map(key -> sortValue(key.key(), list, windowed)).toList();
+    SelectKeys.Order order = keys.order(query.orderBy(), select.distinctOn(), windowed);
 
     if (having != null) {
       aggregation.requireGroups();
@@ -107,14 +111,13 @@ final class SelectBinder {
         having == null
             ? null
             : aggregation.over(having, QueryError.NOT_GROUPED_IN_HAVING, select.position());
-    List<Expr> sorted =
-        sortValues.stream()
-            .map(value ->
-                aggregation.over(
-                    value,
-                    QueryError.NOT_GROUPED_IN_ORDER,
-                    query.orderBy().getFirst().key().position()))
-            .toList();
+    checkLocks(aggregation, rowFunctions);
+    SelectKeys.Order sorted =
+        order.withValues(value ->
+            aggregation.over(
+                value,
+                QueryError.NOT_GROUPED_IN_ORDER,
+                order.orderings().getFirst().key().position()));
     rowFunctions.regroup(
         value -> aggregation.over(value, QueryError.NOT_GROUPED, select.position()));
 
@@ -130,27 +133,38 @@ final class SelectBinder {
         ? finish(
             tally.rows(),
             new SelectList(items),
-            sorted.stream().map(tally::sortValue).toList(),
+            sorted.withValues(tally::sortValue),
             windowed,
             tables)
         : finish(rows, new SelectList(items), sorted, windowed, tables);
   }
 
+  private void checkLocks(Aggregation aggregation, RowFunctions rowFunctions) {
+    if (select.distinct() || !select.distinctOn().isEmpty()) {
+      RowLocks.refuse(query, "DISTINCT clause");
+    } else if (aggregation.isGrouped()) {
+      RowLocks.refuse(
+          query, select.groupBy().isEmpty() ? "aggregate functions" : "GROUP BY clause");
+    } else if (rowFunctions.hasWindows()) {
+      RowLocks.refuse(query, "window functions");
+    }
+  }
+
   private Selected finish(
       Plan rows,
       SelectList list,
-      List<Expr> sortValues,
+      SelectKeys.Order sorting,
       ExpressionBinder binder,
       List<String> tables) {
     List<Command.Assign> assignments = new ArrayList<>();
     List<Computed> outputs =
         new ArrayList<>(
-            select.items().getFirst() instanceof SelectItem.Assignment
+            select.items().stream().anyMatch(SelectItem.Assignment.class::isInstance)
                 ? assign(list, rows, assignments)
                 : list.outputs());
     int width = outputs.size();
     List<Integer> sortIndexes = new ArrayList<>();
-    for (Expr value : sortValues) {
+    for (Expr value : sorting.values()) {
       int index = outputs.stream().map(Computed::value).toList().indexOf(value);
       if (index < 0 && select.distinct()) {
         throw QueryError.ORDER_NOT_IN_DISTINCT
@@ -167,9 +181,12 @@ final class SelectBinder {
     List<Column> columns = result.columns();
     List<SortKey> order =
         IntStream.range(0, sortIndexes.size())
-            .mapToObj(i -> binder.sortKey(columns.get(sortIndexes.get(i)), query.orderBy().get(i)))
+            .mapToObj(
+                i -> binder.sortKey(columns.get(sortIndexes.get(i)), sorting.orderings().get(i)))
             .toList();
-    Plan ordered = new Limits(context, outer).apply(result, order, query, select.top());
+    Plan ordered =
+        new Limits(context, outer)
+            .apply(firstOfEach(result, order, sorting.distinct()), order, query, select.top());
 
     Map<Column, Column> moved = new HashMap<>();
     IntStream.range(0, width).forEach(i -> moved.put(outputs.get(i).column(), columns.get(i)));
@@ -182,6 +199,24 @@ final class SelectBinder {
             .map(each -> new Command.Assign(each.slot(), rewriter.expr(each.value()), false))
             .toList(),
         tables);
+  }
+
+  /** DISTINCT ON keeps the first of the rows that agree in the first keys of the order. */
+  private static Plan firstOfEach(Plan rows, List<SortKey> order, int keys) {
+    if (keys == 0) {
+      return rows;
+    }
+    Computed place =
+        Computed.fresh(
+            "",
+            new Expr.Window(
+                Expr.Aggregate.of(AggregateFunction.ROW_NUMBER, Type.Int.INT64),
+                order.subList(0, keys).stream().map(SortKey::value).toList(),
+                order.subList(keys, order.size()),
+                null));
+    return new Plan.Filter(
+        new Plan.Window(rows, List.of(place)),
+        new Expr.Compare(Comparison.EQUAL, place.column(), Expr.bigint(1)));
   }
 
   /**
@@ -238,41 +273,5 @@ final class SelectBinder {
         .map(table -> table.name().toString())
         .findFirst()
         .orElse(String.join(".", range.path()));
-  }
-
-  private Expr groupingKey(
-      Expression key, Scope scope, SelectList list, RowFunctions rowFunctions) {
-    boolean usesList = context.has(Language.Trait.GROUPS_BY_SELECT_LIST);
-    Expr listed = usesList ? list.find(key) : null;
-    ExpressionBinder binder = new ExpressionBinder(context, scope);
-    Expr value =
-        listed == null
-            ? (context.has(Language.Trait.ROWS_ARE_VALUES) ? binder.with(rowFunctions) : binder)
-                .bind(key)
-            : listed;
-    if (rowFunctions.computes(value)) {
-      throw QueryError.MISPLACED_WINDOW.error().at(key.position());
-    }
-    if (!usesList && Contents.of(value).freeColumns().isEmpty()) {
-      throw QueryError.CONSTANT_GROUPING.error().at(key.position());
-    }
-    return value;
-  }
-
-  private ExpressionBinder havingBinder(ExpressionBinder grouped, SelectList list) {
-    return context.has(Language.Trait.GROUPS_BY_SELECT_LIST) ? grouped.withAliases(list) : grouped;
-  }
-
-  private Expr sortValue(Expression key, SelectList list, ExpressionBinder binder) {
-    Expr listed = list.find(key);
-    if (listed != null) {
-      return listed;
-    }
-    return key
-                instanceof
-                Expression.Collate(Expression.Reference(Name name, _), String collation, _)
-            && list.named(name) instanceof Expr value
-        ? context.rules().collate(value, collation)
-        : havingBinder(binder, list).bind(key);
   }
 }

@@ -27,7 +27,9 @@ public record SelectList(List<Item> items) {
       switch (item) {
         case SelectItem.Star star -> {
           List<Range.Field> fields = binder.scope().expand(star);
-          if (fields.isEmpty()) {
+          if (fields.isEmpty()
+              && (binder.scope().ranges().isEmpty()
+                  || !binder.context().has(Language.Trait.LOOSE_COLUMN_NAMES))) {
             throw QueryError.STAR_WITHOUT_TABLE.error().at(star.position());
           }
           fields.forEach(
@@ -35,12 +37,10 @@ public record SelectList(List<Item> items) {
         }
         case SelectItem.Value(Expression.AllFields all, _, _, _) ->
             items.addAll(new RowBinder(binder).fieldsOf(all));
-        case SelectItem.Value value ->
-            items.add(
-                new Item(
-                    name(value, binder.context()),
-                    binder.bind(value.expression()),
-                    value.position()));
+        case SelectItem.Value value -> {
+          Expr bound = binder.bind(value.expression());
+          items.add(new Item(name(value, bound, binder.context()), bound, value.position()));
+        }
         case SelectItem.Assignment(var variable, var value, var position) ->
             items.add(new Item(variable, binder.bind(value), position));
       }
@@ -48,9 +48,11 @@ public record SelectList(List<Item> items) {
     return new SelectList(items);
   }
 
-  private static String name(SelectItem.Value item, Context context) {
+  private static String name(SelectItem.Value item, Expr value, Context context) {
     if (item.alias() != null) {
       return item.alias();
+    } else if (context.has(Language.Trait.NAMES_COLUMNS_BY_KIND)) {
+      return ColumnNames.of(item.expression(), value);
     }
     if (item.expression() instanceof Expression.Reference reference) {
       return reference.name().last();
@@ -61,25 +63,16 @@ public record SelectList(List<Item> items) {
   }
 
   /** The index that a key stands for if it is a position in a list of this size; otherwise -1. */
-  static int ordinal(Expression key, int size) {
+  static int ordinal(Expression key, int size, String clause) {
     if (!(key instanceof Expression.Literal(var kind, String text, var position))
         || kind != Expression.Literal.Kind.INTEGER) {
       return -1;
     }
     Integer number = Ints.tryParse(text);
     if (number == null || number < 1 || number > size) {
-      throw QueryError.ORDINAL_OUT_OF_RANGE.error(text).at(position);
+      throw QueryError.ORDINAL_OUT_OF_RANGE.error(text, clause).at(position);
     }
     return number - 1;
-  }
-
-  /** The value that a key stands for by position or by name, if it does. */
-  @Nullable Expr find(Expression key) {
-    int index = ordinal(key, items.size());
-    if (index >= 0) {
-      return items.get(index).value();
-    }
-    return key instanceof Expression.Reference reference ? named(reference.name()) : null;
   }
 
   @Nullable Expr named(Name name) {

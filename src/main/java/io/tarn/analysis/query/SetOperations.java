@@ -1,14 +1,17 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.QueryBody;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,33 +49,55 @@ final class SetOperations {
       Plan all = unionAll(inputs, operation.position());
       return operation.all() ? all : Aggregation.distinct(context.rules(), all);
     }
-    if (operation.all()) {
+    if (operation.all() && !context.has(Language.Trait.STANDARD_KEYS)) {
       throw GeneralError.UNSUPPORTED.error(operation.operator() + " ALL").at(operation.position());
     }
     Plan.JoinKind kind =
         operation.operator() == QueryBody.SetOperation.Operator.INTERSECT
             ? Plan.JoinKind.SEMI
             : Plan.JoinKind.ANTI;
-    List<Plan> aligned = align(inputs, operation.position());
+    List<Plan> aligned = align(inputs, operation.operator(), operation.position());
     Plan result = aligned.getFirst();
     for (Plan other : aligned.subList(1, aligned.size())) {
-      List<Expr> alike = new ArrayList<>();
-      for (Column column : result.columns()) {
-        alike.add(
-            context
-                .rules()
-                .compare(Comparison.NOT_DISTINCT, column, other.columns().get(alike.size())));
-      }
-      result = new Plan.Join(kind, result, other, Expr.and(alike), false);
+      result =
+          operation.all()
+              ? Plan.select(matched(kind, numbered(result), numbered(other)), result.columns())
+              : matched(kind, result, other);
     }
-    return Aggregation.distinct(context.rules(), result);
+    return operation.all() ? result : Aggregation.distinct(context.rules(), result);
+  }
+
+  private Plan matched(Plan.JoinKind kind, Plan left, Plan right) {
+    List<Expr> alike = new ArrayList<>();
+    for (Column column : left.columns()) {
+      alike.add(
+          context
+              .rules()
+              .compare(Comparison.NOT_DISTINCT, column, right.columns().get(alike.size())));
+    }
+    return new Plan.Join(kind, left, right, Expr.and(alike), false);
+  }
+
+  /** Numbers the copies of each row, so that one copy matches only one. */
+  private Plan numbered(Plan rows) {
+    List<Expr> keys = rows.columns().stream().map(context.rules()::equalityKey).toList();
+    Expr.Aggregate number = Expr.Aggregate.of(AggregateFunction.ROW_NUMBER, Type.Int.INT64);
+    return new Plan.Window(
+        rows, List.of(Computed.fresh("", new Expr.Window(number, keys, List.of(), null))));
+  }
+
+  /** The plan as a projection, whose values may still be constants with no type. */
+  static Plan.Project projection(Plan rows) {
+    return rows instanceof Plan.Project project
+        ? project
+        : new Plan.Project(rows, Computed.passing(rows.columns()));
   }
 
   Plan unionAll(List<Plan> inputs, Position position) {
     if (inputs.size() == 1) {
       return inputs.getFirst();
     }
-    List<Plan> aligned = align(inputs, position);
+    List<Plan> aligned = align(inputs, QueryBody.SetOperation.Operator.UNION, position);
     List<Column> columns = aligned.getFirst().columns().stream().map(Column::copy).toList();
     List<List<Expr>> rows =
         aligned.stream().map(SetOperations::onlyRow).filter(Objects::nonNull).toList();
@@ -91,17 +116,12 @@ final class SetOperations {
   }
 
   /** Converts each input's columns to the common types. */
-  private List<Plan> align(List<Plan> inputs, Position position) {
+  private List<Plan> align(
+      List<Plan> inputs, QueryBody.SetOperation.Operator operator, Position position) {
     List<Column> names = inputs.getFirst().columns();
-    List<Plan.Project> projections =
-        inputs.stream()
-            .map(input ->
-                input instanceof Plan.Project project
-                    ? project
-                    : new Plan.Project(input, Computed.passing(input.columns())))
-            .toList();
+    List<Plan.Project> projections = inputs.stream().map(SetOperations::projection).toList();
     if (projections.stream().anyMatch(input -> input.outputs().size() != names.size())) {
-      throw QueryError.SET_WIDTHS_DIFFER.error().at(position);
+      throw QueryError.SET_WIDTHS_DIFFER.error(operator).at(position);
     }
     List<List<Expr>> converted =
         IntStream.range(0, names.size())

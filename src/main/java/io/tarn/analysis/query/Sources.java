@@ -16,9 +16,11 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.CatalogObject;
@@ -57,7 +59,18 @@ public final class Sources {
 
   Input named(FromItem.Named item) {
     Input input = unaliased(item);
-    return new Input(input.plan(), input.ranges().getFirst().as(item.alias()));
+    return new Input(input.plan(), aliased(context, input.ranges().getFirst(), item.alias()));
+  }
+
+  static Range aliased(Context context, Range range, FromItem.@Nullable Alias alias) {
+    return context.has(Language.Trait.LOOSE_COLUMN_NAMES) ? range.loosely(alias) : range.as(alias);
+  }
+
+  /** The range of a subquery or a WITH entry. */
+  static Range ofQuery(
+      Context context, List<Column> columns, FromItem.@Nullable Alias alias, Position position) {
+    Range range = aliased(context, Range.of(List.of(), columns), alias);
+    return context.has(Language.Trait.LOOSE_COLUMN_NAMES) ? range : range.requireNames(position);
   }
 
   private Input unaliased(FromItem.Named item) {
@@ -108,7 +121,7 @@ public final class Sources {
                   context,
                   table,
                   locks(item.hints())
-                      ? new Plan.Locking(Plan.Scan.of(table))
+                      ? new Plan.Locking(Plan.Scan.of(table), true)
                       : Plan.Scan.of(table)));
       case View view -> view(view, name);
       case ExternalTable table -> of(table, name, Rowsets.read(context, table));
@@ -171,8 +184,7 @@ public final class Sources {
 
   Input derived(FromItem.Derived item) {
     Plan plan = new QueryBinder(context).nested(item.query(), outer);
-    return new Input(
-        plan, Range.of(List.of(), plan.columns()).as(item.alias()).requireNames(item.position()));
+    return new Input(plan, ofQuery(context, plan.columns(), item.alias(), item.position()));
   }
 
   Input changed(FromItem.Changed item) {

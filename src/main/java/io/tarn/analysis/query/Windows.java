@@ -1,7 +1,7 @@
 package io.tarn.analysis.query;
 
 import com.google.common.primitives.Longs;
-import io.tarn.ir.error.GeneralError;
+import io.tarn.analysis.Language;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Contents;
@@ -29,6 +29,7 @@ final class Windows {
           AggregateFunction.LEAD);
 
   private final String function;
+  private final boolean standard;
   private final RowFunctions collector;
   private final List<Expr> partition;
   private final List<SortKey> order;
@@ -37,22 +38,32 @@ final class Windows {
   Windows(ExpressionBinder binder, String function, Window written) {
     if (!(binder.rowFunctions() instanceof RowFunctions allowed)) {
       throw QueryError.MISPLACED_WINDOW
-          .error()
+          .error(binder.clause())
           .withHint("Compute it in a subquery or a WITH entry, and filter on its alias.");
     }
-    Window window = allowed.complete(written);
+    this.standard = binder.context().has(Language.Trait.STANDARD_WINDOWS);
+    Window window = allowed.complete(written, standard);
     this.function = function;
     this.collector = allowed;
     this.partition =
         binder.bindAll(window.partitionBy()).stream()
             .map(binder.context().rules()::equalityKey)
             .toList();
-    this.order = binder.sortKeys(window.orderBy());
-    this.frame = window.frame() == null ? null : frame(window.frame());
+    if (standard && window.frame() != null) {
+      StandardFrames frames = new StandardFrames(binder, window, window.frame());
+      this.order = frames.order();
+      this.frame = frames.frame();
+    } else {
+      this.order = binder.sortKeys(window.orderBy());
+      this.frame = window.frame() == null ? null : frame(window.frame());
+    }
   }
 
   Expr add(Expr.Aggregate call) {
     boolean ranks = ORDERED_WITHOUT_FRAME.contains(call.function());
+    if (standard) {
+      return collector.add(new Expr.Window(call, partition, order, ranks ? null : frame));
+    }
     boolean picks =
         call.function() == AggregateFunction.FIRST_VALUE
             || call.function() == AggregateFunction.LAST_VALUE;
@@ -73,9 +84,7 @@ final class Windows {
   }
 
   private static WindowFrame frame(Window.Frame written) {
-    if (written.unit() == Window.Frame.Unit.GROUPS || written.exclusion() != null) {
-      throw GeneralError.UNSUPPORTED.error("GROUPS and EXCLUDE in a window's frame");
-    }
+
     boolean rows = written.unit() == Window.Frame.Unit.ROWS;
     WindowFrame.Bound start = bound(written.start(), rows);
     WindowFrame.Bound end = bound(written.end(), rows);
@@ -84,13 +93,13 @@ final class Windows {
         || end.side() == WindowFrame.Side.UNBOUNDED_PRECEDING) {
       throw QueryError.BAD_FRAME.error("it ends before it starts");
     }
-    return new WindowFrame(rows ? WindowFrame.Unit.ROWS : WindowFrame.Unit.RANGE, start, end);
+    return new WindowFrame(rows ? WindowFrame.Unit.ROWS : WindowFrame.Unit.RANGE, start, end, null);
   }
 
   private static WindowFrame.Bound bound(Window.Bound written, boolean rows) {
     WindowFrame.Side side = WindowFrame.Side.valueOf(written.kind().name());
     if (written.distance() == null) {
-      return new WindowFrame.Bound(side, 0);
+      return new WindowFrame.Bound(side, null);
     }
     if (!rows) {
       throw QueryError.BAD_FRAME.error("RANGE is only supported with UNBOUNDED and CURRENT ROW");
@@ -102,6 +111,6 @@ final class Windows {
     if (distance == null) {
       throw QueryError.BAD_FRAME.error("a distance must be a whole number");
     }
-    return new WindowFrame.Bound(side, distance);
+    return new WindowFrame.Bound(side, Expr.bigint(distance));
   }
 }

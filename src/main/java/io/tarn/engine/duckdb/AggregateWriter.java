@@ -46,19 +46,27 @@ final class AggregateWriter {
             : " "
                 + frame.unit()
                 + " BETWEEN "
-                + bound(frame.start())
+                + bound(frame.start(), scope)
                 + " AND "
-                + bound(frame.end());
+                + bound(frame.end(), scope)
+                + exclusion(frame);
     return Sql.cast(
         call(window.call(), scope) + " OVER (" + partition + order + extent + ")", window.type());
   }
 
-  private static String bound(WindowFrame.Bound bound) {
+  private static String exclusion(WindowFrame frame) {
+    return frame.exclusion() == null
+        ? ""
+        : " EXCLUDE " + frame.exclusion().name().replace('_', ' ');
+  }
+
+  private String bound(WindowFrame.Bound bound, Scope scope) {
+    String distance = bound.distance() == null ? "" : exprs.write(bound.distance(), scope);
     return switch (bound.side()) {
       case UNBOUNDED_PRECEDING -> "UNBOUNDED PRECEDING";
-      case PRECEDING -> bound.distance() + " PRECEDING";
+      case PRECEDING -> distance + " PRECEDING";
       case CURRENT_ROW -> "CURRENT ROW";
-      case FOLLOWING -> bound.distance() + " FOLLOWING";
+      case FOLLOWING -> distance + " FOLLOWING";
       case UNBOUNDED_FOLLOWING -> "UNBOUNDED FOLLOWING";
     };
   }

@@ -102,7 +102,7 @@ final class PlanWriter {
 
   private Select filter(Plan.Filter filter, Scope outer) {
     Select select = open(select(filter.input(), outer), Clause.WHERE, List.of(filter.condition()));
-    String condition = exprs.write(filter.condition(), outer.with(select.columns));
+    String condition = exprs.write(Joins.keptRows(filter.condition()), outer.with(select.columns));
     // DuckDB can fail where it pushes a part of a condition through correlated grouping sets.
     boolean staysWhole =
         filter.input() instanceof Plan.Aggregate groups && !groups.groupingSets().isEmpty();
@@ -140,23 +140,8 @@ final class PlanWriter {
   }
 
   private Select join(Plan.Join join, Scope outer) {
-    if (Contents.of(join.condition()).plans().findAny().isPresent()
-        && join.kind() == Plan.JoinKind.RIGHT) {
-      // Of DuckDB's outer joins, only the left one takes a subquery that reads both sides.
-      return join(
-          new Plan.Join(Plan.JoinKind.LEFT, join.right(), join.left(), join.condition(), false),
-          outer);
-    }
-    if (join.kind() == Plan.JoinKind.LEFT
-        && Contents.of(join.condition()).exprs().anyMatch(PlanWriter::comparesSubqueries)) {
-      return join(
-          new Plan.Join(
-              join.kind(),
-              join.left(),
-              new Plan.Filter(join.right(), join.condition()),
-              Expr.TRUE,
-              true),
-          outer);
+    if (Joins.restated(join) instanceof Plan equal) {
+      return select(equal, outer);
     }
     Select left = select(join.left(), outer).unordered();
     left = left.isBare() ? left : nest(left);
@@ -178,12 +163,6 @@ final class PlanWriter {
       left.columns.putAll(right.columns);
     }
     return left;
-  }
-
-  /** DuckDB cannot plan this in the condition of an outer join. */
-  private static boolean comparesSubqueries(Expr expr) {
-    return expr instanceof Expr.AnyRow any
-        && Contents.of(any.value()).plans().findAny().isPresent();
   }
 
   private Select aggregate(Plan.Aggregate aggregate, Scope outer) {
@@ -326,7 +305,7 @@ final class PlanWriter {
             + Sql.list(recursive.columns(), Sql::name)
             + ") AS ("
             + anchor
-            + " UNION ALL "
+            + (recursive.distinct() ? " UNION " : " UNION ALL ")
             + step
             + ") SELECT * FROM "
             + name

@@ -14,6 +14,7 @@ public sealed interface Condition
         ClientError,
         NameError,
         QueryError,
+        ClauseError,
         TypeError,
         DataError,
         ValueError,

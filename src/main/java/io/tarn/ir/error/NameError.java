@@ -4,7 +4,8 @@ package io.tarn.ir.error;
 public enum NameError implements Condition {
   UNKNOWN_TYPE(
       Wording.of("42704", 2715, 16, Reach.ROUTINE, "Cannot find data type {0}.")
-          .elsewhere("Unknown type '{0}'.")),
+          .elsewhere("Unknown type '{0}'.")
+          .inPostgres("type \"{0}\" does not exist")),
   UNKNOWN_USER_FUNCTION(
       Wording.of(
               "42883",
@@ -28,7 +29,9 @@ public enum NameError implements Condition {
           .inPostgres("relation \"{0}\" does not exist")),
   UNKNOWN_COLUMN(
       Wording.of("42703", 207, 16, Reach.ROUTINE, "Invalid column name '{0}'.")
-          .elsewhere("Could not resolve column reference: '{0}'.")),
+          .elsewhere("Could not resolve column reference: '{0}'.")
+          .inPostgres("column \"{0}\" does not exist")),
+  UNKNOWN_COLUMN_OF_TABLE(UNKNOWN_COLUMN.wording.inPostgres("column {1} does not exist")),
   UNBOUND_NAME(
       Wording.of(
               "42P01",
@@ -36,10 +39,12 @@ public enum NameError implements Condition {
               16,
               Reach.ROUTINE,
               "The multi-part identifier \"{0}\" could not be bound.")
-          .elsewhere("Could not resolve column reference: '{0}'.")),
+          .elsewhere("Could not resolve column reference: '{0}'.")
+          .inPostgres("missing FROM-clause entry for table \"{1}\"")),
   AMBIGUOUS_COLUMN(
       Wording.of("42702", 209, 16, Reach.ROUTINE, "Ambiguous column name '{0}'.")
-          .elsewhere("Column reference is ambiguous: '{0}'.")),
+          .elsewhere("Column reference is ambiguous: '{0}'.")
+          .inPostgres("column reference \"{0}\" is ambiguous")),
   UNKNOWN_FUNCTION(
       Wording.of(
               "42883", 195, 15, Reach.ROUTINE, "'{0}' is not a recognized built-in function name.")

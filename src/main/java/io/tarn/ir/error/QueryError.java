@@ -4,18 +4,22 @@ package io.tarn.ir.error;
 public enum QueryError implements Condition {
   NOT_GROUPED_IN_HAVING(
       Wording.of(
-          "42803",
-          8121,
-          16,
-          Reach.ROUTINE,
-          "Column '{0}' is invalid in the HAVING clause because it is not contained in either an aggregate function or the GROUP BY clause.")),
+              "42803",
+              8121,
+              16,
+              Reach.ROUTINE,
+              "Column '{0}' is invalid in the HAVING clause because it is not contained in either an aggregate function or the GROUP BY clause.")
+          .inPostgres(
+              "column \"{0}\" must appear in the GROUP BY clause or be used in an aggregate function")),
   NOT_GROUPED_IN_ORDER(
       Wording.of(
-          "42803",
-          8127,
-          16,
-          Reach.ROUTINE,
-          "Column \"{0}\" is invalid in the ORDER BY clause because it is not contained in either an aggregate function or the GROUP BY clause.")),
+              "42803",
+              8127,
+              16,
+              Reach.ROUTINE,
+              "Column \"{0}\" is invalid in the ORDER BY clause because it is not contained in either an aggregate function or the GROUP BY clause.")
+          .inPostgres(
+              "column \"{0}\" must appear in the GROUP BY clause or be used in an aggregate function")),
   MISPLACED_AGGREGATE(
       Wording.of(
               "42803",
@@ -23,7 +27,8 @@ public enum QueryError implements Condition {
               15,
               Reach.ROUTINE,
               "An aggregate may not appear in the WHERE clause unless it is in a subquery contained in a HAVING clause or a select list, and the column being aggregated is an outer reference.")
-          .elsewhere("An aggregate function is not allowed here.")),
+          .elsewhere("An aggregate function is not allowed here.")
+          .inPostgres("aggregate functions are not allowed in {0}")),
   NESTED_AGGREGATE(
       Wording.of(
               "42803",
@@ -31,24 +36,27 @@ public enum QueryError implements Condition {
               15,
               Reach.ROUTINE,
               "Cannot perform an aggregate function on an expression containing an aggregate or a subquery.")
-          .elsewhere("An aggregate function must not contain another.")),
+          .elsewhere("An aggregate function must not contain another.")
+          .inPostgres("aggregate function calls cannot be nested")),
   MISPLACED_WINDOW(
       Wording.of(
-          "42P20",
-          4108,
-          15,
-          Reach.ROUTINE,
-          "Windowed functions can only appear in the SELECT or ORDER BY clauses.")),
+              "42P20",
+              4108,
+              15,
+              Reach.ROUTINE,
+              "Windowed functions can only appear in the SELECT or ORDER BY clauses.")
+          .inPostgres("window functions are not allowed in {0}")),
   NESTED_WINDOW(
       Wording.of(
-          "42P20",
-          4109,
-          15,
-          Reach.ROUTINE,
-          "Windowed functions cannot be used in the context of another windowed function or aggregate.")),
+              "42P20",
+              4109,
+              15,
+              Reach.ROUTINE,
+              "Windowed functions cannot be used in the context of another windowed function or aggregate.")
+          .inPostgres("window function calls cannot be nested")),
   NEEDS_OVER(
-      Wording.of(
-          "42809", 10753, 15, Reach.ROUTINE, "The function '{0}' must have an OVER clause.")),
+      Wording.of("42809", 10753, 15, Reach.ROUTINE, "The function '{0}' must have an OVER clause.")
+          .inPostgres("window function {0} requires an OVER clause")),
   NEEDS_WINDOW_ORDER(
       Wording.of(
           "42P20",
@@ -58,23 +66,29 @@ public enum QueryError implements Condition {
           "The function '{0}' must have an OVER clause with ORDER BY.")),
   NOT_A_WINDOW_FUNCTION(
       Wording.of(
-          "42809",
-          4113,
-          15,
-          Reach.ROUTINE,
-          "The function '{0}' is not a valid windowing function, and cannot be used with the OVER clause.")),
+              "42809",
+              4113,
+              15,
+              Reach.ROUTINE,
+              "The function '{0}' is not a valid windowing function, and cannot be used with the OVER clause.")
+          .inPostgres(
+              "OVER specified, but {0} is not a window function nor an aggregate function")),
   FRAME_NOT_ALLOWED(
       Wording.of(
           "42P20", 10752, 15, Reach.ROUTINE, "The function '{0}' may not have a window frame.")),
   BAD_FRAME(Wording.of("42P20", 4193, 16, Reach.ROUTINE, "Invalid window frame: {0}.")),
-  UNKNOWN_WINDOW(Wording.of("42704", 5362, 15, Reach.ROUTINE, "Window '{0}' is undefined.")),
+  UNKNOWN_WINDOW(
+      Wording.of("42704", 5362, 15, Reach.ROUTINE, "Window '{0}' is undefined.")
+          .inPostgres("window \"{0}\" does not exist")),
   NOT_A_GROUPING_KEY(
       Wording.of(
-          "42803",
-          8161,
-          16,
-          Reach.ROUTINE,
-          "Argument {0} of the {1} function does not match any of the expressions in the GROUP BY clause.")),
+              "42803",
+              8161,
+              16,
+              Reach.ROUTINE,
+              "Argument {0} of the {1} function does not match any of the expressions in the GROUP BY clause.")
+          .inPostgres(
+              "arguments to GROUPING must be grouping expressions of the associated query level")),
   CONSTANT_GROUPING(
       Wording.of(
           "42803",
@@ -89,14 +103,16 @@ public enum QueryError implements Condition {
               16,
               Reach.ROUTINE,
               "The ORDER BY position number {0} is out of range of the number of items in the select list.")
-          .elsewhere("Position {0} is not in the select list.")),
+          .elsewhere("Position {0} is not in the select list.")
+          .inPostgres("{1} position {0} is not in select list")),
   ORDER_NOT_IN_DISTINCT(
       Wording.of(
-          "42P10",
-          145,
-          15,
-          Reach.ROUTINE,
-          "ORDER BY items must appear in the select list if SELECT DISTINCT is specified.")),
+              "42P10",
+              145,
+              15,
+              Reach.ROUTINE,
+              "ORDER BY items must appear in the select list if SELECT DISTINCT is specified.")
+          .inPostgres("for SELECT DISTINCT, ORDER BY expressions must appear in select list")),
   ORDER_NOT_IN_SET(
       Wording.of(
           "42P10",
@@ -113,15 +129,17 @@ public enum QueryError implements Condition {
           "The ORDER BY clause is invalid in views, inline functions, derived tables, subqueries, and common table expressions, unless TOP, OFFSET or FOR XML is also specified.")),
   TIES_WITHOUT_ORDER(
       Wording.of(
-          "42601",
-          1062,
-          15,
-          Reach.ROUTINE,
-          "The TOP N WITH TIES clause is not allowed without a corresponding ORDER BY clause.")),
+              "42601",
+              1062,
+              15,
+              Reach.ROUTINE,
+              "The TOP N WITH TIES clause is not allowed without a corresponding ORDER BY clause.")
+          .inPostgres("WITH TIES cannot be specified without ORDER BY clause")),
   BAD_ROW_LIMIT(
       Wording.of(
               "2201W", 1014, 15, Reach.REQUEST, "A TOP or FETCH clause contains an invalid value.")
-          .elsewhere("LIMIT must be a whole number that is not negative.")),
+          .elsewhere("LIMIT must be a whole number that is not negative.")
+          .inPostgres("LIMIT must not be negative")),
   ROW_LIMIT_NOT_INTEGER(
       Wording.of(
           "42804",
@@ -131,27 +149,30 @@ public enum QueryError implements Condition {
           "The number of rows provided for a TOP or FETCH clauses row count parameter must be an integer.")),
   BAD_OFFSET(
       Wording.of(
-          "2201X",
-          10742,
-          15,
-          Reach.REQUEST,
-          "The offset specified in a OFFSET clause may not be negative.")),
+              "2201X",
+              10742,
+              15,
+              Reach.REQUEST,
+              "The offset specified in a OFFSET clause may not be negative.")
+          .inPostgres("OFFSET must not be negative")),
   BAD_PERCENT(
       Wording.of("22003", 1031, 15, Reach.REQUEST, "Percent values must be between 0 and 100.")),
   SET_WIDTHS_DIFFER(
       Wording.of(
-          "42601",
-          205,
-          16,
-          Reach.ROUTINE,
-          "All queries combined using a UNION, INTERSECT or EXCEPT operator must have an equal number of expressions in their target lists.")),
+              "42601",
+              205,
+              16,
+              Reach.ROUTINE,
+              "All queries combined using a UNION, INTERSECT or EXCEPT operator must have an equal number of expressions in their target lists.")
+          .inPostgres("each {0} query must have the same number of columns")),
   ROW_WIDTHS_DIFFER(
       Wording.of(
-          "42601",
-          10709,
-          16,
-          Reach.ROUTINE,
-          "The number of columns for each row in a table value constructor must be the same.")),
+              "42601",
+              10709,
+              16,
+              Reach.ROUTINE,
+              "The number of columns for each row in a table value constructor must be the same.")
+          .inPostgres("VALUES lists must all be the same length")),
   SUBQUERY_WIDTH(
       Wording.of(
               "42601",
@@ -159,7 +180,8 @@ public enum QueryError implements Condition {
               16,
               Reach.ROUTINE,
               "Only one expression can be specified in the select list when the subquery is not introduced with EXISTS.")
-          .elsewhere("Subquery must return a single column.")),
+          .elsewhere("Subquery must return a single column.")
+          .inPostgres("subquery must return only one column")),
   UNNAMED_COLUMN(
       Wording.of(
           "42601",
@@ -183,11 +205,12 @@ public enum QueryError implements Condition {
           "'{0}' has more columns than were specified in the column list.")),
   TOO_MANY_NAMES(
       Wording.of(
-          "42P10",
-          8159,
-          16,
-          Reach.ROUTINE,
-          "'{0}' has fewer columns than were specified in the column list.")),
+              "42P10",
+              8159,
+              16,
+              Reach.ROUTINE,
+              "'{0}' has fewer columns than were specified in the column list.")
+          .inPostgres("table \"{0}\" has {1} columns available but {2} columns specified")),
   REPEATED_ALIAS(
       Wording.of(
               "42712",
@@ -195,30 +218,36 @@ public enum QueryError implements Condition {
               16,
               Reach.ROUTINE,
               "The correlation name '{0}' is specified multiple times in a FROM clause.")
-          .elsewhere("Duplicate table alias: '{0}'.")),
+          .elsewhere("Duplicate table alias: '{0}'.")
+          .inPostgres("table name \"{0}\" specified more than once")),
   REPEATED_COMMON_TABLE(
       Wording.of(
-          "42712",
-          239,
-          16,
-          Reach.ROUTINE,
-          "Duplicate common table expression name '{0}' was specified.")),
+              "42712",
+              239,
+              16,
+              Reach.ROUTINE,
+              "Duplicate common table expression name '{0}' was specified.")
+          .inPostgres("WITH query name \"{0}\" specified more than once")),
   STAR_WITHOUT_TABLE(
-      Wording.of("42601", 263, 16, Reach.ROUTINE, "Must specify table to select from.")),
+      Wording.of("42601", 263, 16, Reach.ROUTINE, "Must specify table to select from.")
+          .inPostgres("SELECT * with no tables specified is not valid")),
   UNKNOWN_PREFIX(
       Wording.of(
-          "42P01",
-          107,
-          15,
-          Reach.ROUTINE,
-          "The column prefix '{0}' does not match with a table name or alias name used in the query.")),
+              "42P01",
+              107,
+              15,
+              Reach.ROUTINE,
+              "The column prefix '{0}' does not match with a table name or alias name used in the query.")
+          .inPostgres("missing FROM-clause entry for table \"{0}\"")),
   RECURSION_WITHOUT_UNION(
       Wording.of(
-          "42P19",
-          252,
-          16,
-          Reach.ROUTINE,
-          "Recursive common table expression '{0}' does not contain a top-level UNION ALL operator.")),
+              "42P19",
+              252,
+              16,
+              Reach.ROUTINE,
+              "Recursive common table expression '{0}' does not contain a top-level UNION ALL operator.")
+          .inPostgres(
+              "recursive query \"{0}\" does not have the form non-recursive-term UNION [ALL] recursive-term")),
   RECURSION_WITHOUT_ANCHOR(
       Wording.of(
           "42P19",
@@ -235,11 +264,12 @@ public enum QueryError implements Condition {
           "An anchor member was found in the recursive part of recursive query \"{0}\".")),
   RECURSION_REPEATED(
       Wording.of(
-          "42P19",
-          253,
-          16,
-          Reach.ROUTINE,
-          "Recursive member of a common table expression '{0}' has multiple recursive references.")),
+              "42P19",
+              253,
+              16,
+              Reach.ROUTINE,
+              "Recursive member of a common table expression '{0}' has multiple recursive references.")
+          .inPostgres("recursive reference to query \"{0}\" must not appear more than once")),
   RECURSION_NOT_PLAIN(
       Wording.of(
           "42P19",
@@ -282,8 +312,9 @@ public enum QueryError implements Condition {
               16,
               Reach.ROUTINE,
               "Column '{0}' is invalid in the select list because it is not contained in either an aggregate function or the GROUP BY clause.")
-          .elsewhere(
-              "Column '{0}' must be in the GROUP BY clause or inside an aggregate function.")),
+          .elsewhere("Column '{0}' must be in the GROUP BY clause or inside an aggregate function.")
+          .inPostgres(
+              "column \"{0}\" must appear in the GROUP BY clause or be used in an aggregate function")),
   MANY_ROWS(
       Wording.of(
               "21000",
@@ -291,7 +322,8 @@ public enum QueryError implements Condition {
               16,
               Reach.STATEMENT,
               "Subquery returned more than 1 value. This is not permitted when the subquery follows =, !=, <, <= , >, >= or when the subquery is used as an expression.")
-          .elsewhere("Subquery must not return more than one row."));
+          .elsewhere("Subquery must not return more than one row.")
+          .inPostgres("more than one row returned by a subquery used as an expression"));
 
   private final Wording wording;
 

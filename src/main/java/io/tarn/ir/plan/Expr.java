@@ -177,6 +177,17 @@ public sealed interface Expr
     public static Aggregate of(AggregateFunction function, Type type, Expr... arguments) {
       return new Aggregate(function, List.of(arguments), false, List.of(), null, type);
     }
+
+    /** The same aggregate of only the rows that pass one more test. */
+    public Aggregate filtered(Expr condition) {
+      return new Aggregate(
+          function,
+          arguments,
+          distinct,
+          order,
+          filter == null ? condition : new And(List.of(condition, filter)),
+          type);
+    }
   }
 
   /** Stands only as a whole value in {@link Plan.Window}. A null frame is SQL's default. */

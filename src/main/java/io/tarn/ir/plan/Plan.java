@@ -150,8 +150,11 @@ public sealed interface Plan {
    * The anchor's rows, then the step's, again and again until it gives none. The step reads the
    * rows of the turn before through a {@link PreviousRows} with the same id. Columns match by
    * position.
+   *
+   * @param distinct whether a row that was given before is dropped
    */
-  record Recursive(long id, List<Column> columns, Plan anchor, Plan step) implements Plan {}
+  record Recursive(long id, List<Column> columns, Plan anchor, Plan step, boolean distinct)
+      implements Plan {}
 
   record PreviousRows(long id, List<Column> columns) implements Plan {}
 
@@ -313,8 +316,12 @@ public sealed interface Plan {
     }
   }
 
-  /** A table that stays locked against writers from when it is read until the transaction ends. */
-  record Locking(Scan scan) implements Open {
+  /**
+   * A table that stays locked against writers from when it is read until the transaction ends.
+   *
+   * @param waits false if another's lock is an error at once
+   */
+  record Locking(Scan scan, boolean waits) implements Open {
     @Override
     public List<Column> columns() {
       return scan.columns();

@@ -38,7 +38,7 @@ public class Rewriter {
               aggregate(window.call()),
               exprs(window.partition()),
               keys(window.order()),
-              window.frame());
+              window.frame() == null ? null : window.frame().withDistances(this::expr));
       case Expr.Compare(var operator, var left, var right) ->
           new Expr.Compare(operator, expr(left), expr(right));
       case Expr.And(var operands) -> new Expr.And(exprs(operands));
@@ -80,14 +80,14 @@ public class Rewriter {
           new Plan.Limit(plan(limit.input()), optional(limit.offset()), optional(limit.count()));
       case Plan.UnionAll(var columns, var inputs) ->
           new Plan.UnionAll(columns, inputs.stream().map(this::plan).toList());
-      case Plan.Recursive(var id, var columns, var anchor, var step) ->
-          new Plan.Recursive(id, columns, plan(anchor), plan(step));
+      case Plan.Recursive(var id, var columns, var anchor, var step, var distinct) ->
+          new Plan.Recursive(id, columns, plan(anchor), plan(step), distinct);
       case Plan.TableCall(var function, var arguments, var columns) ->
           new Plan.TableCall(function, exprs(arguments), columns);
       case Plan.Scan scan ->
           new Plan.Scan(scan.table(), scan.values(), scan.rowId(), optional(scan.asOf()));
       case Plan.Shared(var key, var input) -> new Plan.Shared(key, plan(input));
-      case Plan.Locking(var scan) -> new Plan.Locking((Plan.Scan) plan(scan));
+      case Plan.Locking(var scan, var waits) -> new Plan.Locking((Plan.Scan) plan(scan), waits);
       case Plan.SessionScan(var table, var arguments, var columns) ->
           new Plan.SessionScan(table, exprs(arguments), columns);
       case Plan.RoutineScan(var routine, var arguments, var columns) ->

@@ -1,11 +1,15 @@
 package io.tarn.ir.plan;
 
-/** The rows of its partition that a window function sees. */
-public record WindowFrame(Unit unit, Bound start, Bound end) {
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of its partition that a window function sees, less those that it excludes. */
+public record WindowFrame(Unit unit, Bound start, Bound end, @Nullable Exclusion exclusion) {
   /** What a bound's distance counts. */
   public enum Unit {
     ROWS,
-    RANGE
+    RANGE,
+    GROUPS
   }
 
   /** Where a bound lies. */
@@ -17,6 +21,26 @@ public record WindowFrame(Unit unit, Bound start, Bound end) {
     UNBOUNDED_FOLLOWING
   }
 
-  /** One end of a frame; the distance counts only for PRECEDING and FOLLOWING. */
-  public record Bound(Side side, long distance) {}
+  /** The current row, it and its peers, or only its peers. */
+  public enum Exclusion {
+    CURRENT_ROW,
+    GROUP,
+    TIES
+  }
+
+  /**
+   * One end of a frame.
+   *
+   * @param distance only of PRECEDING and FOLLOWING, and never negative or NULL. It is a BIGINT; in
+   *     a RANGE it has the type of the one order key, or is an INTERVAL if that is a timestamp.
+   */
+  public record Bound(Side side, @Nullable Expr distance) {
+    private Bound mapped(UnaryOperator<Expr> change) {
+      return distance == null ? this : new Bound(side, change.apply(distance));
+    }
+  }
+
+  WindowFrame withDistances(UnaryOperator<Expr> change) {
+    return new WindowFrame(unit, start.mapped(change), end.mapped(change), exclusion);
+  }
 }

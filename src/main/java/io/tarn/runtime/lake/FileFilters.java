@@ -85,7 +85,7 @@ final class FileFilters extends Rewriter {
     switch (plan) {
       // One node may stand twice in a plan, under different conditions.
       case Plan.FileScan _, Plan.Scan _ -> demands.merge(plan, demand, (_, _) -> Demand.NONE);
-      case Plan.Locking(Plan.Scan scan) -> visit(scan, demand, List.of());
+      case Plan.Locking(Plan.Scan scan, _) -> visit(scan, demand, List.of());
       case Plan.Filter(var input, var condition) ->
           visit(input, demand.and(condition), List.of(condition));
       case Plan.Sort(var input, var keys) ->

@@ -193,7 +193,7 @@ public final class MemoryQuery {
       case Plan.Join join -> new Joins(this).feed(join, conditions, next);
       case Plan.Scan scan ->
           new TableSource(this, scan, false).step(conditions, orders.get(scan), next);
-      case Plan.Locking(Plan.Scan scan) ->
+      case Plan.Locking(Plan.Scan scan, _) ->
           new TableSource(this, scan, true).step(conditions, null, next);
       default -> new Lookup(this, plan, conditions, next).step();
     };

@@ -240,6 +240,10 @@ public final class ExpressionGrammar {
 
   /** Reads a value that has no comparison or logical operator outside parentheses. */
   public Expression operand() {
+    return grammar.phrases().operand();
+  }
+
+  Expression sharedOperand() {
     return asValue(arithmetic(0));
   }
 

@@ -25,7 +25,7 @@ record SharedPhrases(Grammar grammar) implements Phrases {
 
   @Override
   public Expression operand() {
-    return grammar.expressions().operand();
+    return grammar.expressions().sharedOperand();
   }
 
   @Override

@@ -92,7 +92,11 @@ class PlanWriterTest extends EngineFixture {
             new Plan.PreviousRows(1, List.of(previous)), compare(previous, Comparison.LESS, 3));
     Plan all =
         new Plan.Recursive(
-            1, List.of(previous.copy()), range(1), compute(step, sql("{0} + 1", BIGINT, previous)));
+            1,
+            List.of(previous.copy()),
+            range(1),
+            compute(step, sql("{0} + 1", BIGINT, previous)),
+            false);
     assertThat(text(sorted(all, false))).isEqualTo("[[0], [1], [2], [3]]");
   }
 

@@ -1,0 +1,186 @@
+package io.tarn.analysis.query;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.ClauseError;
+import io.tarn.ir.error.QueryError;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Nodes;
+import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.QueryBody;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds an entry of WITH RECURSIVE by the standard's rules: one UNION, whose right side reads the
+ * turn before.
+ */
+final class Recursion {
+  private final Context context;
+  private final Query.CommonTable definition;
+  private final Scope scope;
+  private final Function<List<Column>, Range> naming;
+  private final long id = Column.fresh("", Type.Int.INT64).id();
+  private @Nullable Plan anchor;
+
+  /** The range gives the entry's names to its columns. */
+  Recursion(
+      Context context,
+      Query.CommonTable definition,
+      Scope scope,
+      Function<List<Column>, Range> naming) {
+    this.context = context;
+    this.definition = definition;
+    this.scope = scope;
+    this.naming = naming;
+  }
+
+  /** The places where a part of a query reads a name, unless a WITH inside it hides that. */
+  static List<FromItem.Named> uses(Object part, String name) {
+    List<FromItem.Named> uses = new ArrayList<>(Nodes.within(part, FromItem.Named.class));
+    uses.removeIf(table -> !table.name().parts().equals(List.of(name)));
+    for (Query inner : uses.isEmpty() ? List.<Query>of() : Nodes.within(part, Query.class)) {
+      int place = inner.with().stream().map(Query.CommonTable::name).toList().indexOf(name);
+      if (place >= 0) {
+        int first = inner.with().getFirst().recursive() ? 0 : place + 1;
+        uses.removeAll(
+            Nodes.within(
+                List.of(inner.with().subList(first, inner.with().size()), inner.body()),
+                FromItem.Named.class));
+      }
+    }
+    return uses;
+  }
+
+  /** Puts the entries of one WITH RECURSIVE after those that they read. */
+  static List<Query.CommonTable> inOrderOfUse(List<Query.CommonTable> entries) {
+    List<Query.CommonTable> waiting = new ArrayList<>(entries);
+    List<Query.CommonTable> ordered = new ArrayList<>();
+    while (!waiting.isEmpty()) {
+      Query.CommonTable next =
+          waiting.stream()
+              .filter(entry ->
+                  waiting.stream()
+                      .allMatch(other ->
+                          other.name().equals(entry.name())
+                              || uses(entry.query(), other.name()).isEmpty()))
+              .findFirst()
+              .orElseThrow(() ->
+                  ClauseError.NOT_IMPLEMENTED
+                      .error("mutual recursion between WITH items")
+                      .at(waiting.getFirst().position()));
+      waiting.remove(next);
+      ordered.add(next);
+    }
+    return ordered;
+  }
+
+  Plan bind() {
+    Query query = definition.query();
+    if (!(query.body() instanceof QueryBody.SetOperation union)
+        || union.operator() != QueryBody.SetOperation.Operator.UNION) {
+      throw QueryError.RECURSION_WITHOUT_UNION.error(definition.name()).at(definition.position());
+    }
+    check(query, union);
+    QueryBinder queries = new QueryBinder(context);
+    Scope inner =
+        CommonTables.declare(
+            context,
+            query.with(),
+            List.of(),
+            scope.with(definition.name(), new CommonTable.Itself(this::previousRows)));
+    Plan first = queries.typeNulls(queries.body(union.left(), inner));
+    anchor = first;
+    Plan step = fit(queries.body(union.right(), inner), first.columns());
+    return new Plan.Recursive(
+        id, first.columns().stream().map(Column::copy).toList(), first, step, !union.all());
+  }
+
+  private Input previousRows() {
+    if (anchor == null) {
+      throw ClauseError.RECURSION_MISPLACED.error(definition.name(), "its non-recursive term");
+    }
+    List<Column> columns = anchor.columns().stream().map(Column::copy).toList();
+    return new Input(new Plan.PreviousRows(id, columns), naming.apply(columns));
+  }
+
+  private Plan fit(Plan step, List<Column> wanted) {
+    if (step.columns().size() != wanted.size()) {
+      throw QueryError.SET_WIDTHS_DIFFER.error("UNION").at(definition.position());
+    }
+    TypeRules rules = context.rules();
+    Plan.Project rows = SetOperations.projection(step);
+    List<Computed> outputs = new ArrayList<>();
+    for (Column column : wanted) {
+      Expr value = rows.outputs().get(outputs.size()).value();
+      Type overall = rules.commonType(List.of(column, value));
+      if (!rules.declarationOf(overall).equals(rules.declarationOf(column.type()))) {
+        throw ClauseError.RECURSION_WIDENS
+            .error(
+                definition.name(),
+                outputs.size() + 1,
+                rules.declarationOf(column.type()),
+                rules.declarationOf(overall))
+            .withHint("Cast the output of the non-recursive term to the correct type.")
+            .at(definition.position());
+      }
+      outputs.add(
+          Computed.fresh(
+              column.name(), rules.convert(value, column.type(), TypeRules.Conversion.IMPLICIT)));
+    }
+    return new Plan.Project(rows.input(), outputs);
+  }
+
+  private void check(Query query, QueryBody.SetOperation union) {
+    if (!query.orderBy().isEmpty() || query.offset() != null || query.fetch() != null) {
+      String clause =
+          !query.orderBy().isEmpty() ? "ORDER BY" : query.offset() != null ? "OFFSET" : "LIMIT";
+      throw ClauseError.NOT_IMPLEMENTED
+          .error(clause + " in a recursive query")
+          .at(query.position());
+    }
+    List<FromItem.Named> uses = uses(union.right(), definition.name());
+    if (uses.size() > 1) {
+      throw QueryError.RECURSION_REPEATED.error(definition.name()).at(uses.getLast().position());
+    }
+    for (FromItem.Named use : uses) {
+      Nodes.within(union.right()).forEach(node -> checkPlace(node, use));
+    }
+  }
+
+  /** A turn must add rows for the rows that it reads, and never for those that are missing. */
+  private void checkPlace(Record node, FromItem.Named use) {
+    Predicate<Object> holds = part -> Nodes.within(part).contains(use);
+    String place =
+        switch (node) {
+          case Expression inner when holds.test(inner) -> "a subquery";
+          case FromItem.Join join
+              when ((join.kind() == FromItem.Join.Kind.LEFT
+                          || join.kind() == FromItem.Join.Kind.FULL)
+                      && holds.test(join.right()))
+                  || ((join.kind() == FromItem.Join.Kind.RIGHT
+                          || join.kind() == FromItem.Join.Kind.FULL)
+                      && holds.test(join.left())) ->
+              "an outer join";
+          case QueryBody.SetOperation(var operator, boolean all, _, QueryBody right, _)
+              when operator != QueryBody.SetOperation.Operator.UNION
+                  && (all
+                      ? holds.test(node)
+                      : operator == QueryBody.SetOperation.Operator.EXCEPT && holds.test(right)) ->
+              operator.name();
+          default -> null;
+        };
+    if (place != null) {
+      throw ClauseError.RECURSION_MISPLACED.error(definition.name(), place).at(use.position());
+    }
+  }
+}
