@@ -5,6 +5,8 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Output;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.util.List;
 
 /** Prints result sets to standard output as their rows arrive, and the rest to standard error. */
@@ -46,6 +48,25 @@ final class Printer implements Output {
   @Override
   public void rowCount(long count) {
     screen.say(count == 1 ? "(1 row)" : "(" + count + " rows)");
+  }
+
+  @Override
+  public OutputStream copyOut(boolean binary, int columns) {
+    return new ByteArrayOutputStream() {
+      @Override
+      public synchronized void write(byte[] bytes, int offset, int length) {
+        super.write(bytes, offset, length);
+        if (size() >= PIECE_LENGTH) {
+          close();
+        }
+      }
+
+      @Override
+      public void close() {
+        screen.print(toByteArray());
+        reset();
+      }
+    };
   }
 
   @Override

@@ -15,12 +15,16 @@ final class Screen {
   }
 
   /** Writes to standard output at once, so callers gather their text into large pieces. */
-  synchronized void print(CharSequence text) {
+  void print(CharSequence text) {
+    print(text.toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  synchronized void print(byte[] bytes) {
     if (surroundings.outIsTerminal()) {
       eraseStatus();
     }
     try {
-      surroundings.out().write(text.toString().getBytes(StandardCharsets.UTF_8));
+      surroundings.out().write(bytes);
     } catch (IOException problem) {
       throw new OutputFailure(problem);
     }

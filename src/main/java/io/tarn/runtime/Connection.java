@@ -31,6 +31,7 @@ import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.PreparedText;
+import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Sessions;
 import io.tarn.ir.session.Setting;
@@ -339,6 +340,11 @@ public final class Connection implements SessionState, AutoCloseable {
 
   public Outcome outcome() {
     return outcome;
+  }
+
+  @Override
+  public RejectLog rejectLog() {
+    return lake.rejectLog();
   }
 
   public CommitWork commitWork() {

@@ -10,6 +10,9 @@ import io.tarn.ir.result.RowCount;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -23,6 +26,7 @@ public final class Results {
   private @Nullable Sink capture;
   private @Nullable Reshaping shape;
   private int errors;
+  private @Nullable String inlineData;
 
   /** Takes result sets in place of the client. */
   @FunctionalInterface
@@ -131,6 +135,18 @@ public final class Results {
 
   void completed(Completion completion) {
     transactions.emit(() -> client().completed(completion));
+  }
+
+  /** Gives COPY FROM STDIN the data that follows it in a script, or with null none. */
+  public void supply(@Nullable String data) {
+    inlineData = data;
+  }
+
+  /** The data of COPY FROM STDIN. */
+  public InputStream copyIn(boolean binary, int columns) {
+    return inlineData == null
+        ? direct().copyIn(binary, columns)
+        : new ByteArrayInputStream(inlineData.getBytes(StandardCharsets.UTF_8));
   }
 
   /** The client's own output, for a statement that talks to it. Earlier output is sent first. */

@@ -55,7 +55,9 @@ public final class LocalSession implements Session {
                 : batch.onError() == Batch.OnError.EXIT;
         int earlierErrors = connection.results().errorCount();
         for (int turn = 0; turn < batch.repeat() && !connection.isCancelled(); turn++) {
+          connection.results().supply(batch.data());
           connection.client().batch(dialect, batch.source());
+          connection.results().supply(null);
           if (stopsOnError && connection.results().errorCount() > earlierErrors) {
             return;
           }

@@ -7,6 +7,9 @@ import io.tarn.ir.result.Output;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.result.ValueText;
 import io.tarn.ir.type.Type;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -73,6 +76,23 @@ final class Transcript implements Output {
   @Override
   public void rowCount(long count) {
     addIfExpected("#", Long.toString(count));
+  }
+
+  /** Each line of COPY TO STDOUT is a row of one value. */
+  @Override
+  public OutputStream copyOut(boolean binary, int columns) {
+    return new ByteArrayOutputStream() {
+      @Override
+      public void close() {
+        resultSet(
+            List.of(new Type.Field("", Type.STRING)),
+            Rows.of(
+                toString(StandardCharsets.UTF_8)
+                    .lines()
+                    .map(line -> new Object[] {line})
+                    .toList()));
+      }
+    };
   }
 
   @Override

@@ -177,7 +177,8 @@ public final class Moves {
               table.location(),
               table.partitionBy(),
               table.rejection(),
-              table.mayChange());
+              table.mayChange(),
+              table.located());
       case RoutinePackage moved ->
           new RoutinePackage(identity, moved.specification(), moved.body());
       case Synonym synonym -> new Synonym(identity, synonym.target());

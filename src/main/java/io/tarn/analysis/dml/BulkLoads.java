@@ -7,7 +7,7 @@ import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Write;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
@@ -47,7 +47,7 @@ public final class BulkLoads {
    * @param values for the columns that are loaded, of their types
    * @param keepsNulls otherwise a NULL gives way to its column's default
    */
-  public static Command insert(
+  public static Write insert(
       Context context,
       Table table,
       Plan rows,

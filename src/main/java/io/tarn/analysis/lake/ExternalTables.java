@@ -74,7 +74,8 @@ final class ExternalTables {
           location,
           PartitionColumns.resolve(partitionBy, columns),
           rejection,
-          mayChange);
+          mayChange,
+          null);
     }
   }
 
@@ -166,10 +167,19 @@ final class ExternalTables {
   }
 
   static DataSource source(Context context, ExternalTable table) {
+    if (table.located() != null) {
+      throw GeneralError.UNSUPPORTED.error(
+          "this statement on an external table that has no data source");
+    }
     return (DataSource) Objects.requireNonNull(context.names().byId(table.dataSource()));
   }
 
   static FileLayout layout(Context context, ExternalTable table) {
+    if (table.located() instanceof ExternalTable.Located located) {
+      return located.format() == null
+          ? new FileLayout.Parquet(FileLayout.Compression.SNAPPY)
+          : new FileLayout.Copied(located.format(), table.name(), table.id());
+    }
     FileLayout layout =
         ((FileFormat) Objects.requireNonNull(context.names().byId(table.fileFormat()))).layout();
     return layout instanceof FileLayout.Delimited text

@@ -7,6 +7,7 @@ import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
@@ -20,6 +21,7 @@ import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Binds the writing of an external table's rows. */
 public final class ExternalWrites {
@@ -32,6 +34,7 @@ public final class ExternalWrites {
         || change.top() != null
         || !change.outputs().isEmpty()
         || insert.overwrite()
+        || insert.onConflict() != null
         || !insert.partition().isEmpty()) {
       throw GeneralError.UNSUPPORTED.error(
           "TOP, OUTPUT, EXEC, DEFAULT VALUES, OVERWRITE or PARTITION in an INSERT into an external table");
@@ -60,7 +63,32 @@ public final class ExternalWrites {
                       .convert(
                           rows.columns().get(index), column.type(), TypeRules.Conversion.STORE)));
     }
-    return write(context, table, new Plan.Project(rows, values), LakeCommand.Existing.KEEP);
+    Plan whole = new Plan.Project(rows, values);
+    return table.located() == null
+        ? write(context, table, whole, LakeCommand.Existing.KEEP)
+        : write(context, table, table.located(), whole);
+  }
+
+  /**
+   * The first location takes all the rows. One of gpfdist is a file that grows, and any other a
+   * folder.
+   */
+  private static Command write(
+      Context context, ExternalTable table, ExternalTable.Located located, Plan rows) {
+    if (!located.writable()) {
+      throw RelationError.WRONG_OBJECT_TYPE.error(
+          "cannot change a readable external table \"" + table.name() + "\"");
+    }
+    String path = located.paths().getFirst();
+    return located.format() != null && path.toLowerCase(Locale.ROOT).startsWith("gpfdist")
+        ? new LakeCommand.CopyOut(new Command.Query(rows), located.format(), path, true)
+        : new LakeCommand.WriteFiles(
+            null,
+            path,
+            ExternalTables.layout(context, table),
+            rows,
+            List.of(),
+            LakeCommand.Existing.KEEP);
   }
 
   /**

@@ -5,6 +5,7 @@ import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.Range;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.TypeError;
 import io.tarn.ir.lake.FileColumn;
 import io.tarn.ir.lake.FileLayout;
@@ -13,6 +14,7 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.ExternalTable;
+import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Option;
@@ -67,7 +69,52 @@ public final class Rowsets {
         : rowset.columns().stream().map(values::declared).toList();
   }
 
+  /** The rows of files in one of COPY's forms, whose reader gives each field its column's type. */
+  public static Plan copied(FileSet files, FileLayout.Copied layout, List<Column> columns) {
+    return Plan.select(
+        scan(
+            files,
+            layout,
+            columns.stream()
+                .map(column ->
+                    new FileColumn(
+                        column, "", List.of(column.name()), 0, true, (value, _) -> value))
+                .toList()),
+        columns);
+  }
+
+  private static Plan read(Context context, ExternalTable table, ExternalTable.Located located) {
+    if (located.writable()) {
+      throw RelationError.WRONG_OBJECT_TYPE
+          .error("cannot read from a WRITABLE external table")
+          .withHint("Create the table as READABLE instead.");
+    }
+    FileSet files = new FileSet(null, located.paths(), table.name());
+    FileLayout layout = ExternalTables.layout(context, table);
+    if (layout instanceof FileLayout.Copied copied) {
+      return copied(
+          files,
+          copied,
+          table.columns().stream()
+              .map(column -> Column.fresh(column.name(), TypeIdentity.nearest(column.type())))
+              .toList());
+    }
+    ColumnBinding values = ColumnBinding.of(context, layout);
+    return PartitionColumns.addTo(
+        context,
+        scan(
+            files,
+            layout,
+            table.columns().stream()
+                .map(column -> values.named(column.name(), column.type()))
+                .toList()),
+        table);
+  }
+
   public static Plan read(Context context, ExternalTable table) {
+    if (table.located() != null) {
+      return read(context, table, table.located());
+    }
     FileSet files =
         new FileSet(
             ExternalTables.source(context, table),

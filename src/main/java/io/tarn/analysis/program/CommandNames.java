@@ -28,6 +28,7 @@ final class CommandNames {
       case PostgresDdl.CreateTable table
           when table.filling() != null && table.filling().withData() ->
           "SELECT";
+      case PostgresDdl.Copy _ -> "COPY";
       case Dml.Insert _ -> "INSERT";
       case Dml.Update _ -> "UPDATE";
       case Dml.Delete _ -> "DELETE";

@@ -2,6 +2,7 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.postgres.Quoting;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Position;
@@ -16,7 +17,6 @@ import io.tarn.ir.session.SessionState;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
-import io.tarn.syntax.Parser;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.Arrays;
@@ -122,7 +122,7 @@ public final class SequenceCalls {
   }
 
   private static Name nameIn(String text, Position position) {
-    return new Name(Parser.name(Dialect.POSTGRES, text).parts(), position);
+    return new Name(Quoting.parts(text, true), position);
   }
 
   static Expr bind(ExpressionBinder binder, Expression.Call call) {

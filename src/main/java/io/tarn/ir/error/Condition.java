@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 public sealed interface Condition
     permits SyntaxError,
         RelationError,
+        CopyError,
         ViolationError,
         SessionError,
         ClientError,

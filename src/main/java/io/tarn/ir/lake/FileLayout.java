@@ -44,6 +44,14 @@ public sealed interface FileLayout {
     }
   }
 
+  /**
+   * One of the forms of PostgreSQL's COPY.
+   *
+   * @param relation the name of the table for which it is read, which errors give
+   * @param table that table's id, under which bad rows are logged
+   */
+  record Copied(CopyFormat format, String relation, long table) implements FileLayout {}
+
   /** Each file is one value: text in this character set, or its bytes if there is none. */
   record Whole(@Nullable String charset) implements FileLayout {}
 

@@ -235,7 +235,7 @@ public sealed interface Plan {
    * Fields of delimited text files. An engine may read the files itself if they are plain, but
    * wherever it cannot be sure of a record, {@code records} decides.
    *
-   * @param values text
+   * @param values text, unless only {@code records} gives them
    * @param file receives the index of each row's file, as BIGINT
    * @param records the rows, each with the columns of this node; it can be read more than once
    */

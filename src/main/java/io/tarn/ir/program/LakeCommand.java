@@ -1,10 +1,12 @@
 package io.tarn.ir.program;
 
+import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.DataSource;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that changes the files in a folder of the lake. It takes effect with its transaction.
@@ -19,7 +21,7 @@ public sealed interface LakeCommand extends Command {
   }
 
   record WriteFiles(
-      DataSource source,
+      @Nullable DataSource source,
       String folder,
       FileLayout layout,
       Plan rows,
@@ -29,4 +31,13 @@ public sealed interface LakeCommand extends Command {
 
   /** Deletes a folder's files, if Tarn wrote them all. */
   record Purge(DataSource source, String folder) implements LakeCommand {}
+
+  /**
+   * Writes the result set of a query, or of a change with RETURNING, in one of COPY's forms.
+   *
+   * @param file a mounted path; null for the client
+   * @param appends whether the rows go after those that the file has
+   */
+  record CopyOut(Command rows, CopyFormat format, @Nullable String file, boolean appends)
+      implements LakeCommand {}
 }

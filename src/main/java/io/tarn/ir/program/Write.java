@@ -1,6 +1,7 @@
 package io.tarn.ir.program;
 
 import com.google.common.collect.Sets;
+import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -81,6 +82,11 @@ public record Write(
         returned,
         firing,
         routing);
+  }
+
+  public Write fedBy(Feed step) {
+    return new Write(
+        table, events, step, rows, layout, traits, overwrite, integrity, returned, firing, routing);
   }
 
   /** Stands for the rows of an earlier step. */
@@ -168,6 +174,9 @@ public record Write(
       @Nullable Expr oldLeaf,
       Plan.PreviousRows rows,
       List<Deferred<Write>> inserts) {}
+
+  /** The rows that the client sends for COPY FROM STDIN. */
+  public record Sent(FileLayout.Copied layout, Plan.PreviousRows into) implements Feed {}
 
   /** A value for each row, which may go to a variable too. */
   public record Step(Computed value, @Nullable Integer slot) {}

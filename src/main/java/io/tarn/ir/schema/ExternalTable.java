@@ -1,7 +1,9 @@
 package io.tarn.ir.schema;
 
+import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.lake.FileLayout;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A name and columns for files in the lake.
@@ -17,5 +19,22 @@ public record ExternalTable(
     String location,
     List<String> partitionBy,
     FileLayout.Rejection rejection,
-    boolean mayChange)
-    implements CatalogObject {}
+    boolean mayChange,
+    @Nullable Located located)
+    implements CatalogObject {
+  /**
+   * What Greenplum's kind of table has in the place of a data source, a file format and a location.
+   *
+   * @param format null for Parquet
+   */
+  public record Located(List<String> urls, @Nullable CopyFormat format, boolean writable) {
+    /** The URLs without the options that follow their paths. */
+    public List<String> paths() {
+      return urls.stream()
+          .map(url ->
+              url.replaceFirst(
+                  url.regionMatches(true, 0, "s3:", 0, 3) ? "(?s) .*" : "(?s)\\?.*", ""))
+          .toList();
+    }
+  }
+}

@@ -143,6 +143,8 @@ public interface SessionState {
 
   SequenceValues sequences();
 
+  RejectLog rejectLog();
+
   /** Values that programs keep for the length of the connection; functions may change them. */
   Map<String, Object> context();
 }

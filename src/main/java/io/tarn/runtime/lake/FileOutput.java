@@ -14,13 +14,18 @@ import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.result.ValueText;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
+import io.tarn.lake.copy.CopyWriter;
 import io.tarn.lake.text.TextOutput;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.PlanCloser;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -105,7 +110,26 @@ final class FileOutput {
     connection.poll();
     return switch (write.layout()) {
       case FileLayout.Parquet parquet -> connection.engine().writeFiles(rows, folder, parquet);
-      case FileLayout.Delimited text -> text(rows, folder, text);
+      case FileLayout.Delimited text ->
+          text(
+              rows,
+              folder,
+              text.format().gzip() ? ".csv.gz" : ".csv",
+              new TextOutput(text, rows.columns())::write);
+      case FileLayout.Copied copied ->
+          text(
+              rows,
+              folder,
+              ".txt",
+              (found, file) -> {
+                try (OutputStream stream = new BufferedOutputStream(Files.newOutputStream(file))) {
+                  return new CopyWriter(
+                          copied.format(),
+                          Column.fields(rows.columns()),
+                          ZoneId.of(connection.settings().text(Setting.TIME_ZONE)))
+                      .write(found, stream);
+                }
+              });
       case FileLayout.Versioned _ ->
           throw GeneralError.UNSUPPORTED.error("writing a Delta or Iceberg table of the lake");
       case FileLayout.Whole _ ->
@@ -113,11 +137,17 @@ final class FileOutput {
     };
   }
 
-  private List<WrittenFile> text(Plan plan, Path folder, FileLayout.Delimited layout) {
-    Path file = folder.resolve(UUID.randomUUID() + (layout.format().gzip() ? ".csv.gz" : ".csv"));
+  /** Writes rows to a file, and returns how many there were. */
+  @FunctionalInterface
+  private interface Spelling {
+    long write(Rows rows, Path file) throws IOException;
+  }
+
+  private List<WrittenFile> text(Plan plan, Path folder, String extension, Spelling spelling) {
+    Path file = folder.resolve(UUID.randomUUID() + extension);
     try (Rows rows = connection.engine().query(plan)) {
       Files.createDirectories(folder);
-      long count = new TextOutput(layout, plan.columns()).write(rows, file);
+      long count = spelling.write(rows, file);
       return count == 0
           ? List.of()
           : List.of(new WrittenFile(file, count, Files.size(file), List.of()));

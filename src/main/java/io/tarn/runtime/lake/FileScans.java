@@ -30,6 +30,7 @@ public final class FileScans implements AutoCloseable {
   private final Frame frame;
   private final FileFilters filters;
   private final List<TextScan> texts = new ArrayList<>();
+  private final List<CopiedRows> copied = new ArrayList<>();
   private final ObjectCache.Hold copies;
 
   /** A table that a statement names twice is read at one version. */
@@ -73,6 +74,8 @@ public final class FileScans implements AutoCloseable {
                     texts.add(new TextScan(frame.connection(), scan, layout, files));
                     return texts.getLast().read(needed);
                   });
+          case FileLayout.Copied layout ->
+              readChosen(scan, files -> List.of(readCopied(scan, layout, files)));
           case FileLayout.Whole layout ->
               readChosen(
                   scan,
@@ -93,6 +96,23 @@ public final class FileScans implements AutoCloseable {
             scan.columns(), groups.stream().map(group -> withPaths(scan, group)).toList());
   }
 
+  /**
+   * Every field is read, since a bad one fails or rejects its row even if the query has no use for
+   * it.
+   */
+  private FileGroup readCopied(
+      Plan.FileScan scan, FileLayout.Copied layout, List<ListedFile> files) {
+    Map<Column, Expr> values = new HashMap<>();
+    List<Column> fields = new ArrayList<>();
+    for (FileColumn value : scan.values()) {
+      fields.add(value.column().copy());
+      values.put(value.column(), fields.getLast());
+    }
+    copied.add(CopiedRows.ofFiles(frame.connection(), layout, fields, files));
+    Plan.TextFiles rows = copied.getLast().plan();
+    return new FileGroup(files, rows, rows.file(), values);
+  }
+
   private List<FileGroup> readChosen(
       Plan.FileScan scan, Function<List<ListedFile>, List<FileGroup>> reader) {
     List<ListedFile> files = new FileChoice(frame, scan, filters.demandOn(scan)).files();
@@ -109,6 +129,7 @@ public final class FileScans implements AutoCloseable {
   public void close() {
     try (copies) {
       texts.forEach(TextScan::close);
+      copied.forEach(CopiedRows::close);
     }
     for (ListedFile file : steady) {
       // An object is read from a copy of one version.

@@ -14,6 +14,7 @@ import io.tarn.runtime.Frame;
 import io.tarn.runtime.PlanCloser;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs CETAS, and the other statements that change a folder's files. */
 public final class FileWrites {
@@ -28,6 +29,8 @@ public final class FileWrites {
         frame -> {
           switch (command) {
             case LakeCommand.WriteFiles write -> write(frame, write);
+            case LakeCommand.CopyOut copy ->
+                report(frame.connection(), new CopyOutput(frame, copy).run());
             case LakeCommand.Purge(DataSource source, String path) ->
                 purge(frame.connection(), source, path);
           }
@@ -56,7 +59,10 @@ public final class FileWrites {
               }
               return written.stream().map(WrittenFile::path).toList();
             });
-    long count = written.stream().mapToLong(WrittenFile::rowCount).sum();
+    report(connection, written.stream().mapToLong(WrittenFile::rowCount).sum());
+  }
+
+  private static void report(Connection connection, long count) {
     connection.outcome().counted(count);
     connection.results().rowCount(RowCount.Kind.INSERT, count, connection.settings());
   }
@@ -69,7 +75,7 @@ public final class FileWrites {
     }
   }
 
-  private static Place claim(Connection connection, DataSource source, String path) {
+  static Place claim(Connection connection, @Nullable DataSource source, String path) {
     connection.transactions().beforeWrite();
     Place folder = connection.lake().place(connection.tables(), source, path);
     if (folder.path().contains("*")) {

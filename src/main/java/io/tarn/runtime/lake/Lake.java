@@ -11,6 +11,7 @@ import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.DataSource;
+import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
 import io.tarn.lake.Listing;
@@ -42,6 +43,7 @@ public final class Lake {
 
   private final Mounts mounts;
   private final Publishing publishing;
+  private final RejectLog rejectLog;
   private final QueryLog queries = new QueryLog();
   private final TextInference inference = new TextInference();
   private final Cache<String, ParquetSchema> schemas =
@@ -49,6 +51,7 @@ public final class Lake {
 
   private Lake(Mounts mounts, Warehouse warehouse) {
     this.mounts = mounts;
+    this.rejectLog = new StoredRejects(warehouse.journal());
     this.publishing = new Publishing(mounts, warehouse.journal(), warehouse::catalog);
   }
 
@@ -77,6 +80,10 @@ public final class Lake {
             mounts.resolve(catalog, files.source(), files.paths().getFirst()),
             url -> mounts.within(catalog, files.source(), url))
         .read(layout);
+  }
+
+  public RejectLog rejectLog() {
+    return rejectLog;
   }
 
   public QueryLog queries() {

@@ -32,12 +32,14 @@ final class Feeding {
         switch (feed) {
           case Write.Staged staged -> staged.steps().isEmpty() ? held(staged) : stepped(staged);
           case Write.Arbitrated upsert -> new Arbitration(upsert)::rows;
+          case Write.Sent sent -> run -> ClientCopy.rows(run, sent);
           case Write.Captured captured -> captured(captured);
         };
   }
 
-  boolean isCall() {
-    return feed instanceof Write.Captured;
+  /** Whether it may take any time, as a call or a client may. */
+  boolean mayWait() {
+    return feed instanceof Write.Captured || feed instanceof Write.Sent;
   }
 
   Plan.PreviousRows placeholder() {

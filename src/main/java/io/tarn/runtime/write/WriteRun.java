@@ -32,6 +32,7 @@ final class WriteRun {
   private final Frame frame;
   private final List<Applied> applied = new ArrayList<>(1);
   private @Nullable PlanCloser closer;
+  private @Nullable Runnable atEnd;
   private long count;
   private boolean endedInTrigger;
 
@@ -71,6 +72,9 @@ final class WriteRun {
       }
       return count;
     } finally {
+      if (atEnd != null) {
+        atEnd.run();
+      }
       if (closer != null) {
         closer.close();
       }
@@ -121,6 +125,18 @@ final class WriteRun {
   RowBatch rowsOf(Queries query) {
     List<@Nullable Object[]> rows = query.local(frame);
     return rows == null ? evaluate(query.plan()) : new RowBatch.Listed(rows);
+  }
+
+  /** Has something freed when the statement ends, before those that were given earlier. */
+  void closeAtEnd(Runnable release) {
+    Runnable earlier = atEnd;
+    atEnd =
+        earlier == null
+            ? release
+            : () -> {
+              release.run();
+              earlier.run();
+            };
   }
 
   /** Runs a closed plan now. */

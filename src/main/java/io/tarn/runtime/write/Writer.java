@@ -74,7 +74,7 @@ final class Writer {
       return source;
     }
     // A call may run for long and take locks of its own, so it comes before this one's.
-    if (!feeding.isCall()) {
+    if (!feeding.mayWait()) {
       lock(run);
     }
     RowBatch fed = feeding.rows(run);

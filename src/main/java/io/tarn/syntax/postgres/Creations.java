@@ -36,6 +36,9 @@ final class Creations {
 
   /** Reads from after CREATE; null if the object is of another kind. */
   @Nullable Statement create() {
+    if (new CopyStatements(grammar, position).externalTable() instanceof Statement external) {
+      return external;
+    }
     boolean replaces = tokens.accept("or", "replace");
     if (grammar.lake().define(replaces ? Creation.OR_REPLACE : Creation.CREATE, position)
         instanceof Statement lake) {

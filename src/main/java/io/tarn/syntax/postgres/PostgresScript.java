@@ -5,17 +5,22 @@ import io.tarn.syntax.token.Extent;
 import io.tarn.syntax.token.Lexer;
 import io.tarn.syntax.token.Token;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Cuts a script into statements by its tokens, as psql does, so one that does not parse still has
  * an end: a semicolon that is outside parentheses and outside a routine's BEGIN ATOMIC.
  */
 public final class PostgresScript {
+  private static final Pattern END_OF_DATA = Pattern.compile("\n\\\\\\.(?:\r?\n|\\z)");
+
   private final String text;
   private final Lexer lexer;
   private int parentheses;
   private int blocks;
   private boolean terminated;
+  private boolean readsClient;
 
   private PostgresScript(String text, int offset) {
     this.text = text;
@@ -35,7 +40,7 @@ public final class PostgresScript {
       if (statement.isEmpty() || !script.terminated) {
         return statement.isEmpty();
       }
-      offset = statement.orElseThrow().end();
+      offset = statement.orElseThrow().next();
     }
   }
 
@@ -57,13 +62,30 @@ public final class PostgresScript {
       follow(last, token);
       last = token;
     }
-    return Optional.of(new Extent(first.start(), last.end()));
+    return Optional.of(
+        first.is("copy") && readsClient && terminated
+            ? withData(first.start(), last.end())
+            : new Extent(first.start(), last.end()));
+  }
+
+  /**
+   * The data of COPY FROM STDIN starts on the next line, and goes up to a line that is {@code \.}
+   * alone.
+   */
+  private Extent withData(int start, int end) {
+    int lineEnd = text.indexOf('\n', end);
+    Matcher marker = END_OF_DATA.matcher(text);
+    terminated = lineEnd >= 0 && marker.find(lineEnd);
+    return lineEnd < 0
+        ? new Extent(start, end)
+        : new Extent(start, lineEnd, terminated ? marker.end() : text.length());
   }
 
   private void follow(Token previous, Token token) {
     switch (token.key()) {
       case "(" -> parentheses++;
       case ")" -> parentheses = Math.max(0, parentheses - 1);
+      case "stdin" -> readsClient |= previous.is("from") && parentheses == 0;
       case "atomic" -> blocks += previous.is("begin") ? 1 : 0;
       case "case" -> blocks += blocks > 0 ? 1 : 0;
       case "end" -> blocks = Math.max(0, blocks - 1);

@@ -34,6 +34,15 @@ final class RelationStatements {
 
   /** Reads one of these statements, or else nothing. */
   @Nullable Statement statement() {
+    if (tokens.at("copy", "into")) {
+      return grammar.lake().copyInto();
+    }
+    if (tokens.at("bulk", "insert")) {
+      return grammar.lake().bulkInsert();
+    }
+    if (tokens.at("restore", "table")) {
+      return grammar.changes().restore();
+    }
     Tokens.Mark start = tokens.mark();
     Statement statement = tokens.at(Token.Kind.WORD) ? afterVerb(tokens.word()) : null;
     if (statement == null) {
@@ -49,6 +58,7 @@ final class RelationStatements {
           kind() instanceof PostgresDdl.Kind kind
               ? new Alterations(grammar).alter(kind, position)
               : grammar.lake().define(Creation.ALTER, position);
+      case "copy" -> new CopyStatements(grammar, position).copy();
       case "drop" -> drop();
       case "truncate" -> truncate();
       case "refresh" -> refresh();

@@ -39,10 +39,15 @@ final class StatementScript implements Script {
   }
 
   private Batch cut(Extent extent) {
-    offset = extent.end();
+    offset = extent.next();
     String text = indent(extent.start()) + source.text().substring(extent.start(), extent.end());
     return new Batch(
-        new Source(source.name(), text, lines.lineAt(extent.start())), 1, Batch.OnError.UNSTATED);
+        new Source(source.name(), text, lines.lineAt(extent.start())),
+        1,
+        Batch.OnError.UNSTATED,
+        extent.next() == extent.end()
+            ? null
+            : source.text().substring(extent.end() + 1, extent.next()));
   }
 
   /** Blanks in place of what stands before a statement on its line, so that columns stay right. */

@@ -58,6 +58,35 @@ public sealed interface PostgresDdl extends Statement {
   /** With no columns it is REPLICATED or RANDOMLY. */
   record Distribution(boolean replicated, List<String> columns) {}
 
+  /** Greenplum's kind. The options are those of COPY. */
+  record CreateExternalTable(
+      Name name,
+      boolean temporary,
+      boolean ifNotExists,
+      boolean writable,
+      List<TableElement> elements,
+      List<String> locations,
+      List<Option> options,
+      Position position)
+      implements PostgresDdl {}
+
+  /**
+   * COPY of a table or of a query. Options in the older spelling have the newer names.
+   *
+   * @param loads whether it is FROM, or else TO
+   * @param file null for the client
+   */
+  record Copy(
+      @Nullable Name table,
+      List<String> columns,
+      @Nullable Statement query,
+      boolean loads,
+      @Nullable String file,
+      List<Option> options,
+      @Nullable Expression where,
+      Position position)
+      implements PostgresDdl {}
+
   record Refresh(Name view, boolean concurrently, boolean withData, Position position)
       implements PostgresDdl {}
 

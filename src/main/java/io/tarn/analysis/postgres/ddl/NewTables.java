@@ -25,6 +25,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Partitioning;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -83,6 +84,32 @@ public final class NewTables {
               context, table, (later, now) -> Changes.insert(later, now, columns, rows)));
     }
     return Defining.together(steps);
+  }
+
+  /** The columns of a relation that can have neither constraints nor defaults. */
+  public static List<TableColumn> plainColumns(
+      Context context, Identity identity, List<TableElement> elements) {
+    TableDraft draft = draft(context, identity);
+    for (TableElement element : elements) {
+      boolean plain =
+          switch (element) {
+            case TableElement.Column column -> !Elements.isSerial(column);
+            case TableElement.Nullability stated -> stated.nullable();
+            default -> element instanceof TableElement.Like;
+          };
+      if (!plain) {
+        throw RelationError.FEATURE_NOT_SUPPORTED
+            .error("constraints and defaults are not supported on external tables")
+            .at(element.position());
+      }
+    }
+    new Elements(draft).addAll(elements);
+    if (draft.table().columns().isEmpty()) {
+      throw GeneralError.UNSUPPORTED.error("tables with no columns");
+    }
+    return draft.table().columns().stream()
+        .map(column -> column.withNullable(true).withComputed(null))
+        .toList();
   }
 
   static TableDraft draft(Context context, Identity identity) {

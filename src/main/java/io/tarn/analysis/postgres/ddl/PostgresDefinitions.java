@@ -1,6 +1,8 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.postgres.copy.Copies;
+import io.tarn.analysis.postgres.copy.LocatedTables;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Command;
@@ -23,6 +25,8 @@ public final class PostgresDefinitions {
     context.uncached();
     return switch (statement) {
       case PostgresDdl.CreateTable create -> NewTables.create(context, create);
+      case PostgresDdl.CreateExternalTable create -> LocatedTables.create(context, create);
+      case PostgresDdl.Copy copy -> Copies.bind(context, copy);
       case PostgresDdl.Refresh refresh -> StoredQueries.refresh(context, refresh);
       case PostgresDdl.CreateIndex create -> TableChanges.createIndex(context, create);
       case PostgresDdl.CreateSequence create -> SequenceDefinitions.create(context, create);

@@ -5,7 +5,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Placement;
-import io.tarn.ir.Dialect;
+import io.tarn.analysis.postgres.Quoting;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
@@ -24,7 +24,6 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.View;
-import io.tarn.syntax.Parser;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import java.util.List;
@@ -114,7 +113,7 @@ public final class Relations {
     return table;
   }
 
-  static TableColumn column(Table table, String name) {
+  public static TableColumn column(Table table, String name) {
     return table
         .column(name)
         .orElseThrow(() ->
@@ -254,15 +253,8 @@ public final class Relations {
     return schema.name().equals(Schema.DEFAULT) ? "public" : schema.name();
   }
 
-  private static String quoted(String name) {
-    boolean plain =
-        name.matches("[a-z_][a-z0-9_]*")
-            && !Parser.vocabulary(Dialect.POSTGRES).reserved().contains(name);
-    return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
-  }
-
   static String quoted(List<String> parts) {
-    return parts.stream().map(Relations::quoted).collect(Collectors.joining("."));
+    return parts.stream().map(Quoting::identifier).collect(Collectors.joining("."));
   }
 
   /** An object as messages name it: {@code table sales.orders}. */

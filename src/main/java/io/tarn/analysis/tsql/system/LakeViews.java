@@ -50,7 +50,8 @@ final class LakeViews {
                 switch (format.layout()) {
                   case FileLayout.Parquet _ -> "PARQUET";
                   case FileLayout.Versioned table -> table.format().name();
-                  case FileLayout.Delimited _, FileLayout.Whole _ -> "DELIMITEDTEXT";
+                  case FileLayout.Delimited _, FileLayout.Whole _, FileLayout.Copied _ ->
+                      "DELIMITEDTEXT";
                 })
         .column(
             "field_terminator", Type.Text.nvarchar(10), ofText(text -> text.format().fieldEnd()))

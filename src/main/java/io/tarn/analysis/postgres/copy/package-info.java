@@ -1,0 +1,5 @@
+/** COPY, and Greenplum's external tables. */
+@NullMarked
+package io.tarn.analysis.postgres.copy;
+
+import org.jspecify.annotations.NullMarked;
