@@ -16,6 +16,7 @@ import io.tarn.runtime.Connection;
 import io.tarn.runtime.OutputLog;
 import io.tarn.runtime.Roster;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.tables.MemoryBudget;
 import io.tarn.tables.Transaction;
 import io.tarn.tables.Warehouse;
 import java.nio.file.Path;
@@ -39,6 +40,7 @@ public final class Home implements AutoCloseable {
     this.outputLog = new OutputLog(warehouse.journal());
     this.engine = engine;
     this.warehouse = warehouse;
+    warehouse.compactWith(engine);
   }
 
   /**
@@ -81,6 +83,11 @@ public final class Home implements AutoCloseable {
   /** Limits the memory in which the homes that are opened from now on run their queries. */
   public static void limitEngineMemory(int mebibytes) {
     DuckDbEngine.limitMemory(mebibytes);
+  }
+
+  /** Limits what rows take of the Java heap, for the connections that are opened from now on. */
+  public void limitRowMemory(long bytes) {
+    warehouse.limitRows(new MemoryBudget(bytes));
   }
 
   /** The login of this name, as committed. */

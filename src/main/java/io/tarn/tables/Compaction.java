@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the small files that a commit merges. Files are merged with others of about their size in
@@ -34,6 +35,14 @@ final class Compaction {
       }
     }
     return alike.values().stream().filter(group -> group.size() >= FILES_PER_MERGE).toList();
+  }
+
+  /** The files that have delete files, unless they come to more than so many bytes. */
+  static @Nullable List<FileSegment> thinned(List<FileSegment> files, long mostBytes) {
+    List<FileSegment> thinned = files.stream().filter(file -> file.file().hasDeletes()).toList();
+    return thinned.stream().mapToLong(file -> file.file().byteCount()).sum() > mostBytes
+        ? null
+        : thinned;
   }
 
   private static int tier(long rows) {

@@ -42,15 +42,21 @@ final class ReadScopes {
 
   private final EngineConnection engine;
   private final Collector collector;
+  private final MemoryBudget budget;
   private @Nullable Scope latest;
 
-  ReadScopes(EngineConnection engine, Collector collector) {
+  ReadScopes(EngineConnection engine, Collector collector, MemoryBudget budget) {
+    this.budget = budget;
     this.engine = engine;
     this.collector = collector;
   }
 
   EngineConnection engine() {
     return engine;
+  }
+
+  MemoryBudget budget() {
+    return budget;
   }
 
   StatementScope begin() {

@@ -17,26 +17,53 @@ import org.jspecify.annotations.Nullable;
 /** A segment's rows as Java values, removed ones included, with the indexes built on them. */
 final class ResidentRows {
   private static final int MOST_INDEXES = 8;
+  private static final int INDEX_BYTES_PER_ROW = 24;
 
   private final List<@Nullable Object[]> rows;
   private List<TableColumn> columns;
+  private long rowBytes;
   private volatile RowIndex[] indexes = {};
   private volatile List<SortedIndex> sorted = List.of();
 
   ResidentRows(List<TableColumn> columns, List<@Nullable Object[]> rows) {
     this.columns = columns;
     this.rows = rows;
+    rows.forEach(row -> rowBytes += MemoryBudget.estimate(row));
   }
 
-  /** Reads a plan of the columns' values and the row's id, which gives each row its position. */
-  static ResidentRows load(
-      List<TableColumn> columns, Plan rowsWithIds, long rowCount, EngineConnection engine) {
+  void add(@Nullable Object[] row) {
+    rows.add(row);
+    rowBytes += MemoryBudget.estimate(row);
+  }
+
+  /** Roughly what it takes, with room for at least one index. */
+  long byteCount() {
+    return rowBytes
+        + (long) rows.size() * INDEX_BYTES_PER_ROW * Math.max(1, indexes.length + sorted.size());
+  }
+
+  /**
+   * Reads a plan of the columns' values and the row's id, which gives each row its position.
+   * Returns null if they take more than so many bytes.
+   */
+  static @Nullable ResidentRows load(
+      List<TableColumn> columns,
+      Plan rowsWithIds,
+      long rowCount,
+      long mostBytes,
+      EngineConnection engine) {
     List<@Nullable Object[]> rows =
         new ArrayList<>(Collections.nCopies(Math.toIntExact(rowCount), Evaluation.NO_ROW));
+    long bytes = 0;
     try (Rows found = engine.query(rowsWithIds)) {
       while (found.next()) {
         long id = (Long) Objects.requireNonNull(found.get(columns.size()));
-        rows.set(Segment.positionOf(id), found.row(columns.size()));
+        @Nullable Object[] row = found.row(columns.size());
+        bytes += MemoryBudget.estimate(row);
+        if (bytes > mostBytes) {
+          return null;
+        }
+        rows.set(Segment.positionOf(id), row);
       }
     }
     return new ResidentRows(columns, rows);
@@ -103,6 +130,8 @@ final class ResidentRows {
       index.truncate(size);
     }
     sorted.forEach(index -> index.truncate(size));
-    rows.subList(size, rows.size()).clear();
+    List<@Nullable Object[]> later = rows.subList(size, rows.size());
+    later.forEach(row -> rowBytes -= MemoryBudget.estimate(row));
+    later.clear();
   }
 }

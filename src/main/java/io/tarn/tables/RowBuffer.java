@@ -19,18 +19,21 @@ import org.jspecify.annotations.Nullable;
  * and the engine gets a copy when a query needs one. A sealed buffer lies in the engine alone.
  */
 final class RowBuffer extends Segment {
-  private static final int BYTES_PER_VALUE = 40;
+  /** A buffer takes the budget in steps of this size, and may pass it by one. */
+  private static final long RESERVED_AT_ONCE = 1 << 18;
 
   private final List<TableColumn> columns;
+  private final MemoryBudget budget;
   private final Mirror mirror;
   private final Removals removals = new Removals();
   private final UndoLog.Undo undoRemoval = this::restoreRemoved;
   private @Nullable ResidentRows open;
   private int rowCount;
-  private long byteCount;
+  private long reserved;
 
-  RowBuffer(int number, List<TableColumn> columns) {
+  RowBuffer(int number, List<TableColumn> columns, MemoryBudget budget) {
     super(number, new RowCache());
+    this.budget = budget;
     this.columns = columns;
     List<Type> types = new ArrayList<>(columns.size());
     for (TableColumn column : columns) {
@@ -41,17 +44,13 @@ final class RowBuffer extends Segment {
   }
 
   /** Takes over a relation. */
-  static RowBuffer sealed(int number, List<TableColumn> columns, Relation rows) {
-    RowBuffer buffer = new RowBuffer(number, columns);
+  static RowBuffer sealed(
+      int number, List<TableColumn> columns, Relation rows, MemoryBudget budget) {
+    RowBuffer buffer = new RowBuffer(number, columns, budget);
     buffer.open = null;
     buffer.mirror.add(rows);
     buffer.rowCount = Math.toIntExact(rows.rowCount());
     return buffer;
-  }
-
-  /** Roughly what rows take on the Java heap, apart from long text. */
-  static long estimateBytes(long rows, int width) {
-    return rows * (width + 1) * BYTES_PER_VALUE;
   }
 
   @Override
@@ -61,10 +60,6 @@ final class RowBuffer extends Segment {
 
   long liveCount() {
     return rowCount() - removals.size();
-  }
-
-  long byteCount() {
-    return byteCount;
   }
 
   Removals removals() {
@@ -79,16 +74,24 @@ final class RowBuffer extends Segment {
     return open != null && open.isLaidOutAs(layout);
   }
 
-  void append(@Nullable Object[] row) {
-    Objects.requireNonNull(open).rows().add(row);
+  /** Returns false if the budget is spent, so that the buffer must be sealed. */
+  boolean append(@Nullable Object[] row) {
+    ResidentRows rows = Objects.requireNonNull(open);
+    rows.add(row);
     rowCount++;
-    byteCount += estimateBytes(1, row.length);
-    for (Object value : row) {
-      if (value instanceof String text) {
-        byteCount += text.length();
-      } else if (value instanceof byte[] bytes) {
-        byteCount += bytes.length;
-      }
+    long lacking = rows.byteCount() - reserved;
+    if (lacking <= RESERVED_AT_ONCE) {
+      return true;
+    }
+    boolean fits = reserved + lacking <= budget.largestShare() && budget.reserve(lacking);
+    reserved += fits ? lacking : 0;
+    return fits;
+  }
+
+  private void giveBackBudget() {
+    if (reserved > 0) {
+      budget.release(reserved);
+      reserved = 0;
     }
   }
 
@@ -96,7 +99,8 @@ final class RowBuffer extends Segment {
   void seal(EngineConnection engine) {
     if (open != null) {
       mirror.complete(open.rows(), engine);
-      cache().set(open);
+      giveBackBudget();
+      budget.keep(cache(), open);
       open = null;
     }
   }
@@ -108,13 +112,13 @@ final class RowBuffer extends Segment {
     }
     ResidentRows rows = resident(columns);
     if (rows == null) {
-      rows = load(columns, scopes);
+      rows = Objects.requireNonNull(load(columns, Long.MAX_VALUE, scopes));
     }
     cache().clear();
     rows.truncate(size);
     mirror.truncate(size);
     open = rows;
-    byteCount = byteCount * size / rowCount;
+
     rowCount = size;
   }
 
@@ -172,6 +176,8 @@ final class RowBuffer extends Segment {
   }
 
   void release() {
+    giveBackBudget();
+    cache().clear();
     mirror.truncate(0);
     removals.release();
   }

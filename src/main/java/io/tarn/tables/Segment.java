@@ -49,11 +49,17 @@ abstract sealed class Segment permits FileSegment, RowBuffer {
   /** All rows, removed ones included: the columns' values, then the id. */
   abstract Plan allRows(List<TableColumn> columns, ReadScopes scopes);
 
-  final ResidentRows load(List<TableColumn> columns, ReadScopes scopes) {
+  /** Reads the rows, and keeps them if there is room. Null if they take more than so many bytes. */
+  final @Nullable ResidentRows load(List<TableColumn> columns, long mostBytes, ReadScopes scopes) {
     try (var _ = scopes.begin()) {
       ResidentRows rows =
-          ResidentRows.load(columns, allRows(columns, scopes), rowCount(), scopes.engine());
-      cache.set(rows);
+          ResidentRows.load(
+              columns, allRows(columns, scopes), rowCount(), mostBytes, scopes.engine());
+      if (rows == null) {
+        cache.noteTooLarge(mostBytes + 1);
+      } else {
+        scopes.budget().keep(cache, rows);
+      }
       return rows;
     }
   }

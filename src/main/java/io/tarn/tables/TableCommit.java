@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one table's draft into files and a new metadata file. */
@@ -75,11 +76,14 @@ final class TableCommit {
     contents.added().forEach(this::sortAdded);
     added.addAll(writeFiles(contents.only(unwritten)));
     update.apply(filesOf(added), removed, thinned);
-    if (base != null && update.isEmpty()) {
+    if (base != null && update.isEmpty() && draft.rewritten() == null) {
       return new Outcome(base, base, null);
     }
     List<FileSegment> files = new ArrayList<>(kept);
     files.addAll(added);
+    if (draft.rewritten() instanceof TableDraft.Rewritten rewritten) {
+      replace(files, rewritten);
+    }
     // A restore must leave the table at exactly the snapshot that was asked for.
     if (!added.isEmpty()) {
       compact(files);
@@ -157,7 +161,7 @@ final class TableCommit {
       List<FileSegment> files =
           TableVersion.segments(writer.write(Plans.union(copy.plans(rows, null, scopes))));
       if (files.size() == 1) {
-        files.getFirst().cache().set(new ResidentRows(table.columns(), rows));
+        scopes.budget().keep(files.getFirst().cache(), new ResidentRows(table.columns(), rows));
       }
       return files;
     } finally {
@@ -173,13 +177,18 @@ final class TableCommit {
       after.addAll(writeFiles(TableContents.of(table, TableVersion.numberedInOrder(group))));
     }
     if (!before.isEmpty()) {
-      update.compact(filesOf(before), filesOf(after));
-      files.removeAll(new HashSet<>(before));
-      files.addAll(after);
+      replace(files, new TableDraft.Rewritten(before, after));
     }
   }
 
-  private static List<TableFile> filesOf(List<FileSegment> segments) {
+  private void replace(List<FileSegment> files, TableDraft.Rewritten rewritten) {
+    update.compact(filesOf(rewritten.before()), filesOf(rewritten.after()));
+    Set<TableFile> gone = new HashSet<>(filesOf(rewritten.before()));
+    files.removeIf(file -> gone.contains(file.file()));
+    files.addAll(rewritten.after());
+  }
+
+  static List<TableFile> filesOf(List<FileSegment> segments) {
     return segments.stream().map(FileSegment::file).toList();
   }
 }

@@ -25,8 +25,6 @@ record TableContents(
   /** About as many rows can be loaded into Java in the time of one query. */
   private static final long ROWS_PER_QUERY = 10_000;
 
-  private static final long MOST_LOADED_BYTES = Runtime.getRuntime().maxMemory() / 4;
-
   static TableContents of(Table table, List<FileSegment> committed) {
     return new TableContents(table, committed, List.of(), NOTHING_REMOVED);
   }
@@ -140,32 +138,47 @@ record TableContents(
   }
 
   private @Nullable ResidentRows resident(Segment segment, ReadScopes scopes) {
+    segment.cache().use(scopes.budget().tick());
     ResidentRows resident = segment.resident(table.columns());
-    return resident == null && isWorthLoading() ? loadAll(segment, scopes) : resident;
+    return resident == null && isWorthLoading(scopes.budget()) && loadAll(scopes)
+        ? segment.resident(table.columns())
+        : resident;
   }
 
   /** Loading pays once it costs no more than the queries that were run for want of it. */
-  private boolean isWorthLoading() {
+  private boolean isWorthLoading(MemoryBudget budget) {
     long cost = 0;
     long misses = 0;
+    long bytes = 0;
     for (int i = 0; i < segmentCount(); i++) {
       Segment segment = segment(i);
       if (segment.resident(table.columns()) == null) {
         cost += ROWS_PER_QUERY / 4 + segment.rowCount();
         misses = Math.max(misses, segment.cache().countMiss());
+        bytes +=
+            Math.max(
+                segment.cache().knownBytes(),
+                MemoryBudget.estimate(segment.rowCount(), table.columns().size()));
+      } else {
+        bytes += segment.cache().byteCount();
       }
     }
-    return cost <= misses * ROWS_PER_QUERY
-        && RowBuffer.estimateBytes(rowCount(), table.columns().size()) <= MOST_LOADED_BYTES;
+    return cost <= misses * ROWS_PER_QUERY && budget.couldKeep(bytes);
   }
 
-  private ResidentRows loadAll(Segment wanted, ReadScopes scopes) {
-    ResidentRows rows = wanted.load(table.columns(), scopes);
+  private boolean loadAll(ReadScopes scopes) {
+    long room = scopes.budget().largestShare();
     for (int i = 0; i < segmentCount(); i++) {
-      if (segment(i).resident(table.columns()) == null) {
-        segment(i).load(table.columns(), scopes);
+      if (segment(i).resident(table.columns()) == null
+          && segment(i).load(table.columns(), room, scopes) == null) {
+        return false;
       }
+      room -= segment(i).cache().byteCount();
     }
-    return rows;
+    return true;
+  }
+
+  boolean hasDeleteFiles() {
+    return committed.stream().anyMatch(file -> file.file().hasDeletes());
   }
 }

@@ -24,8 +24,6 @@ final class TableDraft {
 
   private static final long MOST_FOLDED_ROWS = 1 << 18;
   private static final int LEAST_FOLDED_REMOVALS = 256;
-  private static final long MOST_BUFFER_BYTES =
-      Math.min(Runtime.getRuntime().maxMemory() / 8, 512L << 20);
 
   /**
    * The parts that are replaced rather than grown.
@@ -52,6 +50,7 @@ final class TableDraft {
 
   private final List<Removals> fileRemovals = new ArrayList<>();
   private Shape shape;
+  private @Nullable Rewritten rewritten;
   private @Nullable TableVersion base;
   private int nextNumber = FIRST_NUMBER;
   private int lastColumnId;
@@ -91,8 +90,24 @@ final class TableDraft {
     return new TableContents(shape.table(), files, shape.added(), shape.removed());
   }
 
+  /** Committed files, and new ones that hold the rows that they have left. */
+  record Rewritten(List<FileSegment> before, List<FileSegment> after) {}
+
+  /** Makes this the transaction's only change. */
+  void rewrite(Rewritten files) {
+    undo.add(() -> rewritten = null);
+    rewritten = files;
+  }
+
+  @Nullable Rewritten rewritten() {
+    return rewritten;
+  }
+
   boolean changesRows() {
-    return shape.start() != null || !shape.added().isEmpty() || shape.removed().size() > 0;
+    return rewritten != null
+        || shape.start() != null
+        || !shape.added().isEmpty()
+        || shape.removed().size() > 0;
   }
 
   private void reshape(Shape next) {
@@ -139,8 +154,7 @@ final class TableDraft {
       undoAppend = size -> undoAppend(buffer, size);
     }
     undo.add(undoAppend, (int) buffer.rowCount());
-    buffer.append(row);
-    if (buffer.byteCount() > MOST_BUFFER_BYTES) {
+    if (!buffer.append(row)) {
       buffer.seal(scopes.engine());
     }
   }
@@ -158,7 +172,7 @@ final class TableDraft {
       return isMostlyRemoved(last) ? sift(last) : last;
     }
     fold();
-    RowBuffer buffer = own(new RowBuffer(nextNumber++, columns));
+    RowBuffer buffer = own(new RowBuffer(nextNumber++, columns, scopes.budget()));
     replaceFrom(shape.added().size(), List.of(buffer));
     return buffer;
   }
@@ -169,7 +183,7 @@ final class TableDraft {
 
   /** Replaces the open buffer by one that has only its remaining rows. */
   private RowBuffer sift(RowBuffer last) {
-    RowBuffer sifted = own(new RowBuffer(nextNumber++, shape.table().columns()));
+    RowBuffer sifted = own(new RowBuffer(nextNumber++, shape.table().columns(), scopes.budget()));
     for (StoredRow row :
         Objects.requireNonNull(only(List.of(last)).resident(Long.MAX_VALUE, scopes)).list()) {
       sifted.append(row.values());
@@ -191,7 +205,8 @@ final class TableDraft {
       case BUFFER -> appendAll(rows);
       case RELATION -> {
         Relation held = engine.hold(rows);
-        yield add(List.of(own(RowBuffer.sealed(nextNumber++, table.columns(), held))));
+        yield add(
+            List.of(own(RowBuffer.sealed(nextNumber++, table.columns(), held, scopes.budget()))));
       }
       case FILES ->
           add(
@@ -250,7 +265,11 @@ final class TableDraft {
         Relation folded =
             scopes.engine().hold(only(added.subList(from, added.size())).read(scopes));
         replaceFrom(
-            from, List.of(own(RowBuffer.sealed(nextNumber++, shape.table().columns(), folded))));
+            from,
+            List.of(
+                own(
+                    RowBuffer.sealed(
+                        nextNumber++, shape.table().columns(), folded, scopes.budget()))));
       }
     }
   }

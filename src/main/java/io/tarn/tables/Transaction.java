@@ -166,6 +166,9 @@ public interface Transaction extends AutoCloseable {
   /** Makes a counter go on from a value that was inserted explicitly, if that lies ahead. */
   void advancePast(CatalogObject counter, long value);
 
+  /** What other holders of many rows, such as cursors, must keep to as well. */
+  MemoryBudget budget();
+
   /** The warehouse's journal with this transaction's changes, which are written by its commit. */
   Journal journal();
 

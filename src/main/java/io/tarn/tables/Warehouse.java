@@ -2,6 +2,7 @@ package io.tarn.tables;
 
 import io.tarn.catalog.Metastore;
 import io.tarn.catalog.StoredValues;
+import io.tarn.engine.Engine;
 import io.tarn.engine.EngineConnection;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.lake.Mounts;
@@ -27,6 +28,8 @@ public final class Warehouse implements AutoCloseable {
   private final StoredValues storedTallies;
   private final Journal journal;
   private final Locks locks = new Locks();
+  private final Compactor compactor = new Compactor(this);
+  private MemoryBudget budget = MemoryBudget.ofHeap();
   private final Map<Long, Tally> tallies = new ConcurrentHashMap<>();
   private final Map<Long, Lock> commitTurns = new ConcurrentHashMap<>();
   private final AtomicInteger temporaryIds = new AtomicInteger();
@@ -73,7 +76,25 @@ public final class Warehouse implements AutoCloseable {
 
   public Transaction connect(EngineConnection engine, int connectionId) {
     return new WarehouseTransaction(
-        this, new ReadScopes(engine, collector), locks.newOwner(connectionId));
+        this, new ReadScopes(engine, collector, budget), locks.newOwner(connectionId));
+  }
+
+  WarehouseTransaction connectItself(EngineConnection engine) {
+    return (WarehouseTransaction) connect(engine, 0);
+  }
+
+  /** Lets it compact tables in the background. */
+  public void compactWith(Engine engine) {
+    compactor.use(engine);
+  }
+
+  /** Replaces the budget, for the connections that are opened from now on. */
+  public void limitRows(MemoryBudget limit) {
+    budget = limit;
+  }
+
+  Compactor compactor() {
+    return compactor;
   }
 
   /** The journal as committed. A change made here is durable at once. */
@@ -144,6 +165,7 @@ public final class Warehouse implements AutoCloseable {
   @Override
   public void close() {
     try (metastore) {
+      compactor.close();
       housekeeping.close();
       List<Tally> ahead = tallies.values().stream().filter(Tally::isStoredAhead).toList();
       if (!ahead.isEmpty()) {

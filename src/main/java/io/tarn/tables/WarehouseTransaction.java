@@ -16,6 +16,7 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.TableFacts;
+import io.tarn.tables.iceberg.HistoryUpdate;
 import io.tarn.tables.iceberg.StoredColumn;
 import io.tarn.tables.iceberg.TableFile;
 import io.tarn.tables.iceberg.TableHistory;
@@ -175,7 +176,11 @@ final class WarehouseTransaction implements Transaction {
         scan.asOf() instanceof Expr.Constant asOf
             ? TableContents.of(scan.table(), filesOf(scan.table(), snapshot(scan.table(), asOf)))
             : contents(scan.table());
-    return contents.pruned(wanted).read(scan, scopes);
+    TableContents pruned = contents.pruned(wanted);
+    if (scan.asOf() == null && pruned.hasDeleteFiles()) {
+      warehouse.compactor().noteRead(scan.table().id());
+    }
+    return pruned.read(scan, scopes);
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -416,6 +421,41 @@ final class WarehouseTransaction implements Transaction {
       }
     }
     draft.startOver(filesOf(table, snapshotId), snapshotId);
+  }
+
+  /**
+   * Rewrites a table's files without their deleted rows, and commits. It locks the table only to
+   * commit, and returns false if the files are too large, or a writer has come between.
+   */
+  boolean compact(Table table, long mostBytes) {
+    TableVersion version = version(table);
+    List<FileSegment> before = Compaction.thinned(version.files(), mostBytes);
+    if (before == null || before.isEmpty()) {
+      return before != null;
+    }
+    version.checkWritable();
+    try (var _ = scopes.begin();
+        var _ = warehouse.beginWriting()) {
+      List<TableFile> after =
+          new HistoryUpdate(warehouse.locations(), table, version.history())
+              .writer(table, scopes.engine())
+              .write(TableContents.of(table, before).read(scopes));
+      warehouse.collector().noteLitter(table.id());
+      TableDraft draft = lock(table, LockMode.EXCLUSIVE, 0);
+      if (draft == null
+          || !TableCommit.filesOf(version(table).files())
+              .containsAll(TableCommit.filesOf(before))) {
+        return false;
+      }
+      draft.rewrite(new TableDraft.Rewritten(before, TableVersion.segments(after)));
+      commit();
+      return true;
+    }
+  }
+
+  @Override
+  public MemoryBudget budget() {
+    return scopes.budget();
   }
 
   @Override

@@ -47,6 +47,10 @@ final class Site implements AutoCloseable {
     this.reader = engine.connect();
   }
 
+  Engine engine() {
+    return engine;
+  }
+
   Warehouse warehouse() {
     return warehouse;
   }
