@@ -1,0 +1,49 @@
+package io.tarn.ir.schema;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.tarn.ir.type.Type;
+import java.util.function.UnaryOperator;
+/** What one of PostgreSQL's named types is made of. */
+public sealed interface TypeShape {
+  /** An enum. */
+  record Labels(List<String> labels) implements TypeShape {}
+
+  record Composite(List<Type.Field> fields) implements TypeShape {}
+
+  /**
+   * A type whose values are those of another that pass its checks.
+   *
+   * @param parent the id of the domain on which it is based; 0 if it is based on another kind of type
+   * @param fallback the default of its columns
+   */
+  record Domain(Type base, long parent, boolean nullable, @Nullable Code fallback, List<Check> checks)
+      implements TypeShape {
+    public Domain withChecks(List<Check> newChecks) {
+      return new Domain(base, parent, nullable, fallback, List.copyOf(newChecks));
+    }
+  }
+
+  /** A condition on VALUE. */
+  record Check(String name, Code condition) {}
+
+  /** The types that it is made of. */
+  default List<Type> parts() {
+    return switch (this) {
+      case Labels _ -> List.of();
+      case Composite(List<Type.Field> fields) -> fields.stream().map(Type.Field::type).toList();
+      case Domain domain -> List.of(domain.base());
+    };
+  }
+
+  /** The same shape, made of other types. */
+  default TypeShape mapped(UnaryOperator<Type> change) {
+    return switch (this) {
+      case Labels _ -> this;
+      case Composite(List<Type.Field> fields) ->
+          new Composite(fields.stream().map(field -> new Type.Field(field.name(), change.apply(field.type()))).toList());
+      case Domain(var base, var parent, var nullable, var fallback, var checks) ->
+          new Domain(change.apply(base), parent, nullable, fallback, checks);
+    };
+  }
+}
