@@ -1,6 +1,7 @@
 package io.tarn.analysis;
 
 import com.google.common.primitives.Ints;
+import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
@@ -33,6 +34,10 @@ public final class TypeNames {
       }
       if (name.name().equals("array") && context.has(Language.Trait.ROWS_ARE_VALUES)) {
         Type element = resolve(context, name.members().getFirst().type(), use);
+        if (Domains.isConstrained(
+            context, Domains.named(context, name.members().getFirst().type()))) {
+          throw GeneralError.UNSUPPORTED.error("an array of a domain that has constraints");
+        }
         return element instanceof Type.Array ? element : new Type.Array(element);
       }
       if (!name.members().isEmpty()) {
@@ -49,12 +54,24 @@ public final class TypeNames {
 
   /** The user's type of this name, if there is one. */
   public static @Nullable UserType userType(Context context, TypeName name) {
-    List<String> parts = Stream.concat(name.qualifier().stream(), Stream.of(name.name())).toList();
-    return (UserType) context.names().find(new Name(parts, name.position()), Namespace.TYPE);
+    return (UserType) context.names().find(nameOf(name), Namespace.TYPE);
+  }
+
+  private static Name nameOf(TypeName name) {
+    return new Name(
+        Stream.concat(name.qualifier().stream(), Stream.of(name.name())).toList(), name.position());
   }
 
   private static Type alias(Context context, TypeName name) {
     UserType type = userType(context, name);
+    if (type != null && type.type() instanceof Type shaped) {
+      return shaped;
+    }
+    if (type == null
+        && context.has(Language.Trait.ROWS_ARE_VALUES)
+        && context.names().object(nameOf(name)) instanceof Table table) {
+      return rowOf(table);
+    }
     if (type == null || !(Definitions.of(type, type.code()) instanceof Ddl.CreateAliasType alias)) {
       throw NameError.UNKNOWN_TYPE.error(name.name());
     }

@@ -89,7 +89,9 @@ final class ColumnDefinitions {
             TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION), written.collation());
     UserType alias = UserTypes.aliasNamed(context, name);
     Ddl.CreateAliasType definition =
-        alias == null ? null : (Ddl.CreateAliasType) Definitions.of(alias, alias.code());
+        alias == null || alias.shape() != null
+            ? null
+            : (Ddl.CreateAliasType) Definitions.of(alias, alias.code());
     Counter counter =
         written.identity() == null ? null : counter(written.name(), type, written.identity());
     if (counter != null && Objects.equals(written.nullable(), true)) {

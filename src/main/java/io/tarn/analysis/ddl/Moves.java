@@ -182,7 +182,7 @@ public final class Moves {
       case RoutinePackage moved ->
           new RoutinePackage(identity, moved.specification(), moved.body());
       case Synonym synonym -> new Synonym(identity, synonym.target());
-      case UserType type -> new UserType(identity, type.isTable(), type.code());
+      case UserType type -> new UserType(identity, type.isTable(), type.code(), type.shape());
     };
   }
 }

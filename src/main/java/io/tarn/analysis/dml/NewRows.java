@@ -161,9 +161,12 @@ final class NewRows {
     if (destination.instead().isEmpty()) {
       for (int place = 0; place < row.size(); place++) {
         TableColumn column = destination.column(place);
+        if (changed.contains(row.get(place))) {
+          values.set(place, code.inDomain(column, row.get(place)));
+        }
         if (!failsByRow && !column.nullable() && changed.contains(row.get(place))) {
           Expr failure = constraints.nullFailure(Expr.string(column.name()), column.type());
-          values.set(place, new Expr.Coalesce(List.of(row.get(place), failure), column.type()));
+          values.set(place, new Expr.Coalesce(List.of(values.get(place), failure), column.type()));
         }
       }
       values.set(values.size() - 1, guarded(values.getLast(), row, changed, isNew));

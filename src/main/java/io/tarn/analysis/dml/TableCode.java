@@ -3,6 +3,7 @@ package io.tarn.analysis.dml;
 import com.google.common.collect.MapMaker;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.RowFunctions;
@@ -82,7 +83,17 @@ public final class TableCode {
             .convert(value(fallback.value()), column.type(), TypeRules.Conversion.STORE);
       }
     }
+    if (Domains.fallback(context, column.aliasType()) instanceof Code fallback) {
+      return binder(fallback.dialect(), List.of())
+          .with(rowFunctions)
+          .convert(value(fallback), column.type(), TypeRules.Conversion.STORE);
+    }
     return Expr.nullOf(column.type());
+  }
+
+  /** Holds a value to the domain with which its column was declared, if any. */
+  Expr inDomain(TableColumn column, Expr value) {
+    return Domains.checked(context, column.aliasType(), value);
   }
 
   public Expr computed(Code code, Type type, List<Column> row) {

@@ -5,72 +5,27 @@ import io.tarn.ir.error.ValueError;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.Type;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The built-in types by the names that declarations give them. */
+/** The built-in types by their names in pg_type, into which the parser turns keywords. */
 final class PostgresTypeNames {
   private static final int LONGEST_TEXT = 10_485_760;
   private static final int MOST_DIGITS = 1000;
-  private static final int REAL_BITS = 24;
-  private static final int DOUBLE_BITS = 53;
   private static final int FULL_TIME_SCALE = 6;
 
   private PostgresTypeNames() {}
 
   static @Nullable Type type(String name, List<Integer> arguments) {
-    if (name.endsWith("[]")) {
-      Type element = type(name.substring(0, name.length() - 2), arguments);
-      return element == null || element instanceof Type.Array ? element : new Type.Array(element);
-    }
     if (name.startsWith("_") && PostgresType.named(name.substring(1)) != null) {
-      return type(name.substring(1) + "[]", arguments);
+      return new Type.Array(Objects.requireNonNull(type(name.substring(1), arguments)));
     }
-    if (name.equals("float") && !arguments.isEmpty()) {
-      return within(
-                  arguments.getFirst(),
-                  DOUBLE_BITS,
-                  "precision for type float must be between 1 and 53 bits")
-              <= REAL_BITS
-          ? Type.Simple.REAL
-          : Type.Simple.DOUBLE;
-    }
-    PostgresType type = PostgresType.named(catalogName(name));
+    PostgresType type = PostgresType.named(name);
     if (type == null) {
       refuseKnown(name);
       return null;
     }
-    if (arguments.isEmpty()) {
-      return type == PostgresType.BPCHAR && !name.equals("bpchar")
-          ? Type.BLANK_PADDED.withLength(1)
-          : type.type();
-    }
-    return modified(type, arguments);
-  }
-
-  private static String catalogName(String name) {
-    return switch (name) {
-      case "smallint" -> "int2";
-      case "int", "integer" -> "int4";
-      case "bigint" -> "int8";
-      case "real" -> "float4";
-      case "float", "double precision" -> "float8";
-      case "decimal", "dec" -> "numeric";
-      case "boolean" -> "bool";
-      case "char", "character", "nchar", "national char", "national character" -> "bpchar";
-      case "character varying",
-          "char varying",
-          "nchar varying",
-          "national char varying",
-          "national character varying" ->
-          "varchar";
-      case "\"char\"" -> "char";
-      case "\"any\"" -> "any";
-      case "time without time zone" -> "time";
-      case "time with time zone" -> "timetz";
-      case "timestamp without time zone" -> "timestamp";
-      case "timestamp with time zone" -> "timestamptz";
-      default -> name;
-    };
+    return arguments.isEmpty() ? type.type() : modified(type, arguments);
   }
 
   private static Type modified(PostgresType type, List<Integer> arguments) {
@@ -87,12 +42,6 @@ final class PostgresTypeNames {
       case TIMETZ -> new Type.TimeWithOffset(scale);
       case TIMESTAMP -> new Type.Timestamp(scale);
       case TIMESTAMPTZ -> new Type.Instant(scale);
-      case INTERVAL -> {
-        if (scale < FULL_TIME_SCALE) {
-          throw GeneralError.UNSUPPORTED.error("the type interval with a precision");
-        }
-        yield type.type();
-      }
       default -> throw ValueError.MODIFIER_NOT_ALLOWED.error(type.catalogName());
     };
   }
@@ -127,7 +76,6 @@ final class PostgresTypeNames {
     switch (name) {
       case "money",
           "bit",
-          "bit varying",
           "varbit",
           "inet",
           "cidr",

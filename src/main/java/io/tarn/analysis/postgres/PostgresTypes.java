@@ -100,7 +100,9 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public @Nullable Type type(String name, List<Integer> arguments, TypeUse use) {
-    return PostgresTypeNames.type(name, arguments);
+    return IntervalNames.isQualified(name, arguments)
+        ? IntervalNames.type(name, arguments, use)
+        : PostgresTypeNames.type(name, arguments);
   }
 
   @Override
@@ -150,6 +152,14 @@ public final class PostgresTypes implements TypeRules {
   @Override
   public Expr convert(Expr value, Type target, Conversion conversion, Expr style) {
     throw GeneralError.UNSUPPORTED.error("a cast with a style");
+  }
+
+  @Override
+  public Expr cast(
+      Expr value, Type target, String name, List<String> arguments, Conversion conversion) {
+    return target == Type.Simple.INTERVAL && IntervalNames.isQualified(name, arguments)
+        ? IntervalNames.cast(this, value, name, arguments.stream().map(Integer::valueOf).toList())
+        : convert(value, target, conversion);
   }
 
   @Override

@@ -242,7 +242,8 @@ public final class ExpressionBinder {
       case Expression.Exists(var query, _) -> predicates.exists(query);
       case Expression.Subquery(var query, _) -> scalar(query);
       case Expression.Case choice -> choice(choice);
-      case Expression.Cast cast -> cast(cast);
+      case Expression.Cast cast ->
+          Domains.checked(context, Domains.named(context, cast.type()), cast(cast));
       case Expression.Collate(var operand, var collation, _) ->
           rules.collate(bind(operand), collation);
       case Expression.Call call
@@ -394,7 +395,7 @@ public final class ExpressionBinder {
     }
     Expr operand = bind(cast.operand());
     return cast.style() == null
-        ? rules.convert(operand, type, conversion)
+        ? rules.cast(operand, type, cast.type().name(), cast.type().arguments(), conversion)
         : rules.convert(operand, type, conversion, bind(cast.style()));
   }
 

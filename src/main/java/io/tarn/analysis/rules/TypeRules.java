@@ -79,6 +79,14 @@ public interface TypeRules {
   /** The result has exactly the target type. */
   Expr convert(Expr value, Type target, Conversion conversion);
 
+  /**
+   * A cast to a type whose name, as written, may say more than the type does: {@code interval day}.
+   */
+  default Expr cast(
+      Expr value, Type target, String name, List<String> arguments, Conversion conversion) {
+    return convert(value, target, conversion);
+  }
+
   /** A cast with T-SQL's style number. */
   Expr convert(Expr value, Type target, Conversion conversion, Expr style);
 

@@ -9,6 +9,12 @@ public enum ValueError implements Condition {
   HEX_DIGIT("22023", "invalid hexadecimal digit: \"{0}\""),
   HEX_LENGTH("22023", "invalid hexadecimal data: odd number of digits"),
   ENUM_INPUT("22P02", "invalid input value for enum {0}: \"{1}\""),
+  BAD_LABEL("42602", "invalid enum label \"{0}\""),
+  DOMAIN_NULL("23502", "domain {0} does not allow null values"),
+  DOMAIN_CHECK("23514", "value for domain {0} violates check constraint \"{1}\""),
+  DOMAIN_HAS_NULLS("23502", "column \"{0}\" of table \"{1}\" contains null values"),
+  DOMAIN_HAS_OFFENDERS(
+      "23514", "column \"{0}\" of table \"{1}\" contains values that violate the new constraint"),
   TYPE_RANGE("22003", "{0} out of range"),
   FLOAT_RANGE("22003", "value out of range: {0}"),
   OPERAND_RANGE("22003", "input is out of range"),

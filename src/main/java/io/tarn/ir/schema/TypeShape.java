@@ -1,9 +1,10 @@
 package io.tarn.ir.schema;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.tarn.ir.type.Type;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** What one of PostgreSQL's named types is made of. */
 public sealed interface TypeShape {
   /** An enum. */
@@ -14,10 +15,12 @@ public sealed interface TypeShape {
   /**
    * A type whose values are those of another that pass its checks.
    *
-   * @param parent the id of the domain on which it is based; 0 if it is based on another kind of type
+   * @param parent the id of the domain on which it is based; 0 if it is based on another kind of
+   *     type
    * @param fallback the default of its columns
    */
-  record Domain(Type base, long parent, boolean nullable, @Nullable Code fallback, List<Check> checks)
+  record Domain(
+      Type base, long parent, boolean nullable, @Nullable Code fallback, List<Check> checks)
       implements TypeShape {
     public Domain withChecks(List<Check> newChecks) {
       return new Domain(base, parent, nullable, fallback, List.copyOf(newChecks));
@@ -41,7 +44,10 @@ public sealed interface TypeShape {
     return switch (this) {
       case Labels _ -> this;
       case Composite(List<Type.Field> fields) ->
-          new Composite(fields.stream().map(field -> new Type.Field(field.name(), change.apply(field.type()))).toList());
+          new Composite(
+              fields.stream()
+                  .map(field -> new Type.Field(field.name(), change.apply(field.type())))
+                  .toList());
       case Domain(var base, var parent, var nullable, var fallback, var checks) ->
           new Domain(change.apply(base), parent, nullable, fallback, checks);
     };

@@ -1,14 +1,16 @@
 package io.tarn.ir.schema;
 
+import io.tarn.ir.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tarn.ir.type.Type;
+
 /**
  * A named type. Its code is the whole CREATE statement.
  *
  * @param shape what one of PostgreSQL's types is now; null for T-SQL's, which their code describes
  */
-public record UserType(Identity identity, boolean isTable, Code code, @Nullable TypeShape shape) implements CatalogObject {
+public record UserType(Identity identity, boolean isTable, Code code, @Nullable TypeShape shape)
+    implements CatalogObject {
   public UserType(Identity identity, boolean isTable, Code code) {
     this(identity, isTable, code, null);
   }
@@ -39,7 +41,8 @@ public record UserType(Identity identity, boolean isTable, Code code, @Nullable 
       case Type.Enumeration enumeration -> enumeration.name().id() == id;
       case Type.Array(Type element) -> isUsedBy(id, element);
       case Type.Row(List<Type.Field> fields, Type.Named name) ->
-          (name != null && name.id() == id) || fields.stream().anyMatch(field -> isUsedBy(id, field.type()));
+          (name != null && name.id() == id)
+              || fields.stream().anyMatch(field -> isUsedBy(id, field.type()));
       default -> false;
     };
   }

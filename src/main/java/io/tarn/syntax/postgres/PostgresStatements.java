@@ -25,6 +25,9 @@ final class PostgresStatements {
       return new ExplainGrammar(grammar).explain(this::statement);
     }
 
+    if (new TypeStatements(grammar).statement() instanceof Statement onType) {
+      return onType;
+    }
     if (new RelationStatements(grammar).statement() instanceof Statement definition) {
       return definition;
     }

@@ -82,7 +82,11 @@ final class TableElements {
   /** Reads a column, which comes first among the elements, and all that is written on it. */
   List<TableElement> column() {
     Position position = tokens.position();
-    String name = tokens.identifier();
+    return column(tokens.identifier(), position);
+  }
+
+  /** Reads what follows a column's name. */
+  List<TableElement> column(String name, Position position) {
     return columnClauses(name, new TableElement.Column(name, grammar.type(), null, position));
   }
 

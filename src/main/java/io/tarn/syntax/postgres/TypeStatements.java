@@ -1,18 +1,19 @@
 package io.tarn.syntax.postgres;
 
-import io.tarn.syntax.tree.Alteration;
-import io.tarn.syntax.grammar.Grammar;
-import java.util.List;
-import io.tarn.syntax.tree.Name;
-import org.jspecify.annotations.Nullable;
 import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.tree.Alteration;
+import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
-import java.util.Set;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
-import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.TypeCommand;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** CREATE, ALTER, DROP and COMMENT ON of types and domains. */
 final class TypeStatements {
   private final Grammar grammar;
@@ -29,7 +30,8 @@ final class TypeStatements {
   @Nullable Statement statement() {
     int at = tokens.at("comment", "on") ? 2 : 1;
     boolean domain = tokens.peek(at).is("domain");
-    if (!(domain || tokens.peek(at).is("type")) || !(at == 2 || tokens.atAny(Set.of("create", "alter", "drop")))) {
+    if (!(domain || tokens.peek(at).is("type"))
+        || !(at == 2 || tokens.atAny(Set.of("create", "alter", "drop")))) {
       return null;
     }
     String verb = tokens.word();
@@ -37,7 +39,12 @@ final class TypeStatements {
     tokens.next();
     if (verb.equals("drop")) {
       boolean ifExists = tokens.accept("if", "exists");
-      return new PostgresDdl.DropTypes(tokens.list(tokens::name), domain, ifExists, RelationStatements.cascade(tokens), position);
+      return new PostgresDdl.DropTypes(
+          tokens.list(tokens::name),
+          domain,
+          ifExists,
+          RelationStatements.cascade(tokens),
+          position);
     }
     Name name = tokens.name();
     if (verb.equals("create") && !domain && !tokens.at("as", "enum") && !tokens.at("as", "(")) {
@@ -46,7 +53,11 @@ final class TypeStatements {
     List<TypeCommand> commands =
         switch (verb) {
           case "create" -> List.of(domain ? domain() : type());
-          case "alter" -> tokens.list(() -> move() instanceof Alteration move ? new TypeCommand.Move(move) : domain ? domainChange() : typeChange());
+          case "alter" ->
+              tokens.list(() ->
+                  move() instanceof Alteration move
+                      ? new TypeCommand.Move(move)
+                      : domain ? domainChange() : typeChange());
           default -> List.of(comment());
         };
     return new PostgresDdl.OnType(name, domain, commands, tokens.textFrom(position), position);
@@ -71,7 +82,8 @@ final class TypeStatements {
 
   private TableElement.Column attribute(String name) {
     Position start = tokens.position();
-    return new TableElement.Column(name, grammar.type(), tokens.accept("collate") ? tokens.name().last() : null, start);
+    return new TableElement.Column(
+        name, grammar.type(), tokens.accept("collate") ? tokens.name().last() : null, start);
   }
 
   private @Nullable Alteration move() {
@@ -80,7 +92,9 @@ final class TypeStatements {
     } else if (tokens.accept("set", "schema")) {
       return new Alteration.SetSchema(tokens.identifier());
     }
-    return tokens.accept("owner", "to") ? new Alteration.SetOwner(tokens.atName() ? tokens.identifier() : tokens.word()) : null;
+    return tokens.accept("owner", "to")
+        ? new Alteration.SetOwner(tokens.atName() ? tokens.identifier() : tokens.word())
+        : null;
   }
 
   private TypeCommand typeChange() {
@@ -88,7 +102,8 @@ final class TypeStatements {
       boolean ifNotExists = tokens.accept("if", "not", "exists");
       String label = tokens.string();
       boolean before = tokens.at("before");
-      return new TypeCommand.AddLabel(label, ifNotExists, tokens.acceptAny("before", "after") ? tokens.string() : null, before);
+      return new TypeCommand.AddLabel(
+          label, ifNotExists, tokens.acceptAny("before", "after") ? tokens.string() : null, before);
     }
     if (tokens.accept("rename", "value")) {
       String label = tokens.string();
@@ -111,7 +126,8 @@ final class TypeStatements {
         tokens.expect("type");
         yield new TypeCommand.RetypeAttribute(attribute(name));
       }
-      default -> new TypeCommand.RenameAttribute(name, verb.equals("drop") ? null : newName(), ifExists);
+      default ->
+          new TypeCommand.RenameAttribute(name, verb.equals("drop") ? null : newName(), ifExists);
     };
   }
 

@@ -140,4 +140,13 @@ public sealed interface PostgresDdl extends Statement {
   /** No names means ALL. */
   record SetConstraints(List<Name> names, boolean deferred, Position position)
       implements PostgresDdl {}
+
+  /** CREATE, ALTER or COMMENT ON, of a type or a domain. */
+  record OnType(
+      Name name, boolean domain, List<TypeCommand> commands, String text, Position position)
+      implements PostgresDdl {}
+
+  record DropTypes(
+      List<Name> names, boolean domain, boolean ifExists, boolean cascade, Position position)
+      implements PostgresDdl {}
 }

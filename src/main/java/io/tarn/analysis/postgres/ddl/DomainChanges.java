@@ -1,37 +1,38 @@
 package io.tarn.analysis.postgres.ddl;
 
-import java.util.ArrayList;
-import io.tarn.ir.schema.Code;
-import io.tarn.ir.plan.Column;
-import io.tarn.analysis.dml.ColumnValues;
-import io.tarn.ir.program.Command;
-import io.tarn.ir.error.Condition;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
-import io.tarn.ir.program.DefinitionCommand;
-import io.tarn.ir.Dialect;
+import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.query.Domains;
-import io.tarn.ir.plan.Expr;
 import io.tarn.analysis.query.ExpressionBinder;
-import java.util.List;
-import io.tarn.ir.schema.Namespace;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import io.tarn.ir.plan.Plan;
-import io.tarn.ir.error.RelationError;
 import io.tarn.analysis.query.Scope;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Condition;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
-import io.tarn.syntax.tree.StoredExpression;
-import java.util.stream.Stream;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
-import io.tarn.syntax.tree.TableElement;
-import io.tarn.syntax.tree.TypeCommand;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
-import io.tarn.ir.error.ValueError;
+import io.tarn.syntax.tree.StoredExpression;
+import io.tarn.syntax.tree.TableElement;
+import io.tarn.syntax.tree.TypeCommand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Gives a domain its default and its constraints, and holds the rows that have it to new ones. */
 final class DomainChanges {
   private final Context context;
@@ -48,7 +49,8 @@ final class DomainChanges {
   static TypeShape base(Context context, TableElement.Column written) {
     TableColumn column = Elements.declared(context, 0, written);
     long parent = Domains.named(context, written.type());
-    return new TypeShape.Domain(column.type(), parent, true, Domains.fallback(context, parent), List.of());
+    return new TypeShape.Domain(
+        column.type(), parent, true, Domains.fallback(context, parent), List.of());
   }
 
   static UserType withElements(Context context, UserType bare, List<TableElement> elements) {
@@ -60,8 +62,12 @@ final class DomainChanges {
             case TableElement.Column _ -> type;
             case TableElement.Nullability(_, boolean nullable, _) -> changes.withNullable(nullable);
             case TableElement.Default(_, StoredExpression value, _) -> changes.withDefault(value);
-            case TableElement.Check check -> changes.with(changes.check(check.name(), check.test()));
-            default -> throw RelationError.MALFORMED_STATEMENT.error("only NOT NULL and CHECK constraints are possible for domains").at(element.position());
+            case TableElement.Check check ->
+                changes.with(changes.check(check.name(), check.test()));
+            default ->
+                throw RelationError.MALFORMED_STATEMENT
+                    .error("only NOT NULL and CHECK constraints are possible for domains")
+                    .at(element.position());
           };
     }
     return type;
@@ -71,19 +77,24 @@ final class DomainChanges {
     return switch (command) {
       case TypeCommand.SetDefault(StoredExpression value) -> Command.Define.put(withDefault(value));
       case TypeCommand.SetNullable(boolean nullable) ->
-          nullable ? Command.Define.put(withNullable(true)) : verified(withNullable(false), Expr.IsNull::new, ValueError.DOMAIN_HAS_NULLS);
+          nullable
+              ? Command.Define.put(withNullable(true))
+              : verified(withNullable(false), Expr.IsNull::new, ValueError.DOMAIN_HAS_NULLS);
       case TypeCommand.AddCheck(String name, StoredExpression test, boolean validates) -> {
         TypeShape.Check check = check(name, test);
         yield validates ? verified(with(check), check) : Command.Define.put(with(check));
       }
-      case TypeCommand.Validate(String name) -> verified(type, find(name).orElseThrow(() -> missing(name)));
+      case TypeCommand.Validate(String name) ->
+          verified(type, find(name).orElseThrow(() -> missing(name)));
       case TypeCommand.RenameCheck rename -> rename(rename);
       default -> throw new IllegalArgumentException("not a change to a domain: " + command);
     };
   }
 
   private UserType withNullable(boolean nullable) {
-    return type.with(new TypeShape.Domain(domain.base(), domain.parent(), nullable, domain.fallback(), domain.checks()));
+    return type.with(
+        new TypeShape.Domain(
+            domain.base(), domain.parent(), nullable, domain.fallback(), domain.checks()));
   }
 
   private UserType withDefault(@Nullable StoredExpression value) {
@@ -91,19 +102,29 @@ final class DomainChanges {
     if (value != null) {
       Keys.refuseSubqueries(value.expression(), "DEFAULT expression");
       Expr bound = new ExpressionBinder(context, Scope.EMPTY).bind(value.expression());
-      ColumnValues.fit(context, bound, TableColumn.plain(0, type.name(), domain.base(), ""), "default expression");
+      ColumnValues.fit(
+          context,
+          bound,
+          TableColumn.plain(0, type.name(), domain.base(), ""),
+          "default expression");
       code = new Code(Dialect.POSTGRES, value.text());
     }
-    return type.with(new TypeShape.Domain(domain.base(), domain.parent(), domain.nullable(), code, domain.checks()));
+    return type.with(
+        new TypeShape.Domain(
+            domain.base(), domain.parent(), domain.nullable(), code, domain.checks()));
   }
 
   private UserType with(TypeShape.Check check) {
-    return type.with(domain.withChecks(Stream.concat(domain.checks().stream(), Stream.of(check)).toList()));
+    return type.with(
+        domain.withChecks(Stream.concat(domain.checks().stream(), Stream.of(check)).toList()));
   }
 
   private TypeShape.Check check(@Nullable String written, StoredExpression test) {
     Keys.refuseSubqueries(test.expression(), "check constraint");
-    String name = written == null ? Relations.madeUp(type.name(), "", "check", taken -> find(taken).isPresent()) : free(written);
+    String name =
+        written == null
+            ? Relations.madeUp(type.name(), "", "check", taken -> find(taken).isPresent())
+            : free(written);
     TypeShape.Check check = new TypeShape.Check(name, new Code(Dialect.POSTGRES, test.text()));
     Domains.broken(context, type, check, Column.fresh("", domain.base()));
     return check;
@@ -111,7 +132,8 @@ final class DomainChanges {
 
   private String free(String name) {
     if (find(name).isPresent()) {
-      throw RelationError.MEMBER_TAKEN.error("constraint \"" + name + "\" for domain \"" + type.name() + "\"");
+      throw RelationError.MEMBER_TAKEN.error(
+          "constraint \"" + name + "\" for domain \"" + type.name() + "\"");
     }
     return name;
   }
@@ -137,19 +159,31 @@ final class DomainChanges {
   }
 
   private Command verified(UserType changed, TypeShape.Check check) {
-    return verified(changed, value -> Domains.broken(context, type, check, value), ValueError.DOMAIN_HAS_OFFENDERS);
+    return verified(
+        changed,
+        value -> Domains.broken(context, type, check, value),
+        ValueError.DOMAIN_HAS_OFFENDERS);
   }
 
   /** Each table is put back as it is, which locks it, before its rows are read. */
   private Command verified(UserType changed, UnaryOperator<Expr> offends, Condition error) {
     List<Command> steps = new ArrayList<>(List.of(Command.Define.put(changed)));
-    for (Table table : new TypeUsers(context).all(Table.class, Namespace.OBJECT).filter(each -> !each.isPartitioned()).toList()) {
+    for (Table table :
+        new TypeUsers(context)
+            .all(Table.class, Namespace.OBJECT)
+            .filter(each -> !each.isPartitioned())
+            .toList()) {
       Plan.Scan scan = Plan.Scan.of(table);
       for (TableColumn column : table.columns()) {
-        if (Domains.chain(context, column.aliasType()).stream().anyMatch(each -> each.id() == type.id())) {
-          Plan offenders = new Plan.Filter(scan, offends.apply(scan.values().get(table.columns().indexOf(column))));
+        if (Domains.chain(context, column.aliasType()).stream()
+            .anyMatch(each -> each.id() == type.id())) {
+          Plan offenders =
+              new Plan.Filter(
+                  scan, offends.apply(scan.values().get(table.columns().indexOf(column))));
           steps.add(Command.Define.put(table));
-          steps.add(new DefinitionCommand.Verify(offenders, () -> error.error(column.name(), table.name())));
+          steps.add(
+              new DefinitionCommand.Verify(
+                  offenders, () -> error.error(column.name(), table.name())));
         }
       }
     }

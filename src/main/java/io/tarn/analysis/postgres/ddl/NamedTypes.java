@@ -1,40 +1,40 @@
 package io.tarn.analysis.postgres.ddl;
 
-import io.tarn.syntax.tree.Alteration;
-import java.util.ArrayList;
+import com.google.common.base.Utf8;
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Names;
+import io.tarn.analysis.ddl.Defining;
+import io.tarn.analysis.ddl.Moves;
+import io.tarn.analysis.ddl.Notes;
+import io.tarn.analysis.query.Domains;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.RelationError;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
-import io.tarn.ir.program.Command;
-import java.util.function.Consumer;
-import io.tarn.analysis.Context;
-import io.tarn.analysis.ddl.Defining;
-import io.tarn.ir.Dialect;
-import io.tarn.analysis.query.Domains;
-import io.tarn.ir.error.GeneralError;
-import java.util.HashSet;
 import io.tarn.ir.schema.Identity;
-import java.util.List;
-import io.tarn.analysis.ddl.Moves;
-import io.tarn.syntax.tree.Name;
-import io.tarn.analysis.Names;
 import io.tarn.ir.schema.Namespace;
-import io.tarn.analysis.ddl.Notes;
-import java.util.Objects;
-import io.tarn.syntax.tree.PostgresDdl;
-import io.tarn.ir.error.RelationError;
-import java.util.Set;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
-import io.tarn.syntax.tree.TableElement;
-import io.tarn.ir.type.Type;
-import io.tarn.syntax.tree.TypeCommand;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
-import io.tarn.ir.error.ValueError;
 import io.tarn.ir.schema.View;
-import com.google.common.base.Utf8;
-import java.util.function.UnaryOperator;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Alteration;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.TableElement;
+import io.tarn.syntax.tree.TypeCommand;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
 /** Creates, changes and drops enums, composite types and domains. */
 final class NamedTypes {
   private static final int LONGEST_LABEL = 63;
@@ -51,8 +51,10 @@ final class NamedTypes {
     TypeShape shape =
         switch (statement.commands().getFirst()) {
           case TypeCommand.CreateEnum(List<String> labels) -> labels(labels);
-          case TypeCommand.CreateComposite(var attributes) -> composite(attributes.stream().map(each -> field(context, each)).toList());
-          case TypeCommand.CreateDomain(var elements) -> DomainChanges.base(context, (TableElement.Column) elements.getFirst());
+          case TypeCommand.CreateComposite(var attributes) ->
+              composite(attributes.stream().map(each -> field(context, each)).toList());
+          case TypeCommand.CreateDomain(var elements) ->
+              DomainChanges.base(context, (TableElement.Column) elements.getFirst());
           default -> null;
         };
     if (shape != null) {
@@ -61,7 +63,12 @@ final class NamedTypes {
     long id = require(context, statement.name(), statement.domain()).id();
     return new Command.Steps(
         statement.commands().stream()
-            .map(command -> context.defer(later -> new NamedTypes(later, (UserType) Objects.requireNonNull(Defining.catalog(later).byId(id))).apply(command)))
+            .map(command ->
+                context.defer(later ->
+                    new NamedTypes(
+                            later,
+                            (UserType) Objects.requireNonNull(Defining.catalog(later).byId(id)))
+                        .apply(command)))
             .toList());
   }
 
@@ -87,7 +94,8 @@ final class NamedTypes {
     long schema = context.names().schemaFor(name).id();
     requireFree(context, schema, name.last());
     Identity identity = Identity.of(context.uncached().newObjectId(false), schema, name.last());
-    UserType type = new UserType(identity, false, new Code(Dialect.POSTGRES, statement.text()), shape);
+    UserType type =
+        new UserType(identity, false, new Code(Dialect.POSTGRES, statement.text()), shape);
     return Command.Define.put(
         statement.commands().getFirst() instanceof TypeCommand.CreateDomain(var elements)
             ? DomainChanges.withElements(context, type, elements)
@@ -97,7 +105,9 @@ final class NamedTypes {
   /** A table or a view has a type of its own name. */
   private static void requireFree(Context context, long schema, String name) {
     CatalogObject relation = context.names().find(schema, Namespace.OBJECT, name);
-    if (context.names().find(schema, Namespace.TYPE, name) != null || relation instanceof Table || relation instanceof View) {
+    if (context.names().find(schema, Namespace.TYPE, name) != null
+        || relation instanceof Table
+        || relation instanceof View) {
       throw RelationError.MEMBER_TAKEN.error("type \"" + name + "\"");
     }
   }
@@ -120,12 +130,15 @@ final class NamedTypes {
     return switch (command) {
       case TypeCommand.Comment(String text) -> Upkeep.noting(type, Notes.COMMENT, text);
       case TypeCommand.Move(Alteration.Rename(String name)) -> move(type.parent(), name);
-      case TypeCommand.Move(Alteration.SetSchema(String schema)) -> move(Containers.requireSchema(context, schema).id(), type.name());
+      case TypeCommand.Move(Alteration.SetSchema(String schema)) ->
+          move(Containers.requireSchema(context, schema).id(), type.name());
       case TypeCommand.Move(Alteration other) -> ObjectChanges.apply(context, type, other, false);
       case TypeCommand.AddLabel add -> add(add);
       case TypeCommand.RenameLabel(String label, String newLabel) -> rename(label, newLabel);
-      case TypeCommand.AddAttribute(var attribute) -> reshape(fields -> fields.add(field(context, attribute)));
-      case TypeCommand.RetypeAttribute(var attribute) -> reshape(fields -> fields.set(placeOf(attribute.name()), field(context, attribute)));
+      case TypeCommand.AddAttribute(var attribute) ->
+          reshape(fields -> fields.add(field(context, attribute)));
+      case TypeCommand.RetypeAttribute(var attribute) ->
+          reshape(fields -> fields.set(placeOf(attribute.name()), field(context, attribute)));
       case TypeCommand.RenameAttribute rename -> rename(rename);
       default -> new DomainChanges(context, type).apply(command);
     };
@@ -135,14 +148,17 @@ final class NamedTypes {
     if (schema != type.parent() || !name.equals(type.name())) {
       requireFree(context, schema, name);
     }
-    return new TypeUsers(context).redefine((UserType) Moves.withIdentity(type, type.identity().moved(schema, name)));
+    return new TypeUsers(context)
+        .redefine((UserType) Moves.withIdentity(type, type.identity().moved(schema, name)));
   }
 
   private static TypeShape labels(List<String> labels) {
     Set<String> seen = new HashSet<>();
     for (String label : labels) {
       if (Utf8.encodedLength(label) > LONGEST_LABEL) {
-        throw ValueError.BAD_LABEL.error(label).withDetail("Labels must be " + LONGEST_LABEL + " bytes or less.");
+        throw ValueError.BAD_LABEL
+            .error(label)
+            .withDetail("Labels must be " + LONGEST_LABEL + " bytes or less.");
       }
       if (!seen.add(label)) {
         throw taken(label);
@@ -174,7 +190,11 @@ final class NamedTypes {
     if (labels.contains(add.label())) {
       return PostgresDefinitions.skipOrFail(add.ifNotExists(), taken(add.label()));
     }
-    labels.add(add.neighbour() == null ? labels.size() : placeOfLabel(add.neighbour()) + (add.before() ? 0 : 1), add.label());
+    labels.add(
+        add.neighbour() == null
+            ? labels.size()
+            : placeOfLabel(add.neighbour()) + (add.before() ? 0 : 1),
+        add.label());
     return new TypeUsers(context).redefine(type.with(labels(labels)));
   }
 
@@ -239,11 +259,13 @@ final class NamedTypes {
     List<Type.Field> fields = fields();
     change.accept(fields);
     if (fields.stream().anyMatch(field -> UserType.isUsedBy(type.id(), field.type()))) {
-      throw RelationError.INVALID_TABLE_DEFINITION.error("composite type " + type.name() + " cannot be made a member of itself");
+      throw RelationError.INVALID_TABLE_DEFINITION.error(
+          "composite type " + type.name() + " cannot be made a member of itself");
     }
     TypeUsers users = new TypeUsers(context);
     if (!users.tablesWith(type).isEmpty()) {
-      throw GeneralError.UNSUPPORTED.error("a change to the attributes of a type that a table's column has");
+      throw GeneralError.UNSUPPORTED.error(
+          "a change to the attributes of a type that a table's column has");
     }
     return users.redefine(type.with(composite(fields)));
   }

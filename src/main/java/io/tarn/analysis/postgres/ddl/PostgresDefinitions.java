@@ -35,6 +35,8 @@ public final class PostgresDefinitions {
       case PostgresDdl.CreateExtension create -> Extensions.create(context, create);
       case PostgresDdl.Alter alter -> ObjectChanges.bind(context, alter);
       case PostgresDdl.Drop drop -> Dropping.bind(context, drop);
+      case PostgresDdl.OnType onType -> NamedTypes.bind(context, onType);
+      case PostgresDdl.DropTypes drop -> NamedTypes.drop(context, drop);
       case PostgresDdl.Truncate truncate -> Upkeep.truncate(context, truncate);
       case PostgresDdl.Comment comment -> Upkeep.comment(context, comment);
       case PostgresDdl.Maintain maintain -> Upkeep.maintain(context, maintain);

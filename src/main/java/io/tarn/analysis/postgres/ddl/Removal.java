@@ -28,6 +28,9 @@ import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.ir.schema.TypeShape;
+import io.tarn.ir.schema.UserType;
+import io.tarn.ir.text.PostgresType;
 import io.tarn.syntax.tree.PostgresDdl;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -197,6 +200,12 @@ public final class Removal {
 
   /** What an object holds that names another, or that has it as its type. */
   private static Stream<Item> users(CatalogObject user, CatalogObject used) {
+    if (user instanceof UserType type && type.shape() instanceof TypeShape shape) {
+      boolean isBase = shape instanceof TypeShape.Domain domain && domain.parent() == used.id();
+      return isBase || shape.parts().stream().anyMatch(part -> UserType.isUsedBy(used.id(), part))
+          ? Stream.of(whole(user))
+          : Stream.empty();
+    }
     if (Relations.kindOf(user) != PostgresDdl.Kind.TABLE || !(user instanceof Table table)) {
       return Pins.codeOf(user).anyMatch(code -> code.pins(used))
           ? Stream.of(whole(user))
@@ -207,7 +216,8 @@ public final class Removal {
             .filter(each -> StoredExpressions.of(each) instanceof Code code && code.pins(used))
             .map(each -> new Item(table, (Record) each)),
         table.columns().stream()
-            .filter(column -> column.aliasType() == used.id())
+            .filter(column ->
+                column.aliasType() == used.id() || UserType.isUsedBy(used.id(), column.type()))
             .map(column -> new Item(table, column)));
   }
 
@@ -251,15 +261,22 @@ public final class Removal {
           Stream.concat(
                   temporary.stream(),
                   catalog.children(context.names().database().id(), Namespace.SCHEMA).stream()
-                      .flatMap(schema -> catalog.children(schema.id(), Namespace.OBJECT).stream()))
+                      .flatMap(schema ->
+                          Stream.of(Namespace.OBJECT, Namespace.TYPE)
+                              .flatMap(kind -> catalog.children(schema.id(), kind).stream())))
               .filter(each ->
                   Pins.codeOf(each).anyMatch(code -> !code.pins().isEmpty())
+                      || each instanceof UserType
                       || (each instanceof Table table
-                          && table.columns().stream().anyMatch(column -> column.aliasType() != 0)))
+                          && table.columns().stream().anyMatch(Removal::mayHaveNamedType)))
               .sorted(Comparator.comparingLong(CatalogObject::id))
               .toList();
     }
     return neighbours;
+  }
+
+  private static boolean mayHaveNamedType(TableColumn column) {
+    return column.aliasType() != 0 || PostgresType.of(column.type()) == null;
   }
 
   /** Fails unless all that depends on the items may go too. */

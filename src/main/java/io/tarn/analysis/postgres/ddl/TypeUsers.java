@@ -1,31 +1,32 @@
 package io.tarn.analysis.postgres.ddl;
 
-import java.util.ArrayList;
-import io.tarn.ir.schema.Catalog;
-import io.tarn.ir.schema.CatalogObject;
-import io.tarn.ir.plan.Column;
-import io.tarn.ir.program.Command;
-import io.tarn.ir.plan.Comparison;
-import io.tarn.ir.plan.Computed;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
-import io.tarn.ir.program.DefinitionCommand;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.schema.Facet;
-import io.tarn.ir.error.GeneralError;
-import java.util.List;
-import io.tarn.ir.schema.Namespace;
-import java.util.Objects;
 import io.tarn.analysis.ddl.Placement;
+import io.tarn.analysis.ddl.TableDraft;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import java.util.stream.Stream;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.schema.Catalog;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Facet;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
-import io.tarn.analysis.ddl.TableDraft;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
 /** The tables and types that hold a copy of a named type, and so must follow a change to it. */
 final class TypeUsers {
   private final Context context;
@@ -39,7 +40,8 @@ final class TypeUsers {
     Catalog catalog = Defining.catalog(context);
     return Stream.concat(
             Stream.of(Placement.CONNECTION_SCOPE),
-            catalog.children(context.names().database().id(), Namespace.SCHEMA).stream().map(CatalogObject::id))
+            catalog.children(context.names().database().id(), Namespace.SCHEMA).stream()
+                .map(CatalogObject::id))
         .flatMap(schema -> catalog.children(schema, namespace).stream())
         .filter(kind::isInstance)
         .map(kind::cast);
@@ -47,7 +49,9 @@ final class TypeUsers {
 
   List<Table> tablesWith(UserType type) {
     return all(Table.class, Namespace.OBJECT)
-        .filter(table -> table.columns().stream().anyMatch(column -> UserType.isUsedBy(type.id(), column.type())))
+        .filter(table ->
+            table.columns().stream()
+                .anyMatch(column -> UserType.isUsedBy(type.id(), column.type())))
         .toList();
   }
 
@@ -55,12 +59,12 @@ final class TypeUsers {
   Command redefine(UserType type) {
     List<CatalogObject> changed = new ArrayList<>(List.of(type));
     all(UserType.class, Namespace.TYPE)
-        .forEach(
-            other -> {
-              if (other.shape() instanceof TypeShape shape && shape.parts().stream().anyMatch(part -> UserType.isUsedBy(type.id(), part))) {
-                changed.add(other.with(shape.mapped(part -> refreshed(part, type))));
-              }
-            });
+        .forEach(other -> {
+          if (other.shape() instanceof TypeShape shape
+              && shape.parts().stream().anyMatch(part -> UserType.isUsedBy(type.id(), part))) {
+            changed.add(other.with(shape.mapped(part -> refreshed(part, type))));
+          }
+        });
     tablesWith(type).forEach(table -> changed.add(refreshed(table, type)));
     return new Command.Define(List.of(), changed);
   }
@@ -70,9 +74,12 @@ final class TypeUsers {
     List<Command> steps = new ArrayList<>(List.of(redefine(type)));
     for (Table old : tablesWith(type)) {
       if (old.isPartitioned() || old.facet(Facet.PartitionOf.class) != null) {
-        throw GeneralError.UNSUPPORTED.error("renaming a value of an enum that a partitioned table has");
+        throw GeneralError.UNSUPPORTED.error(
+            "renaming a value of an enum that a partitioned table has");
       }
-      steps.add(PostgresDefinitions.later(context, old, (_, table) -> relabelled(table, type, label, newLabel)));
+      steps.add(
+          PostgresDefinitions.later(
+              context, old, (_, table) -> relabelled(table, type, label, newLabel)));
     }
     return Defining.together(steps);
   }
@@ -92,9 +99,15 @@ final class TypeUsers {
     }
     return switch (value.type()) {
       case Type.Enumeration held ->
-          Expr.choose(new Expr.Compare(Comparison.EQUAL, value, new Expr.Constant(label, held)), new Expr.Constant(newLabel, held), value);
-      case Type.Array _ -> Expr.Each.of(value, element -> relabelled(element, type, label, newLabel));
-      default -> throw GeneralError.UNSUPPORTED.error("renaming a value of an enum that lies inside stored rows");
+          Expr.choose(
+              new Expr.Compare(Comparison.EQUAL, value, new Expr.Constant(label, held)),
+              new Expr.Constant(newLabel, held),
+              value);
+      case Type.Array _ ->
+          Expr.Each.of(value, element -> relabelled(element, type, label, newLabel));
+      default ->
+          throw GeneralError.UNSUPPORTED.error(
+              "renaming a value of an enum that lies inside stored rows");
     };
   }
 
@@ -105,7 +118,16 @@ final class TypeUsers {
         Type now = refreshed(old.type(), type);
         draft.replace(
             old,
-            new TableColumn(old.id(), old.name(), now, TypeIdentity.name(now), old.nullable(), old.identity(), old.computed(), old.persisted(), old.aliasType()));
+            new TableColumn(
+                old.id(),
+                old.name(),
+                now,
+                TypeIdentity.name(now),
+                old.nullable(),
+                old.identity(),
+                old.computed(),
+                old.persisted(),
+                old.aliasType()));
       }
     }
     return draft.table();
@@ -113,11 +135,17 @@ final class TypeUsers {
 
   private static Type refreshed(Type held, UserType type) {
     return switch (held) {
-      case Type.Enumeration(Type.Named name, _) when name.id() == type.id() -> Objects.requireNonNull(type.type());
-      case Type.Row(_, Type.Named name) when name != null && name.id() == type.id() -> Objects.requireNonNull(type.type());
+      case Type.Enumeration(Type.Named name, _) when name.id() == type.id() ->
+          Objects.requireNonNull(type.type());
+      case Type.Row(_, Type.Named name) when name != null && name.id() == type.id() ->
+          Objects.requireNonNull(type.type());
       case Type.Array(Type element) -> new Type.Array(refreshed(element, type));
       case Type.Row(List<Type.Field> fields, Type.Named name) ->
-          new Type.Row(fields.stream().map(field -> new Type.Field(field.name(), refreshed(field.type(), type))).toList(), name);
+          new Type.Row(
+              fields.stream()
+                  .map(field -> new Type.Field(field.name(), refreshed(field.type(), type)))
+                  .toList(),
+              name);
       default -> held;
     };
   }

@@ -29,6 +29,7 @@ public final class PostgresFunctions implements FunctionLibrary {
     ArrayFunctions.define(all);
     ConditionalFunctions.define(all);
     MathsFunctions.define(all);
+    TypeFunctions.define(all);
     AggregateFunctions.define(all);
     StatisticFunctions.define(all);
     ConnectionFunctions.define(all);

@@ -123,7 +123,8 @@ record Inventory(SessionState session, long databaseId) {
   Stream<UserType> types() {
     return schemas()
         .flatMap(schema -> catalog().children(schema.id(), Namespace.TYPE).stream())
-        .map(UserType.class::cast);
+        .map(UserType.class::cast)
+        .filter(type -> type.shape() == null);
   }
 
   /** The rows of sys.objects. */
