@@ -112,6 +112,11 @@ public interface Language {
      * of VALUES goes straight to its column's type.
      */
     STANDARD_INSERT,
+    /**
+     * The system's relations and functions are those of pg_catalog, and PostgreSQL's
+     * information_schema.
+     */
+    POSTGRES_CATALOG,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }

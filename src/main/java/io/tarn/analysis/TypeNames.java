@@ -44,7 +44,11 @@ public final class TypeNames {
         throw GeneralError.UNSUPPORTED.error("the type " + name.name().toUpperCase(Locale.ROOT));
       }
       boolean maybeBuiltIn =
-          name.qualifier().isEmpty() || name.qualifier().getLast().equalsIgnoreCase("sys");
+          name.qualifier().isEmpty()
+              || name.qualifier()
+                  .getLast()
+                  .equalsIgnoreCase(
+                      context.has(Language.Trait.POSTGRES_CATALOG) ? "pg_catalog" : "sys");
       Type builtIn = maybeBuiltIn ? context.rules().type(name.name(), arguments(name), use) : null;
       return builtIn == null ? alias(context, name) : builtIn;
     } catch (SqlException e) {

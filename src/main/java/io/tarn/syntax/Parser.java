@@ -90,6 +90,15 @@ public final class Parser {
         Dialect.POSTGRES, source, Set.of(), grammar -> new PartitionClauses(grammar).lowerLevel());
   }
 
+  /** Parses types with commas between them. There may be none. */
+  public static List<TypeName> types(Dialect dialect, Source source) {
+    return parse(
+        dialect,
+        source,
+        Set.of(),
+        grammar -> grammar.tokens().atEnd() ? List.of() : grammar.tokens().list(grammar::type));
+  }
+
   public static Vocabulary vocabulary(Dialect dialect) {
     return language(dialect).vocabulary();
   }

@@ -131,7 +131,7 @@ public final class StoredExpressions {
         : Parser.expression(code.dialect(), source);
   }
 
-  static boolean mentions(Object tree, TableColumn column) {
+  public static boolean mentions(Object tree, TableColumn column) {
     List<Expression> dateParts =
         Nodes.within(tree, Expression.Call.class).stream()
             .filter(StoredExpressions::startsWithDatePart)

@@ -9,10 +9,11 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,8 @@ public final class Tabulation<T> {
                 : null);
   }
 
-  private Tabulation<T> column(String name, Type type, Value<T, ?> value) {
+  /** The value must be of the type's own class. */
+  public Tabulation<T> column(String name, Type type, Value<T, ?> value) {
     fields.add(new Type.Field(name, type));
     values.add(value);
     return this;
@@ -79,15 +81,28 @@ public final class Tabulation<T> {
 
   public Plan scan(List<Expr> arguments, Entries<T> entries) {
     return new Plan.SessionScan(
-        (session, given) ->
-            entries.find(session, given).<@Nullable Object[]>map(this::row).toList(),
-        arguments,
-        fields.stream().map(field -> Column.fresh(field.name(), field.type())).toList());
+        (session, given) -> rows(entries.find(session, given), _ -> true), arguments, columns());
   }
 
-  private @Nullable Object[] row(T entry) {
-    @Nullable Object[] row = new Object[values.size()];
-    Arrays.setAll(row, i -> values.get(i).of(entry));
-    return row;
+  public int width() {
+    return fields.size();
+  }
+
+  public List<Column> columns() {
+    return fields.stream().map(field -> Column.fresh(field.name(), field.type())).toList();
+  }
+
+  /** The rows for some entries, with NULL in the columns whose indexes are not wanted. */
+  public List<@Nullable Object[]> rows(Stream<T> entries, IntPredicate wanted) {
+    int[] places = IntStream.range(0, width()).filter(wanted).toArray();
+    return entries
+        .<@Nullable Object[]>map(entry -> {
+          @Nullable Object[] row = new Object[width()];
+          for (int place : places) {
+            row[place] = values.get(place).of(entry);
+          }
+          return row;
+        })
+        .toList();
   }
 }

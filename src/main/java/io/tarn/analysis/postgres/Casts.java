@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.analysis.postgres.catalog.ObjectNames;
 import io.tarn.analysis.postgres.function.MomentFunctions;
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.tsql.TsqlTypes;
@@ -112,6 +113,11 @@ final class Casts {
     }
     if (source instanceof Type.Row && target instanceof Type.Row row) {
       return new CompositeRules(rules).toRow(value, row, conversion);
+    }
+    if (target instanceof Type.ObjectId kind && isName(kind)) {
+      boolean isText = source == Type.Simple.UNKNOWN || source instanceof Type.Text;
+      return ObjectNames.cast(
+          isText ? rules.typed(value) : cast(value, Type.ObjectId.OID, conversion), kind);
     }
     if (source.equals(Type.ONE_BYTE) && target instanceof Type.Int) {
       return SmallCasts.CODE_OF_BYTE.call(target, value);

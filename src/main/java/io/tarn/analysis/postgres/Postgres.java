@@ -41,7 +41,8 @@ public final class Postgres implements Language, OwnStatements {
           Trait.STANDARD_LIMITS,
           Trait.STANDARD_WITH,
           Trait.PLAIN_TEMPORARY_NAMES,
-          Trait.ROWS_ARE_VALUES);
+          Trait.ROWS_ARE_VALUES,
+          Trait.POSTGRES_CATALOG);
 
   private static final Program.Policy POLICY = new Program.Policy(false, false, true, 1000);
 

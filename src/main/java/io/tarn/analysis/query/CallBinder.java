@@ -55,7 +55,7 @@ final class CallBinder {
       return ofTrigger;
     }
     BuiltIn builtIn =
-        qualifier.isEmpty() || qualifier.equals(List.of("sys"))
+        qualifier.isEmpty() || isSystemSchema(qualifier)
             ? context.language().functions().find(name)
             : null;
     if (builtIn != null && !isHidden()) {
@@ -69,6 +69,12 @@ final class CallBinder {
     Expr method =
         range == null ? null : range.methods().call(name, binder.bindAll(call.arguments()));
     return method == null ? stored() : method;
+  }
+
+  private boolean isSystemSchema(List<String> qualifier) {
+    return context.has(Language.Trait.POSTGRES_CATALOG)
+        ? qualifier.getLast().equals(name.startsWith("_pg_") ? "information_schema" : "pg_catalog")
+        : qualifier.equals(List.of("sys"));
   }
 
   /** Where a user's function needs no schema, it comes before a built-in one, as in HPL/SQL. */

@@ -49,12 +49,7 @@ public final class FromBinder {
           all == null
               ? next
               : new Input(
-                  new Plan.Join(
-                      Plan.JoinKind.INNER,
-                      all.plan(),
-                      next.plan(),
-                      Expr.TRUE,
-                      mayLookLeft(item) && reads(next, all)),
+                  inner(all, next, Expr.TRUE, mayLookLeft(item) && reads(next, all)),
                   together(all, next, item.position()));
     }
     return all == null ? Input.NONE : all;
@@ -118,7 +113,7 @@ public final class FromBinder {
   }
 
   private Input join(FromItem.Join join, Scope outer, List<Range> beside) {
-    Input left = bind(join.left(), outer, beside);
+    Input left = side(bind(join.left(), outer, beside), join, FromItem.Join.Kind.RIGHT);
     Input right =
         applies(join)
             ? bind(join.right(), outer.nested(left.ranges()))
@@ -126,6 +121,7 @@ public final class FromBinder {
                 join.right(),
                 outer,
                 Stream.concat(beside.stream(), left.ranges().stream()).toList());
+    right = side(right, join, FromItem.Join.Kind.LEFT);
     List<Range> ranges = together(left, right, join.right().position());
     if (context.has(Language.Trait.STANDARD_JOINS) && (join.natural() || !join.using().isEmpty())) {
       CommonColumns common = new CommonColumns(context.rules(), join, left, right);
@@ -160,9 +156,7 @@ public final class FromBinder {
     }
     boolean lateral = applies && reads(right, left);
     return switch (join.kind()) {
-      case INNER, CROSS, CROSS_APPLY ->
-          new Input(
-              new Plan.Join(Plan.JoinKind.INNER, left.plan(), right.plan(), on, lateral), ranges);
+      case INNER, CROSS, CROSS_APPLY -> new Input(inner(left, right, on, lateral), ranges);
       case LEFT, OUTER_APPLY ->
           new Input(
               new Plan.Join(Plan.JoinKind.LEFT, left.plan(), right.plan(), on, lateral), ranges);
@@ -177,6 +171,21 @@ public final class FromBinder {
       case RIGHT_SEMI -> filtered(Plan.JoinKind.SEMI, right, left, on);
       case RIGHT_ANTI -> filtered(Plan.JoinKind.ANTI, right, left, on);
     };
+  }
+
+  private static Plan inner(Input left, Input right, Expr on, boolean lateral) {
+    if (lateral && SetCalls.after(left.plan(), right.plan()) instanceof Plan rows) {
+      return on.equals(Expr.TRUE) ? rows : new Plan.Filter(rows, on);
+    }
+    return new Plan.Join(Plan.JoinKind.INNER, left.plan(), right.plan(), on, lateral);
+  }
+
+  /**
+   * Where a table's name stands for its row, that of a row which an outer join makes up is NULL.
+   */
+  private Input side(Input input, FromItem.Join join, FromItem.Join.Kind makingItUp) {
+    boolean isOptional = join.kind() == makingItUp || join.kind() == FromItem.Join.Kind.FULL;
+    return isOptional && context.has(Language.Trait.ROWS_ARE_VALUES) ? input.marked() : input;
   }
 
   private static Input filtered(Plan.JoinKind kind, Input kept, Input other, Expr on) {

@@ -73,7 +73,8 @@ final class FunctionRows {
     range =
         item.alias() == null
             ? range
-            : range.renamed(item.alias().columns(), item.alias().position());
+            : range.loosely(
+                new FromItem.Alias(name, item.alias().columns(), item.alias().position()));
     return new Input(rows, isScalar && ordinal == null ? range.with(Range.Whole.SCALAR) : range);
   }
 

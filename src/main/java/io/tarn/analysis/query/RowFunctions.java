@@ -140,8 +140,13 @@ public final class RowFunctions {
   }
 
   public Plan addTo(Plan input) {
-    Plan rows =
-        sets.addTo(windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows)));
+    return addTo(input, List.of());
+  }
+
+  /** The same, sorting the rows before sets repeat them. */
+  Plan addTo(Plan input, List<SortKey> early) {
+    Plan rows = windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows));
+    rows = sets.addTo(early.isEmpty() ? rows : new Plan.Sort(rows, early));
     for (var entry : numberings.entrySet()) {
       List<SortKey> order = entry.getValue().order();
       rows =

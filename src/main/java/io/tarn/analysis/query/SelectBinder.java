@@ -127,6 +127,18 @@ final class SelectBinder {
         query.format() == null
             ? List.of()
             : list.items().stream().map(item -> tableOf(item.value(), scope)).toList();
+    if (sortsBeforeSets(sorted, rowFunctions.sets())) {
+      List<SortKey> early =
+          IntStream.range(0, sorted.values().size())
+              .mapToObj(i -> windowed.sortKey(sorted.values().get(i), sorted.orderings().get(i)))
+              .toList();
+      return finish(
+          rowFunctions.addTo(rows, early),
+          new SelectList(items),
+          new SelectKeys.Order(List.of(), List.of(), 0),
+          windowed,
+          tables);
+    }
     rows = rowFunctions.addTo(rows);
     return Tally.of(rows, items.stream().map(SelectList.Item::value).toList(), select.top() != null)
             instanceof Tally tally
@@ -137,6 +149,15 @@ final class SelectBinder {
             windowed,
             tables)
         : finish(rows, new SelectList(items), sorted, windowed, tables);
+  }
+
+  /** As in PostgreSQL, where the members of each row's set then stay together and in order. */
+  private boolean sortsBeforeSets(SelectKeys.Order order, SetCalls sets) {
+    return !sets.isEmpty()
+        && !select.distinct()
+        && order.distinct() == 0
+        && !query.withTies()
+        && order.values().stream().noneMatch(sets::feeds);
   }
 
   private void checkLocks(Aggregation aggregation, RowFunctions rowFunctions) {

@@ -159,7 +159,9 @@ public final class SetCalls {
                 List.of(
                     new Computed(ordinal, new Expr.Window(number, List.of(), List.of(), null))));
       }
-      if (ordinal == null && !isSeries) {
+      if (ordinal == null
+          && !isSeries
+          && !(input instanceof Plan.Sort || input instanceof Plan.Expand)) {
         return new Plan.Join(Plan.JoinKind.INNER, input, rows, Expr.TRUE, true);
       }
     }

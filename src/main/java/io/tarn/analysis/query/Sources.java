@@ -11,6 +11,7 @@ import io.tarn.analysis.ddl.TableDefinitions;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dictionary.Dictionary;
 import io.tarn.analysis.lake.Rowsets;
+import io.tarn.analysis.postgres.catalog.CatalogViews;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
@@ -87,6 +88,10 @@ public final class Sources {
     if (name.qualifier().isEmpty()
         && new VariableReader(context).table(name.last()) instanceof Table transition) {
       return local(name.last(), current(Plan.Scan.of(transition)));
+    }
+    if (context.has(Language.Trait.POSTGRES_CATALOG)
+        && CatalogViews.find(context, name) instanceof Input rows) {
+      return rows;
     }
     if (SystemViews.find(context, name) instanceof Plan rows) {
       return new Input(rows, Range.of(name.parts(), rows.columns()));

@@ -25,6 +25,7 @@ public sealed interface Condition
         TextError,
         CalendarError,
         ArrayError,
+        CatalogError,
         TableError,
         ChangeError,
         DefinitionError,

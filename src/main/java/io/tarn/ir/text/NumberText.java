@@ -40,7 +40,7 @@ public final class NumberText {
   }
 
   /** A negative number stands for the oid that has the same bits. */
-  static long oid(String text) {
+  public static long oid(String text) {
     long value = whole(text, Type.ObjectId.OID);
     if (value < Integer.MIN_VALUE || value >= OIDS) {
       throw ValueError.INPUT_RANGE.error("oid", text);

@@ -2,6 +2,7 @@ package io.tarn.runtime.memory;
 
 import io.tarn.analysis.Language;
 import io.tarn.ir.function.SessionTable;
+import io.tarn.ir.function.array.Constructors;
 import io.tarn.ir.function.array.Progressions;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
@@ -52,7 +53,11 @@ public record Fit(
     if (!readsCatalog && hasEffects && has(nodes, Plan.TableCall.class)) {
       return NONE;
     }
-    boolean atOnce = readsCatalog || has(nodes, Plan.Expand.class) || isPlain(plan);
+    boolean atOnce =
+        readsCatalog
+            || has(nodes, Plan.Expand.class)
+            || contents.exprs().anyMatch(Constructors::mayBeShaped)
+            || isPlain(plan);
     return new Fit(
         atOnce ? When.ALWAYS : When.ONCE_REPEATED,
         !hasEffects && (readsTables || !readsCatalog),

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, renames and drops schemas and databases. */
-final class Containers {
+public final class Containers {
   /** Every database needs its first schema, so DROP only empties it, and leaves this note. */
   private static final String DROPPED = "dropped";
 
@@ -37,9 +37,13 @@ final class Containers {
 
   static @Nullable Schema schema(Context context, String name) {
     return context.names().schema(context.names().database(), name) instanceof Schema schema
-            && !Modules.has(schema, DROPPED)
+            && !isDropped(schema)
         ? schema
         : null;
+  }
+
+  public static boolean isDropped(Schema schema) {
+    return Modules.has(schema, DROPPED);
   }
 
   static Schema requireSchema(Context context, String name) {

@@ -45,7 +45,7 @@ public final class Relations {
   private final Catalog catalog;
 
   /** An index or a key, with its table. */
-  record TableIndex(Table table, Constraint.Index index) {}
+  public record TableIndex(Table table, Constraint.Index index) {}
 
   public Relations(Context context) {
     this.context = context;
@@ -135,7 +135,7 @@ public final class Relations {
   }
 
   /** Null if there is none, or if another relation has the name. */
-  @Nullable TableIndex index(Name name) {
+  public @Nullable TableIndex index(Name name) {
     if (context.names().object(name) != null) {
       return null;
     }

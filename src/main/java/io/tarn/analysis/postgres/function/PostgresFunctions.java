@@ -3,6 +3,7 @@ package io.tarn.analysis.postgres.function;
 import com.google.common.base.Suppliers;
 import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.analysis.postgres.catalog.CatalogFunctions;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.FunctionLibrary;
@@ -27,6 +28,7 @@ public final class PostgresFunctions implements FunctionLibrary {
   private static Signatures declare() {
     Signatures all = new Signatures();
     ArrayFunctions.define(all);
+    CatalogFunctions.define(all);
     ConditionalFunctions.define(all);
     MathsFunctions.define(all);
     TypeFunctions.define(all);

@@ -1,5 +1,6 @@
 package io.tarn.analysis.tsql.system;
 
+import io.tarn.analysis.dictionary.ExpressionText;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Type;

@@ -1,6 +1,7 @@
 package io.tarn.analysis.tsql.system;
 
 import com.google.common.base.Splitter;
+import io.tarn.analysis.dictionary.ExpressionText;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ProcedureError;
 import io.tarn.ir.plan.Expr;

@@ -1,5 +1,6 @@
 package io.tarn.analysis.tsql.system;
 
+import io.tarn.analysis.dictionary.ExpressionText;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.TableColumn;

@@ -4,6 +4,8 @@ import com.google.common.base.Strings;
 import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.StoredExpressions;
+import io.tarn.analysis.dictionary.ExpressionText;
+import io.tarn.analysis.dictionary.ObjectColumns;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
@@ -119,7 +121,8 @@ record SystemObject(Inventory inventory, CatalogObject owner, @Nullable Constrai
   }
 
   Stream<SystemColumn> columns() {
-    List<TableColumn> columns = constraint == null ? Shapes.columns(inventory, owner) : List.of();
+    List<TableColumn> columns =
+        constraint == null ? ObjectColumns.of(inventory.session(), owner) : List.of();
     return IntStream.range(0, columns.size())
         .mapToObj(i -> new SystemColumn(this, columns.get(i), i + 1));
   }

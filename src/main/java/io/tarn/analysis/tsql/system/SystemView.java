@@ -2,6 +2,7 @@ package io.tarn.analysis.tsql.system;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import io.tarn.analysis.dictionary.Tabulation;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
@@ -10,8 +11,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -28,8 +27,7 @@ final class SystemView<T> {
   static final Type.Text DEFINITION = Type.Text.nvarchar(Type.UNLIMITED);
 
   private final Function<Inventory, Stream<T>> entries;
-  private final List<Type.Field> fields = new ArrayList<>();
-  private final List<Value<T>> values = new ArrayList<>();
+  private final Tabulation<T> table;
 
   /** Gives a column's value, or something that {@link #fit} turns into it. */
   @FunctionalInterface
@@ -37,19 +35,19 @@ final class SystemView<T> {
     @Nullable Object of(T entry);
   }
 
-  private SystemView(Function<Inventory, Stream<T>> entries) {
+  private SystemView(Function<Inventory, Stream<T>> entries, Tabulation<T> table) {
+    this.table = table;
     this.entries = entries;
   }
 
   static <T> SystemView<T> of(Function<Inventory, Stream<T>> entries) {
-    return new SystemView<>(entries);
+    return new SystemView<>(entries, new Tabulation<>());
   }
 
   /** Adds columns that have one value; their names are separated by blanks. */
   SystemView<T> column(String names, Type type, Value<T> value) {
     for (String name : Splitter.on(' ').split(names)) {
-      fields.add(new Type.Field(name, type));
-      values.add(value);
+      table.column(name, type, entry -> fit(value.of(entry), type));
     }
     return this;
   }
@@ -113,10 +111,7 @@ final class SystemView<T> {
 
   /** The same columns, and no rows. */
   SystemView<T> emptied() {
-    SystemView<T> empty = of(_ -> Stream.empty());
-    empty.fields.addAll(fields);
-    empty.values.addAll(values);
-    return empty;
+    return new SystemView<>(_ -> Stream.empty(), table);
   }
 
   /** The rows for a database, which are found when the statement runs. */
@@ -126,18 +121,11 @@ final class SystemView<T> {
   }
 
   List<Column> columns() {
-    return fields.stream().map(field -> Column.fresh(field.name(), field.type())).toList();
+    return table.columns();
   }
 
   List<@Nullable Object[]> rows(Inventory inventory) {
-    return entries
-        .apply(inventory)
-        .<@Nullable Object[]>map(entry -> {
-          @Nullable Object[] row = new Object[fields.size()];
-          Arrays.setAll(row, i -> fit(values.get(i).of(entry), fields.get(i).type()));
-          return row;
-        })
-        .toList();
+    return table.rows(entries.apply(inventory), _ -> true);
   }
 
   /** Turns a plain Java value into one of a type's own class. */

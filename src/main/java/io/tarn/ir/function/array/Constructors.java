@@ -73,6 +73,13 @@ public final class Constructors {
         : new Expr.Call(ARRAY, elements, new Type.Array(element));
   }
 
+  /** Whether an expression can make an array that no engine holds. */
+  public static boolean mayBeShaped(Expr expr) {
+    return expr instanceof Expr.Constant(ShapedArray _, _)
+        || (expr instanceof Expr.Call call
+            && List.of(STACK, ACCUMULATE, FILL).contains(call.function()));
+  }
+
   private static List<?> list(Object[] values) {
     return Arrays.asList(values.clone());
   }

@@ -1,21 +1,27 @@
-package io.tarn.analysis.tsql.system;
+package io.tarn.analysis.dictionary;
 
 import com.google.common.primitives.Doubles;
 import io.tarn.ir.schema.Code;
 
 /** How the catalog shows a default, a check or a computed column. */
-final class ExpressionText {
+public final class ExpressionText {
   private ExpressionText() {}
 
   /** The text as it was written, in parentheses; a number gets two pairs, as in SQL Server. */
-  static String of(Code code) {
-    String text = code.text().strip();
-    while (isEnclosed(text)) {
-      text = text.substring(1, text.length() - 1).strip();
-    }
+  public static String of(Code code) {
+    String text = bare(code.text());
     return Doubles.tryParse(text) != null && Character.isDigit(text.charAt(text.length() - 1))
         ? "((" + text + "))"
         : "(" + text + ")";
+  }
+
+  /** An expression without any parentheses around the whole. */
+  public static String bare(String expression) {
+    String text = expression.strip();
+    while (isEnclosed(text)) {
+      text = text.substring(1, text.length() - 1).strip();
+    }
+    return text;
   }
 
   /**
@@ -29,7 +35,7 @@ final class ExpressionText {
       char next = text.charAt(i);
       if (closer != 0) {
         closer = next == closer ? 0 : closer;
-      } else if (next == '\'' || next == '[') {
+      } else if (next == '\'' || next == '"' || next == '[') {
         closer = next == '[' ? ']' : next;
       } else if (next == '(') {
         depth++;

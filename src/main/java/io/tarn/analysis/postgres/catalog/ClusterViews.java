@@ -1,0 +1,194 @@
+package io.tarn.analysis.postgres.catalog;
+
+import com.google.common.collect.Streams;
+import io.tarn.analysis.postgres.ddl.Extensions;
+import io.tarn.analysis.session.NamedSetting;
+import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.session.PreparedText;
+import io.tarn.ir.session.Settings;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Interval;
+import io.tarn.ir.type.ObjectName;
+import io.tarn.ir.type.Type;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Databases, schemas, roles, settings and sessions. */
+final class ClusterViews {
+  static final int UTF8 = 6;
+  private static final long DEFAULT_TABLESPACE = 1663;
+  private static final long FIRST_EXTENSION_OID = 11_900;
+
+  /** An entry, with the survey that found it. */
+  private record Found<T>(Survey survey, T entry) {}
+
+  private ClusterViews() {}
+
+  static void declare(CatalogViews.Registry all) {
+    all.table("pg_namespace", 2615, ClusterViews::namespaces);
+    all.table("pg_database", 1262, ClusterViews::databases);
+    all.table("pg_tablespace", 1213, ClusterViews::tablespaces);
+    all.table("pg_extension", 3079, ClusterViews::extensions);
+    all.table("pg_authid", 1260, () -> roles(true));
+    all.view("pg_roles", () -> roles(false));
+    all.view("pg_user", ClusterViews::users);
+    all.view("pg_settings", ClusterViews::settings);
+
+    all.view("pg_prepared_statements", ClusterViews::prepared);
+    all.view("pg_timezone_names", ClusterViews::zones);
+  }
+
+  private static <T> CatalogView<Found<T>> found(Function<Survey, Stream<T>> entries) {
+    return CatalogView.of(survey -> entries.apply(survey).map(entry -> new Found<>(survey, entry)));
+  }
+
+  private static CatalogView<Found<Space>> namespaces() {
+    return found(Survey::spaces)
+        .oid("oid", s -> s.entry.oid())
+        .name("nspname", s -> s.entry.name())
+        .oid("nspowner", s -> s.survey.ownerOid(s.entry.schema()))
+        .absent("nspacl:_text");
+  }
+
+  private static CatalogView<Found<Database>> databases() {
+    return found(Survey::databases)
+        .oid("oid", d -> TypeIdentity.oidOfObject(d.entry.id()))
+        .name("datname", d -> d.entry.name())
+        .oid("datdba", d -> d.survey.ownerOid(d.entry))
+        .integer("encoding", _ -> UTF8)
+        .code("datlocprovider", _ -> 'c')
+        .off("datistemplate")
+        .on("datallowconn")
+        .integer("datconnlimit", _ -> -1)
+        .zero("datfrozenxid datminmxid")
+        .oid("dattablespace", _ -> DEFAULT_TABLESPACE)
+        .text("datcollate", d -> NamedSettings.read(d.survey.session().settings(), "lc_collate"))
+        .text("datctype", d -> NamedSettings.read(d.survey.session().settings(), "lc_ctype"))
+        .absent("daticulocale:text datcollversion datacl:_text");
+  }
+
+  private static CatalogView<Long> tablespaces() {
+    return CatalogView.of(_ -> Stream.of(DEFAULT_TABLESPACE, DEFAULT_TABLESPACE + 1))
+        .oid("oid", oid -> oid)
+        .name("spcname", oid -> oid == DEFAULT_TABLESPACE ? "pg_default" : "pg_global")
+        .oid("spcowner", _ -> Survey.ADMIN_OID)
+        .absent("spcacl:_text spcoptions");
+  }
+
+  private static CatalogView<Map.Entry<Long, String>> extensions() {
+    return CatalogView.of(survey ->
+            Streams.mapWithIndex(
+                Extensions.of(survey.session().database()).stream(),
+                (name, i) -> Map.entry(FIRST_EXTENSION_OID + i, name)))
+        .oid("oid", Map.Entry::getKey)
+        .name("extname", Map.Entry::getValue)
+        .oid("extowner", _ -> Survey.ADMIN_OID)
+        .oid("extnamespace", _ -> Space.CATALOG.oid())
+        .off("extrelocatable")
+        .text("extversion", _ -> "1.0")
+        .absent("extconfig:_oid extcondition:_text");
+  }
+
+  private static CatalogView<Found<Map.Entry<Long, String>>> logins() {
+    return found(survey -> survey.roles().entrySet().stream());
+  }
+
+  private static boolean isSuperuser(Found<Map.Entry<Long, String>> role) {
+    return role.entry.getKey() == Survey.ADMIN_OID;
+  }
+
+  private static boolean canLogIn(Found<Map.Entry<Long, String>> role) {
+    return !(role.survey.catalog().find(CatalogObject.ROOT, Namespace.LOGIN, role.entry.getValue())
+            instanceof Login login)
+        || login.isEnabled();
+  }
+
+  /** pg_authid has the columns of pg_roles in another order. Neither shows a password. */
+  private static CatalogView<?> roles(boolean isTable) {
+    var view = isTable ? logins().oid("oid", r -> r.entry.getKey()) : logins();
+    view.name("rolname", r -> r.entry.getValue())
+        .flag("rolsuper", ClusterViews::isSuperuser)
+        .on("rolinherit")
+        .flag("rolcreaterole rolcreatedb", ClusterViews::isSuperuser)
+        .flag("rolcanlogin", ClusterViews::canLogIn)
+        .flag(isTable ? "rolreplication rolbypassrls" : "rolreplication", ClusterViews::isSuperuser)
+        .integer("rolconnlimit", _ -> -1)
+        .text("rolpassword", _ -> "********")
+        .absent("rolvaliduntil:timestamptz");
+    return isTable
+        ? view
+        : view.flag("rolbypassrls", ClusterViews::isSuperuser)
+            .absent("rolconfig:_text")
+            .oid("oid", r -> r.entry.getKey());
+  }
+
+  private static CatalogView<?> users() {
+    return ClusterViews.<Map.Entry<Long, String>>found(survey ->
+            survey.roles().entrySet().stream().filter(role -> canLogIn(new Found<>(survey, role))))
+        .name("usename", r -> r.entry.getValue())
+        .oid("usesysid", r -> r.entry.getKey())
+        .flag("usecreatedb usesuper userepl usebypassrls", ClusterViews::isSuperuser)
+        .text("passwd", _ -> "********")
+        .absent("valuntil:timestamptz useconfig:_text");
+  }
+
+  private static CatalogView<Found<NamedSetting>> settings() {
+    Function<Found<NamedSetting>, String> value =
+        s -> s.entry.reader().apply(s.survey.session().settings());
+    Function<Found<NamedSetting>, String> initial = s -> s.entry.reader().apply(Settings.INITIAL);
+    return found(_ -> NamedSettings.all().stream())
+        .text("name", s -> s.entry.name())
+        .text("setting", value::apply)
+        .absent("unit:text category short_desc extra_desc")
+        .text("context", _ -> "user")
+        .text("vartype", s -> Set.of("on", "off").contains(initial.apply(s)) ? "bool" : "string")
+        .text("source", s -> value.apply(s).equals(initial.apply(s)) ? "default" : "session")
+        .absent("min_val:text max_val enumvals:_text")
+        .text("boot_val", initial::apply)
+        .text("reset_val", s -> s.entry.reader().apply(s.survey.session().loginSettings()))
+        .absent("sourcefile:text sourceline:int4")
+        .off("pending_restart");
+  }
+
+  private static CatalogView<Map.Entry<String, PreparedText>> prepared() {
+    return CatalogView.of(survey ->
+            survey.session().prepared().entrySet().stream()
+                .filter(each -> !each.getKey().isEmpty()))
+        .text("name", Map.Entry::getKey)
+        .text("statement", each -> each.getValue().text().text())
+        .absent("prepare_time:timestamptz")
+        .array(
+            "parameter_types",
+            Type.ObjectId.TYPE,
+            each ->
+                each.getValue().parameters().stream()
+                    .map(type -> new ObjectName(TypeIdentity.oid(type), TypeIdentity.name(type)))
+                    .toList())
+        .absent("from_sql:bool generic_plans:int8 custom_plans");
+  }
+
+  private static CatalogView<ZonedDateTime> zones() {
+    return CatalogView.of(survey ->
+            ZoneId.getAvailableZoneIds().stream()
+                .sorted()
+                .map(id -> survey.session().now().atZoneSameInstant(ZoneId.of(id))))
+        .text("name", now -> now.getZone().getId())
+        .text("abbrev", now -> DateTimeFormatter.ofPattern("zzz", Locale.US).format(now))
+        .column(
+            "utc_offset",
+            Type.Simple.INTERVAL,
+            now -> new Interval(0, 0, now.getOffset().getTotalSeconds() * Timeline.SECOND))
+        .flag("is_dst", now -> now.getZone().getRules().isDaylightSavings(now.toInstant()));
+  }
+}

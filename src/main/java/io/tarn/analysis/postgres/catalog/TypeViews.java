@@ -1,0 +1,114 @@
+package io.tarn.analysis.postgres.catalog;
+
+import io.tarn.ir.text.PostgresType;
+import io.tarn.ir.text.TypeIdentity;
+import io.tarn.ir.type.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Types, and what orders their values. */
+final class TypeViews {
+  /** Every index has the default class of its type, for which this one stands. */
+  static final long OPERATOR_CLASS = 1978;
+
+  private static final long FIRST_LABEL_OID = 1L << 31;
+  private static final int LABEL_OIDS_PER_TYPE = 1 << 10;
+
+  private record Label(TypeEntry type, int place, String text) {}
+
+  private TypeViews() {}
+
+  static void declare(CatalogViews.Registry all) {
+    all.table("pg_type", 1247, TypeViews::types);
+    all.table("pg_enum", 3501, TypeViews::labels);
+    all.table("pg_collation", 3456, TypeViews::collations);
+    all.table("pg_opclass", 2616, TypeViews::operatorClasses);
+  }
+
+  private static CatalogView<TypeEntry> types() {
+    return CatalogView.of(TypeEntry::all)
+        .oid("oid", TypeEntry::oid)
+        .keyed((survey, oid) -> TypeEntry.withOid(survey, (Long) oid).stream())
+        .name("typname", TypeEntry::name)
+        .oid("typnamespace", t -> t.space().oid())
+        .oid("typowner", t -> t.survey().ownerOid(t.object()))
+        .small("typlen", t -> TypeIdentity.length(t.shape()))
+        .flag("typbyval", t -> TypeEntry.isPassedByValue(t.shape()))
+        .code("typtype", TypeEntry::kind)
+        .code("typcategory", t -> TypeIdentity.category(t.shape()))
+        .flag(
+            "typispreferred",
+            t -> !t.isArray() && t.builtIn() instanceof PostgresType type && type.isPreferred())
+        .on("typisdefined")
+        .code("typdelim", _ -> ',')
+        .oid("typrelid", t -> t.kind() == 'c' ? t.oid() - 1 : 0)
+        .column("typsubscript", Type.ObjectId.ROUTINE, _ -> ObjectNames.NOTHING)
+        .oid("typelem", TypeEntry::element)
+        .oid("typarray", TypeEntry::arrayOid)
+        .column("typinput", Type.ObjectId.ROUTINE, t -> RoutineEntry.builtIn(t.codec() + "in"))
+        .column("typoutput", Type.ObjectId.ROUTINE, t -> RoutineEntry.builtIn(t.codec() + "out"))
+        .column("typreceive", Type.ObjectId.ROUTINE, t -> RoutineEntry.builtIn(t.codec() + "recv"))
+        .column("typsend", Type.ObjectId.ROUTINE, t -> RoutineEntry.builtIn(t.codec() + "send"))
+        .column("typmodin typmodout typanalyze", Type.ObjectId.ROUTINE, _ -> ObjectNames.NOTHING)
+        .code("typalign", t -> TypeEntry.alignment(t.shape()))
+        .code("typstorage", t -> TypeEntry.storage(t.shape()))
+        .off("typnotnull")
+        .oid("typbasetype", t -> t.kind() == 'd' ? TypeIdentity.oid(t.shape()) : 0)
+        .integer(
+            "typtypmod",
+            t -> t.kind() == 'd' ? TypeIdentity.modifier(t.shape()) : TypeIdentity.NO_MODIFIER)
+        .integer("typndims", _ -> 0)
+        .oid("typcollation", t -> TypeEntry.collation(t.shape()))
+        .absent("typdefaultbin:text typdefault typacl:_text");
+  }
+
+  private static CatalogView<Label> labels() {
+    return CatalogView.of(survey -> TypeEntry.all(survey).flatMap(TypeViews::labelsOf))
+        .oid(
+            "oid",
+            label ->
+                FIRST_LABEL_OID
+                    + (label.type.oid() * LABEL_OIDS_PER_TYPE + label.place) % FIRST_LABEL_OID)
+        .oid("enumtypid", label -> label.type.oid())
+        .column("enumsortorder", Type.Simple.REAL, Label::place)
+        .name("enumlabel", Label::text);
+  }
+
+  private static Stream<Label> labelsOf(TypeEntry type) {
+    List<String> labels = type.labels();
+    return IntStream.range(0, labels.size()).mapToObj(i -> new Label(type, i + 1, labels.get(i)));
+  }
+
+  private static CatalogView<Map.Entry<Long, String>> collations() {
+    return CatalogView.of(_ ->
+            Stream.of(
+                Map.entry(TypeEntry.DEFAULT_COLLATION, "default"),
+                Map.entry(TypeEntry.C_COLLATION, "C"),
+                Map.entry(951L, "POSIX")))
+        .oid("oid", Map.Entry::getKey)
+        .name("collname", Map.Entry::getValue)
+        .oid("collnamespace", _ -> Space.CATALOG.oid())
+        .oid("collowner", _ -> Survey.ADMIN_OID)
+        .code("collprovider", each -> each.getKey() == TypeEntry.DEFAULT_COLLATION ? 'd' : 'c')
+        .on("collisdeterministic")
+        .integer("collencoding", _ -> -1)
+        .text(
+            "collcollate collctype",
+            each -> each.getKey() == TypeEntry.DEFAULT_COLLATION ? null : each.getValue())
+        .absent("colliculocale:text collversion");
+  }
+
+  private static CatalogView<Long> operatorClasses() {
+    return CatalogView.of(_ -> Stream.of(OPERATOR_CLASS))
+        .oid("oid", oid -> oid)
+        .oid("opcmethod", _ -> RelationViews.METHODS.get("btree"))
+        .name("opcname", _ -> "default_ops")
+        .oid("opcnamespace", _ -> Space.CATALOG.oid())
+        .oid("opcowner", _ -> Survey.ADMIN_OID)
+        .zero("opcfamily opcintype")
+        .on("opcdefault")
+        .zero("opckeytype");
+  }
+}
