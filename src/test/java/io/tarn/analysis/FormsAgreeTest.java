@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.tarn.analysis.lpsql.ImpalaTypes;
 import io.tarn.analysis.lpsql.Lpsql;
 import io.tarn.analysis.lpsql.ProceduralTypes;
+import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.Tsql;
 import io.tarn.analysis.tsql.TsqlTypes;
@@ -14,9 +15,12 @@ import io.tarn.engine.Engine;
 import io.tarn.engine.EngineConnection;
 import io.tarn.engine.duckdb.DuckDbEngine;
 import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.calendar.MomentReading;
 import io.tarn.ir.function.cast.Cast;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.format.CultureText;
+import io.tarn.ir.function.numeric.LongSums;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.function.text.Markup;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
@@ -26,6 +30,7 @@ import io.tarn.ir.type.Type;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -84,6 +89,14 @@ class FormsAgreeTest {
           new Type.TimestampWithOffset(3),
           Type.Simple.UUID);
 
+  private static final List<Type> POSTGRES_TYPES =
+      List.of(
+          Type.Simple.BOOLEAN,
+          Type.Simple.NUMBER,
+          Type.Simple.INTERVAL,
+          new Type.Instant(6),
+          Type.ObjectId.OID);
+
   /** Each of these has a call that no other has, by its SQL or its types. */
   private static final List<Expr> EXPRESSIONS = new ArrayList<>();
 
@@ -99,11 +112,25 @@ class FormsAgreeTest {
     impala.ofOperators();
     impala.ofFunctions(Lpsql.LANGUAGE.functions());
     calls(new ProceduralTypes(), List.of()).ofOperators();
+    PostgresTypes postgres = new PostgresTypes(Setting::initial);
+    calls(postgres, POSTGRES_TYPES).ofOperators();
+    new SignatureCalls(postgres, FormsAgreeTest::keepIfNew).all();
     ArrayCalls.all(SHARED_TYPES).forEach(FormsAgreeTest::keepIfNew);
     // These are made by clauses or settings, or need arguments that chance seldom gives.
     Expr text = Column.fresh("", Type.STRING);
     keepIfNew(Markup.ENCLOSE.call(Type.STRING, Expr.string("<"), text, Expr.string(">")));
     keepIfNew(Lengths.CONCATENATE_PRESENT.call(Type.STRING, text, Column.fresh("", Type.STRING)));
+    Expr number = Column.fresh("", Type.Simple.NUMBER);
+    keepIfNew(LongSums.HEAD.call(LongSums.HEAD_TYPE, number));
+    keepIfNew(LongSums.TAIL.call(LongSums.TAIL_TYPE, number));
+    keepIfNew(LongSums.REST.call(number.type(), number));
+    keepIfNew(
+        Numerics.WITH_SCALE.call(
+            number.type(), Column.fresh("", new Type.Decimal(12, 2)), Expr.integer(2)));
+    for (Type type : List.of(Type.Simple.DATE, new Type.Timestamp(6))) {
+      Expr now = new Expr.Constant(Instant.EPOCH, new Type.Instant(6));
+      keepIfNew(MomentReading.READ.call(type, text, now, Expr.string("dmy"), Expr.string("UTC")));
+    }
     keepIfNew(Markup.XML_CONTENT.call(Type.STRING, text));
     keepIfNew(Markup.XML_FRAGMENT.call(Type.STRING, text));
     for (String pattern : List.of("yyyy-MM-dd HH:mm:ss.fff", "dddd, MMMM dd yy", "ddd MMM hh tt")) {
@@ -190,7 +217,7 @@ class FormsAgreeTest {
     return switch (part) {
       case Expr.Call call when call.function().isVolatile() -> false;
       case Expr.SessionCall _, Expr.Subquery _ -> false;
-      default -> part.type() != Type.Simple.NUMBER;
+      default -> true;
     };
   }
 }

@@ -1,12 +1,14 @@
 package io.tarn.analysis;
 
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.calendar.IntervalInput;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.temporal.Moments;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -119,6 +121,16 @@ final class Samples {
           -1e300,
           Double.MAX_VALUE);
 
+  private static final List<String> INTERVALS =
+      List.of(
+          "0",
+          "1 day",
+          "-1 mon",
+          "1 year 1 mon -3 days 25:00:00.5",
+          "-1 microsecond",
+          "9000 years",
+          "170000000 years");
+
   private Samples() {}
 
   /** Starts with NULL. */
@@ -153,6 +165,18 @@ final class Samples {
       case Type.Simple.BIT, Type.Simple.BOOLEAN -> Stream.of(true, false);
       case Type.Int _, Type.Decimal _, Type.Money _ ->
           numbers(type, random).map(number -> held(number, type));
+      case Type.Simple.NUMBER ->
+          numbers(new Type.Decimal(30, 8), random)
+              .map(number -> number.setScale(random.nextInt(9), RoundingMode.DOWN));
+      case Type.ObjectId.OID -> Stream.of(0L, 1L, 4_294_967_295L);
+      case Type.Simple.JSON, Type.Simple.JSONB -> Stream.of("1", "[]", "{\"a\": [1, \"x\"]}");
+      case Type.Simple.INTERVAL -> INTERVALS.stream().map(IntervalInput::read);
+      case Type.Instant(int scale) ->
+          Stream.concat(
+              present(new Type.Timestamp(scale), random)
+                  .map(reading ->
+                      ((LocalDateTime) Objects.requireNonNull(reading)).toInstant(ZoneOffset.UTC)),
+              Stream.of(Instant.MIN, Instant.MAX, Instant.parse("-0043-03-15T12:00:00Z")));
       case Type.Simple.DOUBLE -> FLOATS.stream();
       case Type.Simple.REAL -> FLOATS.stream().map(Double::floatValue).filter(Float::isFinite);
       case Type.Text _ -> TEXTS.stream().map(text -> fitted(text, type));

@@ -130,6 +130,9 @@ final class Trial {
 
   /** A number may be the length of the result, which could then take gigabytes. */
   private boolean isAffordable(@Nullable Object value) {
+    if (expr.type() instanceof Type.Array && value instanceof Number number) {
+      return Math.abs(number.doubleValue()) <= 100;
+    }
     return !(expr.type() instanceof Type.Text
         && value instanceof Number number
         && number.doubleValue() > 1e4

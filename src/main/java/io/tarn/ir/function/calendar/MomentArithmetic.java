@@ -141,7 +141,10 @@ public final class MomentArithmetic {
     }
     return Templates.constant(call, 1) instanceof Interval span && isModest(span)
         ? CalendarSql.usually(sum, "{0}")
-        : Templates.when("TRY(" + sum + ") BETWEEN DATE '0001-01-01' AND DATE '9999-12-31'", sum);
+        : Templates.unless(
+            CalendarSql.isUnusual("{0}")
+                + " OR abs(year({1})) > 100 OR day({1}) NOT BETWEEN -36525 AND 36525 OR abs(hour({1})) > 876600",
+            sum);
   }
 
   /** Whether no part is more than about a century. */
