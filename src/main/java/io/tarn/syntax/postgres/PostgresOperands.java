@@ -31,21 +31,7 @@ final class PostgresOperands {
     this.calls = calls;
   }
 
-  /**
-   * An interval's fields and precision are no part of its type, so a call of INTERVAL applies them.
-   */
   static Expression cast(Expression operand, TypeName type, Position position) {
-    if (type.name().matches("interval( [a-z ]+)?")
-        && type.qualifier().isEmpty()
-        && !(type.name().equals("interval") && type.arguments().isEmpty())) {
-      List<Expression> arguments =
-          new ArrayList<>(List.of(operand, OperandGrammar.string(type.name(), position)));
-      type.arguments()
-          .forEach(digits ->
-              arguments.add(
-                  new Expression.Literal(Expression.Literal.Kind.INTEGER, digits, position)));
-      return PostgresCalls.plain("interval", position, arguments);
-    }
     return new Expression.Cast(Expression.Cast.Kind.CAST, false, operand, type, null, position);
   }
 

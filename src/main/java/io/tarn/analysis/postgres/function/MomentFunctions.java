@@ -1,7 +1,6 @@
 package io.tarn.analysis.postgres.function;
 
 import io.tarn.analysis.function.Operands;
-import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.type.Constants;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.SessionFunction;
@@ -187,7 +186,6 @@ public final class MomentFunctions {
               .formatted(zone),
           MomentMaking.AT_ZONE);
     }
-    all.special("interval", 2, 3, MomentFunctions::withFields);
   }
 
   private static void formatting(Signatures all) {
@@ -275,21 +273,5 @@ public final class MomentFunctions {
             MomentFields.EXTRACT.call(
                 type, call.get(0), call.get(1), call.rules().zoneFor(call.get(1).type())),
             call.result());
-  }
-
-  /**
-   * A cast to an interval type that names fields or a precision: (value, the fields, perhaps the
-   * precision).
-   */
-  private static Expr withFields(Arguments call) {
-    Expr fields = Operands.as(call, 1, Type.STRING);
-    Expr scale = Expr.integer(call.count() > 2 ? scale(call.get(2)) : MOST_DIGITS);
-    Expr value =
-        Operands.cast(
-            call,
-            call.get(0),
-            call.get(0).type() == Type.Simple.UNKNOWN ? Type.STRING : Type.Simple.INTERVAL);
-    return Constants.fold(
-        MomentMaking.WITH_FIELDS.call(Type.Simple.INTERVAL, value, fields, scale));
   }
 }

@@ -51,17 +51,6 @@ public final class MomentMaking {
   public static final ScalarFunction INTERVAL =
       ScalarFunction.of("make_interval", MomentMaking::interval);
 
-  /** (text or interval, the name of an interval's type with its fields, precision). */
-  public static final ScalarFunction WITH_FIELDS =
-      ScalarFunction.of(
-          "interval_with_fields",
-          a -> {
-            IntervalFields fields = IntervalFields.of((String) a[1], ((Long) a[2]).intValue());
-            return a[0] instanceof String text
-                ? IntervalInput.read(text, fields)
-                : fields.fit((Interval) a[0]);
-          });
-
   /** Takes the seconds since 1970 as a DOUBLE. */
   public static final ScalarFunction OF_EPOCH =
       ScalarFunction.of("instant_of_epoch", a -> ofEpoch((Double) a[0]));
