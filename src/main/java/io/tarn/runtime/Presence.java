@@ -1,5 +1,7 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.schema.Catalog;
+import io.tarn.ir.schema.Database;
 import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.Peer;
 import io.tarn.ir.session.Requests;
@@ -65,12 +67,12 @@ public final class Presence {
   }
 
   /** The connection's settings and database are immutable values, which may be a moment old. */
-  Activity activity(Connection connection) {
+  Activity activity(Connection connection, Catalog catalog) {
     Latest seen = latest;
     return new Activity(
         id,
         peer,
-        connection.databaseId(),
+        (Database) catalog.byId(connection.databaseId()),
         connection.settings(),
         connected,
         seen.isRunning(),

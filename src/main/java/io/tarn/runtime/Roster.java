@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.Sessions;
 import java.util.List;
@@ -30,8 +31,8 @@ public final class Roster implements Sessions {
   }
 
   @Override
-  public List<Activity> all() {
-    return connections.values().stream().map(each -> each.presence().activity(each)).toList();
+  public List<Activity> all(Catalog catalog) {
+    return connections.values().stream().map(each -> each.presence().activity(each, catalog)).toList();
   }
 
   @Override

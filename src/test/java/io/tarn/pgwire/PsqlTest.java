@@ -8,21 +8,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class PsqlTest {
-  private static TestServer server;
-  private static Clients clients;
-
-  @BeforeAll
-  static void start() throws IOException {
-    server = new TestServer(new PostgresDoor());
-    clients = Clients.of(server);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    server.close();
-  }
-
+class PsqlTest extends WithServer {
   @Test
   void verifiesTheCertificateAndBindsTheChannel() {
     String target =

@@ -1,5 +1,9 @@
 package io.tarn.analysis.dictionary;
 
+import io.tarn.ir.session.Activity;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.error.Secrets;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Plan;
@@ -47,6 +51,28 @@ public final class ActivityViews {
         .number("bytes_read", LoggedQuery::bytes)
         .text("error", LoggedQuery::error)
         .scan(session -> session.queries().stream());
+  }
+
+  static Plan sessions() {
+    return new Tabulation<Activity>()
+        .number("connection_id", Activity::id)
+        .text("login_name", each -> each.peer().login())
+        .text("door", each -> each.peer().door())
+        .text("client_address", Activity::host)
+        .number("client_port", Activity::port)
+        .text("application", Activity::application)
+        .text("database_name", each -> each.database() == null ? null : each.database().name())
+        .text("dialect", each -> each.settings().text(Setting.DIALECT))
+        .time("connected", each -> millis(each.connected()))
+        .text("state", Activity::state)
+        .time("request_started", each -> millis(each.requestStart()))
+        .time("request_ended", each -> millis(each.requestEnd()))
+        .text("query_text", Activity::shownText)
+        .scan(session -> session.sessions().all(session.catalog()).stream());
+  }
+
+  private static @Nullable Long millis(@Nullable Instant instant) {
+    return instant == null ? null : instant.toEpochMilli();
   }
 
   static Plan options() {

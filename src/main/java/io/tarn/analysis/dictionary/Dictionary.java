@@ -50,6 +50,8 @@ public final class Dictionary {
       Map.of(
           "queries",
           ActivityViews::queries,
+          "sessions",
+          ActivityViews::sessions,
           "output",
           ActivityViews::output,
           "options",

@@ -1,5 +1,6 @@
 package io.tarn.analysis.program;
 
+import io.tarn.syntax.tree.AccessStatement;
 import com.google.common.base.CaseFormat;
 import io.tarn.ir.result.Completion;
 import io.tarn.syntax.tree.Control;
@@ -41,6 +42,8 @@ final class CommandNames {
   private static String uncounted(Statement statement) {
     return switch (statement) {
       case SessionStatement session -> name(session);
+      case AccessStatement.DefineLogin login -> login.creates() ? "CREATE ROLE" : "ALTER ROLE";
+      case AccessStatement.DropLogins _ -> "DROP ROLE";
       case Dml.Truncate _, PostgresDdl.Truncate _ -> "TRUNCATE TABLE";
       case PostgresDdl.CreateTable table when table.filling() != null ->
           table.filling().materializedText() == null

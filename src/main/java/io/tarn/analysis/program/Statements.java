@@ -1,5 +1,7 @@
 package io.tarn.analysis.program;
 
+import io.tarn.syntax.tree.AccessStatement;
+import io.tarn.analysis.session.AccessStatements;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
@@ -76,6 +78,7 @@ public final class Statements {
       case LakeDdl lake -> LakeObjects.bind(context, lake);
       case Inspect inspect -> Inspections.bind(context, inspect);
       case Control control -> control(context, control);
+      case AccessStatement access -> AccessStatements.bind(context, access);
       case SessionStatement session -> SessionStatements.bind(context, session);
       case Statement.Unsupported(var feature, _) -> throw GeneralError.UNSUPPORTED.error(feature);
     };

@@ -34,6 +34,7 @@ public sealed interface Condition
         LakeError,
         CredentialError,
         ServerError,
+        LoginError,
         WireError,
         RoutineError,
         GeneralError {

@@ -1,5 +1,6 @@
 package io.tarn.ir.error;
 
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,8 +11,14 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private static final Pattern SECRET =
       Pattern.compile(
-          "(?i)\\b(?:secret|password)\\b(?:\\s|=|--[^\\n]*+|/\\*[^*]*+\\*/)*+N?(?!''(?:[\\s,;)]|$))(?<quotes>'++|\")(?<literal>(?:\\k<quotes>{2}|(?!\\k<quotes>)[\\s\\S])*+)"
+          "(?i)\\b(?:secret|password|old_password)\\b(?:\\s|=|--[^\\n]*+|/\\*[^*]*+\\*/)*+(?:"
+              + "(?:N|U&)?(?!''(?:[\\s,;)]|$))(?<quotes>'++|\")(?<literal>(?:\\k<quotes>{2}|(?!\\k<quotes>)[\\s\\S])*+)"
+              + "|E(?<outer>'++)(?<escaped>(?:\\k<outer>{2}|\\\\\\k<outer>|\\\\\\\\|(?!\\k<outer>)[\\s\\S])*+)"
+              + "|(?<tag>\\$\\w*+\\$)(?<tagged>(?:(?!\\k<tag>)[\\s\\S])*+))"
               + "|\\bsecret\\s*+=\\s*+(?<bare>[^\\s@']\\S*+)|\\bsig=(?<signature>[^&'\\s]++)");
+
+  /** The groups that hold a secret, of which a match has one. */
+  private static final List<String> GROUPS = List.of("literal", "escaped", "tagged", "bare", "signature");
 
   private Secrets() {}
 
@@ -19,13 +26,16 @@ public final class Secrets {
   public static String masked(String text) {
     char[] shown = text.toCharArray();
     for (Matcher found = SECRET.matcher(text); found.find(); ) {
-      String group =
-          found.start("literal") >= 0 ? "literal" : found.start("bare") >= 0 ? "bare" : "signature";
+      String group = secretGroup(found);
       for (int i = found.start(group); i < found.end(group); i++) {
         shown[i] = shown[i] == '\n' ? '\n' : '*';
       }
     }
     return new String(shown);
+  }
+
+  private static String secretGroup(Matcher found) {
+    return GROUPS.stream().filter(group -> found.start(group) >= 0).findFirst().orElseThrow();
   }
 
   /** What an error may quote of the text at a place. */

@@ -1,5 +1,6 @@
 package io.tarn.ir.session;
 
+import io.tarn.ir.schema.Database;
 import io.tarn.ir.error.Secrets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -7,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a connection is doing, as others see it.
  *
- * @param database the id of its current database
+ * @param database null if the catalog of the one who looks lacks it
  * @param transaction the state of its transaction when its latest request ended
  * @param text of its running or latest request, which may hold secrets
  */
 public record Activity(
     int id,
     Peer peer,
-    long database,
+    @Nullable Database database,
     Settings settings,
     Instant connected,
     boolean isRunning,

@@ -1,11 +1,12 @@
 package io.tarn.ir.session;
 
+import io.tarn.ir.schema.Catalog;
 import java.util.List;
 
 /** The connections of a home. Any thread may call these. */
 public interface Sessions {
-  /** In the order of their ids. */
-  List<Activity> all();
+  /** In the order of their ids, with their databases as a catalog has them. */
+  List<Activity> all(Catalog catalog);
 
   /** Stops a connection's running request; false if there is no such connection. */
   boolean cancel(long id);

@@ -1,5 +1,6 @@
 package io.tarn.syntax.lpsql;
 
+import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.Grammar;
@@ -44,6 +45,9 @@ final class ImpalaStatements {
 
   /** Reads a statement of SQL, if one comes next. */
   @Nullable Statement statement() {
+    if (AccessGrammar.atLoginOrKill(tokens)) {
+      return new AccessGrammar(grammar).statement();
+    }
     Position position = tokens.position();
     return switch (tokens.peek().key()) {
       case "select", "with", "insert", "update", "delete", "merge" ->

@@ -1,5 +1,6 @@
 package io.tarn.syntax.postgres;
 
+import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Tokens;
@@ -27,6 +28,9 @@ final class PostgresStatements {
 
     if (new TypeStatements(grammar).statement() instanceof Statement onType) {
       return onType;
+    }
+    if (AccessGrammar.atLoginOrKill(tokens) || AccessGrammar.atRole(tokens)) {
+      return new AccessGrammar(grammar).statement();
     }
     if (new RelationStatements(grammar).statement() instanceof Statement definition) {
       return definition;

@@ -16,6 +16,7 @@ public sealed interface Statement
         PostgresDdl,
         Control,
         SessionStatement,
+        AccessStatement,
         Inspect {
   Position position();
 

@@ -1,5 +1,6 @@
 package io.tarn.syntax.tsql;
 
+import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.grammar.ExplainGrammar;
@@ -87,6 +88,8 @@ final class TsqlStatements {
     Position position = tokens.position();
     if (tokens.atName() && tokens.peek(1).is(":")) {
       return label(position);
+    } else if (AccessGrammar.atLoginOrKill(tokens)) {
+      return new AccessGrammar(grammar).statement();
     }
     return switch (tokens.peek().key()) {
       case "update" ->

@@ -1,0 +1,136 @@
+package io.tarn.pgwire;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Which messages answer which. */
+class MessageFlowTest extends WithServer {
+  private static final short NONE = 0;
+
+  private RawClient client;
+
+  @BeforeEach
+  void connect() throws IOException {
+    client = loggedIn();
+  }
+
+  @AfterEach
+  void disconnect() throws IOException {
+    client.close();
+  }
+
+  @Test
+  void aSimpleQueryEndsAtItsFirstError() throws IOException {
+    assertThat(client.query("SELECT 1; SELECT 2")).isEqualTo("T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
+    assertThat(client.query("SELECT 1; SELECT 1 / 0; SELECT 2")).isEqualTo("T, D:1, C:SELECT 1, E:22012, Z:I");
+    assertThat(client.query(" ; -- nothing")).isEqualTo("I, Z:I");
+  }
+
+  @Test
+  void theStatusAndSettingsFollowTheTransaction() throws IOException {
+    assertThat(client.query("BEGIN; SET application_name = 'a'")).isEqualTo("C:BEGIN, C:SET, S:application_name a, Z:T");
+    assertThat(client.query("SELECT 1 / 0")).startsWith("E:22012").endsWith("Z:E");
+    assertThat(client.query("SELECT 1")).isEqualTo("E:25P02, Z:E");
+    assertThat(client.query("COMMIT")).startsWith("C:ROLLBACK").endsWith("Z:I");
+    assertThat(client.query("SHOW application_name")).isEqualTo("T, D:, C:SHOW, Z:I");
+  }
+
+  @Test
+  void anErrorUndoesAPipelineAndSkipsToItsSync() throws IOException {
+    client.query("CREATE TABLE piped (n int)");
+    for (String sql : List.of("INSERT INTO piped VALUES (1)", "SELEC", "INSERT INTO piped VALUES (2)")) {
+      client.open("", sql);
+      client.send('E', "", 0);
+    }
+    client.send('S');
+    client.open("", "SELECT count(*) FROM piped");
+    client.send('E', "", 0);
+
+    assertThat(client.untilReady()).isEqualTo("1, 2, C:INSERT 0 1, E:42601, Z:I");
+    assertThat(client.sync()).isEqualTo("1, 2, D:0, C:SELECT 1, Z:I");
+  }
+
+  @Test
+  void describingExecutesNothing() throws IOException {
+    client.query("CREATE TABLE described (n int)");
+    client.open("", "INSERT INTO described VALUES (1) RETURNING n");
+    client.send('D', 'S', "");
+    client.send('D', 'P', "");
+
+    assertThat(client.sync()).isEqualTo("1, 2, t, T, T, Z:I");
+    assertThat(client.query("SELECT count(*) FROM described")).contains("D:0");
+  }
+
+  @Test
+  void portalsGiveTheirRowsInTurnsUntilTheTransactionEnds() throws IOException {
+    client.query("BEGIN");
+    client.open("a", "SELECT generate_series(1, 3)");
+    client.open("b", "SELECT generate_series(7, 9)");
+    client.send('E', "a", 2);
+    client.send('E', "b", 1);
+    assertThat(client.sync()).isEqualTo("1, 2, 1, 2, D:1, D:2, s, D:7, s, Z:T");
+
+    client.send('E', "a", 2);
+    assertThat(client.sync()).isEqualTo("D:3, C:SELECT 1, Z:T");
+
+    client.query("COMMIT");
+    client.send('E', "b", 1);
+    assertThat(client.sync()).isEqualTo("E:34000, Z:I");
+  }
+
+  @Test
+  void namesAreCheckedAndFreed() throws IOException {
+    client.send('P', "s", "SELECT 1", NONE);
+    client.send('P', "s", "SELECT 2", NONE);
+    assertThat(client.sync()).isEqualTo("1, E:42P05, Z:I");
+
+    client.send('C', 'S', "s");
+    client.send('C', 'P', "never made");
+    client.send('D', 'S', "s");
+    assertThat(client.sync()).isEqualTo("3, 3, E:26000, Z:I");
+
+    client.open("", "");
+    client.send('D', 'P', "");
+    client.send('E', "", 0);
+    assertThat(client.sync()).isEqualTo("1, 2, n, I, Z:I");
+  }
+
+  @Test
+  void aNoticeArrivesWhileItsStatementRunsAndACancelEndsThat() throws IOException {
+    client.query("SET dialect = tsql");
+    client.send('Q', "PRINT 'begun' WAITFOR DELAY '01:00'");
+    assertThat(client.read()).hasToString("N:00000");
+
+    for (long key : List.of(client.key() ^ 1, client.key())) {
+      try (RawClient other = new RawClient(server.port())) {
+        other.startup(80_877_102, key);
+        assertThat(other.untilReady()).isEqualTo("end");
+      }
+    }
+    assertThat(client.untilReady()).isEqualTo("E:57014, Z:I");
+    assertThat(client.query("SELECT 1")).isEqualTo("T, D:1, C:SELECT 1, Z:I");
+  }
+
+  @Test
+  void aProceduresResultIsDescribedWhenItAppears() throws IOException {
+    client.query("SET dialect = tsql");
+    client.query("CREATE PROCEDURE twice AS SELECT 1 AS a SELECT 2 AS b");
+
+    assertThat(client.query("EXEC twice")).isEqualTo("T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
+    assertThat(callTwice()).isEqualTo("1, 2, T, D:1, C:SELECT 1, E:0A000, Z:I");
+    client.query("SELECT set_config('tarn.result_sets', 'all', 0)");
+    assertThat(callTwice()).isEqualTo("1, 2, T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
+  }
+
+  private String callTwice() throws IOException {
+    client.open("", "EXEC twice");
+    client.send('D', 'P', "");
+    client.send('E', "", 0);
+    return client.sync();
+  }
+}
