@@ -1,10 +1,12 @@
 package io.tarn.catalog;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -25,30 +27,33 @@ final class HomeLock implements AutoCloseable {
     this.channel = channel;
   }
 
-  /** Takes the real path of a home, and runs {@code onWait} if it must wait for another owner. */
+  /** Takes the real path of a home, and keeps running {@code onWait} while another has it. */
   static HomeLock acquire(Path home, Runnable onWait) throws IOException {
     Semaphore turn = TURNS.computeIfAbsent(home, _ -> new Semaphore(1));
-    if (!turn.tryAcquire()) {
-      onWait.run();
-      turn.acquireUninterruptibly();
+    while (!turn.tryAcquire()) {
+      pause(onWait);
     }
     FileChannel channel = null;
     try {
       channel =
           FileChannel.open(
               home.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      if (channel.tryLock() == null) {
-        onWait.run();
-        channel.lock();
+      while (channel.tryLock() == null) {
+        pause(onWait);
       }
       return new HomeLock(turn, channel);
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       turn.release();
       if (channel != null) {
         channel.close();
       }
       throw e;
     }
+  }
+
+  private static void pause(Runnable onWait) {
+    onWait.run();
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
   }
 
   @Override

@@ -19,7 +19,7 @@ final class Client implements AutoCloseable {
   private static final Duration LONGEST_WAIT_TO_CLOSE = Duration.ofSeconds(10);
 
   private final Screen screen;
-  private final Home home;
+  private final Workplace workplace;
   private final Map<String, String> variables;
   private final Map<Dialect, Session> sessions = new ConcurrentHashMap<>();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -29,14 +29,14 @@ final class Client implements AutoCloseable {
 
   /** Keeps storage to local files and loopback endpoints. */
   Client(Screen screen, Path folder, List<String> mounts, Map<String, String> variables) {
-    this(screen, () -> Home.open(folder, mounts), variables);
+    this(screen, () -> Workplace.owning(Home.open(folder, mounts)), variables);
   }
 
-  private Client(Screen screen, Supplier<Home> opening, Map<String, String> variables) {
+  private Client(Screen screen, Supplier<Workplace> opening, Map<String, String> variables) {
     this.screen = screen;
     this.variables = variables;
     try {
-      home = opening.get();
+      workplace = opening.get();
     } catch (SqlException problem) {
       throw WrongCall.of(problem);
     }
@@ -44,22 +44,12 @@ final class Client implements AutoCloseable {
   }
 
   static Client open(Call call, Surroundings surroundings, Screen screen) {
-    return new Client(screen, () -> openHome(call, surroundings, screen), call.variables());
-  }
-
-  static Home openHome(Call call, Surroundings surroundings, Screen screen) {
-    Path folder = call.home(surroundings.defaultHome());
-    return Home.open(
-        folder,
-        call.mounts(),
-        surroundings.network(),
-        surroundings.environment(),
-        () -> screen.say("Waiting for the home " + folder + ", which another process is using."));
+    return new Client(screen, new Workplaces(call, surroundings, screen)::any, call.variables());
   }
 
   /** The one connection of a dialect. */
   Session session(Dialect dialect) {
-    return sessions.computeIfAbsent(dialect, _ -> home.connect(dialect, variables));
+    return sessions.computeIfAbsent(dialect, _ -> workplace.connect(dialect, variables));
   }
 
   /** Returns whether the script ran with no unhandled error. */
@@ -90,7 +80,7 @@ final class Client implements AutoCloseable {
 
   @Override
   public void close() {
-    try (home) {
+    try (workplace) {
       for (Session session : sessions.values()) {
         boolean open = session.inTransaction();
         session.close();

@@ -92,7 +92,9 @@ public final class Main {
     if (problem instanceof OutputFailure failure && failure.isClosedPipe()) {
       return ExitStatus.CLOSED_PIPE;
     }
-    if (problem instanceof OutputFailure || problem instanceof WrongCall) {
+    if (problem instanceof OutputFailure
+        || problem instanceof WrongCall
+        || problem instanceof ServerLost) {
       screen.say("tarn: " + problem.getMessage());
       return ExitStatus.WRONG_CALL;
     }

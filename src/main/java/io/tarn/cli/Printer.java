@@ -13,15 +13,23 @@ import java.util.List;
 final class Printer implements Output {
   private static final int PIECE_LENGTH = 1 << 15;
 
-  private final Screen screen;
+  private final Display screen;
   private final Format format;
   private final Dialect dialect;
   private boolean printedResult;
 
-  Printer(Screen screen, Format format, Dialect dialect) {
+  Printer(Display screen, Format format, Dialect dialect) {
     this.screen = screen;
     this.format = format;
     this.dialect = dialect;
+  }
+
+  Format format() {
+    return format;
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 
   @Override

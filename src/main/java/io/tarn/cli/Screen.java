@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 
 /** Standard output and error, and a status line that gives way to both. */
-final class Screen {
+final class Screen implements Display {
   private static final String ERASE_LINE = "\r\033[K";
 
   private final Surroundings surroundings;
@@ -14,12 +14,8 @@ final class Screen {
     this.surroundings = surroundings;
   }
 
-  /** Writes to standard output at once, so callers gather their text into large pieces. */
-  void print(CharSequence text) {
-    print(text.toString().getBytes(StandardCharsets.UTF_8));
-  }
-
-  synchronized void print(byte[] bytes) {
+  @Override
+  public synchronized void print(byte[] bytes) {
     if (surroundings.outIsTerminal()) {
       eraseStatus();
     }
@@ -30,8 +26,8 @@ final class Screen {
     }
   }
 
-  /** Writes a line to standard error. */
-  synchronized void say(String line) {
+  @Override
+  public synchronized void say(String line) {
     eraseStatus();
     writeError(line + "\n");
   }

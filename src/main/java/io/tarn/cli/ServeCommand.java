@@ -11,6 +11,7 @@ import io.tarn.server.ServerLimits;
 import io.tarn.server.Tls;
 import io.tarn.session.Home;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,7 +49,7 @@ final class ServeCommand implements Command {
     }
     Path folder = call.home(surroundings.defaultHome());
     String host = call.single(Flag.LISTEN, "127.0.0.1");
-    try (Home home = Client.openHome(call, surroundings, screen);
+    try (Home home = new Workplaces(call, surroundings, screen).own();
         Server server =
             new Server(
                 home,
@@ -63,13 +64,30 @@ final class ServeCommand implements Command {
       for (Entrance entrance : entrances) {
         screen.say(entrance.door().name() + " listens on " + listen(server, entrance, host));
       }
+      openToCommands(server, call, surroundings).announce(folder);
       screen.say("Tarn " + Main.version() + " is serving " + folder + ".");
       Uninterruptibles.awaitUninterruptibly(toldToStop);
+      LiveServer.withdraw(folder);
+    } catch (IOException problem) {
+      throw WrongCall.cannotUse(folder, problem);
     } catch (SqlException problem) {
       throw WrongCall.of(problem);
     }
     screen.say("Stopped.");
     return ExitStatus.SUCCESS;
+  }
+
+  private static LiveServer openToCommands(Server server, Call call, Surroundings surroundings)
+      throws IOException {
+    String key = Logins.randomWord();
+    return new LiveServer(
+        ProcessHandle.current().pid(),
+        server.listen(
+            new AttachDoor(key), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
+        key,
+        Main.version(),
+        surroundings.network(),
+        call.mounts().stream().map(Home::absoluteMount).toList());
   }
 
   private static ServerLimits limits(Call call) {

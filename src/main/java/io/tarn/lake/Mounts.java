@@ -46,6 +46,12 @@ public final class Mounts {
     return new Mounts(mounts, stores);
   }
 
+  public static String absolute(String mount) {
+    int folder = separator(mount) + 1;
+    return mount.substring(0, folder)
+        + Path.of(mount.substring(folder)).toAbsolutePath().normalize();
+  }
+
   private static int separator(String mount) {
     for (int sign = mount.indexOf('='); sign >= 0; sign = mount.indexOf('=', sign + 1)) {
       if (Files.isDirectory(Path.of(mount.substring(sign + 1)))) {

@@ -13,9 +13,6 @@ import java.util.function.Consumer;
 /**
  * Gathers messages for the client, and sends them when asked or when they fill a buffer. If the
  * client has gone they are dropped, and its request is cancelled.
- *
- * <p>It is synchronized because a function that a query calls can raise a notice on a thread of the
- * engine's.
  */
 final class Outbox {
   private static final int FULL_BYTES = 1 << 16;
@@ -30,12 +27,12 @@ final class Outbox {
     this.out = visit.watched(socket.getOutputStream());
   }
 
-  synchronized void moveTo(Socket encrypted) throws IOException {
+  void moveTo(Socket encrypted) throws IOException {
     out = visit.watched(encrypted.getOutputStream());
   }
 
   /** Sends the one byte that answers a request for encryption. */
-  synchronized void answer(char letter) {
+  void answer(char letter) {
     buffer.int8(letter);
     flush();
   }
@@ -45,7 +42,7 @@ final class Outbox {
   }
 
   /** If writing the body fails, nothing of the message is left. */
-  synchronized void add(char type, Consumer<ByteBuilder> body) {
+  void add(char type, Consumer<ByteBuilder> body) {
     int start = buffer.size();
     try {
       buffer.int8(type);
@@ -80,7 +77,7 @@ final class Outbox {
     flush();
   }
 
-  synchronized void flush() {
+  void flush() {
     try {
       if (!isBroken && buffer.size() > 0) {
         buffer.drainTo(out);

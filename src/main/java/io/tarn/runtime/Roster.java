@@ -32,7 +32,9 @@ public final class Roster implements Sessions {
 
   @Override
   public List<Activity> all(Catalog catalog) {
-    return connections.values().stream().map(each -> each.presence().activity(each, catalog)).toList();
+    return connections.values().stream()
+        .map(each -> each.presence().activity(each, catalog))
+        .toList();
   }
 
   @Override

@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import jdk.net.ExtendedSocketOptions;
@@ -41,7 +41,7 @@ public final class Server implements AutoCloseable {
   private final Tls tls;
   private final Logins logins;
   private final Consumer<String> log;
-  private final Semaphore seats;
+  private final AtomicInteger sessions = new AtomicInteger();
   private final Map<ServerSocket, Thread> listeners = new ConcurrentHashMap<>();
   private final Map<Visit, Thread> visits = new ConcurrentHashMap<>();
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -56,7 +56,6 @@ public final class Server implements AutoCloseable {
     this.tls = tls;
     this.log = log;
     this.logins = new Logins(home, new PrivateFiles(folder));
-    this.seats = new Semaphore(limits.connections());
     Thread.ofPlatform().daemon().name("limits").start(this::enforceLimits);
   }
 
@@ -143,23 +142,20 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  LocalSession admit(Function<Home, LocalSession> opening) {
-    if (!seats.tryAcquire()) {
-      throw ServerError.TOO_MANY_CONNECTIONS.error(limits.connections());
+  synchronized LocalSession admit(Function<Home, LocalSession> opening, ServerLimits allowed) {
+    if (sessions.get() >= allowed.connections()) {
+      throw ServerError.TOO_MANY_CONNECTIONS.error(allowed.connections());
     }
-    try {
-      return opening.apply(home);
-    } catch (RuntimeException | Error e) {
-      seats.release();
-      throw e;
-    }
+    LocalSession session = opening.apply(home);
+    sessions.incrementAndGet();
+    return session;
   }
 
   void release(Session session) {
     try {
       session.close();
     } finally {
-      seats.release();
+      sessions.decrementAndGet();
     }
   }
 

@@ -28,6 +28,15 @@ public record ServerLimits(
           Duration.ofMinutes(10),
           Duration.ZERO);
 
+  static final ServerLimits NONE =
+      new ServerLimits(
+          Integer.MAX_VALUE,
+          Integer.MAX_VALUE,
+          Duration.ZERO,
+          Duration.ZERO,
+          Duration.ZERO,
+          Duration.ZERO);
+
   /** The largest message that a client may send before it is logged in. */
   public static final int LOGIN_MESSAGE_BYTES = 1 << 17;
 }

@@ -5,6 +5,7 @@ import com.google.common.base.Throwables;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ServerError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.schema.Login;
 import io.tarn.ir.session.Peer;
 import io.tarn.session.Home;
 import io.tarn.session.LocalSession;
@@ -49,6 +50,7 @@ public final class Visit {
   private volatile @Nullable ServerError ending;
   private volatile BooleanSupplier isClientGone = () -> false;
   private volatile boolean timedOut;
+  private volatile boolean isOwner;
   private @Nullable String login;
 
   Visit(Server server, Door door, Socket socket) {
@@ -63,7 +65,7 @@ public final class Visit {
   }
 
   public ServerLimits limits() {
-    return server.limits();
+    return isOwner ? ServerLimits.NONE : server.limits();
   }
 
   public Tls tls() {
@@ -109,6 +111,15 @@ public final class Visit {
     login = provedLogin;
   }
 
+  /**
+   * Takes the client, which has shown that it can read the home's private files, as admin. No limit
+   * holds for it.
+   */
+  public void trustAsOwner() {
+    login = Login.ADMIN;
+    isOwner = true;
+  }
+
   /** The login that the client has proved to be. */
   public String login() {
     return Objects.requireNonNull(login, "no login has been proved");
@@ -125,7 +136,7 @@ public final class Visit {
             door.name(),
             (InetSocketAddress) socket.getRemoteSocketAddress(),
             () -> end(ServerError.KILLED));
-    LocalSession opened = server.admit(opening);
+    LocalSession opened = server.admit(opening, limits());
     opened.belongTo(peer);
     session = opened;
     loggingIn.stop();

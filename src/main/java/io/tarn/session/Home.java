@@ -56,7 +56,7 @@ public final class Home implements AutoCloseable {
   /**
    * Opens a home that contacts the endpoints of a network, with the settings of an environment.
    *
-   * @param onWait runs before any wait for another process
+   * @param onWait runs again and again during a wait for another process, and may throw to end it
    */
   public static Home open(
       Path folder,
@@ -88,6 +88,11 @@ public final class Home implements AutoCloseable {
   /** Limits what rows take of the Java heap, for the connections that are opened from now on. */
   public void limitRowMemory(long bytes) {
     warehouse.limitRows(new MemoryBudget(bytes));
+  }
+
+  /** A {@code PREFIX=DIR} in the one spelling that it has from any working folder. */
+  public static String absoluteMount(String mount) {
+    return Mounts.absolute(mount);
   }
 
   /** The login of this name, as committed. */

@@ -1,11 +1,11 @@
 package io.tarn.pgwire;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A broken client gets an error, and troubles nobody else. */
 class MalformedMessageTest extends WithServer {
@@ -52,7 +52,7 @@ class MalformedMessageTest extends WithServer {
 
   @Test
   void aMessageThatCannotBeFramedEndsTheConnection() throws IOException {
-    Map<byte[], String> cases = new IdentityHashMap<>();
+    IdentityHashMap<byte[], String> cases = new IdentityHashMap<>();
     cases.put(RawClient.encode('Q', 3), "E:08P01, end");
     cases.put(RawClient.encode('Q', -1), "E:08P01, end");
     cases.put(RawClient.encode('Q', Integer.MAX_VALUE), "E:54000, end");
@@ -93,7 +93,10 @@ class MalformedMessageTest extends WithServer {
   @Test
   void damagedMessagesAreAlwaysAnswered() throws IOException {
     Random random = new Random(6);
-    int[] oids = {16, 17, 18, 20, 21, 26, 114, 700, 1007, 1009, 1082, 1083, 1114, 1184, 1186, 1231, 1266, 1700, 2249, 2950, 3802};
+    int[] oids = {
+      16, 17, 18, 20, 21, 26, 114, 700, 1007, 1009, 1082, 1083, 1114, 1184, 1186, 1231, 1266, 1700,
+      2249, 2950, 3802
+    };
     try (RawClient client = loggedIn()) {
       for (int turn = 0; turn < 1500; turn++) {
         byte[] value = new byte[random.nextInt(7) * 4];
@@ -101,7 +104,9 @@ class MalformedMessageTest extends WithServer {
           value[i] = (byte) (random.nextInt(3) == 0 ? random.nextInt() >> random.nextInt(32) : 0);
         }
         client.send('P', "", "SELECT $1", ONE, oids[random.nextInt(oids.length)]);
-        byte[] bind = RawClient.encode("", "", ONE, ONE, ONE, value.length, value, ONE, (short) random.nextInt(2));
+        byte[] bind =
+            RawClient.encode(
+                "", "", ONE, ONE, ONE, value.length, value, ONE, (short) random.nextInt(2));
         if (random.nextInt(4) == 0) {
           bind[random.nextInt(bind.length)] = (byte) random.nextInt();
         }

@@ -1,12 +1,12 @@
 package io.tarn.pgwire;
 
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Which messages answer which. */
 class MessageFlowTest extends WithServer {
@@ -26,14 +26,17 @@ class MessageFlowTest extends WithServer {
 
   @Test
   void aSimpleQueryEndsAtItsFirstError() throws IOException {
-    assertThat(client.query("SELECT 1; SELECT 2")).isEqualTo("T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
-    assertThat(client.query("SELECT 1; SELECT 1 / 0; SELECT 2")).isEqualTo("T, D:1, C:SELECT 1, E:22012, Z:I");
+    assertThat(client.query("SELECT 1; SELECT 2"))
+        .isEqualTo("T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
+    assertThat(client.query("SELECT 1; SELECT 1 / 0; SELECT 2"))
+        .isEqualTo("T, D:1, C:SELECT 1, E:22012, Z:I");
     assertThat(client.query(" ; -- nothing")).isEqualTo("I, Z:I");
   }
 
   @Test
   void theStatusAndSettingsFollowTheTransaction() throws IOException {
-    assertThat(client.query("BEGIN; SET application_name = 'a'")).isEqualTo("C:BEGIN, C:SET, S:application_name a, Z:T");
+    assertThat(client.query("BEGIN; SET application_name = 'a'"))
+        .isEqualTo("C:BEGIN, C:SET, S:application_name a, Z:T");
     assertThat(client.query("SELECT 1 / 0")).startsWith("E:22012").endsWith("Z:E");
     assertThat(client.query("SELECT 1")).isEqualTo("E:25P02, Z:E");
     assertThat(client.query("COMMIT")).startsWith("C:ROLLBACK").endsWith("Z:I");
@@ -43,7 +46,8 @@ class MessageFlowTest extends WithServer {
   @Test
   void anErrorUndoesAPipelineAndSkipsToItsSync() throws IOException {
     client.query("CREATE TABLE piped (n int)");
-    for (String sql : List.of("INSERT INTO piped VALUES (1)", "SELEC", "INSERT INTO piped VALUES (2)")) {
+    for (String sql :
+        List.of("INSERT INTO piped VALUES (1)", "SELEC", "INSERT INTO piped VALUES (2)")) {
       client.open("", sql);
       client.send('E', "", 0);
     }

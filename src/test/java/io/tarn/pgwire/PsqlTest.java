@@ -2,10 +2,6 @@ package io.tarn.pgwire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tarn.server.TestServer;
-import java.io.IOException;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class PsqlTest extends WithServer {

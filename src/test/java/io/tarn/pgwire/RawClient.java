@@ -1,22 +1,22 @@
 package io.tarn.pgwire;
 
-import java.util.ArrayList;
-import io.tarn.ir.text.ByteBuilder;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.tarn.ir.schema.Login;
-import java.nio.charset.StandardCharsets;
-import io.tarn.server.TestServer;
 import com.google.common.hash.Hashing;
+import io.tarn.ir.schema.Login;
+import io.tarn.ir.text.ByteBuilder;
+import io.tarn.server.TestServer;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.IntStream;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
@@ -29,6 +29,7 @@ final class RawClient implements AutoCloseable {
   private long key;
 
   /** A message from the server. */
+  @SuppressWarnings("ArrayRecordComponent")
   record Answer(char type, byte[] body) {
     /** Its letter, and after a colon what tells most about it. */
     @Override
@@ -59,7 +60,10 @@ final class RawClient implements AutoCloseable {
     String challenge = new String(client.read().body(), StandardCharsets.UTF_8).substring(4);
     String[] parts = challenge.split(",", -1);
     String last = "c=biws," + parts[0];
-    byte[] proof = proof(Base64.getDecoder().decode(parts[1].substring(2)), first + "," + challenge + "," + last);
+    byte[] proof =
+        proof(
+            Base64.getDecoder().decode(parts[1].substring(2)),
+            first + "," + challenge + "," + last);
     client.send('p', bytes(last + ",p=" + Base64.getEncoder().encodeToString(proof)));
     client.untilReady();
     return client;
@@ -72,7 +76,10 @@ final class RawClient implements AutoCloseable {
               .generateSecret(new PBEKeySpec(TestServer.PASSWORD.toCharArray(), salt, 4096, 256))
               .getEncoded();
       byte[] key = Hashing.hmacSha256(salted).hashBytes(bytes("Client Key")).asBytes();
-      byte[] proof = Hashing.hmacSha256(Hashing.sha256().hashBytes(key).asBytes()).hashBytes(bytes(exchange)).asBytes();
+      byte[] proof =
+          Hashing.hmacSha256(Hashing.sha256().hashBytes(key).asBytes())
+              .hashBytes(bytes(exchange))
+              .asBytes();
       IntStream.range(0, key.length).forEach(i -> proof[i] ^= key[i]);
       return proof;
     } catch (GeneralSecurityException e) {

@@ -1,22 +1,24 @@
 package io.tarn.pgwire;
 
-import java.time.Duration;
-import java.io.IOException;
-import io.tarn.server.ServerLimits;
-import org.junit.jupiter.api.Test;
-import io.tarn.server.TestServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tarn.server.ServerLimits;
+import io.tarn.server.TestServer;
+import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class ServerLimitsTest {
   private static final Duration SOON = Duration.ofMillis(300);
   private static final Duration NEVER = Duration.ZERO;
   private static final String LOCK = "BEGIN; UPDATE guarded SET n = n + 1";
 
-  private static TestServer serverWith(Duration login, Duration statement, Duration send, Duration idle) throws IOException {
-    return new TestServer(new PostgresDoor(), new ServerLimits(2, 1000, login, statement, send, idle), false);
+  private static TestServer serverWith(
+      Duration login, Duration statement, Duration send, Duration idle) throws IOException {
+    return new TestServer(
+        new PostgresDoor(), new ServerLimits(2, 1000, login, statement, send, idle), false);
   }
 
   @Test
@@ -25,7 +27,8 @@ class ServerLimitsTest {
         RawClient first = RawClient.loggedIn(server.port());
         RawClient second = RawClient.loggedIn(server.port())) {
       assertThatThrownBy(() -> Clients.of(server).jdbc())
-          .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53300"));
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53300"));
       assertThat(first.query("SELECT 1" + " ".repeat(1000))).isEqualTo("E:54000, end");
       assertThat(second.query("SELECT 1")).contains("D:1");
       assertThat(Clients.of(server).psql("SELECT 2", "-At").succeeded()).isEqualTo("2\n");
@@ -43,7 +46,8 @@ class ServerLimitsTest {
   @Test
   void aLongStatementIsCancelled() throws IOException {
     try (TestServer server = serverWith(NEVER, SOON, NEVER, NEVER)) {
-      Clients.Run run = Clients.of(server).psql("", "-c", "WHILE 1 = 1 CONTINUE", "options=--dialect=tsql");
+      Clients.Run run =
+          Clients.of(server).psql("", "-c", "WHILE 1 = 1 CONTINUE", "options=--dialect=tsql");
       assertThat(run.err()).contains("canceling statement due to statement timeout");
     }
   }
@@ -51,7 +55,8 @@ class ServerLimitsTest {
   @Test
   void tlsCanBeRequired() throws IOException {
     try (TestServer server = new TestServer(new PostgresDoor(), ServerLimits.DEFAULT, true)) {
-      assertThat(Clients.of(server).psql("", "sslmode=disable").err()).contains("only encrypted connections");
+      assertThat(Clients.of(server).psql("", "sslmode=disable").err())
+          .contains("only encrypted connections");
       assertThat(Clients.of(server).psql("SELECT 1", "-At").succeeded()).isEqualTo("1\n");
     }
   }
@@ -76,7 +81,10 @@ class ServerLimitsTest {
   void aClientThatStopsReadingLosesItsLocks() throws IOException {
     expectLockFreed(
         serverWith(NEVER, NEVER, SOON, NEVER),
-        client -> client.send('Q', "SELECT repeat('x', 1000) FROM generate_series(1, 100000) a, generate_series(1, 100000) b"));
+        client ->
+            client.send(
+                'Q',
+                "SELECT repeat('x', 1000) FROM generate_series(1, 100000) a, generate_series(1, 100000) b"));
   }
 
   @Test
@@ -93,7 +101,8 @@ class ServerLimitsTest {
   @Test
   void aClientThatIdlesInATransactionLosesItsLocks() throws IOException {
     expectLockFreed(
-        serverWith(NEVER, NEVER, NEVER, SOON), client -> assertThat(client.untilReady()).isEqualTo("E:25P03, end"));
+        serverWith(NEVER, NEVER, NEVER, SOON),
+        client -> assertThat(client.untilReady()).isEqualTo("E:25P03, end"));
   }
 
   @Test

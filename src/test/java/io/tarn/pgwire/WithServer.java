@@ -1,7 +1,7 @@
 package io.tarn.pgwire;
 
-import java.io.IOException;
 import io.tarn.server.TestServer;
+import java.io.IOException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;

@@ -1,15 +1,15 @@
 package io.tarn.analysis.dictionary;
 
-import io.tarn.ir.session.Activity;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.session.Setting;
 import io.tarn.ir.error.Secrets;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OutputLine;
+import io.tarn.ir.session.Setting;
+import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The dictionary's views of what programs have done. */
 public final class ActivityViews {

@@ -1,8 +1,8 @@
 package io.tarn.analysis.program;
 
-import io.tarn.syntax.tree.AccessStatement;
 import com.google.common.base.CaseFormat;
 import io.tarn.ir.result.Completion;
+import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;

@@ -1,7 +1,5 @@
 package io.tarn.analysis.program;
 
-import io.tarn.syntax.tree.AccessStatement;
-import io.tarn.analysis.session.AccessStatements;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
@@ -15,6 +13,7 @@ import io.tarn.analysis.postgres.ddl.PostgresDefinitions;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.session.AccessStatements;
 import io.tarn.analysis.session.SessionStatements;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
@@ -30,6 +29,7 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;

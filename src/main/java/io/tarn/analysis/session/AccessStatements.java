@@ -1,25 +1,26 @@
 package io.tarn.analysis.session;
 
-import io.tarn.syntax.tree.AccessStatement;
-import io.tarn.ir.schema.CatalogObject;
-import io.tarn.ir.program.Command;
 import io.tarn.analysis.Context;
-import io.tarn.ir.plan.Expr;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.LoginError;
+import io.tarn.ir.function.SessionFunction;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Identity;
+import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.PasswordVerifier;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.AccessStatement;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.tarn.ir.schema.Login;
-import io.tarn.ir.error.LoginError;
-import io.tarn.ir.schema.Namespace;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.tarn.ir.schema.PasswordVerifier;
-import java.util.regex.Pattern;
-import io.tarn.ir.function.SessionFunction;
-import io.tarn.ir.session.SessionState;
 import java.util.Set;
-import io.tarn.ir.type.Type;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Binds the statements about logins and sessions. */
 public final class AccessStatements {
   private static final Pattern MD5_HASH = Pattern.compile("md5[0-9a-f]{32}");
@@ -46,12 +47,14 @@ public final class AccessStatements {
     return switch (statement) {
       case AccessStatement.DefineLogin define -> Command.Define.put(define(context, define));
       case AccessStatement.DropLogins drop -> drop(context, drop);
-      case AccessStatement.Kill(int session, _) -> new Command.Evaluate(KILL.call(Type.Simple.NULL, Expr.bigint(session)));
+      case AccessStatement.Kill(int session, _) ->
+          new Command.Evaluate(KILL.call(Type.Simple.NULL, Expr.bigint(session)));
     };
   }
 
   private static Login define(Context context, AccessStatement.DefineLogin statement) {
-    String name = Objects.requireNonNullElse(statement.name(), context.uncached().session().login());
+    String name =
+        Objects.requireNonNullElse(statement.name(), context.uncached().session().login());
     Login login = statement.creates() ? fresh(context, name) : existing(context, name);
     if (statement.oldPassword() instanceof String old
         && !(login.verifier() instanceof PasswordVerifier present && present.matches(old))) {
@@ -86,7 +89,10 @@ public final class AccessStatements {
     return withoutPassword(context, name);
   }
 
-  /** The login admin is always there to its users, but is stored only once it has been changed or served. */
+  /**
+   * The login admin is always there to its users, but is stored only once it has been changed or
+   * served.
+   */
   private static Login existing(Context context, String name) {
     if (find(context, name) instanceof Login login) {
       return login;
@@ -98,7 +104,8 @@ public final class AccessStatements {
   }
 
   private static Login withoutPassword(Context context, String name) {
-    return new Login(Identity.of(context.uncached().newObjectId(false), CatalogObject.ROOT, name), null, true);
+    return new Login(
+        Identity.of(context.uncached().newObjectId(false), CatalogObject.ROOT, name), null, true);
   }
 
   private static Command drop(Context context, AccessStatement.DropLogins statement) {
@@ -107,7 +114,8 @@ public final class AccessStatements {
     for (String name : statement.names()) {
       requireOrdinary(name);
       if (find(context, name) instanceof Login login) {
-        if (login.name().equals(session.login()) || (statement.sparesConnected() && isConnected(session, login))) {
+        if (login.name().equals(session.login())
+            || (statement.sparesConnected() && isConnected(session, login))) {
           throw LoginError.LOGIN_IN_USE.error(name);
         }
         dropped.add(login);
@@ -119,7 +127,8 @@ public final class AccessStatements {
   }
 
   private static boolean isConnected(SessionState session, Login login) {
-    return session.sessions().all(session.catalog()).stream().anyMatch(each -> each.peer().login().equals(login.name()));
+    return session.sessions().all(session.catalog()).stream()
+        .anyMatch(each -> each.peer().login().equals(login.name()));
   }
 
   private static void requireFree(Context context, String name) {

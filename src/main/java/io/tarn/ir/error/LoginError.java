@@ -2,7 +2,8 @@ package io.tarn.ir.error;
 
 /** A login that cannot be made, changed or dropped, or a session that cannot be ended. */
 public enum LoginError implements Condition {
-  LOGIN_EXISTS("42710", 15025, "The server principal '{0}' already exists.", "role \"{0}\" already exists"),
+  LOGIN_EXISTS(
+      "42710", 15025, "The server principal '{0}' already exists.", "role \"{0}\" already exists"),
   UNKNOWN_LOGIN(
       "42704",
       15151,
@@ -23,8 +24,13 @@ public enum LoginError implements Condition {
       15405,
       "Cannot use the special principal '{0}'.",
       "role \"{0}\" is required by the database system"),
-  KILLS_ITSELF("55006", 6104, "Cannot use KILL to kill your own process.", "KILL cannot end its own session"),
-  UNKNOWN_SESSION("42704", 6106, "Process ID {0} is not an active process ID.", "there is no session {0}");
+  KILLS_ITSELF(
+      "55006",
+      6104,
+      "Cannot use KILL to kill your own process.",
+      "KILL cannot end its own session"),
+  UNKNOWN_SESSION(
+      "42704", 6106, "Process ID {0} is not an active process ID.", "there is no session {0}");
 
   private final Wording wording;
 

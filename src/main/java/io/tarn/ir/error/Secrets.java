@@ -18,7 +18,8 @@ public final class Secrets {
               + "|\\bsecret\\s*+=\\s*+(?<bare>[^\\s@']\\S*+)|\\bsig=(?<signature>[^&'\\s]++)");
 
   /** The groups that hold a secret, of which a match has one. */
-  private static final List<String> GROUPS = List.of("literal", "escaped", "tagged", "bare", "signature");
+  private static final List<String> GROUPS =
+      List.of("literal", "escaped", "tagged", "bare", "signature");
 
   private Secrets() {}
 

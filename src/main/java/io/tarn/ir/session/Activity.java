@@ -1,7 +1,7 @@
 package io.tarn.ir.session;
 
-import io.tarn.ir.schema.Database;
 import io.tarn.ir.error.Secrets;
+import io.tarn.ir.schema.Database;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,15 @@
 package io.tarn.syntax.grammar;
 
-import io.tarn.syntax.tree.AccessStatement;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import io.tarn.ir.error.Position;
-import java.util.Set;
-import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.AccessStatement;
+import io.tarn.syntax.tree.Statement;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** The statements about logins and sessions. LOGIN and KILL are spelled alike in every dialect. */
 public final class AccessGrammar {
   /** What PostgreSQL's roles may be given, and every login has. */
@@ -19,7 +20,8 @@ public final class AccessGrammar {
       Vocabulary.words(
           """
           nosuperuser nocreatedb nocreaterole noinherit nobypassrls replication connection valid in
-          role admin user sysid set reset resource createexttable nocreateexttable deny""");
+          role admin user sysid set reset resource createexttable nocreateexttable deny\
+          """);
 
   private final Grammar grammar;
   private final Tokens tokens;
@@ -36,16 +38,19 @@ public final class AccessGrammar {
   }
 
   public static boolean atLoginOrKill(Tokens tokens) {
-    return atDefinitionOf(tokens, "login") || (tokens.at("kill") && tokens.peek(1).is(Token.Kind.INTEGER));
+    return atDefinitionOf(tokens, "login")
+        || (tokens.at("kill") && tokens.peek(1).is(Token.Kind.INTEGER));
   }
 
   /** In PostgreSQL a user or a role is a login. */
   public static boolean atRole(Tokens tokens) {
-    return atDefinitionOf(tokens, "role") || (atDefinitionOf(tokens, "user") && !tokens.peek(2).is("mapping"));
+    return atDefinitionOf(tokens, "role")
+        || (atDefinitionOf(tokens, "user") && !tokens.peek(2).is("mapping"));
   }
 
   private static boolean atDefinitionOf(Tokens tokens, String kind) {
-    return (tokens.at("create") || tokens.at("alter") || tokens.at("drop")) && tokens.peek(1).is(kind);
+    return (tokens.at("create") || tokens.at("alter") || tokens.at("drop"))
+        && tokens.peek(1).is(kind);
   }
 
   public Statement statement() {
@@ -56,7 +61,8 @@ public final class AccessGrammar {
     String kind = tokens.word();
     if (verb.equals("drop")) {
       boolean ifExists = tokens.accept("if", "exists");
-      return new AccessStatement.DropLogins(tokens.list(tokens::identifier), ifExists, kind.equals("login"), position);
+      return new AccessStatement.DropLogins(
+          tokens.list(tokens::identifier), ifExists, kind.equals("login"), position);
     }
     boolean creates = verb.equals("create");
     boolean isOwn = !creates && tokens.acceptAny("current_user", "session_user", "current_role");
@@ -64,8 +70,10 @@ public final class AccessGrammar {
     enables = creates ? Boolean.valueOf(!kind.equals("role")) : null;
     String unsupported = kind.equals("login") ? loginOptions(creates) : roleOptions(creates);
     return unsupported != null
-        ? grammar.unsupported((verb + " " + kind + " … " + unsupported).toUpperCase(Locale.ROOT), position)
-        : new AccessStatement.DefineLogin(creates, name, newName, password, oldPassword, enables, position);
+        ? grammar.unsupported(
+            (verb + " " + kind + " … " + unsupported).toUpperCase(Locale.ROOT), position)
+        : new AccessStatement.DefineLogin(
+            creates, name, newName, password, oldPassword, enables, position);
   }
 
   private Statement kill() {

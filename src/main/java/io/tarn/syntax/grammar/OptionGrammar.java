@@ -138,13 +138,22 @@ public final class OptionGrammar {
     return grammar.operands().constant();
   }
 
-  /** What follows SET, if that chooses the connection's dialect; otherwise null. */
-  public @Nullable Statement dialect(Position position) {
-    if (!tokens.accept("dialect")) {
+  /**
+   * What follows SET, if that chooses the connection's dialect, or is what PostgreSQL's drivers set
+   * as they connect; otherwise null.
+   */
+  public @Nullable Statement connectionSetting(Position position) {
+    if (!tokens.at("dialect")
+        && !tokens.at("application_name", "=")
+        && !tokens.at("extra_float_digits", "=")) {
       return null;
     }
+    String name = tokens.word();
     tokens.acceptAny("=", "to");
-    String id = tokens.atString() ? tokens.string() : tokens.identifier();
-    return new SessionStatement.Configure(Map.of("dialect", List.of(id)), false, position);
+    String value =
+        tokens.atString()
+            ? tokens.string()
+            : tokens.at(Token.Kind.INTEGER) ? tokens.next().text() : tokens.identifier();
+    return new SessionStatement.Configure(Map.of(name, List.of(value)), false, position);
   }
 }

@@ -1,8 +1,8 @@
 package io.tarn.syntax.lpsql;
 
-import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
+import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Tokens;

@@ -150,7 +150,7 @@ final class LpsqlCommands {
       return assignments(position);
     }
     Statement option =
-        grammar.options().dialect(position) instanceof Statement choice
+        grammar.options().connectionSetting(position) instanceof Statement choice
             ? choice
             : new ImpalaOptions(tokens).setting(position);
     return option != null ? option : assignments(position);

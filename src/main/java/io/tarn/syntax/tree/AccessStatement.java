@@ -1,8 +1,9 @@
 package io.tarn.syntax.tree;
 
+import io.tarn.ir.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.tarn.ir.error.Position;
+
 /** A statement about who may connect, or who is connected. */
 public sealed interface AccessStatement extends Statement {
   /**
@@ -28,9 +29,12 @@ public sealed interface AccessStatement extends Statement {
   }
 
   /**
+   * DROP of logins, users or roles.
+   *
    * @param sparesConnected whether one that is logged in is refused, as DROP LOGIN has it
    */
-  record DropLogins(List<String> names, boolean ifExists, boolean sparesConnected, Position position)
+  record DropLogins(
+      List<String> names, boolean ifExists, boolean sparesConnected, Position position)
       implements AccessStatement {}
 
   record Kill(int session, Position position) implements AccessStatement {}

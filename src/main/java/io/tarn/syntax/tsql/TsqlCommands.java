@@ -73,7 +73,7 @@ final class TsqlCommands {
     tokens.expect("set");
     if (tokens.at(Token.Kind.VARIABLE)) {
       return assignment(position);
-    } else if (grammar.options().dialect(position) instanceof Statement choice) {
+    } else if (grammar.options().connectionSetting(position) instanceof Statement choice) {
       return choice;
     } else if (tokens.accept("identity_insert")) {
       return new Control.SetIdentityInsert(tokens.name(), onOrOff().equals("on"), position);

@@ -1,8 +1,8 @@
 package io.tarn.syntax.tsql;
 
-import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Token;
