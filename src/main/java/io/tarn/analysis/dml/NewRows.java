@@ -162,7 +162,7 @@ final class NewRows {
       for (int place = 0; place < row.size(); place++) {
         TableColumn column = destination.column(place);
         if (changed.contains(row.get(place))) {
-          values.set(place, code.inDomain(column, row.get(place)));
+          values.set(place, code.storable(column, row.get(place)));
         }
         if (!failsByRow && !column.nullable() && changed.contains(row.get(place))) {
           Expr failure = constraints.nullFailure(Expr.string(column.name()), column.type());

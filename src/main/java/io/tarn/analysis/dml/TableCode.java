@@ -12,6 +12,7 @@ import io.tarn.analysis.query.SequenceCalls;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.Code;
@@ -20,6 +21,7 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
 import io.tarn.syntax.tree.Expression;
@@ -31,6 +33,10 @@ import java.util.stream.Stream;
 /** Binds the expressions that a table keeps, each in its author's dialect. */
 public final class TableCode {
   private static final Map<Code, Expression> PARSED = new MapMaker().weakKeys().makeMap();
+
+  /** An engine holds only plain arrays, so there it has nothing to check. */
+  private static final ScalarFunction PLAIN_ARRAYS =
+      ScalarFunction.of("plain_arrays", a -> withPlainArrays(a[0])).duckDb("{0}");
 
   private final Context context;
   private final Table table;
@@ -91,9 +97,11 @@ public final class TableCode {
     return Expr.nullOf(column.type());
   }
 
-  /** Holds a value to the domain with which its column was declared, if any. */
-  Expr inDomain(TableColumn column, Expr value) {
-    return Domains.checked(context, column.aliasType(), value);
+  /** Holds a value to its column's domain, if it has one, and to what files can hold. */
+  Expr storable(TableColumn column, Expr value) {
+    boolean isNested = value.type() instanceof Type.Array || value.type() instanceof Type.Row;
+    return Domains.checked(
+        context, column.aliasType(), isNested ? PLAIN_ARRAYS.call(value.type(), value) : value);
   }
 
   public Expr computed(Code code, Type type, List<Column> row) {
@@ -135,5 +143,14 @@ public final class TableCode {
 
   String schemaAndName() {
     return String.join(".", path().subList(1, 3));
+  }
+
+  private static Object withPlainArrays(Object value) {
+    if (value instanceof List<?> parts) {
+      ShapedArray.requirePlain(parts).stream()
+          .filter(List.class::isInstance)
+          .forEach(TableCode::withPlainArrays);
+    }
+    return value;
   }
 }

@@ -180,6 +180,15 @@ final class Comparisons {
     if (types.contains(Type.XML)) {
       return converted(values, Type.XML);
     }
+    if (types.size() < values.size()
+        && !types.isEmpty()
+        && types.stream().allMatch(type -> type.equals(Type.NAME) || type.equals(Type.ONE_BYTE))) {
+      // A literal is cut to these as it is read.
+      return values.stream()
+          .map(value ->
+              Coercion.isUntyped(value.type()) ? rules.implicit(value, types.getFirst()) : value)
+          .toList();
+    }
     Collation collation = CommonTypes.collationOf(types);
     Type.Text common = (padded ? Type.BLANK_PADDED : Type.STRING).withCollation(collation);
     return values.stream()

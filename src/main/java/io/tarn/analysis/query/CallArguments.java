@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.TypeRules;
@@ -50,7 +51,29 @@ final class CallArguments implements Arguments {
 
   @Override
   public Expr get(int index) {
-    return bound.computeIfAbsent(index, _ -> binder.bind(call.arguments().get(index)));
+    return bound.computeIfAbsent(index, _ -> binder.bind(valueOf(call.arguments().get(index))));
+  }
+
+  private Expression valueOf(Expression argument) {
+    return switch (argument) {
+      case Expression.NamedArgument named
+          when binder.context().has(Language.Trait.ROWS_ARE_VALUES) ->
+          valueOf(named.value());
+      case Expression.Variadic(Expression value, _) -> value;
+      default -> argument;
+    };
+  }
+
+  @Override
+  public @Nullable String label(int index) {
+    return call.arguments().get(index) instanceof Expression.NamedArgument named
+        ? named.name()
+        : null;
+  }
+
+  @Override
+  public boolean spreadsLast() {
+    return !call.arguments().isEmpty() && call.arguments().getLast() instanceof Expression.Variadic;
   }
 
   @Override

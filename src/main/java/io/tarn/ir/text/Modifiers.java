@@ -6,6 +6,7 @@ import io.tarn.ir.error.ValueError;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 
 /** Brings a value to the length, precision or scale that its type declares. */
 public final class Modifiers {
@@ -35,6 +36,14 @@ public final class Modifiers {
     if (type.kind() == Type.Text.Kind.NAME) {
       return firstBytes(text, length);
     }
+    if (type.kind() == Type.Text.Kind.ONE_BYTE) {
+      return text.isEmpty()
+          ? text
+          : oneByte(
+              text.matches("\\\\[0-3][0-7][0-7]")
+                  ? BytesText.escaped(text)[0]
+                  : text.getBytes(StandardCharsets.UTF_8)[0]);
+    }
     if (length == Type.UNLIMITED || (!type.padded() && text.length() <= length)) {
       return text;
     }
@@ -43,10 +52,19 @@ public final class Modifiers {
       return type.padded() ? text + " ".repeat(length - size) : text;
     }
     int end = text.offsetByCodePoints(0, length);
-    if (!cuts && type.kind() == null && !CharMatcher.is(' ').matchesAllOf(text.substring(end))) {
+    if (!cuts && !CharMatcher.is(' ').matchesAllOf(text.substring(end))) {
       throw ValueError.TEXT_TOO_LONG.error(TypeIdentity.declaration(type));
     }
     return text.substring(0, end);
+  }
+
+  /** A value of {@code "char"}, which shows a byte beyond ASCII in octal. */
+  public static String oneByte(byte code) {
+    return code == 0
+        ? ""
+        : code > 0
+            ? Character.toString(code)
+            : "\\" + Integer.toOctalString(Byte.toUnsignedInt(code));
   }
 
   private static String firstBytes(String text, int bytes) {

@@ -11,6 +11,7 @@ import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.dml.TableCode;
 import io.tarn.analysis.dml.Violations;
+import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.RelationError;
@@ -96,7 +97,7 @@ final class ColumnChanges {
     TableCode code = new TableCode(context, table);
     Expr value =
         added.computed() == null
-            ? code.defaultOf(added, sequences)
+            ? Domains.checked(context, added.aliasType(), code.defaultOf(added, sequences))
             : code.computed(added.computed(), added.type(), scan.values());
     return value instanceof Expr.Constant constant && constant.value() == null
         ? Command.NOTHING
@@ -273,7 +274,8 @@ final class ColumnChanges {
             ? row.get(place)
             : new TableCode(context, table).binder(Dialect.POSTGRES, row).bind(using);
     try {
-      return ColumnValues.fit(context, value, target, "expression");
+      return Domains.checked(
+          context, target.aliasType(), ColumnValues.fit(context, value, target, "expression"));
     } catch (SqlException e) {
       if (e.condition() != RelationError.DATATYPE_MISMATCH) {
         throw e;

@@ -5,7 +5,7 @@ import io.tarn.analysis.postgres.Coercion;
 import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.BuiltIn;
-import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Comparison;
@@ -51,7 +51,11 @@ final class ConditionalFunctions {
 
   private static Expr count(Applied call, int ofNull) {
     if (call.spread()) {
-      throw GeneralError.UNSUPPORTED.error("VARIADIC in a call of " + call.name());
+      return ScalarFunction.of(
+              call.name(),
+              a ->
+                  ((List<?>) a[0]).stream().filter(each -> (each == null) == (ofNull == 1)).count())
+          .call(call.result(), call.variadicArray());
     }
     return call.arguments().stream()
         .map(value ->

@@ -20,7 +20,6 @@ public final class NumericMaths {
   /** PostgreSQL keeps digits in groups of four, and its choice of scales shows that. */
   static final int GROUP = 4;
 
-  private static final int MOST_ROUNDED_SCALE = 2000;
   private static final int GREATEST_FACTORIAL = 32_177;
 
   private NumericMaths() {}
@@ -50,7 +49,8 @@ public final class NumericMaths {
 
   static BigDecimal round(BigDecimal number, long digits, RoundingMode mode) {
     return NumberText.checked(
-        number.setScale(Math.clamp(digits, -MOST_ROUNDED_SCALE, MOST_ROUNDED_SCALE), mode));
+        number.setScale(
+            Math.clamp(digits, -NumberText.MOST_WHOLE_DIGITS - 1, NumberText.MOST_SCALE), mode));
   }
 
   public static BigDecimal greatestDivisor(BigDecimal left, BigDecimal right) {
