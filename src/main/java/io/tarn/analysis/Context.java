@@ -190,6 +190,11 @@ public final class Context {
     return module;
   }
 
+  /** How many views and inlined functions lie around the code being bound. */
+  public int depth() {
+    return moduleDepth;
+  }
+
   public Names names() {
     return new Names(this);
   }

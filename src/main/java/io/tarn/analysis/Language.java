@@ -72,6 +72,8 @@ public interface Language {
     QUERIES_PASS_ON_NOT_NULL,
     /** A temporary table needs no sign in its name, and hides a stored table. */
     PLAIN_TEMPORARY_NAMES,
+    /** A call chooses among the routines of its name by its arguments' types, and converts few. */
+    OVERLOADED_ROUTINES,
     /** A unique key lets only one row have NULL, as it does any other value. */
     KEYS_TAKE_NULL_AS_A_VALUE,
     /** A row that a join gives several times is changed once, by any one of its matches. */

@@ -1,15 +1,19 @@
 package io.tarn.analysis;
 
 import com.google.common.primitives.Ints;
+import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.schema.View;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Name;
@@ -17,6 +21,7 @@ import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +35,7 @@ public final class TypeNames {
         return anchored(context, new Name(name.qualifier(), name.position()));
       }
       if (name.name().equals("%rowtype")) {
-        return rowOf(context.names().table(new Name(name.qualifier(), name.position())));
+        return rowNamed(context, new Name(name.qualifier(), name.position()));
       }
       if (name.name().equals("array") && context.has(Language.Trait.ROWS_ARE_VALUES)) {
         Type element = resolve(context, name.members().getFirst().type(), use);
@@ -73,8 +78,9 @@ public final class TypeNames {
     }
     if (type == null
         && context.has(Language.Trait.ROWS_ARE_VALUES)
-        && context.names().object(nameOf(name)) instanceof Table table) {
-      return rowOf(table);
+        && context.names().object(nameOf(name)) instanceof CatalogObject relation
+        && (relation instanceof Table || relation instanceof View)) {
+      return rowOf(context, relation);
     }
     if (type == null || !(Definitions.of(type, type.code()) instanceof Ddl.CreateAliasType alias)) {
       throw NameError.UNKNOWN_TYPE.error(name.name());
@@ -102,11 +108,36 @@ public final class TypeNames {
     if (name.qualifier().isEmpty()) {
       return context.variables().assignable(name.last(), name.position()).declared();
     }
-    return context.names().table(new Name(name.qualifier(), name.position())).columns().stream()
+    return rowNamed(context, new Name(name.qualifier(), name.position())).fields().stream()
         .filter(column -> column.name().equalsIgnoreCase(name.last()))
         .findFirst()
         .orElseThrow(() -> NameError.UNKNOWN_COLUMN.error(name.last()))
         .type();
+  }
+
+  private static Type.Row rowNamed(Context context, Name name) {
+    return context.names().find(name, Namespace.TYPE) instanceof UserType type
+            && type.type() instanceof Type.Row row
+        ? row
+        : context.names().require(name) instanceof View view
+            ? rowOf(context, view)
+            : rowOf(context.names().table(name));
+  }
+
+  /** The type of the rows of a table or a view. */
+  public static Type.Row rowOf(Context context, CatalogObject relation) {
+    if (!(relation instanceof View view)) {
+      return rowOf((Table) relation);
+    }
+    List<Column> columns = Views.rows(context, view).columns();
+    return new Type.Row(
+        IntStream.range(0, columns.size())
+            .mapToObj(i ->
+                new Type.Field(
+                    view.columns().isEmpty() ? columns.get(i).name() : view.columns().get(i),
+                    columns.get(i).type()))
+            .toList(),
+        new Type.Named(view.id(), view.name()));
   }
 
   /** The type of a table's rows. */

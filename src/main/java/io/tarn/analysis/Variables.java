@@ -7,6 +7,7 @@ import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Name;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that a piece of code can see. Names match without case. */
@@ -14,6 +15,15 @@ public interface Variables {
   Variables NONE = _ -> null;
 
   @Nullable Variable find(String name);
+
+  /**
+   * What a name in an expression means, in a language whose variables compete with columns.
+   *
+   * @param column what it means in the query; null for nothing
+   */
+  default @Nullable Expr meaning(Context context, Name name, @Nullable Expr column) {
+    return column;
+  }
 
   /** What a name stands for. */
   sealed interface Variable {}

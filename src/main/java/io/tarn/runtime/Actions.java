@@ -13,6 +13,7 @@ import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.program.Delivery;
 import io.tarn.ir.program.Explanation;
 import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.program.LakeCommand;
@@ -114,6 +115,19 @@ public final class Actions {
               milliseconds,
               (frame, value) ->
                   pause(frame.connection(), value instanceof Long length ? length : 0));
+      case Delivery delivery -> Recipient.action(delivery);
+      case Command.Mark(int slot) ->
+          Action.of(
+              Action.Kind.COMPUTES,
+              frame -> frame.set(slot, frame.connection().blocks().mark(), Type.Simple.DYNAMIC));
+      case Command.Undo(int slot) ->
+          Action.of(
+              Action.Kind.COMPUTES,
+              frame ->
+                  frame
+                      .connection()
+                      .blocks()
+                      .undoTo((Blocks.Mark) Objects.requireNonNull(frame.variable(slot))));
       case ShapedCall shaped -> Reshaping.action(shaped);
       case SessionCommand session -> SessionActions.of(session);
       case Explanation explanation -> Explaining.of(explanation);

@@ -48,7 +48,7 @@ public final class Blocks {
   }
 
   /** A point to which the transaction can go back. */
-  public record Mark(Savepoint data, Settings settings, @Nullable Settings lasting) {}
+  public record Mark(Savepoint data, Settings settings, @Nullable Settings lasting, long portals) {}
 
   private record Named(String name, Mark mark) {}
 
@@ -279,10 +279,15 @@ public final class Blocks {
   }
 
   public Mark mark() {
-    return new Mark(connection.tables().savepoint(), connection.settings(), lasting);
+    return new Mark(
+        connection.tables().savepoint(),
+        connection.settings(),
+        lasting,
+        connection.portals().count());
   }
 
   public void undoTo(Mark mark) {
+    connection.portals().closeAfter(mark.portals());
     connection.tables().rollbackTo(mark.data());
     connection.configure(mark.settings());
     lasting = mark.lasting();

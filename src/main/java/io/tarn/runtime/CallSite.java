@@ -5,16 +5,20 @@ import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.Suggestion;
 import io.tarn.ir.eval.Evaluation;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
+import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,7 @@ final class CallSite {
   private final @Nullable Receiver status;
   private final List<Receiver> into;
   private final UnaryOperator<Frame> frames;
+  private final @Nullable RoutineSettings settings;
 
   CallSite(Command.Call call) {
     this.call = call;
@@ -40,6 +45,10 @@ final class CallSite {
     }
     this.status = call.status() == null ? null : new Receiver(call.status());
     this.into = Receiver.of(call.into());
+    this.settings =
+        call.callee() instanceof Command.Stored(Routine routine)
+            ? RoutineSettings.of(routine)
+            : null;
     this.frames =
         switch (call.callee()) {
           case Command.Stored(Routine routine) ->
@@ -73,6 +82,7 @@ final class CallSite {
 
   /** Leaves the row count and the last error as the callee's last statement did. */
   boolean run(Frame caller) {
+
     Connection connection = caller.connection();
     Frame callee = frameOfCallee(caller);
     int[] arguments = match(callee.program().parameters());
@@ -82,7 +92,10 @@ final class CallSite {
       connection.blocks().stepAside();
     }
     int depth = connection.transactionDepth();
-    Runnable body = () -> Invocation.run(callee, _ -> collect(caller, callee, arguments));
+    Runnable body =
+        () ->
+            withSettings(
+                caller, () -> Invocation.run(callee, _ -> collect(caller, callee, arguments)));
     if (into.isEmpty()) {
       body.run();
     } else {
@@ -107,10 +120,14 @@ final class CallSite {
     return true;
   }
 
+  private Frame withSettings(Frame caller, Supplier<Frame> work) {
+    return settings == null ? work.get() : settings.around(caller, work);
+  }
+
   /** An error in the callee's text is the callee's, so a handler of the caller sees it. */
   private Frame frameOfCallee(Frame caller) {
     try {
-      return frames.apply(caller);
+      return withSettings(caller, () -> frames.apply(caller));
     } catch (SqlException e) {
       throw caller.connection().outcome().escape(e);
     }
@@ -189,6 +206,9 @@ final class CallSite {
         output.set(caller, callee.variable(slot), callee.typeOf(slot));
       }
     }
+    if (call.answers()) {
+      answer(callee);
+    }
     if (status != null) {
       Object returned = callee.variable(program.result());
       status.set(
@@ -197,6 +217,28 @@ final class CallSite {
           callee.typeOf(program.result()));
     }
     return callee;
+  }
+
+  private static void answer(Frame callee) {
+    List<Column> columns = new ArrayList<>();
+    List<@Nullable Object> row = new ArrayList<>();
+    for (Program.Parameter parameter : callee.program().parameters()) {
+      int slot = parameter.target().slot();
+      if (parameter.isOutput() && !(callee.variable(slot) instanceof Cursor)) {
+        Type type = callee.typeOf(slot);
+        columns.add(
+            Column.fresh(
+                parameter.name().substring(parameter.name().startsWith("@") ? 1 : 0),
+                type == Type.Simple.DYNAMIC || type == Type.Simple.NULL ? Type.STRING : type));
+        row.add(callee.variable(slot));
+      }
+    }
+    if (!columns.isEmpty()) {
+      callee
+          .connection()
+          .results()
+          .resultSet(columns, Rows.of(List.<@Nullable Object[]>of(row.toArray())), 0);
+    }
   }
 
   /** A procedure that met an error and returns no value returns 10 less the error's severity. */

@@ -51,6 +51,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -81,6 +82,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final TakenValues takenValues;
   private final CommitWork commitWork = new CommitWork(this);
   private final Blocks blocks;
+  private final Portals portals = new Portals(this);
   private final Client client;
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
@@ -213,6 +215,7 @@ public final class Connection implements SessionState, AutoCloseable {
   /** Forgets all that the connection has made or set since its login. */
   void forget() {
     cursors.values().forEach(Cursor::release);
+    portals.closeAfter(0);
     cursors.clear();
     context.clear();
     client.deallocate(null);
@@ -230,6 +233,21 @@ public final class Connection implements SessionState, AutoCloseable {
 
   public Client client() {
     return client;
+  }
+
+  Portals portals() {
+    return portals;
+  }
+
+  @Override
+  public String callStack() {
+    StringJoiner lines = new StringJoiner("\n");
+    for (Frame at = frame; at != null; at = at.caller()) {
+      if (at.program().whereabouts().at(at.place()) instanceof String line) {
+        lines.add(line);
+      }
+    }
+    return lines.toString();
   }
 
   public Blocks blocks() {
@@ -602,7 +620,9 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public @Nullable CursorState cursor(String name, boolean global) {
-    return (global ? cursors : frame.cursors()).get(name);
+    return global && portals.find(name) instanceof Cursor portal
+        ? portal
+        : (global ? cursors : frame.cursors()).get(name);
   }
 
   @Override
@@ -675,6 +695,7 @@ public final class Connection implements SessionState, AutoCloseable {
   public void close() {
     presence.leave();
     cursors.values().forEach(Cursor::release);
+    portals.closeAfter(0);
     shared.release();
     try (engine) {
       tables.close();

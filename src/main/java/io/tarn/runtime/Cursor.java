@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
@@ -7,6 +8,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Deferred;
+import io.tarn.ir.program.Delivery;
 import io.tarn.ir.program.TrackedQuery;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.session.CursorState;
@@ -36,6 +38,7 @@ final class Cursor implements CursorState {
   private boolean open;
   private boolean stored;
   private int width;
+  private int keptBehind;
   private long dropped;
   private long position;
   private long fetched;
@@ -117,6 +120,7 @@ final class Cursor implements CursorState {
         tracker = new Tracker(tracked, variables);
         yield new Queries(tracked.rows());
       }
+      case Delivery(Command source, _) -> Recipient.held(source, variables);
       case Command.Late late -> resolve(site(Actions.resolve(late, variables)));
       case null, default -> throw RoutineError.CURSOR_NEEDS_QUERY.error();
     };
@@ -155,6 +159,28 @@ final class Cursor implements CursorState {
     return any;
   }
 
+  /** Lets a cursor that does not scroll go back until it has read so many rows. */
+  void keepBehind(int rows) {
+    keptBehind = rows;
+  }
+
+  /** As {@link #fetch}, for a cursor that may skip ahead even if it does not scroll. */
+  @Nullable Object @Nullable [] seek(CursorCommand.Origin origin, long distance) {
+    boolean rereads =
+        distance < 0
+            || (origin == CursorCommand.Origin.CURRENT
+                ? distance == 0 && current != null
+                : position > 0 && distance <= position);
+    if (rereads && !declaration.scrolls() && (keptBehind == 0 || dropped > 0)) {
+      throw BlockError.CURSOR_SCANS_FORWARD
+          .error()
+          .withHint("Declare it with SCROLL option to enable backward scan.");
+    }
+    current = move(origin, distance);
+    fetched += current == null ? 0 : 1;
+    return current;
+  }
+
   boolean isOnMissingRow() {
     return current == null && position > dropped && position <= dropped + buffer.size();
   }
@@ -165,7 +191,7 @@ final class Cursor implements CursorState {
             ? position + distance
             : distance < 0 ? size() + 1 + distance : distance;
     if (wanted > dropped + buffer.size() && rest != null) {
-      if (!declaration.scrolls()) {
+      if (!declaration.scrolls() && buffer.size() >= keptBehind) {
         dropped += buffer.size();
         buffer.clear();
       }

@@ -28,6 +28,9 @@ final class CursorActions {
           Action.of(
               Action.Kind.COMPUTES, frame -> fetchRecord(frame, require(frame, handle), slot));
       case CursorCommand.Send(var held) -> action(frame -> send(frame, held));
+      case CursorCommand.Start start -> PortalActions.start(start);
+      case CursorCommand.Move move -> PortalActions.move(move);
+      case CursorCommand.Finish finish -> PortalActions.finish(finish);
       case CursorCommand.Close _ -> action(frame -> require(frame, handle).close());
       case CursorCommand.Deallocate _ -> action(frame -> deallocate(frame, handle));
     };
@@ -46,6 +49,7 @@ final class CursorActions {
     Site<Command, Object> query = declare.query() == null ? null : Cursor.site(declare.query());
     return action(frame -> {
       switch (declare.cursor()) {
+        case CursorCommand.Portal portal -> throw notStarted(portal);
         case CursorCommand.Held(_, int slot) -> {
           if (!declare.strict() && frame.variable(slot) instanceof Cursor earlier) {
             earlier.release();
@@ -148,6 +152,7 @@ final class CursorActions {
   private static void deallocate(Frame frame, CursorCommand.Handle handle) {
     Cursor cursor = require(frame, handle);
     switch (handle) {
+      case CursorCommand.Portal portal -> throw notStarted(portal);
       case CursorCommand.Held(_, int slot) -> frame.set(slot, null, Type.Simple.DYNAMIC);
       case CursorCommand.Named(String name, _) -> {
         if (!frame.cursors().remove(name, cursor)) {
@@ -163,6 +168,7 @@ final class CursorActions {
   private static Cursor require(Frame frame, CursorCommand.Handle handle) {
     Cursor cursor =
         switch (handle) {
+          case CursorCommand.Portal portal -> throw notStarted(portal);
           case CursorCommand.Held(_, int slot) -> (Cursor) frame.variable(slot);
           case CursorCommand.Named(String name, boolean global) ->
               !global && frame.cursors().get(name) instanceof Cursor local
@@ -176,5 +182,9 @@ final class CursorActions {
           .error(handle.name());
     }
     return cursor;
+  }
+
+  private static IllegalArgumentException notStarted(CursorCommand.Portal portal) {
+    return new IllegalArgumentException("a portal is started, moved and finished: " + portal);
   }
 }

@@ -22,7 +22,8 @@ final class Executable {
               List.of(),
               List.of(),
               List.of(),
-              0));
+              0,
+              Program.Whereabouts.UNTOLD));
 
   private static final int LONGEST_TEXT = 4000;
 

@@ -5,6 +5,7 @@ import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Program;
+import io.tarn.ir.program.ResultRows;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
@@ -17,8 +18,8 @@ import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
 import io.tarn.tables.StatementScope;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program in a frame of its own, and restores what a call must not change. */
@@ -27,6 +28,17 @@ public final class Invocation {
 
   static @Nullable Object function(
       Frame caller, Routine routine, List<Expr> written, @Nullable Object[] arguments) {
+    if (RoutineSettings.of(routine) instanceof RoutineSettings settings) {
+      return settings.around(
+          caller,
+          () ->
+              function(
+                  caller,
+                  routine,
+                  written,
+                  arguments,
+                  callee -> callee.variable(callee.program().result())));
+    }
     Shortcut shortcut = caller.connection().routines().of(routine, caller).shortcut();
     @Nullable Object[] result = shortcut.attempt(caller, arguments);
     if (result != null) {
@@ -43,21 +55,24 @@ public final class Invocation {
         });
   }
 
-  /** The rows that a table function leaves in its table variable. */
   static List<@Nullable Object[]> rows(
       Frame caller, Plan.RoutineScan call, @Nullable Object[] arguments) {
-    return function(
-        caller,
-        call.routine(),
-        call.arguments(),
-        arguments,
-        callee -> {
-          try (StatementScope _ = caller.connection().tables().beginStatement()) {
-            return new Queries(
-                    Plan.Scan.of(Objects.requireNonNull(callee.tableIn(callee.program().result()))))
-                .list(callee);
-          }
-        });
+    Supplier<List<@Nullable Object[]>> rows =
+        () -> function(caller, call.routine(), call.arguments(), arguments, Invocation::rowsOf);
+    return RoutineSettings.of(call.routine()) instanceof RoutineSettings settings
+        ? settings.around(caller, rows)
+        : rows.get();
+  }
+
+  /** The rows that a table function has collected, or has left in its table variable. */
+  private static List<@Nullable Object[]> rowsOf(Frame callee) {
+    Object result = callee.variable(callee.program().result());
+    if (!(result instanceof Table table)) {
+      return ResultRows.of(result).rows();
+    }
+    try (StatementScope _ = callee.connection().tables().beginStatement()) {
+      return new Queries(Plan.Scan.of(table)).list(callee);
+    }
   }
 
   private static <T extends @Nullable Object> T function(

@@ -1,6 +1,8 @@
 package io.tarn.runtime;
 
+import com.google.common.base.Strings;
 import io.tarn.ir.error.DataError;
+import io.tarn.ir.error.Diagnostic;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Reach;
 import io.tarn.ir.error.RoutineError;
@@ -35,6 +37,9 @@ final class Recovery {
       error.calledFrom(position);
     } else {
       error.at(position).inRoutine(frame.module() == null ? null : frame.module().name());
+      if (error.diagnostic(Diagnostic.CONTEXT) == null) {
+        error.with(Diagnostic.CONTEXT, Strings.emptyToNull(connection.callStack()));
+      }
     }
   }
 

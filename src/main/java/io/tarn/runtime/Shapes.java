@@ -10,6 +10,8 @@ import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Shape;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ final class Shapes {
               .findFirst()
               .map(returned -> of(returned.values().stream().map(Computed::column).toList()))
               .orElse(Shape.NOTHING);
+      case Command.Call(Command.Stored(Routine routine), _, _, _, _)
+          when routine.header() != null && routine.header().result() instanceof Type.Row outputs ->
+          Shape.of(outputs.fields());
       case Command.Define _,
           DefinitionCommand _,
           Command.Evaluate _,

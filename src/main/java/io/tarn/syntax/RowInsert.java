@@ -35,7 +35,10 @@ public record RowInsert(String text, List<String> variables, List<Token> literal
     if (!skipTarget(lexer)) {
       return null;
     }
-    String prefix = vocabulary.has(Trait.SIGNED_VARIABLES) ? "@" + PREFIX : PREFIX;
+    String prefix =
+        vocabulary.has(Trait.NUMBERED_PARAMETERS)
+            ? "$"
+            : vocabulary.has(Trait.SIGNED_VARIABLES) ? "@" + PREFIX : PREFIX;
     StringBuilder text = new StringBuilder(sql.length() + 32);
     List<String> variables = new ArrayList<>();
     List<Token> literals = new ArrayList<>();
@@ -43,7 +46,9 @@ public record RowInsert(String text, List<String> variables, List<Token> literal
     boolean startsValue = true;
     Token token = lexer.next();
     for (int depth = 0; depth > 0 || !token.is(")"); ) {
-      if (token.isLast() || (token.text().contains(PREFIX) && !LIFTED.contains(token.kind()))) {
+      if (token.isLast()
+          || (token.is(Token.Kind.VARIABLE) && token.text().startsWith(prefix))
+          || (token.text().contains(PREFIX) && !LIFTED.contains(token.kind()))) {
         return null;
       }
       Token next = lexer.next();

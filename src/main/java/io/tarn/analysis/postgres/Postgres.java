@@ -26,6 +26,7 @@ public final class Postgres implements Language, OwnStatements {
   private static final Set<Trait> TRAITS =
       EnumSet.of(
           Trait.SEARCH_PATH,
+          Trait.OVERLOADED_ROUTINES,
           Trait.VIEWS_PIN_NAMES,
           Trait.SEQUENCE_FUNCTIONS,
           Trait.DETAILED_VIOLATIONS,

@@ -89,6 +89,7 @@ public final class PostgresTypes implements TypeRules {
   }
 
   /** The text that a value's type writes, as concat and format use it: {@code t} for true. */
+  @Override
   public Expr output(Expr value) {
     return casts.write(own(value));
   }

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Collects a program's instructions, and fills in the targets of its jumps. */
-final class Assembly {
+public final class Assembly {
   private final Context context;
   private final Declarations declarations;
   private final List<Supplier<Instruction>> code = new ArrayList<>();
@@ -26,11 +26,11 @@ final class Assembly {
   private boolean suspendable;
 
   /** A place in the code, which may be used before it is known. */
-  static final class Label {
+  public static final class Label {
     private int index = -1;
   }
 
-  Assembly(Context context, Declarations declarations) {
+  public Assembly(Context context, Declarations declarations) {
     this.context = context;
     this.declarations = declarations;
   }
@@ -85,12 +85,12 @@ final class Assembly {
                     : binder.apply(later));
   }
 
-  void runAlways(Position position, Function<Context, Command> binder) {
+  public void runAlways(Position position, Function<Context, Command> binder) {
     Instruction instruction = new Instruction.Run(defer(binder), position);
     code.add(() -> instruction);
   }
 
-  void unless(
+  public void unless(
       Position position, Function<Context, Expr> binder, Label otherwise, Label afterStatement) {
     Deferred<Expr> condition =
         defer(later ->
@@ -101,7 +101,7 @@ final class Assembly {
         new Instruction.Branch(condition, otherwise.index, afterStatement.index, false, position));
   }
 
-  void jump(Label target) {
+  public void jump(Label target) {
     code.add(() -> new Instruction.Jump(target.index));
   }
 
@@ -109,23 +109,28 @@ final class Assembly {
     code.add(() -> new Instruction.Resume(handlerSlot));
   }
 
-  Label place(Label label) {
+  public Label place(Label label) {
     label.index = code.size();
     return label;
   }
 
-  Label here() {
+  /** The index of the next instruction. */
+  public int size() {
+    return code.size();
+  }
+
+  public Label here() {
     return place(new Label());
   }
 
   /** Adds a handler; inner ones must come first. */
-  void handle(
+  public void handle(
       Label from, Label to, Label start, Label end, int slot, Predicate<SqlException> catches) {
     handlers.add(
         () -> new Program.Handler(from.index, to.index, start.index, end.index, slot, catches));
   }
 
-  Program finish(List<Program.Parameter> parameters, int result) {
+  public Program finish(List<Program.Parameter> parameters, int result) {
     Language language = context.language();
     return new Program(
         language.dialect(),
@@ -134,6 +139,7 @@ final class Assembly {
         declarations.slots(),
         parameters,
         handlers.stream().map(Supplier::get).toList(),
-        result);
+        result,
+        Program.Whereabouts.UNTOLD);
   }
 }

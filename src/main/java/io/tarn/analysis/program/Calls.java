@@ -3,6 +3,7 @@ package io.tarn.analysis.program;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.routine.ProcedureCalls;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
@@ -53,6 +54,11 @@ public final class Calls {
     Command builtIn = context.language().statements().systemCall(context, name, arguments, status);
     if (builtIn != null) {
       return builtIn;
+    }
+    if (context.names().callee(name) == null
+        && ProcedureCalls.fromOtherDialect(context, name, arguments, status)
+            instanceof Command overloaded) {
+      return overloaded;
     }
     return switch (context.names().callee(name)) {
       case Routine routine

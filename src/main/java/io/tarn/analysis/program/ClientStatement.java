@@ -15,11 +15,13 @@ import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
 import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.CursorStatement;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
+import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
@@ -113,6 +115,8 @@ public final class ClientStatement {
     return switch (tree) {
       case Statement.Select select -> select.intoTable() == null;
       case Dml.Truncate _, Ddl _, LakeDdl _, Control.Block _ -> false;
+      case RoutineStatement routine -> routine instanceof RoutineStatement.Call;
+      case CursorStatement cursor -> cursor instanceof CursorStatement.Fetch fetch && fetch.sends();
       case SessionStatement session ->
           session instanceof SessionStatement.Show || session instanceof SessionStatement.Execute;
       default -> true;

@@ -4,19 +4,21 @@ import com.google.common.base.CaseFormat;
 import io.tarn.ir.result.Completion;
 import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.CursorStatement;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The names by which PostgreSQL's clients are told what kind of statement has ended. */
-final class CommandNames {
+public final class CommandNames {
   private CommandNames() {}
 
-  static Completion completion(Statement statement, long rows) {
+  public static Completion completion(Statement statement, long rows) {
     return counted(statement) instanceof String command
         ? new Completion(command, rows)
         : new Completion(uncounted(statement), Completion.UNCOUNTED);
@@ -35,6 +37,7 @@ final class CommandNames {
       case Dml.Delete _ -> "DELETE";
       case Dml.Merge _ -> "MERGE";
       case Control.Fetch _ -> "FETCH";
+      case CursorStatement.Fetch fetch -> fetch.sends() ? "FETCH" : "MOVE";
       default -> null;
     };
   }
@@ -55,6 +58,12 @@ final class CommandNames {
       case PostgresDdl.Maintain maintain -> maintain.verb();
       case PostgresDdl.Lock _ -> "LOCK TABLE";
       case Ddl.Drop drop -> "DROP " + drop.kind().name().replace('_', ' ');
+      case RoutineStatement.Create create -> "CREATE " + create.kind();
+      case RoutineStatement.Alter alter -> "ALTER " + alter.kind();
+      case RoutineStatement.Move move -> "ALTER " + move.kind();
+      case RoutineStatement.Drop drop -> "DROP " + drop.kind();
+      case RoutineStatement.TriggerComment _ -> "COMMENT";
+      case CursorStatement.CloseCursor(String name, _) when name == null -> "CLOSE CURSOR ALL";
       case Ddl.DropIndexes _ -> "DROP INDEX";
       case Ddl.UpdateStatistics _ -> "ANALYZE";
       // Other records are named after their statements: CreateTable is CREATE TABLE.

@@ -23,8 +23,8 @@ public final class CurrentRow {
       SessionFunction.of(
           "current_value",
           (session, arguments) -> {
-            String name = String.valueOf(arguments[1]);
-            CursorState cursor = (CursorState) arguments[0];
+            String name = String.valueOf(arguments[0] instanceof String held ? held : arguments[1]);
+            CursorState cursor = arguments[0] instanceof CursorState held ? held : null;
             cursor =
                 cursor == null && !Objects.equals(arguments[2], true)
                     ? session.cursor(name, false)

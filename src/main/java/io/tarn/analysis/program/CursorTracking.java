@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * index gives its order, and otherwise keyset. Both need one table with a key; any other cursor is
  * static.
  */
-final class CursorTracking {
+public final class CursorTracking {
   /** A variable of this name marks a body that has WHERE CURRENT OF. */
   static final String POSITIONED = "current of";
 
@@ -51,6 +51,22 @@ final class CursorTracking {
         : query;
   }
 
+  /** Lets WHERE CURRENT OF find the rows of a cursor that sees no later changes. */
+  public static Command positioned(Context context, Command query) {
+    return query instanceof Command.Query(Plan plan) && onlyScan(plan) instanceof Plan.Scan scan
+        ? new CursorTracking(context, plan, scan).identified()
+        : query;
+  }
+
+  private TrackedQuery identified() {
+    Table table = scan.table();
+    List<Integer> places =
+        keyOf(table).isEmpty()
+            ? IntStream.range(0, table.columns().size()).boxed().toList()
+            : keyOf(table);
+    return new TrackedQuery(reshaped(places, Expr.TRUE, true), table, places, null, null, false);
+  }
+
   private static Plan.@Nullable Scan onlyScan(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> scan.asOf() == null ? scan : null;
@@ -66,12 +82,10 @@ final class CursorTracking {
     Table table = scan.table();
     List<Integer> key = keyOf(table);
     if (key.isEmpty()) {
-      List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+
       boolean positioned =
           options.contains("for update") || context.variables().find(POSITIONED) != null;
-      return positioned
-          ? new TrackedQuery(reshaped(all, Expr.TRUE, true), table, all, null, null, false)
-          : null;
+      return positioned ? identified() : null;
     }
     Column leading = leadingSortColumn();
     boolean indexed =

@@ -73,7 +73,7 @@ public final class Declarations {
     unshared.add(slot);
   }
 
-  int unnamed(Type type) {
+  public int unnamed(Type type) {
     slots.add(type);
     return slots.size() - 1;
   }

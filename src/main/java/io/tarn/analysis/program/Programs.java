@@ -4,9 +4,11 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.block.DynamicText;
 import io.tarn.analysis.query.FromBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
+import io.tarn.analysis.routine.Instances;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Position;
@@ -148,8 +150,13 @@ public final class Programs {
                   : Parser.parameters(dialect, new Source(source.name(), parameterList));
           Set<String> names =
               parameters.stream().map(ParameterDefinition::name).collect(Collectors.toSet());
-          return new ControlFlow(context, new Declarations(), Body.BATCH)
-              .compile(parameters, parse(context, source, names));
+          List<Statement> statements = parse(context, source, names);
+          Program program =
+              new ControlFlow(context, new Declarations(), Body.BATCH)
+                  .compile(parameters, statements);
+          return context.language().policy().runsInTransaction()
+              ? DynamicText.confined(program, source, statements)
+              : program;
         });
   }
 
@@ -180,7 +187,13 @@ public final class Programs {
   }
 
   public static Deferred<Program> routine(Routine routine) {
-    return module(routine, routine.code());
+    return routine.header() == null
+        ? module(routine, routine.code())
+        : Context.defer(
+            Language.of(routine.code().dialect()),
+            Variables.NONE,
+            routine,
+            context -> Instances.compile(context, routine));
   }
 
   /** A trigger's program takes the new rows, the old ones, and the bits of the updated columns. */

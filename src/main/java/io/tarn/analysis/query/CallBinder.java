@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Signature;
 import io.tarn.analysis.dictionary.Dictionary;
+import io.tarn.analysis.routine.FunctionCalls;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ArrayError;
@@ -50,6 +51,9 @@ final class CallBinder {
     List<String> qualifier = call.name().qualifier();
     if (qualifier.isEmpty() && (name.equals("grouping") || name.equals("grouping_id"))) {
       return grouping();
+    }
+    if (FunctionCalls.bind(binder, call) instanceof Expr overloaded) {
+      return overloaded;
     }
     if (TriggerFunctions.bind(context, name, call) instanceof Expr ofTrigger) {
       return ofTrigger;

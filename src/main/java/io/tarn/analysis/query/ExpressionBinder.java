@@ -303,6 +303,7 @@ public final class ExpressionBinder {
     if (found == null && context.has(Language.Trait.ROWS_ARE_VALUES)) {
       found = new RowBinder(this).whole(name);
     }
+    found = context.variables().meaning(context, name, found);
     if (found == null && bareVariables) {
       found = variables.unassigned(name, this);
     }

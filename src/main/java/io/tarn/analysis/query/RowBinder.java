@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import io.tarn.analysis.Context;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.plan.Column;
@@ -21,6 +22,17 @@ final class RowBinder {
   RowBinder(ExpressionBinder binder) {
     this.binder = binder;
     this.rules = binder.context().rules();
+  }
+
+  /** What {@code r.*} means if r is a variable; null if it is a table, or nothing. */
+  static Expression.@Nullable AllFields recordOf(ExpressionBinder binder, SelectItem.Star star) {
+    Name name = new Name(star.qualifier(), star.position());
+    Context context = binder.context();
+    return !name.parts().isEmpty()
+            && binder.scope().range(name.parts()) == null
+            && context.variables().meaning(context, name, null) != null
+        ? new Expression.AllFields(new Expression.Reference(name, star.position()), star.position())
+        : null;
   }
 
   Expr row(Expression.Row row) {

@@ -25,6 +25,9 @@ public record SelectList(List<Item> items) {
     List<Item> items = new ArrayList<>();
     for (SelectItem item : written) {
       switch (item) {
+        case SelectItem.Star star
+            when RowBinder.recordOf(binder, star) instanceof Expression.AllFields all ->
+            items.addAll(new RowBinder(binder).fieldsOf(all));
         case SelectItem.Star star -> {
           List<Range.Field> fields = binder.scope().expand(star);
           if (fields.isEmpty()

@@ -12,6 +12,7 @@ import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dictionary.Dictionary;
 import io.tarn.analysis.lake.Rowsets;
 import io.tarn.analysis.postgres.catalog.CatalogViews;
+import io.tarn.analysis.routine.FunctionCalls;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
@@ -246,6 +247,10 @@ public final class Sources {
   }
 
   private Plan stored(FromItem.TableFunction item, ExpressionBinder binder) {
+    if (context.names().object(item.name()) == null
+        && FunctionCalls.table(binder, item) instanceof Plan rows) {
+      return rows;
+    }
     if (!(context.names().require(item.name()) instanceof Routine routine)
         || routine.kind() == Routine.Kind.PROCEDURE) {
       throw NameError.WRONG_KIND.error(item.name(), "table-valued function");

@@ -123,6 +123,11 @@ public interface TypeRules {
   /** Whether NULL comes first in ascending order. */
   boolean nullsSortLow();
 
+  /** The text by which messages show a value. */
+  default Expr output(Expr value) {
+    return convert(value, Type.STRING, Conversion.CAST);
+  }
+
   default Expr compare(Comparison operator, Expr left, Expr right) {
     List<Expr> keys = comparisonKeys(List.of(left, right), operator.needsOrder());
     return new Expr.Compare(operator, keys.getFirst(), keys.getLast());

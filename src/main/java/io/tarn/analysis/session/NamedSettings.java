@@ -8,6 +8,7 @@ import static io.tarn.analysis.session.NamedSetting.limited;
 import static io.tarn.analysis.session.NamedSetting.text;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SessionError;
@@ -23,7 +24,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -196,6 +201,30 @@ public final class NamedSettings {
           .withHint(Suggestion.didYouMean(key, ALL.keySet()));
     }
     return settings.withVariable(key, value);
+  }
+
+  /** Does some work with some settings changed, and then gives them their earlier values. */
+  public static <T extends @Nullable Object> T during(
+      Map<String, String> values,
+      Settings before,
+      Consumer<UnaryOperator<Settings>> changer,
+      Supplier<T> work) {
+    changer.accept(settings -> with(settings, values));
+    try {
+      return work.get();
+    } finally {
+      Map<String, String> earlier =
+          Maps.asMap(values.keySet(), name -> Objects.requireNonNullElse(read(before, name), ""));
+      changer.accept(settings -> with(settings, earlier));
+    }
+  }
+
+  private static Settings with(Settings settings, Map<String, String> values) {
+    Settings changed = settings;
+    for (Map.Entry<String, String> each : values.entrySet()) {
+      changed = with(changed, each.getKey(), each.getValue());
+    }
+    return changed;
   }
 
   /** Makes the items of SET one text; null for DEFAULT. */

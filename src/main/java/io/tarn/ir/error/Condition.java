@@ -37,6 +37,8 @@ public sealed interface Condition
         LoginError,
         WireError,
         RoutineError,
+        BlockError,
+        SignatureError,
         GeneralError {
   /** Unique among all conditions: it is the tag by which generated SQL raises this one. */
   String name();

@@ -35,6 +35,9 @@ public sealed interface Command
         Command.Use,
         Command.Pause,
         DefinitionCommand,
+        Delivery,
+        Command.Mark,
+        Command.Undo,
         NamedLock,
         Explanation,
         SessionCommand,
@@ -74,9 +77,20 @@ public sealed interface Command
    *
    * @param status receives the return value
    * @param into receive the first row of the first result set, which then does not go to the client
+   * @param answers whether the values of the output parameters go to the client, as a row
    */
-  record Call(Callee callee, List<Argument> arguments, @Nullable Target status, List<Target> into)
-      implements Command {}
+  record Call(
+      Callee callee,
+      List<Argument> arguments,
+      @Nullable Target status,
+      List<Target> into,
+      boolean answers)
+      implements Command {
+    public Call(
+        Callee callee, List<Argument> arguments, @Nullable Target status, List<Target> into) {
+      this(callee, arguments, status, into, false);
+    }
+  }
 
   /** What a {@link Call} runs. */
   sealed interface Callee {}
@@ -138,6 +152,12 @@ public sealed interface Command
       SAVE
     }
   }
+
+  /** Keeps in a variable the point that the transaction has reached. */
+  record Mark(int slot) implements Command {}
+
+  /** Undoes what the transaction has done since a {@link Mark}. */
+  record Undo(int slot) implements Command {}
 
   record Configure(Map<Setting, Object> settings) implements Command {}
 

@@ -22,6 +22,13 @@ public sealed interface CursorCommand extends Command {
   record Named(String name, boolean global) implements Handle {}
 
   /**
+   * A cursor of the connection whose name is a value. It exists only while it is open.
+   *
+   * @param name that of the variable which holds the value, for messages
+   */
+  record Portal(String name, Expr value) implements Handle {}
+
+  /**
    * Makes a cursor.
    *
    * @param query gives a {@link Command.Query}, perhaps through a {@link Command.Late}
@@ -71,6 +78,47 @@ public sealed interface CursorCommand extends Command {
 
   /** Sends the rows that a cursor has left to the client, if it is open. */
   record Send(Held cursor) implements CursorCommand {}
+
+  /** How far back a cursor can go. */
+  enum Scrolling {
+    NEVER,
+    /** Among the rows that it has read lately. */
+    WHILE_KEPT,
+    ALWAYS
+  }
+
+  /** What ends a cursor that is not closed. */
+  enum Lifetime {
+    FRAME,
+    TRANSACTION,
+    /** The connection, once the transaction that opened it has committed. */
+    CONNECTION
+  }
+
+  /**
+   * Makes a cursor and opens it. A portal whose variable is NULL is given a name.
+   *
+   * @param query as for {@link Declare}; or a {@link Delivery} of some other statement's rows
+   */
+  record Start(Handle cursor, Deferred<Command> query, Scrolling scrolling, Lifetime lifetime)
+      implements CursorCommand {}
+
+  /**
+   * Moves a cursor that was started, and counts the rows that it stands on.
+   *
+   * @param stepwise whether it stands on each row on its way, rather than only on the last
+   * @param destination null for the client
+   */
+  record Move(
+      Handle cursor,
+      Origin origin,
+      Expr distance,
+      boolean stepwise,
+      Delivery.@Nullable Sink destination)
+      implements CursorCommand {}
+
+  /** Ends a cursor that was started, or all portals. */
+  record Finish(Handle cursor, boolean all) implements CursorCommand {}
 
   record Close(Handle cursor) implements CursorCommand {}
 

@@ -23,7 +23,21 @@ public record Program(
     List<Type> slots,
     List<Parameter> parameters,
     List<Handler> handlers,
-    int result) {
+    int result,
+    Whereabouts whereabouts) {
+  /** Tells a person where a program stands. */
+  @FunctionalInterface
+  public interface Whereabouts {
+    Whereabouts UNTOLD = _ -> null;
+
+    /** The lines that an instruction adds to an error's context. */
+    @Nullable String at(int instruction);
+  }
+
+  public Program with(Whereabouts told) {
+    return new Program(dialect, policy, code, slots, parameters, handlers, result, told);
+  }
+
   /**
    * How a language runs.
    *

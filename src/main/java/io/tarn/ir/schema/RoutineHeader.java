@@ -13,19 +13,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param result the type of a function's value, or of each member of its set. Several output
  *     parameters make a row.
+ * @param resultDomain as for a parameter
  * @param language in lower case
  */
 public record RoutineHeader(
-    List<Parameter> parameters, Type result, String language, Behaviour behaviour) {
+    List<Parameter> parameters,
+    Type result,
+    long resultDomain,
+    String language,
+    Behaviour behaviour) {
+  public RoutineHeader(
+      List<Parameter> parameters, Type result, String language, Behaviour behaviour) {
+    this(parameters, result, 0, language, behaviour);
+  }
+
   /**
    * A parameter.
    *
    * @param name empty if it has none
+   * @param domain the id of the domain whose rules its values follow; 0 for none
    * @param fallback the text of its default
    */
-  public record Parameter(String name, Mode mode, Type type, @Nullable String fallback) {
+  public record Parameter(
+      String name, Mode mode, Type type, long domain, @Nullable String fallback) {
+    public Parameter(String name, Mode mode, Type type, @Nullable String fallback) {
+      this(name, mode, type, 0, fallback);
+    }
+
     public Parameter withType(Type newType) {
-      return new Parameter(name, mode, newType, fallback);
+      return new Parameter(name, mode, newType, domain, fallback);
     }
   }
 
@@ -78,7 +94,7 @@ public record RoutineHeader(
   }
 
   public RoutineHeader with(List<Parameter> newParameters, Type newResult) {
-    return new RoutineHeader(newParameters, newResult, language, behaviour);
+    return new RoutineHeader(newParameters, newResult, resultDomain, language, behaviour);
   }
 
   /** Equal for the routines whose inputs have the same types. */

@@ -126,6 +126,9 @@ public interface SessionState {
   /** Whether the open transaction can only be rolled back. */
   boolean transactionDoomed();
 
+  /** The statements and routines that are running, innermost first, one on each line. */
+  String callStack();
+
   /** How many routines and dynamic batches are running. */
   int callDepth();
 

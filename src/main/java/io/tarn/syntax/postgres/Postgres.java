@@ -1,10 +1,10 @@
 package io.tarn.syntax.postgres;
 
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
 import io.tarn.syntax.grammar.Phrases;
+import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.ParameterDefinition;
@@ -49,6 +49,9 @@ public final class Postgres implements Language {
 
   @Override
   public ParameterDefinition parameter(Grammar grammar) {
-    throw GeneralError.UNSUPPORTED.error("a list of parameters as text");
+    Position position = grammar.tokens().position();
+    String number = grammar.tokens().expect(Token.Kind.VARIABLE, "a parameter such as $1").text();
+    return new ParameterDefinition(
+        number, null, ParameterDefinition.Mode.IN, null, false, position);
   }
 }

@@ -32,6 +32,15 @@ final class PostgresStatements {
     if (AccessGrammar.atLoginOrKill(tokens) || AccessGrammar.atRole(tokens)) {
       return new AccessGrammar(grammar).statement();
     }
+    if (new RoutineGrammar(grammar).statement() instanceof Statement routine) {
+      return routine;
+    }
+    if (new TriggerGrammar(grammar).statement() instanceof Statement trigger) {
+      return trigger;
+    }
+    if (new CursorGrammar(grammar).statement() instanceof Statement cursor) {
+      return cursor;
+    }
     if (new RelationStatements(grammar).statement() instanceof Statement definition) {
       return definition;
     }

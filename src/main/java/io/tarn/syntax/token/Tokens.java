@@ -29,7 +29,8 @@ public final class Tokens {
   private final Source source;
   private final Vocabulary vocabulary;
   private final Lexer lexer;
-  private final List<Token> read = new ArrayList<>();
+  private List<Token> read = new ArrayList<>();
+  private boolean fenced;
   private final Excerpts excerpts;
   private int index;
   private int depth;
@@ -69,7 +70,7 @@ public final class Tokens {
 
   public Token peek(int ahead) {
     while (read.size() <= index + ahead) {
-      read.add(lexer.next());
+      read.add(fenced ? read.getLast() : lexer.next());
     }
     return read.get(index + ahead);
   }
@@ -99,6 +100,27 @@ public final class Tokens {
   public void reset(Mark mark) {
     index = mark.index();
     depth = mark.depth();
+  }
+
+  /** Reads all of some tokens, which were taken earlier, as if they were the whole text. */
+  public <T> T within(List<Token> piece, Supplier<T> production) {
+    List<Token> outer = read;
+    Mark resume = mark();
+    boolean wasFenced = fenced;
+    int end = peek().start();
+    read = new ArrayList<>(piece);
+    read.add(new Token(Kind.END, "", "", end, end));
+    index = 0;
+    fenced = true;
+    try {
+      T result = production.get();
+      expectEnd("the end of the statement");
+      return result;
+    } finally {
+      read = outer;
+      fenced = wasFenced;
+      reset(resume);
+    }
   }
 
   public boolean atEnd() {

@@ -34,6 +34,28 @@ public record Query(
     this(with, body, orderBy, offset, fetch, false, List.of(), format, options, position);
   }
 
+  /** The one value that it selects, if it has no clause besides; otherwise null. */
+  public @Nullable Expression soleValue() {
+    return body instanceof QueryBody.Select select
+            && equals(selecting(select.items(), position))
+            && select.items().size() == 1
+            && select.items().getFirst() instanceof SelectItem.Value value
+        ? value.expression()
+        : null;
+  }
+
+  /** A SELECT of one value. */
+  public static Query selecting(Expression value) {
+    return selecting(
+        List.of(new SelectItem.Value(value, null, "", value.position())), value.position());
+  }
+
+  private static Query selecting(List<SelectItem> items, Position position) {
+    return of(
+        new QueryBody.Select(
+            false, List.of(), null, items, List.of(), null, List.of(), null, List.of(), position));
+  }
+
   public static Query of(QueryBody body) {
     return new Query(List.of(), body, List.of(), null, null, null, List.of(), body.position());
   }

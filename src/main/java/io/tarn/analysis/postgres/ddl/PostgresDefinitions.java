@@ -55,7 +55,7 @@ public final class PostgresDefinitions {
   }
 
   /** That notice if the statement allows it, and otherwise the error. */
-  static Command skipOrFail(boolean skips, SqlException error) {
+  public static Command skipOrFail(boolean skips, SqlException error) {
     if (skips) {
       return skipping(error);
     }

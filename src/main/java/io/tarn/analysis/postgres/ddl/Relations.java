@@ -6,6 +6,7 @@ import io.tarn.analysis.Names;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.postgres.Quoting;
+import io.tarn.analysis.routine.Namesakes;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
@@ -249,7 +250,7 @@ public final class Relations {
     return visible ? List.of(name) : List.of(nameOf(schema), name);
   }
 
-  static String nameOf(Schema schema) {
+  public static String nameOf(Schema schema) {
     return schema.name().equals(Schema.DEFAULT) ? "public" : schema.name();
   }
 
@@ -262,12 +263,16 @@ public final class Relations {
     if (object instanceof Schema schema) {
       return "schema " + nameOf(schema);
     }
+    if (object instanceof Routine routine && routine.header() != null) {
+      return "function " + Namesakes.title(routine);
+    } else if (object instanceof Trigger trigger
+        && context.names().byId(trigger.table()) instanceof CatalogObject table) {
+      return "trigger " + trigger.name() + " on " + describe(table);
+    }
     String kind =
         kindOf(object) instanceof PostgresDdl.Kind known
             ? word(known)
-            : object instanceof Routine
-                ? "function"
-                : object instanceof Trigger ? "trigger" : "type";
+            : object instanceof Routine ? "function" : "type";
     return kind + " " + quoted(shortestName(object.parent(), object.name()));
   }
 }

@@ -8,6 +8,7 @@ import io.tarn.analysis.ddl.ForeignKeyDefinitions;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.StoredExpressions;
 import io.tarn.analysis.ddl.TableDraft;
+import io.tarn.analysis.routine.Namesakes;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
@@ -175,7 +176,10 @@ public final class Removal {
     return Stream.concat(
         keys,
         switch (item.part()) {
-          case null -> neighbours(object).stream().flatMap(other -> users(other, object));
+          case null ->
+              Stream.concat(
+                  neighbours(object).stream().flatMap(other -> users(other, object)),
+                  Namesakes.users(catalog, context.names().database(), object).map(Removal::whole));
           case TableColumn column ->
               Stream.concat(
                   readers((Table) object, column).map(Removal::whole),

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** TRUNCATE, COMMENT, LOCK, SET CONSTRAINTS, and the statements of maintenance. */
-final class Upkeep {
+public final class Upkeep {
   private Upkeep() {}
 
   static Command truncate(Context context, PostgresDdl.Truncate statement) {
@@ -113,7 +113,7 @@ final class Upkeep {
   }
 
   /** A view's columns are numbered by their places. */
-  static int columnId(CatalogObject relation, String column) {
+  public static int columnId(CatalogObject relation, String column) {
     return Pins.columnsOf(relation).stream()
         .filter(each -> each.name().equalsIgnoreCase(column))
         .findFirst()
@@ -122,7 +122,7 @@ final class Upkeep {
         .id();
   }
 
-  static Command noting(CatalogObject object, String key, @Nullable String value) {
+  public static Command noting(CatalogObject object, String key, @Nullable String value) {
     return Command.Define.put(
         Moves.withIdentity(object, Notes.with(object.identity(), key, value)));
   }

@@ -1,0 +1,345 @@
+package io.tarn.analysis.block;
+
+import com.google.common.collect.Lists;
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Variables;
+import io.tarn.analysis.program.Assembly;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.type.Composites;
+import io.tarn.ir.error.BlockError;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.array.Extents;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.CursorCommand;
+import io.tarn.ir.program.Delivery;
+import io.tarn.ir.type.Dimension;
+import io.tarn.ir.type.ShapedArray;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Procedural;
+import io.tarn.syntax.tree.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles loops, and the statements that leave loops and blocks. */
+final class Loops {
+  /** Takes an array and a place in it, from 0, whatever its bounds and dimensions. */
+  private static final ScalarFunction MEMBER =
+      ScalarFunction.of("member", a -> ((List<?>) a[0]).get(((Long) a[1]).intValue()));
+
+  /** Cuts an array into parts of so many dimensions. */
+  private static final ScalarFunction SLICES =
+      ScalarFunction.of("slices", a -> slices((List<?>) a[0], ((Long) a[1]).intValue()));
+
+  private final Emitter out;
+  private final Assembly code;
+  private final Outcomes outcomes;
+  private final Consumer<List<Statement>> statements;
+  private final Deque<Enclosing> enclosing = new ArrayDeque<>();
+
+  /**
+   * A loop or block that the next statement is in.
+   *
+   * @param next where a loop's next turn starts; null for a block
+   * @param leaving compiles what must be done on any way out
+   */
+  private record Enclosing(
+      @Nullable String label,
+      Assembly.@Nullable Label next,
+      Assembly.Label end,
+      Runnable leaving) {}
+
+  Loops(Emitter out, Outcomes outcomes, Consumer<List<Statement>> statements) {
+    this.out = out;
+    this.code = out.code();
+    this.outcomes = outcomes;
+    this.statements = statements;
+  }
+
+  boolean isInLoop() {
+    return enclosing.stream().anyMatch(construct -> construct.next() != null);
+  }
+
+  void block(@Nullable String label, Runnable contents) {
+    Assembly.Label end = new Assembly.Label();
+    enclosing.push(new Enclosing(label, null, end, () -> {}));
+    out.inScope(label, contents);
+    enclosing.pop();
+    code.place(end);
+  }
+
+  void leave(Procedural.Leave leave) {
+    String label = leave.label();
+    String word = leave.continues() ? "CONTINUE" : "EXIT";
+    Enclosing target =
+        enclosing.stream()
+            .filter(construct ->
+                label == null ? construct.next() != null : label.equals(construct.label()))
+            .findFirst()
+            .orElseThrow(() ->
+                BlockError.MISUSED_STATEMENT.error(
+                    label != null
+                        ? "there is no label \""
+                            + label
+                            + "\" attached to any block or loop enclosing this statement"
+                        : word
+                            + " cannot be used outside a loop"
+                            + (leave.continues() ? "" : ", unless it has a label")));
+    Assembly.Label destination = leave.continues() ? target.next() : target.end();
+    if (destination == null) {
+      throw BlockError.MISUSED_STATEMENT.error(
+          "block label \"" + label + "\" cannot be used in CONTINUE");
+    }
+    Runnable jump =
+        () -> {
+          enclosing.stream()
+              .takeWhile(each -> !each.equals(target))
+              .forEach(each -> each.leaving().run());
+          code.jump(destination);
+        };
+    out.at(leave.position(), "at " + word);
+    if (leave.when() instanceof Expression test) {
+      out.when(later -> Computing.condition(later, test), jump);
+    } else {
+      jump.run();
+    }
+  }
+
+  /**
+   * Compiles a loop.
+   *
+   * @param head compiles the start of a turn, and is given the label of the loop's end
+   */
+  private void loop(
+      @Nullable String label,
+      Consumer<Assembly.Label> head,
+      List<Statement> body,
+      Runnable leaving) {
+    Assembly.Label top = code.here();
+    Assembly.Label end = new Assembly.Label();
+    head.accept(end);
+    enclosing.push(new Enclosing(label, top, end, leaving));
+    statements.accept(body);
+    enclosing.pop();
+    code.jump(top);
+    code.place(end);
+    leaving.run();
+  }
+
+  void whileLoop(Control.While loop) {
+    out.at(loop.position(), loop.test() == null ? "at LOOP" : "at WHILE");
+    loop(
+        loop.label(),
+        end -> {
+          if (loop.test() instanceof Expression test) {
+            out.unless(later -> Computing.condition(later, test), end);
+          }
+        },
+        loop.body(),
+        () -> {});
+  }
+
+  /** The bounds and the step are evaluated once, and the body cannot change the count. */
+  void range(Control.ForRange loop) {
+    out.at(loop.position(), "at FOR with integer loop variable");
+    Expr first = bound(loop.first(), "lower bound");
+    Expr last = bound(loop.last(), "upper bound");
+    Expr step = loop.step() == null ? Expr.bigint(1) : bound(loop.step(), "BY value");
+    if (loop.step() != null) {
+      out.when(
+          _ -> new Expr.Compare(Comparison.LESS_OR_EQUAL, step, Expr.bigint(0)),
+          () -> out.fail(BlockError.STEP_NOT_POSITIVE::error));
+    }
+    Expr.Variable next = out.temporary(Type.Int.INT64);
+    Comparison within = loop.reverse() ? Comparison.GREATER_OR_EQUAL : Comparison.LESS_OR_EQUAL;
+    TypeRules.Operator onwards =
+        loop.reverse() ? TypeRules.Operator.SUBTRACT : TypeRules.Operator.ADD;
+    out.set(next, first);
+    out.inScope(
+        loop.label(),
+        () -> {
+          Expr.Variable counter =
+              out.declare(loop.variable(), Type.Int.INT32, Variables.Slot.Kind.VALUE);
+          loop(
+              loop.label(),
+              end -> {
+                out.unless(_ -> new Expr.Compare(within, next, last), end);
+                out.set(counter, later -> Computing.fit(later, next, counter.type()));
+                out.set(next, later -> later.rules().apply(onwards, next, step));
+              },
+              loop.body(),
+              () -> outcomes.setFound(new Expr.Compare(within, first, last)));
+        });
+  }
+
+  private Expr bound(Expression value, String role) {
+    Expr.Variable held = out.temporary(Type.Int.INT64);
+    out.set(
+        held,
+        later ->
+            Computing.fit(
+                later,
+                Computing.required(
+                    Computing.value(later, value, Type.Int.INT32),
+                    role + " of FOR loop cannot be null"),
+                held.type()));
+    return held;
+  }
+
+  void rows(Procedural.ForRows loop, SqlSteps sql) {
+    out.at(
+        loop.position(),
+        loop.rows() instanceof Procedural.Dynamic
+            ? "at FOR over EXECUTE statement"
+            : "at FOR over SELECT rows");
+    List<Assignable> places = Assignable.all(out.scope(), loop.targets());
+    CursorCommand.Held cursor =
+        new CursorCommand.Held("", out.temporary(Type.Simple.DYNAMIC).slot());
+    out.run(later ->
+        new CursorCommand.Start(
+            cursor,
+            sql.query(later, loop.rows()),
+            CursorCommand.Scrolling.NEVER,
+            CursorCommand.Lifetime.FRAME));
+    over(cursor, loop.label(), places, loop.body());
+  }
+
+  void cursor(Procedural.ForCursor loop, CursorSteps cursors) {
+    out.at(loop.position(), "at FOR over cursor");
+    cursors.open(loop.cursor(), CursorCommand.Lifetime.FRAME);
+    CursorCommand.Portal named = cursors.handle(loop.cursor().cursor());
+    Expr.Variable name = out.temporary(Type.CURSOR_NAME);
+    out.set(name, named.value());
+    out.inScope(
+        loop.label(),
+        () -> {
+          out.declare(loop.record(), Type.Simple.DYNAMIC, Variables.Slot.Kind.VALUE);
+          Assignable record = Assignable.of(out.scope(), Name.of(loop.record(), loop.position()));
+          over(
+              new CursorCommand.Portal(named.name(), name),
+              loop.label(),
+              List.of(record),
+              loop.body());
+        });
+  }
+
+  private void over(
+      CursorCommand.Handle cursor,
+      @Nullable String label,
+      List<Assignable> places,
+      List<Statement> body) {
+    Expr.Variable any = outcomes.mentions("found") ? out.temporary(Type.Simple.BOOLEAN) : null;
+    if (any != null) {
+      out.set(any, Expr.FALSE);
+    }
+    loop(
+        label,
+        end -> {
+          out.run(later ->
+              new CursorCommand.Move(
+                  cursor,
+                  CursorCommand.Origin.CURRENT,
+                  Expr.bigint(1),
+                  false,
+                  new Delivery.IntoVariables(
+                      Assignable.spreading(later, places),
+                      Delivery.Expectation.EACH_OF_A_LOOP,
+                      Expr.nullOf(Type.STRING))));
+          out.unless(_ -> Outcomes.ANY_ROW, end);
+          if (any != null) {
+            out.set(any, Expr.TRUE);
+          }
+        },
+        body,
+        () -> {
+          out.run(_ -> new CursorCommand.Finish(cursor, false));
+          if (any != null) {
+            outcomes.setFound(any);
+          }
+        });
+  }
+
+  void elements(Procedural.ForEach loop) {
+    out.at(loop.position(), "at FOREACH over array");
+    List<Assignable> places = Assignable.all(out.scope(), loop.targets());
+    Variables.Slot members = out.slot("", Type.Simple.DYNAMIC, Variables.Slot.Kind.VALUE);
+    Expr.Variable index = out.temporary(Type.Int.INT64);
+    out.run(later ->
+        new Command.Assign(members.index(), members(later, loop, places.getFirst()), false));
+    out.set(index, Expr.bigint(0));
+    loop(
+        loop.label(),
+        end -> {
+          out.unless(
+              later ->
+                  later
+                      .rules()
+                      .compare(
+                          Comparison.LESS,
+                          index,
+                          Extents.CARDINALITY.call(
+                              Type.Int.INT32, BlockScope.read(later, members))),
+              end);
+          for (int i = 0; i < places.size(); i++) {
+            int field = i;
+            out.run(later -> {
+              Expr array = BlockScope.read(later, members);
+              Expr member = MEMBER.call(Composites.elementOf(array), array, index);
+              return places
+                  .get(field)
+                  .assign(
+                      later,
+                      List.of(),
+                      places.size() == 1
+                          ? member
+                          : Assignable.padded(Composites.fields(member), places.size()).get(field));
+            });
+          }
+          out.set(
+              index, later -> later.rules().apply(TypeRules.Operator.ADD, index, Expr.bigint(1)));
+        },
+        loop.body(),
+        () -> outcomes.setFound(new Expr.Compare(Comparison.GREATER, index, Expr.bigint(0))));
+  }
+
+  private static Expr members(Context context, Procedural.ForEach loop, Assignable target) {
+    Expr array =
+        Computing.required(
+            Computing.value(context, loop.array()), "FOREACH expression must not be null");
+    boolean takesArray = target.slot().declared() instanceof Type.Array;
+    if (array.type() == Type.Simple.NULL) {
+      return array;
+    } else if (!(array.type() instanceof Type.Array)) {
+      throw BlockError.MISMATCH.error(
+          "FOREACH expression must yield an array, not type "
+              + context.rules().nameOf(array.type()));
+    } else if (takesArray != loop.slice() > 0) {
+      throw BlockError.MISMATCH.error(
+          takesArray
+              ? "FOREACH loop variable must not be of an array type"
+              : "FOREACH ... SLICE loop variable must be of an array type");
+    }
+    return takesArray
+        ? SLICES.call(new Type.Array(array.type()), array, Expr.bigint(loop.slice()))
+        : array;
+  }
+
+  private static List<?> slices(List<?> array, int depth) {
+    List<Dimension> dimensions = ShapedArray.dimensionsOf(array);
+    if (depth > dimensions.size()) {
+      throw BlockError.SLICE_TOO_DEEP.error(depth, dimensions.size());
+    }
+    List<Dimension> inner = dimensions.subList(dimensions.size() - depth, dimensions.size());
+    return Lists.partition(ShapedArray.elementsOf(array), Dimension.elementsIn(inner)).stream()
+        .map(elements -> ShapedArray.of(new ArrayList<>(elements), inner))
+        .toList();
+  }
+}

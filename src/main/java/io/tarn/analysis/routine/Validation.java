@@ -1,0 +1,81 @@
+package io.tarn.analysis.routine;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Variables;
+import io.tarn.analysis.block.BlockCompiler;
+import io.tarn.analysis.block.SqlBodies;
+import io.tarn.analysis.block.SqlResults;
+import io.tarn.analysis.block.Subprogram;
+import io.tarn.analysis.program.Statements;
+import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.RoutineStatement;
+import io.tarn.syntax.tree.Statement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the errors in a new routine's code that PostgreSQL reports when it is created. */
+final class Validation {
+  private Validation() {}
+
+  /** The statement is the one that was written, so errors have their places in its script. */
+  static void check(Context context, Routine routine, RoutineStatement.Create create) {
+    SessionState session = context.uncached().session();
+    if ("off".equals(NamedSettings.read(session.settings(), "check_function_bodies"))) {
+      return;
+    }
+    RoutineHeader header = Namesakes.header(routine);
+    Subprogram subprogram =
+        Instances.subprogram(
+            header.result() == Type.Pseudo.TRIGGER ? TriggerFunction.unattached(routine) : routine);
+    Context inside = context.inside(routine, routine.code().dialect(), Variables.NONE);
+    NamedSettings.during(
+        header.behaviour().settings(),
+        session.settings(),
+        change -> session.change(change, true),
+        () ->
+            switch (create.body()) {
+              case RoutineStatement.Blocks blocks ->
+                  BlockCompiler.compile(inside, subprogram, blocks);
+              case RoutineStatement.Statements sql -> {
+                bind(inside, subprogram, sql.statements());
+                yield SqlBodies.compile(inside, subprogram, sql.statements(), create.position());
+              }
+            });
+  }
+
+  /** Queries and changes are bound, unless their types or tables are known only to a call. */
+  private static void bind(Context context, Subprogram subprogram, List<Statement> statements) {
+    List<Expr> parameters = new ArrayList<>();
+    subprogram
+        .header()
+        .inputs()
+        .forEach(input -> parameters.add(new Expr.Variable(parameters.size(), input.type())));
+    if (parameters.stream().anyMatch(parameter -> parameter.type() instanceof Type.Pseudo)
+        || !statements.stream()
+            .allMatch(each -> each instanceof Statement.Select || each instanceof Dml)) {
+      return;
+    }
+    Command last = Command.NOTHING;
+    for (Statement statement : statements) {
+      last =
+          ExpressionBinder.at(
+              statement.position(),
+              () ->
+                  Statements.bind(
+                      context.seeing(SqlBodies.inlined(subprogram, parameters)), statement));
+    }
+    if (last instanceof Command.Query(Plan rows)
+        && subprogram.header().result() != Type.Simple.VOID) {
+      SqlResults.member(context, subprogram, rows.columns());
+    }
+  }
+}

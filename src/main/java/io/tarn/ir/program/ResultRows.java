@@ -1,0 +1,21 @@
+package io.tarn.ir.program;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a running table function has given so far. It is the value of a variable. */
+public final class ResultRows {
+  private final List<@Nullable Object[]> rows = new ArrayList<>();
+
+  private ResultRows() {}
+
+  /** The rows that a variable's value stands for; NULL stands for none. */
+  public static ResultRows of(@Nullable Object value) {
+    return value instanceof ResultRows given ? given : new ResultRows();
+  }
+
+  public List<@Nullable Object[]> rows() {
+    return rows;
+  }
+}

@@ -1,0 +1,81 @@
+package io.tarn.runtime;
+
+import com.google.common.collect.Maps;
+import io.tarn.ir.program.CursorCommand;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The open cursors that a connection knows by name, and what ends each. */
+final class Portals {
+  private final Connection connection;
+  private final Map<String, Entry> open = new HashMap<>();
+  private long count;
+  private long generatedNames;
+
+  /** The number of the last portal whose transaction has committed. */
+  private long committed;
+
+  private boolean awaitsEnd;
+
+  private record Entry(Cursor cursor, CursorCommand.Lifetime lifetime, long number) {}
+
+  Portals(Connection connection) {
+    this.connection = connection;
+  }
+
+  @Nullable Cursor find(String name) {
+    return open.get(name) instanceof Entry entry && entry.cursor().isOpen() ? entry.cursor() : null;
+  }
+
+  String newName() {
+    String name;
+    do {
+      name = "<unnamed portal " + ++generatedNames + ">";
+    } while (find(name) != null);
+    return name;
+  }
+
+  /** How many have been opened so far. */
+  long count() {
+    return count;
+  }
+
+  void add(String name, Cursor cursor, CursorCommand.Lifetime lifetime) {
+    open.put(name, new Entry(cursor, lifetime, ++count));
+    if (!awaitsEnd) {
+      awaitsEnd = true;
+      connection.blocks().beforeCommit(() -> committed = count);
+      connection.blocks().atEnd(this::endTransaction);
+    }
+  }
+
+  void close(String name) {
+    if (open.remove(name) instanceof Entry entry) {
+      entry.cursor().release();
+    }
+  }
+
+  /** Closes those that were opened after the first so many. */
+  void closeAfter(long kept) {
+    if (kept < count) {
+      closeIf(entry -> entry.number() > kept);
+    }
+  }
+
+  private void endTransaction() {
+    awaitsEnd = false;
+    closeIf(entry ->
+        switch (entry.lifetime()) {
+          case FRAME -> !entry.cursor().isOpen();
+          case TRANSACTION -> true;
+          case CONNECTION -> entry.number() > committed;
+        });
+  }
+
+  private void closeIf(Predicate<Entry> ends) {
+    List.copyOf(Maps.filterValues(open, ends::test).keySet()).forEach(this::close);
+  }
+}
