@@ -44,7 +44,7 @@ public final class UserTypes {
   private static boolean isBuiltIn(Context context, TypeName name) {
     return (name.qualifier().isEmpty() || name.qualifier().getLast().equalsIgnoreCase("sys"))
         && (!name.arguments().isEmpty()
-            || context.rules().type(name.name(), List.of(), TypeRules.TypeUse.DECLARATION) != null);
+            || context.rules().type(name.name(), List.of(), TypeRules.TypeUse.CAST) != null);
   }
 
   private static Command define(Context context, Name name, boolean isTable, Source text) {

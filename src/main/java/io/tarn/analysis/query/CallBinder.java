@@ -9,6 +9,7 @@ import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.ClauseError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.Suggestion;
@@ -221,6 +222,11 @@ final class CallBinder {
     CatalogObject found = context.names().callee(call.name());
     boolean isFunction =
         found instanceof Routine routine && routine.kind() == Routine.Kind.SCALAR_FUNCTION;
+    if (!isFunction
+        && (bare || isSystemSchema(call.name().qualifier()))
+        && context.language().functions().lacks(name)) {
+      throw GeneralError.UNSUPPORTED.error("the function " + name);
+    }
     if (bare && (!isFunction || context.has(Language.Trait.QUALIFIED_FUNCTION_CALLS))) {
       String hint =
           isFunction

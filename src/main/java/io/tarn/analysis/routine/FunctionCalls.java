@@ -87,7 +87,8 @@ public final class FunctionCalls {
             && name.qualifier().isEmpty()
             && context.language().functions().find(name.last()) != null;
     List<Overloads.Candidate<Object>> rivals = isBuiltIn ? rivals(context, name) : List.of();
-    if (namesakes.isEmpty() || (isBuiltIn && rivals.isEmpty())) {
+    // A PostgreSQL user's own nvl or decode comes before the one that has no signatures.
+    if (namesakes.isEmpty() || (isBuiltIn && !context.has(Language.Trait.OVERLOADED_ROUTINES))) {
       return null;
     }
     Resolution.Given given = Resolution.Given.of(arguments, binder::bind);

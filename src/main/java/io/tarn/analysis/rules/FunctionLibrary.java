@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public interface FunctionLibrary {
   @Nullable BuiltIn find(String name);
 
+  /** Whether the source system has a function of a name for which nothing has been found. */
+  default boolean lacks(String name) {
+    return false;
+  }
+
   /** For suggestions and completion. */
   Set<String> names();
 

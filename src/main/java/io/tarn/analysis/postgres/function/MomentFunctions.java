@@ -180,12 +180,17 @@ public final class MomentFunctions {
         "make_interval(years int4 = 0, months int4 = 0, weeks int4 = 0, days int4 = 0, hours int4 = 0, mins int4 = 0, secs float8 = 0) interval",
         call -> Constants.fold(call.to(MomentMaking.INTERVAL)));
     all.define("to_timestamp(float8) timestamptz", MomentMaking.OF_EPOCH);
-    all.define("timestamp(date, time) timestamp; timestamptz(date, timetz) timestamptz", MomentArithmetic.AT_TIME);
-all.define("timestamptz(date, time) timestamptz", call -> call.rules().cast(call.rules().call("timestamp", call.get(0), call.get(1)), INSTANT));
-for (String type : List.of("time", "timetz", "timestamp", "timestamptz", "interval")) {
-all.define(type + "(any) " + type, call -> call.rules().cast(call.get(0), call.result()));
-}
-for (String zone : List.of("text", "interval")) {
+    all.define(
+        "timestamp(date, time) timestamp; timestamptz(date, timetz) timestamptz",
+        MomentArithmetic.AT_TIME);
+    all.define(
+        "timestamptz(date, time) timestamptz",
+        call ->
+            call.rules().cast(call.rules().call("timestamp", call.get(0), call.get(1)), INSTANT));
+    for (String type : List.of("time", "timetz", "timestamp", "timestamptz", "interval")) {
+      all.define(type + "(any) " + type, call -> call.rules().cast(call.get(0), call.result()));
+    }
+    for (String zone : List.of("text", "interval")) {
       all.define(
           "timezone(%1$s, timestamptz) timestamp; timezone(%1$s, timestamp) timestamptz; timezone(%1$s, timetz) timetz"
               .formatted(zone),

@@ -50,6 +50,13 @@ final class PatternFunctions {
     all.define(
         "similar_to_escape(text) text", call -> call.to(SqlPatterns.SIMILAR, Expr.string("\\")));
     all.define("similar_to_escape(text, text) text", SqlPatterns.SIMILAR);
+    all.define(
+        "similar_escape(text, text) text",
+        call ->
+            SqlPatterns.SIMILAR.call(
+                call.result(),
+                call.get(0),
+                new Expr.Coalesce(List.of(call.get(1), Expr.string("\\")), Type.STRING)));
     all.define("substring(text, text) text", call -> call.to(Regexes.FIRST_PART, NO_FLAGS));
     all.define(
         "substring(text, text, text) text",

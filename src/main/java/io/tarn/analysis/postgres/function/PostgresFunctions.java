@@ -53,6 +53,11 @@ public final class PostgresFunctions implements FunctionLibrary {
   }
 
   @Override
+  public boolean lacks(String name) {
+    return LackingFunctions.include(name);
+  }
+
+  @Override
   public Set<String> names() {
     Set<String> names = new TreeSet<>(all.get().definitions().keySet());
     names.addAll(all.get().specials().keySet());

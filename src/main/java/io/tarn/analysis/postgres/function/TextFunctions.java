@@ -59,7 +59,7 @@ final class TextFunctions {
 
   private static void measuring(Signatures all) {
     all.define(
-        "length|char_length|character_length(text) int4; length|char_length|character_length(bpchar) int4",
+        "length|char_length|character_length|textlen(text) int4; length|char_length|character_length(bpchar) int4",
         call -> CodePoints.LENGTH.call(call.result(), text(call)));
     all.define("octet_length(text) int4; octet_length(bpchar) int4", CodePoints.UTF8_LENGTH);
     all.define(
