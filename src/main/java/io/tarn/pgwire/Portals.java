@@ -137,7 +137,14 @@ final class Portals {
     return values;
   }
 
-  private Object value(ByteBuffer bytes, boolean isBinary, Type type) {
+  /** A regclass or its kin goes on as a name or an oid, since only its statement can look it up. */
+  private Object value(ByteBuffer bytes, boolean isBinary, Type declared) {
+    Type type = declared;
+    if (TypeIdentity.innermost(declared) instanceof Type.ObjectId kind
+        && kind != Type.ObjectId.OID) {
+      Type sent = isBinary ? Type.ObjectId.OID : Type.STRING;
+      type = declared instanceof Type.Array ? new Type.Array(sent) : sent;
+    }
     ZoneId zone = session.settings().zone();
     return isBinary
         ? BinaryInput.read(bytes, type, zone)

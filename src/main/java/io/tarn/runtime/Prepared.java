@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.analysis.postgres.catalog.ObjectNames;
 import io.tarn.analysis.program.ClientStatement;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
@@ -51,7 +52,8 @@ final class Prepared {
     Executable executable = Objects.requireNonNull(program).resolve(connection.frame());
     Frame frame = new Frame(connection, executable, null, null);
     for (int i = 0; i < values.size(); i++) {
-      frame.set(i, values.get(i), parameters.get(i));
+      frame.set(
+          i, ObjectNames.lookedUp(connection, values.get(i), parameters.get(i)), parameters.get(i));
     }
     return frame;
   }

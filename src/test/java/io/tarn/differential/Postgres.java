@@ -17,15 +17,16 @@ import java.util.List;
 import java.util.UUID;
 
 /** A real PostgreSQL on loopback, from the programs that {@code ./dev test} sets up. */
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
   private static final Path PROGRAMS = Path.of(".cache/servers/postgres/bin").toAbsolutePath();
 
   private final Path folder = Files.createTempDirectory("tarn-postgres");
   private final String data = folder.resolve("data").toString();
   private final boolean isRoot = System.getProperty("user.name").equals("root");
+  private final int port;
   private final Connection connection;
 
-  Postgres() throws IOException, SQLException {
+  public Postgres() throws IOException, SQLException {
     String password = UUID.randomUUID().toString();
     Path passwordFile = Files.writeString(folder.resolve("password"), password);
     if (isRoot) {
@@ -34,7 +35,6 @@ final class Postgres implements AutoCloseable {
       Files.setOwner(passwordFile, nobody);
       Files.setOwner(folder, nobody);
     }
-    int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
@@ -57,7 +57,7 @@ final class Postgres implements AutoCloseable {
   }
 
   /** The rows of the last statement, if it has any. */
-  List<String> run(String sql) throws SQLException {
+  public List<String> run(String sql) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (var statement = connection.createStatement()) {
       if (statement.execute(sql)) {
@@ -72,6 +72,10 @@ final class Postgres implements AutoCloseable {
       }
     }
     return rows;
+  }
+
+  public int port() {
+    return port;
   }
 
   /** PostgreSQL refuses to run as root. */

@@ -227,7 +227,7 @@ final class Inserts {
     List<Plan> sources = new ArrayList<>();
     for (List<Expression> written : values.rows()) {
 
-      RowFunctions sequences = new RowFunctions(List.of());
+      RowFunctions sequences = new RowFunctions(List.of()).allowingSets(values.rows().size() == 1);
       List<Expr> row = new ArrayList<>();
       for (Expression cell : written) {
         row.add(InsertList.bind(cell, binder, sequences, destination, places.get(row.size())));

@@ -108,7 +108,7 @@ public final class TableCode {
     return binder(code.dialect(), row).convert(value(code), type, TypeRules.Conversion.STORE);
   }
 
-  Expr value(Code code, List<Column> row) {
+  public Expr value(Code code, List<Column> row) {
     return binder(code.dialect(), row).bind(value(code));
   }
 

@@ -4,6 +4,7 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.analysis.type.Vectors;
 import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.JsonError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.function.array.Constructors;
@@ -154,6 +155,32 @@ public final class ArrayBinder {
     arguments.add(1, value.apply(present));
     return new Expr.Call(
         slice ? Subscripts.WITH_SLICE : Subscripts.WITH_ELEMENT, arguments, array.type());
+  }
+
+  Expr amended(Expression.Amended amended) {
+    if (amended.value() instanceof Expression.Default) {
+      throw GeneralError.UNSUPPORTED.error("DEFAULT for a part of a column");
+    }
+    return replaced(
+        binder.bind(amended.whole()),
+        amended.part(),
+        old -> binder.convert(amended.value(), old.type(), TypeRules.Conversion.STORE));
+  }
+
+  private Expr replaced(Expr whole, Expression part, UnaryOperator<Expr> change) {
+    return switch (part) {
+      case Expression.Subscript(var container, var indexes, _) ->
+          replaced(whole, container, array -> assigned(array, indexes, change));
+      case Expression.FieldOf(var container, String name, _) ->
+          replaced(
+              whole,
+              container,
+              row -> {
+                int index = Composites.indexOf(row.type(), name);
+                return Composites.withField(row, index, change.apply(Composites.field(row, index)));
+              });
+      default -> change.apply(whole);
+    };
   }
 
   private static Type.Array requireArray(Type type) {

@@ -108,7 +108,7 @@ public final class ExpressionBinder {
 
   /** Takes the calls of set-returning functions, where they are allowed. */
   public SetCalls sets() {
-    if (rowFunctions == null) {
+    if (rowFunctions == null || !rowFunctions.allowsSets()) {
       throw ArrayError.MISPLACED_SET.error(clause);
     }
     return rowFunctions.sets();
@@ -264,6 +264,7 @@ public final class ExpressionBinder {
           throw GeneralError.UNSUPPORTED.error("an INTERVAL that is not added to a date or time");
       case Expression.ArrayOf array -> new ArrayBinder(this).array(array);
       case Expression.ArrayQuery(var query, _) -> new ArrayBinder(this).query(query);
+      case Expression.Amended amended -> new ArrayBinder(this).amended(amended);
       case Expression.Subscript subscript -> new ArrayBinder(this).subscript(subscript);
       case Expression.QuantifiedArray test -> new ArrayBinder(this).quantified(test);
       case Expression.Variadic _ -> throw GeneralError.UNSUPPORTED.error("VARIADIC here");

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class FunctionRows {
   private final Context context;
   private final Scope outer;
-  private final RowFunctions collector = new RowFunctions(List.of());
+  private final RowFunctions collector = new RowFunctions(List.of()).allowingSets(true);
   private final SetCalls sets = collector.sets();
   private final List<Computed> outputs = new ArrayList<>();
 

@@ -32,11 +32,22 @@ public final class RowFunctions {
 
   private final SetCalls sets = new SetCalls();
   private Type.@Nullable Row expected;
+  private boolean allowsSets;
 
   private record Numbering(Sequence sequence, Column column, List<SortKey> order) {}
 
   public RowFunctions(List<Window.Named> definitions) {
     this.definitions = definitions;
+  }
+
+  /** Lets set-returning functions repeat the rows, which only some lists may do. */
+  public RowFunctions allowingSets(boolean allowed) {
+    allowsSets = allowed;
+    return this;
+  }
+
+  boolean allowsSets() {
+    return allowsSets;
   }
 
   SetCalls sets() {

@@ -76,7 +76,7 @@ final class SelectBinder {
     if (where != null && keepsAllGroups) {
       aggregation.countOnly(where);
     }
-    RowFunctions rowFunctions = new RowFunctions(select.windows());
+    RowFunctions rowFunctions = new RowFunctions(select.windows()).allowingSets(true);
     ExpressionBinder grouped = new ExpressionBinder(context, scope.aggregating(aggregation));
     ExpressionBinder windowed = grouped.with(rowFunctions);
     SelectList list = SelectList.bind(select.items(), windowed);

@@ -17,7 +17,9 @@ import io.tarn.syntax.tree.SelectItem;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +104,7 @@ final class ChangeStatements {
         tokens.accept("default", "values")
             ? new Dml.Rows.Defaults()
             : new Dml.Rows.Of(grammar.queries().query());
-    Dml.OnConflict conflict = tokens.at("on", "conflict") ? onConflict() : null;
+    Dml.OnConflict conflict = tokens.at("on", "conflict") ? onConflict(target) : null;
     return new Dml.Insert(
         returning(with, target), columns, rows, false, List.of(), overriding, conflict, position);
   }
@@ -117,9 +119,8 @@ final class ChangeStatements {
     Name name = Name.of(tokens.identifier(), position);
     if (tokens.at("[") || tokens.at(".")) {
       throw GeneralError.UNSUPPORTED
-          .error("assigning to a part of a column")
-          .withHint(
-              "Assign the whole value. A column that is assigned is written without its table's name.")
+          .error("inserting into a part of a column")
+          .withHint("Give the whole value.")
           .at(position);
     }
     return name;
@@ -134,7 +135,7 @@ final class ChangeStatements {
     return whose.equals("system") ? Dml.Overriding.SYSTEM_VALUE : Dml.Overriding.USER_VALUE;
   }
 
-  private Dml.OnConflict onConflict() {
+  private Dml.OnConflict onConflict(FromItem target) {
     Position position = tokens.position();
     tokens.expect("on", "conflict");
     String constraint = tokens.accept("on", "constraint") ? tokens.identifier() : null;
@@ -145,7 +146,7 @@ final class ChangeStatements {
     Expression filter = keys.isEmpty() ? null : where();
     tokens.expect("do");
     List<Dml.Assignment> assignments =
-        tokens.expectAny("nothing", "update").equals("update") ? assignments() : List.of();
+        tokens.expectAny("nothing", "update").equals("update") ? assignments(target) : List.of();
     return new Dml.OnConflict(
         constraint, keys, filter, assignments, assignments.isEmpty() ? null : where(), position);
   }
@@ -163,21 +164,71 @@ final class ChangeStatements {
 
   private Dml update(List<Query.CommonTable> with, Position position) {
     FromItem target = target(false);
-    List<Dml.Assignment> assignments = assignments();
+    List<Dml.Assignment> assignments = assignments(target);
     List<FromItem> from = grammar.from().clause();
     Expression where = whereOrCursor();
     return new Dml.Update(returning(with, target), assignments, from, where, position);
   }
 
-  private List<Dml.Assignment> assignments() {
+  /** Assignments to the parts of one column become one, in which each builds on those before it. */
+  private List<Dml.Assignment> assignments(FromItem target) {
     tokens.expect("set");
-    return tokens.list(this::assignment).stream().flatMap(List::stream).toList();
+    List<Dml.Assignment> all = new ArrayList<>();
+    Map<String, Integer> amended = new HashMap<>();
+    for (Dml.Assignment each :
+        tokens.list(() -> assignment(target)).stream().flatMap(List::stream).toList()) {
+      if (each.value() instanceof Expression.Amended(_, var part, var value, var at)
+          && amended.putIfAbsent(String.valueOf(each.column()), all.size())
+              instanceof Integer place) {
+        Expression both = new Expression.Amended(all.get(place).value(), part, value, at);
+        all.set(place, new Dml.Assignment(null, each.column(), null, both, at));
+      } else {
+        all.add(each);
+      }
+    }
+    return all;
   }
 
-  private List<Dml.Assignment> assignment() {
+  /** A column, or some part of one. */
+  private Expression place() {
+    Position position = tokens.position();
+    return PostgresOperands.selections(
+        grammar, new Expression.Reference(Name.of(tokens.identifier(), position), position));
+  }
+
+  private static Dml.Assignment assignment(
+      FromItem target, Expression place, Expression value, Position position) {
+    Expression root = place;
+    while (!(root instanceof Expression.Reference)) {
+      root =
+          switch (root) {
+            case Expression.Subscript subscript -> subscript.container();
+            case Expression.FieldOf field -> field.row();
+            default ->
+                throw GeneralError.UNSUPPORTED
+                    .error("* in the target of an assignment")
+                    .at(position);
+          };
+    }
+    Name column = ((Expression.Reference) root).name();
+    FromItem.Named table = (FromItem.Named) target;
+    Name qualified =
+        new Name(
+            List.of(
+                table.alias() == null ? table.name().last() : table.alias().name(), column.last()),
+            position);
+    Expression whole =
+        place.equals(root)
+            ? value
+            : new Expression.Amended(
+                new Expression.Reference(qualified, position), place, value, position);
+    return new Dml.Assignment(null, column, null, whole, position);
+  }
+
+  private List<Dml.Assignment> assignment(FromItem target) {
     Position position = tokens.position();
     boolean isRow = tokens.at("(");
-    List<Name> columns = isRow ? tokens.parenthesizedList(this::column) : List.of(column());
+    List<Expression> columns = isRow ? tokens.parenthesizedList(this::place) : List.of(place());
     tokens.expect("=");
     List<Expression> values = isRow ? row(columns.size()) : List.of(valueOrDefault());
     if (values.size() != columns.size()) {
@@ -186,7 +237,7 @@ final class ChangeStatements {
           .at(position);
     }
     return IntStream.range(0, columns.size())
-        .mapToObj(i -> new Dml.Assignment(null, columns.get(i), null, values.get(i), position))
+        .mapToObj(i -> assignment(target, columns.get(i), values.get(i), position))
         .toList();
   }
 
@@ -244,7 +295,7 @@ final class ChangeStatements {
     List<Dml.Merge.When> clauses = new ArrayList<>();
     Set<Dml.Merge.Match> closed = EnumSet.noneOf(Dml.Merge.Match.class);
     do {
-      Dml.Merge.When clause = when();
+      Dml.Merge.When clause = when(target);
       if (closed.contains(clause.match())) {
         throw RelationError.MALFORMED_STATEMENT
             .error("unreachable WHEN clause specified after unconditional WHEN clause")
@@ -262,7 +313,7 @@ final class ChangeStatements {
         position);
   }
 
-  private Dml.Merge.When when() {
+  private Dml.Merge.When when(FromItem target) {
     Position position = tokens.position();
     tokens.expect("when");
     Dml.Merge.Match match =
@@ -275,15 +326,15 @@ final class ChangeStatements {
     }
     Expression test = tokens.accept("and") ? grammar.condition() : null;
     tokens.expect("then");
-    return new Dml.Merge.When(match, test, action(match), position);
+    return new Dml.Merge.When(match, test, action(target, match), position);
   }
 
-  private Dml.Merge.Action action(Dml.Merge.Match match) {
+  private Dml.Merge.Action action(FromItem target, Dml.Merge.Match match) {
     if (tokens.accept("do", "nothing")) {
       return new Dml.Merge.SkipRow();
     } else if (match != Dml.Merge.Match.NOT_MATCHED_BY_TARGET) {
       return tokens.expectAny("update", "delete").equals("update")
-          ? new Dml.Merge.UpdateRow(assignments())
+          ? new Dml.Merge.UpdateRow(assignments(target))
           : new Dml.Merge.DeleteRow();
     }
     tokens.expect("insert");

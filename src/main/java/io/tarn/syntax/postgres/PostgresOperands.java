@@ -41,7 +41,7 @@ final class PostgresOperands {
       case INTEGER, DECIMAL, FLOAT, STRING -> grammar.operands().constant();
       case NATIONAL_STRING -> typed(TypeName.of("bpchar", position));
       case BINARY -> typed(TypeName.of("varbit", position));
-      case VARIABLE -> selections(new Expression.Variable(tokens.next().text(), position));
+      case VARIABLE -> selections(grammar, new Expression.Variable(tokens.next().text(), position));
       default -> keywordForm(position) instanceof Expression form ? form : named(position);
     };
   }
@@ -54,7 +54,7 @@ final class PostgresOperands {
   private @Nullable Expression keywordForm(Position position) {
     boolean opens = tokens.peek(1).is("(");
     return switch (tokens.peek().key()) {
-      case "(" -> overlapping(selections(grammar.operands().parentheses()));
+      case "(" -> overlapping(selections(grammar, grammar.operands().parentheses()));
       case "null" -> new Expression.Literal(Expression.Literal.Kind.NULL, tokens.word(), position);
       case "true", "false" ->
           new Expression.Literal(Expression.Literal.Kind.BOOLEAN, tokens.word(), position);
@@ -123,10 +123,12 @@ final class PostgresOperands {
     } else if (tokens.at(Token.Kind.STRING)) {
       return typed(new TypeName(name.qualifier(), name.last(), List.of(), List.of(), position));
     }
-    return selections(new Expression.Reference(name, position));
+    return selections(grammar, new Expression.Reference(name, position));
   }
 
-  private Expression selections(Expression first) {
+  /** Reads the subscripts and fields that follow a value. */
+  static Expression selections(Grammar grammar, Expression first) {
+    Tokens tokens = grammar.tokens();
     Expression value = first;
     for (int length = 2; tokens.at("[") || tokens.at("."); length++) {
       tokens.checkChain(length);
@@ -136,21 +138,23 @@ final class PostgresOperands {
       value =
           tokens.accept(".")
               ? new Expression.FieldOf(value, PostgresPhrases.label(tokens), value.position())
-              : subscript(value);
+              : subscript(grammar, value);
     }
     return value;
   }
 
-  private Expression subscript(Expression container) {
+  private static Expression subscript(Grammar grammar, Expression container) {
+    Tokens tokens = grammar.tokens();
     List<Expression.Subscript.Index> indexes = new ArrayList<>();
     while (tokens.accept("[")) {
-      indexes.add(tokens.nested(this::index));
+      indexes.add(tokens.nested(() -> index(grammar)));
       tokens.expect("]");
     }
     return new Expression.Subscript(container, List.copyOf(indexes), container.position());
   }
 
-  private Expression.Subscript.Index index() {
+  private static Expression.Subscript.Index index(Grammar grammar) {
+    Tokens tokens = grammar.tokens();
     Expression first = tokens.at(":") ? null : grammar.value();
     return tokens.accept(":")
         ? new Expression.Subscript.Index(true, first, tokens.at("]") ? null : grammar.value())

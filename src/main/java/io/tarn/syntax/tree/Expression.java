@@ -265,6 +265,14 @@ public sealed interface Expression {
   /** {@code (row).name}. With no parenthesis or subscript before the dot, it is a Reference. */
   record FieldOf(Expression row, String name, Position position) implements Expression {}
 
+  /**
+   * A value with one part replaced, as {@code SET a[1].f = x} makes it.
+   *
+   * @param part subscripts and fields of a {@link Reference}, which stands for the whole
+   */
+  record Amended(Expression whole, Expression part, Expression value, Position position)
+      implements Expression {}
+
   /** {@code (row).*}, and {@code t.*} anywhere but as a whole entry of a select list. */
   record AllFields(Expression row, Position position) implements Expression {}
 

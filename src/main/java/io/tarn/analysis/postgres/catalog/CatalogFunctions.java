@@ -193,7 +193,7 @@ public final class CatalogFunctions {
         "pg_function_is_visible(oid) bool",
         given -> given.routine().map(RoutineEntry::isVisible));
     all.java(
-        "pg_collation_is_visible|pg_opclass_is_visible|pg_operator_is_visible|pg_statistics_obj_is_visible(oid) bool",
+        "pg_collation_is_visible|pg_opclass_is_visible|pg_opfamily_is_visible|pg_operator_is_visible|pg_statistics_obj_is_visible(oid) bool",
         _ -> true);
     define(
         all,
@@ -284,7 +284,9 @@ public final class CatalogFunctions {
     define(
         all,
         "pg_get_triggerdef(oid, bool = false) text",
-        given -> TriggerEntry.withOid(given.survey, given.oid(0)).map(TriggerEntry::action));
+        given ->
+            TriggerEntry.withOid(given.survey, given.oid(0))
+                .map(each -> each.definition(given.isPretty())));
     define(
         all,
         "pg_get_ruledef(oid, bool = false) text",

@@ -9,6 +9,8 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.Type;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -170,6 +172,7 @@ public final class CatalogView<T> implements SessionTable.Searchable {
       case Number number when type == Type.Simple.REAL -> number.floatValue();
       case Number number when type instanceof Type.Text -> number.toString();
       case Integer number -> number.longValue();
+      case Instant instant -> instant.truncatedTo(ChronoUnit.MICROS);
       case Character letter -> letter.toString();
       case List<?> parts when type instanceof Type.Array(Type element) ->
           parts.stream().map(part -> fit(part, element)).toList();

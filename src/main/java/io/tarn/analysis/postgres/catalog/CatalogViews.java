@@ -7,7 +7,10 @@ import io.tarn.analysis.query.Range;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Suggestion;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Name;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -87,9 +90,7 @@ public final class CatalogViews {
       return null;
     }
     if (named(name) instanceof Listed listed) {
-      CatalogView<?> view = listed.view().get();
-      Plan rows = new Plan.SessionScan(view, List.of(), view.columns());
-      return new Input(rows, Range.of(List.of(space.name(), listed.name()), rows.columns()));
+      return rowsOf(listed);
     }
     if (context.names().object(name) != null
         || (name.qualifier().isEmpty() && !UnusedViews.isKnown(name.last()))) {
@@ -102,6 +103,24 @@ public final class CatalogViews {
         .error("the system relation " + space.name() + "." + name.last())
         .withHint(Suggestion.didYouMean(name.last(), all().map(Listed::name).toList()))
         .at(name.position());
+  }
+
+  /** The tables have the hidden column tableoid, by which queries join them to pg_description. */
+  private static Input rowsOf(Listed listed) {
+    CatalogView<?> view = listed.view().get();
+    Plan rows = new Plan.SessionScan(view, List.of(), view.columns());
+    Range range = Range.of(List.of(listed.space().name(), listed.name()), rows.columns());
+    if (listed.oid() >= FIRST_VIEW_OID) {
+      return new Input(rows, range);
+    }
+    Computed own = Computed.fresh("tableoid", new Expr.Constant(listed.oid(), Type.ObjectId.OID));
+    Range.Field hidden = new Range.Field(own.column().name(), own.column(), Range.Visibility.NAMED);
+    return new Input(
+        Plan.extend(rows, List.of(own)),
+        new Range(
+            range.path(),
+            Stream.concat(range.fields().stream(), Stream.of(hidden)).toList(),
+            Range.Methods.NONE));
   }
 
   /** Saves declaring the relations for a name that is plainly a user's. */

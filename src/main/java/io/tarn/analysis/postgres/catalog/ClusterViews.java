@@ -9,8 +9,10 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.Settings;
+import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
@@ -20,6 +22,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -45,6 +48,7 @@ final class ClusterViews {
     all.view("pg_user", ClusterViews::users);
     all.view("pg_settings", ClusterViews::settings);
 
+    all.view("pg_stat_activity", ClusterViews::activity);
     all.view("pg_prepared_statements", ClusterViews::prepared);
     all.view("pg_timezone_names", ClusterViews::zones);
   }
@@ -159,6 +163,40 @@ final class ClusterViews {
         .text("reset_val", s -> s.entry.reader().apply(s.survey.session().loginSettings()))
         .absent("sourcefile:text sourceline:int4")
         .off("pending_restart");
+  }
+
+  private static CatalogView<Found<Activity>> activity() {
+    Type instant = PostgresType.TIMESTAMPTZ.type();
+    return found(survey -> survey.session().sessions().all(survey.catalog()).stream())
+        .oid(
+            "datid",
+            a ->
+                a.entry.database() instanceof Database database
+                    ? TypeIdentity.oidOfObject(database.id())
+                    : null)
+        .name(
+            "datname",
+            a -> a.entry.database() instanceof Database database ? database.name() : null)
+        .integer("pid", a -> a.entry.id())
+        .absent("leader_pid:int4")
+        .oid("usesysid", a -> a.survey.roleOid(a.entry.peer().login()))
+        .name("usename", a -> a.entry.peer().login())
+        .text("application_name", a -> a.entry.application())
+        .text("client_addr", a -> a.entry.host())
+        .absent("client_hostname:text")
+        .integer("client_port", a -> Objects.requireNonNullElse(a.entry.port(), -1L))
+        .column("backend_start", instant, a -> a.entry.connected())
+        .absent("xact_start:timestamptz")
+        .column("query_start", instant, a -> a.entry.requestStart())
+        .column(
+            "state_change",
+            instant,
+            a -> a.entry.isRunning() ? a.entry.requestStart() : a.entry.requestEnd())
+        .absent("wait_event_type:text wait_event")
+        .text("state", a -> a.entry.state())
+        .absent("backend_xid:oid backend_xmin query_id:int8")
+        .text("query", a -> a.entry.shownText())
+        .text("backend_type", _ -> "client backend");
   }
 
   private static CatalogView<Map.Entry<String, PreparedText>> prepared() {

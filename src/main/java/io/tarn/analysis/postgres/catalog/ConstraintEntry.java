@@ -4,18 +4,25 @@ import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.StoredExpressions;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.schema.TypeShape;
+import io.tarn.ir.schema.UserType;
 import io.tarn.ir.text.TypeIdentity;
-import io.tarn.syntax.tree.Expression;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A row of pg_constraint: a key, a foreign key or a check of a table. */
+/**
+ * A row of pg_constraint: a key, a foreign key or a check of a table, or a check of a domain.
+ *
+ * @param table for a domain, an entry of its own with the oid 0
+ */
 record ConstraintEntry(RelationEntry table, Constraint constraint) {
   static Stream<ConstraintEntry> of(RelationEntry table) {
     return table
@@ -24,14 +31,44 @@ record ConstraintEntry(RelationEntry table, Constraint constraint) {
         .map(each -> new ConstraintEntry(table, each));
   }
 
+  static Stream<ConstraintEntry> ofDomains(Survey survey) {
+    return survey
+        .objects(Namespace.TYPE)
+        .flatMap(object -> {
+          List<TypeShape.Check> checks =
+              ((UserType) object).shape() instanceof TypeShape.Domain domain
+                  ? domain.checks()
+                  : List.of();
+          RelationEntry owner =
+              new RelationEntry(
+                  survey, 0, survey.spaceOf(object), object.name(), 'd', object, null);
+          return IntStream.range(0, checks.size())
+              .mapToObj(i ->
+                  new ConstraintEntry(
+                      owner,
+                      new Constraint.Check(
+                          i, checks.get(i).name(), checks.get(i).condition(), true)));
+        });
+  }
+
   static Optional<ConstraintEntry> withOid(Survey survey, long oid) {
+    if (oid >= TypeEntry.FIRST_MEMBER_OID) {
+      return ofDomains(survey).filter(each -> each.oid() == oid).findFirst();
+    }
     return survey
         .tableWith(oid)
         .flatMap(table -> of(table).filter(each -> each.oid() == oid).findFirst());
   }
 
   long oid() {
-    return TypeIdentity.oidOfObject(constraint.id());
+    return domain() == 0
+        ? TypeIdentity.oidOfObject(constraint.id())
+        : TypeEntry.memberOid(domain(), constraint.id());
+  }
+
+  /** The oid of its domain, or 0. */
+  long domain() {
+    return table.object() instanceof UserType type ? TypeEntry.oidOf(type.id()) : 0;
   }
 
   String name() {
@@ -78,20 +115,19 @@ record ConstraintEntry(RelationEntry table, Constraint constraint) {
       case Constraint.Index index -> index.columns();
       case Constraint.ForeignKey key -> key.columns();
       case Constraint.Default fallback -> List.of(fallback.column());
-      case Constraint.Check check -> {
-        Expression condition = StoredExpressions.parse(owner(), check.condition());
-        yield owner().columns().stream()
-            .filter(column -> StoredExpressions.mentions(condition, column))
-            .map(TableColumn::id)
-            .toList();
-      }
+      case Constraint.Check check ->
+          StoredExpressions.columnsIn(owner(), check.condition()).stream()
+              .map(TableColumn::id)
+              .toList();
     };
   }
 
   Optional<Facet.Deferrable> deferral() {
-    return owner().facets(Facet.Deferrable.class).stream()
-        .filter(each -> each.constraint() == constraint.id())
-        .findFirst();
+    return domain() != 0
+        ? Optional.empty()
+        : owner().facets(Facet.Deferrable.class).stream()
+            .filter(each -> each.constraint() == constraint.id())
+            .findFirst();
   }
 
   boolean isDeferred() {

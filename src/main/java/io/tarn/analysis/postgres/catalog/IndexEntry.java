@@ -5,12 +5,15 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.StoredExpressions;
+import io.tarn.analysis.dml.TableCode;
 import io.tarn.analysis.postgres.Quoting;
+import io.tarn.analysis.query.ColumnNames;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
-import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.List;
@@ -77,14 +80,26 @@ record IndexEntry(RelationEntry relation, Constraint.Index index) {
         .toList();
   }
 
-  /** A part that is an expression shows as text, whatever its type. */
   List<TableColumn> columns() {
-    return parts().stream()
-        .map(id ->
-            id == 0
-                ? TableColumn.plain(0, "expr", Type.STRING, "")
-                : TableColumn.plain(0, table().column(id).name(), table().column(id).type(), ""))
+    List<Integer> parts = parts();
+    return IntStream.range(0, parts.size())
+        .mapToObj(i ->
+            parts.get(i) == 0
+                ? computed(index.layout().expressions().get(i))
+                : TableColumn.plain(
+                    0,
+                    table().column(parts.get(i)).name(),
+                    table().column(parts.get(i)).type(),
+                    ""))
         .toList();
+  }
+
+  private TableColumn computed(Code code) {
+    Expr value =
+        new TableCode(relation.survey().context(), table())
+            .value(code, Plan.Scan.of(table()).values());
+    String name = ColumnNames.of(StoredExpressions.parse(table(), code), value);
+    return TableColumn.plain(0, name.startsWith("?") ? "expr" : name, value.type(), "");
   }
 
   /** The parts that are expressions, as a list; null if there are none. */

@@ -91,7 +91,9 @@ final class KeyViews {
   }
 
   private static CatalogView<ConstraintEntry> constraints() {
-    return CatalogView.ofEach(ConstraintEntry::of)
+    return CatalogView.of(survey ->
+            Stream.concat(
+                survey.relations().flatMap(ConstraintEntry::of), ConstraintEntry.ofDomains(survey)))
         .oid("oid", ConstraintEntry::oid)
         .name("conname", ConstraintEntry::name)
         .oid("connamespace", c -> c.table().space().oid())
@@ -99,8 +101,12 @@ final class KeyViews {
         .flag("condeferrable", c -> c.deferral().isPresent())
         .flag("condeferred", ConstraintEntry::isDeferred)
         .flag("convalidated", ConstraintEntry::isValidated)
-        .relationOid("conrelid", ConstraintEntry::table)
-        .zero("contypid")
+        .oid("conrelid", c -> c.table().oid())
+        .keyed((survey, oid) ->
+            (Long) oid == 0
+                ? ConstraintEntry.ofDomains(survey)
+                : survey.relation((Long) oid).stream().flatMap(ConstraintEntry::of))
+        .oid("contypid", ConstraintEntry::domain)
         .oid("conindid", c -> c.index().map(RelationEntry::oidOf).orElse(0L))
         .zero("conparentid")
         .oid("confrelid", c -> c.parent().map(RelationEntry::oid).orElse(0L))
@@ -111,7 +117,9 @@ final class KeyViews {
         .integer("coninhcount", _ -> 0)
         .flag("connoinherit", c -> c.kind() != 'c')
         .array(
-            "conkey", Type.Int.INT16, c -> c.columns().stream().map(c.table()::numberOf).toList())
+            "conkey",
+            Type.Int.INT16,
+            c -> c.domain() == 0 ? c.columns().stream().map(c.table()::numberOf).toList() : null)
         .array(
             "confkey",
             Type.Int.INT16,

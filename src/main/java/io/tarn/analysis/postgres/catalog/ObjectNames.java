@@ -11,49 +11,60 @@ import io.tarn.ir.error.CatalogError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.SessionFunction;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.session.SessionState;
 import io.tarn.ir.text.NumberText;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.ObjectName;
+import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Looks up the values of regclass and its kin, by name or by oid. */
 public final class ObjectNames {
   /** The value that stands for no object. */
   static final ObjectName NOTHING = new ObjectName(0, "-");
 
-  private static final Map<Type.ObjectId, SessionFunction> CASTS =
-      new EnumMap<>(Type.ObjectId.class);
+  private static final Pattern PART =
+      Pattern.compile("\\G\\s*+(?:\"((?:[^\"]++|\"\")*+)\"|([^\"\\s.][^\\s.]*+))\\s*+(\\.|\\z)");
 
-  static {
-    for (Type.ObjectId kind : Type.ObjectId.values()) {
-      CASTS.put(
-          kind,
-          SessionFunction.of(
-              "to_" + kind,
-              (session, a) ->
-                  a[0] instanceof Object given ? cast(new Survey(session), kind, given) : null));
-    }
-  }
+  /** Takes the value, and a constant that names its new type. */
+  private static final SessionFunction CAST =
+      SessionFunction.of(
+          "to_object_name",
+          (session, a) -> lookedUp(session, a[0], Type.ObjectId.valueOf(String.valueOf(a[1]))));
 
   private ObjectNames() {}
 
   /** Casts text or an oid. It is looked up each time that its statement runs. */
   public static Expr cast(Expr value, Type.ObjectId target) {
-    return Objects.requireNonNull(CASTS.get(target)).call(target, value);
+    return CAST.call(target, value, Templates.option(target));
+  }
+
+  /** A client's parameter. One of these types comes as a name or an oid, and any other is ready. */
+  public static @Nullable Object lookedUp(SessionState session, @Nullable Object value, Type type) {
+    if (!(TypeIdentity.innermost(type) instanceof Type.ObjectId kind)
+        || kind == Type.ObjectId.OID
+        || value == null
+        || value instanceof ObjectName) {
+      return value;
+    }
+    return value instanceof List<?> array
+        ? ShapedArray.like(
+            array, array.stream().map(each -> lookedUp(session, each, kind)).toList())
+        : cast(new Survey(session), kind, value);
   }
 
   private static ObjectName cast(Survey survey, Type.ObjectId kind, Object given) {
@@ -148,9 +159,6 @@ public final class ObjectNames {
     }
     throw CatalogError.INVALID_NAME_SYNTAX.error();
   }
-
-  private static final Pattern PART =
-      Pattern.compile("\\G\\s*+(?:\"((?:[^\"]++|\"\")*+)\"|([^\"\\s.][^\\s.]*+))\\s*+(\\.|\\z)");
 
   private static Optional<Long> type(Survey survey, String text) {
     return type(survey, Parser.type(Dialect.POSTGRES, new Source("type", text)));

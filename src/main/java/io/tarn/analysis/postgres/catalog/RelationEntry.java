@@ -116,7 +116,7 @@ public record RelationEntry(
           case View _ -> 'v';
           case Sequence _ -> 'S';
           case ExternalTable _ -> 'f';
-          case UserType type when TypeEntry.kindOf(survey, type) == 'c' -> 'c';
+          case UserType type when TypeEntry.kindOf(type) == 'c' -> 'c';
           default -> 0;
         };
     return kind == 0

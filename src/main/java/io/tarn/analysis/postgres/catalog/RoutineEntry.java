@@ -27,6 +27,7 @@ import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Operations;
 import io.tarn.syntax.tree.ParameterDefinition;
+import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -241,7 +243,9 @@ record RoutineEntry(
     if (routine == null || Modules.has(routine, "encryption")) {
       return routine == null ? name : null;
     }
-    return routine.code().text();
+    return Definitions.of(routine, routine.code()) instanceof RoutineStatement.Create create
+        ? create.body().text()
+        : routine.code().text();
   }
 
   String arguments(boolean withDefaults) {
@@ -282,6 +286,49 @@ record RoutineEntry(
 
   /** The statement that would create it, in its own dialect. */
   @Nullable String definition() {
-    return routine == null ? null : source();
+    if (routine == null
+        || !(Definitions.of(routine, routine.code()) instanceof RoutineStatement.Create create)) {
+      return routine == null ? null : source();
+    }
+    String word = kind == 'p' ? "procedure" : "function";
+    RoutineHeader.Behaviour behaviour = header.behaviour();
+    String options =
+        (behaviour.volatility() == RoutineHeader.Volatility.VOLATILE
+                ? ""
+                : " " + behaviour.volatility())
+            + (behaviour.strict() ? " STRICT" : "")
+            + (behaviour.ownersRights() ? " SECURITY DEFINER" : "");
+    StringBuilder text =
+        new StringBuilder(
+            "CREATE OR REPLACE " + word.toUpperCase(Locale.ROOT) + " " + space.qualify(name));
+    text.append('(').append(arguments(true)).append(")\n");
+    text.append(result() instanceof String result ? " RETURNS " + result + "\n" : "");
+    text.append(" LANGUAGE ")
+        .append(header.language())
+        .append('\n')
+        .append(options)
+        .append(options.isEmpty() ? "" : "\n");
+    behaviour
+        .settings()
+        .forEach((setting, value) ->
+            text.append(" SET ")
+                .append(setting)
+                .append(" TO ")
+                .append(settingValue(setting, value))
+                .append('\n'));
+    String body = create.body().text();
+    if (create.body() instanceof RoutineStatement.Statements plain && !plain.quoted()) {
+      return text + body + "\n";
+    }
+    String tag = "$" + word;
+    while (body.contains(tag)) {
+      tag += "x";
+    }
+    return text + "AS " + tag + "$" + body + tag + "$\n";
+  }
+
+  /** A search path is kept as the list that it is written as. */
+  private static String settingValue(String setting, String value) {
+    return setting.equals("search_path") ? value : ExpressionTexts.quoted(value);
   }
 }

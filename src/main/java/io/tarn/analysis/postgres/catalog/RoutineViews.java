@@ -5,6 +5,8 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.RoutineStatement;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -147,11 +149,25 @@ final class RoutineViews {
         .off("tgisinternal")
         .zero("tgconstrrelid tgconstrindid tgconstraint")
         .off("tgdeferrable tginitdeferred")
-        .small("tgnargs", _ -> 0)
+        .small("tgnargs", t -> t.arguments().size())
         .column(
             "tgattr",
             Type.SMALLINT_VECTOR,
             t -> t.columns().stream().map(t.table()::numberOf).toList())
-        .absent("tgargs:bytea tgqual:text tgoldtable:name tgnewtable");
+        .column(
+            "tgargs",
+            Type.BYTES,
+            t ->
+                t.arguments().stream()
+                    .map(each -> each + '\0')
+                    .collect(Collectors.joining())
+                    .getBytes(StandardCharsets.UTF_8))
+        .text("tgqual", TriggerEntry::condition)
+        .name(
+            "tgoldtable",
+            t -> t.statement().map(RoutineStatement.CreateTrigger::oldTable).orElse(null))
+        .name(
+            "tgnewtable",
+            t -> t.statement().map(RoutineStatement.CreateTrigger::newTable).orElse(null));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Strings;
 import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.text.TypeIdentity;
+import io.tarn.syntax.tree.RoutineStatement;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -17,9 +18,6 @@ final class StandardRoutines {
       "character_maximum_length:int4 character_octet_length "
           + StandardTypes.CHARACTER_SET_AND_COLLATION
           + " numeric_precision:int4 numeric_precision_radix numeric_scale datetime_precision interval_type:varchar interval_precision:int4";
-
-  private static final String NO_SCOPE =
-      "scope_catalog:name scope_schema scope_name maximum_cardinality:int4";
 
   private record Parameter(RoutineEntry routine, int place, RoutineHeader.Parameter declared) {}
 
@@ -59,7 +57,7 @@ final class StandardRoutines {
         r ->
             TypeEntry.withOid(
                 r.survey(), r.kind() == 'p' ? 0 : TypeIdentity.oid(r.header().result())));
-    return view.absent(NO_SCOPE)
+    return view.absent(StandardTypes.SCOPE)
         .name("dtd_identifier", r -> r.kind() == 'p' ? null : "0")
         .data("routine_body", r -> r.header().language().equals("sql") ? "SQL" : "EXTERNAL")
         .data("routine_definition", RoutineEntry::source)
@@ -103,7 +101,7 @@ final class StandardRoutines {
         view,
         "udt",
         p -> TypeEntry.withOid(p.routine.survey(), TypeIdentity.oid(p.declared.type())));
-    return view.absent(NO_SCOPE)
+    return view.absent(StandardTypes.SCOPE)
         .name("dtd_identifier", Parameter::place)
         .data("parameter_default", p -> RoutineEntry.fallback(p.declared));
   }
@@ -122,11 +120,16 @@ final class StandardRoutines {
         .name("event_object_catalog", f -> f.trigger.table().survey().database())
         .relationName("event_object_schema", "event_object_table", f -> f.trigger.table())
         .integer("action_order", StandardRoutines::order)
-        .absent("action_condition:varchar")
+        .data("action_condition", f -> f.trigger.condition())
         .data("action_statement", f -> f.trigger.action())
         .data("action_orientation", f -> f.trigger.isForEachRow() ? "ROW" : "STATEMENT")
         .data("action_timing", f -> f.trigger.timing())
-        .absent("action_reference_old_table:name action_reference_new_table")
+        .name(
+            "action_reference_old_table",
+            f -> f.trigger.statement().map(RoutineStatement.CreateTrigger::oldTable).orElse(null))
+        .name(
+            "action_reference_new_table",
+            f -> f.trigger.statement().map(RoutineStatement.CreateTrigger::newTable).orElse(null))
         .absent("action_reference_old_row:name action_reference_new_row created:timestamptz");
   }
 

@@ -147,7 +147,7 @@ final class StandardTables {
         view,
         "udt",
         a -> TypeEntry.withOid(a.relation().survey(), TypeIdentity.oid(type.apply(a))));
-    return view.absent("scope_catalog:name scope_schema scope_name maximum_cardinality:int4")
+    return view.absent(StandardTypes.SCOPE)
         .name("dtd_identifier", RelationEntry.Attribute::number)
         .yesOrNo("is_self_referencing", _ -> false)
         .yesOrNo("is_identity", a -> !a.identity().isEmpty())

@@ -16,6 +16,8 @@ final class StandardTypes {
   static final String CHARACTER_SET_AND_COLLATION =
       "character_set_catalog:name character_set_schema character_set_name collation_catalog collation_schema collation_name";
 
+  static final String SCOPE = "scope_catalog:name scope_schema scope_name maximum_cardinality:int4";
+
   private StandardTypes() {}
 
   static String name(Type type) {

@@ -1,10 +1,18 @@
 package io.tarn.analysis.postgres.catalog;
 
+import io.tarn.analysis.Definitions;
+import io.tarn.analysis.dictionary.ExpressionText;
+import io.tarn.analysis.postgres.Quoting;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.text.TypeIdentity;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Nodes;
+import io.tarn.syntax.tree.RoutineStatement;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A row of pg_trigger. */
 record TriggerEntry(RelationEntry table, Trigger trigger) {
@@ -23,6 +31,13 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
             survey
                 .relation(TypeIdentity.oidOfObject(trigger.table()))
                 .map(table -> new TriggerEntry(table, trigger)));
+  }
+
+  /** Empty for a trigger of another dialect. */
+  Optional<RoutineStatement.CreateTrigger> statement() {
+    return Definitions.of(trigger, trigger.code()) instanceof RoutineStatement.CreateTrigger create
+        ? Optional.of(create)
+        : Optional.empty();
   }
 
   Stream<Trigger.Event> events() {
@@ -59,7 +74,70 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
     return trigger.call() instanceof Trigger.Call call ? call.columns() : List.of();
   }
 
+  List<String> arguments() {
+    return statement().map(RoutineStatement.CreateTrigger::arguments).orElse(List.of());
+  }
+
+  /** The text between WHEN and EXECUTE. */
+  @Nullable String condition() {
+    if (!(statement().orElse(null) instanceof RoutineStatement.CreateTrigger create
+        && create.when() instanceof Expression when)) {
+      return null;
+    }
+    String text = trigger.code().text();
+    int first =
+        Nodes.within(when, Expression.class).stream()
+            .mapToInt(part -> part.position().offset())
+            .min()
+            .orElseThrow();
+    String written =
+        text.substring(
+            ExpressionTexts.lastIndexOf(text, "when", first) + "when".length(),
+            ExpressionTexts.lastIndexOf(text, "execute", create.function().position().offset()));
+    return "(" + ExpressionText.bare(written) + ")";
+  }
+
   String action() {
-    return trigger.code().text();
+    return RoutineEntry.withOid(table.survey(), function())
+        .map(function ->
+            "EXECUTE FUNCTION "
+                + (function.isVisible()
+                    ? Quoting.identifier(function.name())
+                    : function.space().qualify(function.name()))
+                + arguments().stream()
+                    .map(ExpressionTexts::quoted)
+                    .collect(Collectors.joining(", ", "(", ")")))
+        .orElse(trigger.code().text());
+  }
+
+  String definition(boolean pretty) {
+    if (!(statement().orElse(null) instanceof RoutineStatement.CreateTrigger create)) {
+      return trigger.code().text();
+    }
+    String transitions =
+        (create.oldTable() instanceof String name
+                ? " OLD TABLE AS " + Quoting.identifier(name)
+                : "")
+            + (create.newTable() instanceof String name
+                ? " NEW TABLE AS " + Quoting.identifier(name)
+                : "");
+    return "CREATE TRIGGER %s %s %s ON %s%s FOR EACH %s %s%s"
+        .formatted(
+            Quoting.identifier(trigger.name()),
+            timing(),
+            events()
+                .map(event ->
+                    event
+                        + (event == Trigger.Event.UPDATE && !columns().isEmpty()
+                            ? " OF " + table.namesOf(columns())
+                            : ""))
+                .collect(Collectors.joining(" OR ")),
+            pretty ? table.shortName() : table.space().qualify(table.name()),
+            transitions.isEmpty() ? "" : " REFERENCING" + transitions,
+            isForEachRow() ? "ROW" : "STATEMENT",
+            condition() instanceof String condition
+                ? "WHEN (" + ExpressionTexts.shown(condition, pretty) + ") "
+                : "",
+            action());
   }
 }

@@ -8,6 +8,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
 import io.tarn.ir.schema.View;
 import io.tarn.ir.text.PostgresType;
@@ -40,6 +41,10 @@ record TypeEntry(
     long element) {
   static final long DEFAULT_COLLATION = 100;
   static final long C_COLLATION = 950;
+
+  static final long FIRST_MEMBER_OID = 1L << 31;
+
+  private static final int MEMBER_OIDS_PER_TYPE = 1 << 10;
 
   static long oidOf(long definition) {
     return TypeIdentity.oidOfObject(definition) + 1;
@@ -74,7 +79,7 @@ record TypeEntry(
         || object instanceof ExternalTable)) {
       return Stream.empty();
     }
-    char kind = object instanceof UserType type ? kindOf(survey, type) : 'c';
+    char kind = object instanceof UserType type ? kindOf(type) : 'c';
     return new TypeEntry(
             survey,
             oidOf(object.id()),
@@ -95,15 +100,19 @@ record TypeEntry(
   }
 
   /** T-SQL's alias types show as domains, and its table types as composite ones. */
-  static char kindOf(Survey survey, UserType type) {
-    return switch (resolve(survey, type)) {
-      case Type.Enumeration(Type.Named name, _) when name.id() == type.id() -> 'e';
-      case Type.Row(_, Type.Named name) when name != null && name.id() == type.id() -> 'c';
-      default -> 'd';
+  static char kindOf(UserType type) {
+    return switch (type.shape()) {
+      case TypeShape.Labels _ -> 'e';
+      case TypeShape.Composite _ -> 'c';
+      case TypeShape.Domain _ -> 'd';
+      case null -> type.isTable() ? 'c' : 'd';
     };
   }
 
   static Type resolve(Survey survey, UserType type) {
+    if (type.type() instanceof Type shaped) {
+      return shaped;
+    }
     return type.isTable()
         ? new Type.Row(
             ObjectColumns.of(survey.session(), type).stream()
@@ -139,6 +148,33 @@ record TypeEntry(
     return object instanceof UserType type
         ? resolve(survey, type)
         : Objects.requireNonNull(builtIn).type();
+  }
+
+  Optional<TypeShape.Domain> domain() {
+    return !isArray()
+            && object instanceof UserType type
+            && type.shape() instanceof TypeShape.Domain domain
+        ? Optional.of(domain)
+        : Optional.empty();
+  }
+
+  long baseOid() {
+    return domain()
+        .filter(domain -> domain.parent() != 0)
+        .map(domain -> oidOf(domain.parent()))
+        .orElse(kind == 'd' ? (long) TypeIdentity.oid(shape()) : 0L);
+  }
+
+  @Nullable String fallback() {
+    return domain()
+        .map(TypeShape.Domain::fallback)
+        .map(code -> ExpressionTexts.fallback(code, shape()))
+        .orElse(null);
+  }
+
+  /** The oid of a label of an enum, or of a check of a domain, by its place. */
+  static long memberOid(long type, long place) {
+    return FIRST_MEMBER_OID + (type * MEMBER_OIDS_PER_TYPE + place) % FIRST_MEMBER_OID;
   }
 
   List<String> labels() {

@@ -5,6 +5,7 @@ import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -12,9 +13,6 @@ import java.util.stream.Stream;
 final class TypeViews {
   /** Every index has the default class of its type, for which this one stands. */
   static final long OPERATOR_CLASS = 1978;
-
-  private static final long FIRST_LABEL_OID = 1L << 31;
-  private static final int LABEL_OIDS_PER_TYPE = 1 << 10;
 
   private record Label(TypeEntry type, int place, String text) {}
 
@@ -24,6 +22,11 @@ final class TypeViews {
     all.table("pg_type", 1247, TypeViews::types);
     all.table("pg_enum", 3501, TypeViews::labels);
     all.table("pg_collation", 3456, TypeViews::collations);
+    all.standard("domains", TypeViews::domains);
+    all.table(
+        "pg_opfamily",
+        2753,
+        () -> CatalogView.empty("oid opfmethod opfname:name opfnamespace:oid opfowner"));
     all.table("pg_opclass", 2616, TypeViews::operatorClasses);
   }
 
@@ -54,23 +57,35 @@ final class TypeViews {
         .column("typmodin typmodout typanalyze", Type.ObjectId.ROUTINE, _ -> ObjectNames.NOTHING)
         .code("typalign", t -> TypeEntry.alignment(t.shape()))
         .code("typstorage", t -> TypeEntry.storage(t.shape()))
-        .off("typnotnull")
-        .oid("typbasetype", t -> t.kind() == 'd' ? TypeIdentity.oid(t.shape()) : 0)
+        .flag("typnotnull", t -> t.domain().filter(domain -> !domain.nullable()).isPresent())
+        .oid("typbasetype", TypeEntry::baseOid)
         .integer(
             "typtypmod",
             t -> t.kind() == 'd' ? TypeIdentity.modifier(t.shape()) : TypeIdentity.NO_MODIFIER)
         .integer("typndims", _ -> 0)
         .oid("typcollation", t -> TypeEntry.collation(t.shape()))
-        .absent("typdefaultbin:text typdefault typacl:_text");
+        .text("typdefaultbin typdefault", TypeEntry::fallback)
+        .absent("typacl:_text");
+  }
+
+  private static CatalogView<TypeEntry> domains() {
+    CatalogView<TypeEntry> view =
+        CatalogView.of(survey -> TypeEntry.all(survey).filter(type -> type.kind() == 'd'));
+    StandardTypes.names(view, "domain", Optional::of);
+    StandardTypes.lengths(
+        view.data("data_type", t -> StandardTypes.name(t.shape())), TypeEntry::shape);
+    StandardTypes.numbers(view.absent(StandardTypes.CHARACTER_SET_AND_COLLATION), TypeEntry::shape);
+    StandardTypes.times(view, TypeEntry::shape);
+    StandardTypes.names(
+        view.data("domain_default", TypeEntry::fallback),
+        "udt",
+        t -> TypeEntry.withOid(t.survey(), t.baseOid()));
+    return view.absent(StandardTypes.SCOPE).name("dtd_identifier", _ -> 1);
   }
 
   private static CatalogView<Label> labels() {
     return CatalogView.of(survey -> TypeEntry.all(survey).flatMap(TypeViews::labelsOf))
-        .oid(
-            "oid",
-            label ->
-                FIRST_LABEL_OID
-                    + (label.type.oid() * LABEL_OIDS_PER_TYPE + label.place) % FIRST_LABEL_OID)
+        .oid("oid", label -> TypeEntry.memberOid(label.type.oid(), label.place))
         .oid("enumtypid", label -> label.type.oid())
         .column("enumsortorder", Type.Simple.REAL, Label::place)
         .name("enumlabel", Label::text);

@@ -10,7 +10,7 @@ final class UnusedViews {
   /** What PostgreSQL has rows in, and Tarn cannot tell. */
   private static final Pattern LACKING =
       Pattern.compile(
-          "pg_(stat(io)?_.*|stats(_ext.*)?|statistic|locks|cursors|cast|operator|opfamily|amop|amproc|conversion|shadow|config|ts_.*"
+          "pg_(stat(io)?_.*|stats(_ext.*)?|statistic|locks|cursors|cast|operator|amop|amproc|conversion|shadow|config|ts_.*"
               + "|largeobject.*|replication_.*|hba_file_rules|file_settings|timezone_abbrevs|init_privs|transform|backend_memory_contexts)");
 
   private UnusedViews() {}
