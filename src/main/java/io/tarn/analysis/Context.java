@@ -47,6 +47,7 @@ public final class Context {
     @Nullable Map<Integer, Type> inferred;
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
     boolean defining;
+    boolean removing;
   }
 
   private Context(
@@ -130,6 +131,15 @@ public final class Context {
   /** Notes that the statement binds queries only to learn their columns, and runs none. */
   public void onlyDefine() {
     binding.defining = true;
+  }
+
+  /** Notes that the statement is an UPDATE or a DELETE. */
+  public void noteRemoval() {
+    binding.removing = true;
+  }
+
+  public boolean removesRows() {
+    return binding.removing;
   }
 
   public boolean isDefining() {

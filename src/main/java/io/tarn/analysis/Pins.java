@@ -79,6 +79,9 @@ public final class Pins {
                 column.name(), present.get(place).column(), present.get(place).visibility()));
       }
     }
+    present.stream()
+        .filter(field -> field.visibility() == Range.Visibility.NAMED)
+        .forEach(fields::add);
     return fields;
   }
 

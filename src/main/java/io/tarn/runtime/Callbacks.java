@@ -40,7 +40,12 @@ final class Callbacks {
               function.name(),
               arguments,
               type,
-              values -> function.body().apply(frame.session(), values));
+              values -> {
+                if (function.isVolatile()) {
+                  frame.connection().outcome().usedVolatile();
+                }
+                return function.body().apply(frame.session(), values);
+              });
       case Expr.RoutineCall(var routine, var arguments, var type) ->
           scalar(routine.name(), arguments, type, values -> frame.call(routine, arguments, values));
       case Expr.Each(var operands, var body) ->

@@ -107,8 +107,9 @@ public final class Connection implements SessionState, AutoCloseable {
     this.lake = lake;
     this.engine = engine;
     this.tables = tables;
-    this.takenValues = new TakenValues(tables);
+
     this.transactions = new Transactions(tables, this::settings);
+    this.takenValues = new TakenValues(tables, transactions);
     this.results = new Results(transactions, this::frame);
     this.blocks = new Blocks(this, transactions);
     this.client = new Client(this);
@@ -221,6 +222,7 @@ public final class Connection implements SessionState, AutoCloseable {
     client.deallocate(null);
     tables.discardScope(OUTERMOST_SCOPE);
     tables.unlockLastingNames();
+    takenValues.forget();
     outcome.identity(null);
     blocks.change(_ -> loginSettings, false);
   }

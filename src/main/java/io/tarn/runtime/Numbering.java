@@ -66,6 +66,9 @@ final class Numbering {
 
   private static long reserve(Frame frame, Plan.Numbered numbered, long count) {
     frame.connection().outcome().usedVolatile();
+    if (numbered.counter() instanceof Sequence sequence) {
+      frame.connection().sequences().requireWritable(sequence);
+    }
     long first = frame.connection().tables().reserve(numbered.counter(), count);
     if (numbered.counter() instanceof Table table) {
       frame.madeIdentity(BigDecimal.valueOf(first + (count - 1) * counterOf(table).step()));

@@ -11,11 +11,30 @@ import java.util.Map;
 /** Takes values from sequences for a connection, and remembers the last of each. */
 public final class TakenValues implements SequenceValues {
   private final Transaction tables;
+  private final Transactions transactions;
   private final Map<Long, Long> taken = new HashMap<>();
   private long lastSequence;
 
-  TakenValues(Transaction tables) {
+  TakenValues(Transaction tables, Transactions transactions) {
     this.tables = tables;
+    this.transactions = transactions;
+  }
+
+  void forget() {
+    taken.clear();
+    lastSequence = 0;
+  }
+
+  /** Checks that a sequence may move on. */
+  void requireWritable(Sequence sequence) {
+    if (sequence.parent() > 0) {
+      transactions.requireWritable();
+    }
+  }
+
+  @Override
+  public long standing(Sequence sequence) {
+    return tables.standing(sequence);
   }
 
   void note(Sequence sequence, long value) {
@@ -25,6 +44,7 @@ public final class TakenValues implements SequenceValues {
 
   @Override
   public long next(Sequence sequence) {
+    requireWritable(sequence);
     long value = tables.reserve(sequence, 1);
     note(sequence, value);
     return value;
@@ -49,6 +69,7 @@ public final class TakenValues implements SequenceValues {
 
   @Override
   public long set(Sequence sequence, long value, boolean isGiven) {
+    requireWritable(sequence);
     Counter counter = sequence.counter();
     if (value < counter.minimum() || value > counter.maximum()) {
       throw RelationError.SEQUENCE_VALUE_OUTSIDE.error(

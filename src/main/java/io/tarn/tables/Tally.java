@@ -73,6 +73,10 @@ final class Tally {
     return last;
   }
 
+  synchronized long standing(Counter counter) {
+    return last != null ? last : restart != null ? restart : counter.start();
+  }
+
   synchronized long reserve(CatalogObject object, long count) {
     Counter counter = counterOf(object);
     long first;
@@ -100,7 +104,7 @@ final class Tally {
   /** Goes on from a value, if that is not behind the next one. */
   synchronized void advancePast(CatalogObject object, long value) {
     Counter counter = counterOf(object);
-    long position = last != null ? last : restart != null ? restart : counter.start();
+    long position = standing(counter);
     if (counter.step() > 0 ? value >= position : value <= position) {
       long steps = (value - position) / counter.step();
       moveTo(value, steps < 0 ? Long.MAX_VALUE : Math.max(steps, steps + 1), counter);

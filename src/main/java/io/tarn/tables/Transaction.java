@@ -157,6 +157,9 @@ public interface Transaction extends AutoCloseable {
   /** The last value that a counter gave, if it has given one since it started. */
   @Nullable Long currentValue(CatalogObject counter);
 
+  /** The last value that a counter gave, or else its next. */
+  long standing(CatalogObject counter);
+
   /** Makes {@code next} the next value. Unlike taking values, this rolls back. */
   void restart(CatalogObject counter, long next);
 

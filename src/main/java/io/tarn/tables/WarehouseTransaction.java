@@ -477,6 +477,11 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public long standing(CatalogObject counter) {
+    return counters.of(counter).standing(Tally.counterOf(counter));
+  }
+
+  @Override
   public void moveCounter(CatalogObject counter, long value, boolean isGiven) {
     counters.of(counter).set(value, isGiven);
   }

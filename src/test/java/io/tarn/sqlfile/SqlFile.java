@@ -130,7 +130,11 @@ public final class SqlFile implements AutoCloseable {
   }
 
   private Home openHome() {
-    return Home.open(scratch.resolve("home"), List.of(LAKE_URL + "=" + lake));
+    return Home.open(
+        scratch.resolve("home"),
+        Stream.of(LAKE_URL, "gpfdist://etl:8081", "pxf://lake")
+            .map(prefix -> prefix + "=" + lake)
+            .toList());
   }
 
   @Override

@@ -84,7 +84,9 @@ final class Assignments {
       steps.add(new Write.Step(Computed.fresh("", value), null));
       value = steps.getLast().value().column();
     }
-    values.put(place, value);
+    if (column.computed() == null) {
+      values.put(place, value);
+    }
     return value;
   }
 

@@ -5,6 +5,8 @@ import io.tarn.analysis.lake.ExternalWrites;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.Sources;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
@@ -51,6 +53,11 @@ public final class Changes {
       case Dml.Merge merge -> merge.change();
       case Dml.Truncate _, Dml.Restore _ -> null;
     };
+  }
+
+  /** The oid of the table that keeps a row, which for a partitioned table is that of a leaf. */
+  public static Expr keeperOf(Context context, Table table, List<Column> row) {
+    return new Routes(context, table).keeperOf(row);
   }
 
   /** Adds whole rows that a table had already, in another of its partitions. No trigger runs. */

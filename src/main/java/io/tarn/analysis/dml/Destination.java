@@ -140,7 +140,7 @@ record Destination(
     Set<Plan.Scan> scans = new HashSet<>();
     for (Name column : written) {
       Lineage.Origin origin = origins.get(fieldIndex(range, column));
-      if (origin == null) {
+      if (origin == null || origin.place() == DERIVED) {
         throw ChangeError.TARGET_HAS_DERIVED_FIELD.error(nameOf(range)).at(column.position());
       }
       scans.add(origin.scan());
@@ -178,7 +178,9 @@ record Destination(
   }
 
   private static Plan.Scan identified(Plan.Scan scan) {
-    return new Plan.Scan(scan.table(), scan.values(), Column.fresh("", Type.Int.INT64), null);
+    return scan.rowId() != null
+        ? scan
+        : new Plan.Scan(scan.table(), scan.values(), Column.fresh("", Type.Int.INT64), null);
   }
 
   private static String nameOf(Range range) {
@@ -224,6 +226,14 @@ record Destination(
       found.add(place);
     }
     return found;
+  }
+
+  /** The places of the fields that {@code *} stands for. */
+  List<Integer> shownPlaces() {
+    return IntStream.range(0, places.size())
+        .filter(i -> range.fields().get(i).visibility() != Range.Visibility.NAMED)
+        .mapToObj(places::get)
+        .toList();
   }
 
   /** The places that an INSERT with no column list fills. */

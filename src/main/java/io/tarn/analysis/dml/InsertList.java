@@ -47,7 +47,7 @@ final class InsertList {
         new ArrayList<>(
             isListed
                 ? destination.places(columns, isStandard)
-                : isStandard ? destination.places() : destination.unlistedPlaces());
+                : isStandard ? destination.shownPlaces() : destination.unlistedPlaces());
   }
 
   /** Checks a column that gets something other than DEFAULT. */
@@ -57,11 +57,12 @@ final class InsertList {
 
   /** Takes values by place, and leaves out those that OVERRIDING USER VALUE sets aside. */
   Map<Integer, Expr> overridden(Map<Integer, Expr> values) {
-    return Maps.filterKeys(
-        values,
-        place ->
-            overriding != Dml.Overriding.USER_VALUE
-                || destination.table().identityOf(destination.column(place)).isEmpty());
+    return Maps.filterKeys(values, place -> !isOverridden(place));
+  }
+
+  boolean isOverridden(int place) {
+    return overriding == Dml.Overriding.USER_VALUE
+        && destination.table().identityOf(destination.column(place)).isPresent();
   }
 
   /**

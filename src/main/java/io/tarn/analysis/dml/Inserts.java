@@ -10,6 +10,7 @@ import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.query.Scope;
+import io.tarn.analysis.query.SequenceCalls;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
@@ -123,7 +124,7 @@ final class Inserts {
   }
 
   private Write queried(Query query, Scope visible) {
-    Plan rows = new QueryBinder(context).bind(query, visible);
+    Plan rows = SequenceCalls.lastOfAll(context, new QueryBinder(context).bind(query, visible));
     List<Integer> places = list.places(rows.columns().size(), false);
     places.forEach(list::checkGiven);
     return build(rows, places);
@@ -138,6 +139,7 @@ final class Inserts {
     }
     List<Integer> given =
         IntStream.range(0, places.size())
+            .filter(i -> !list.isOverridden(places.get(i)))
             .filter(i ->
                 !values.rows().stream().allMatch(row -> row.get(i) instanceof Expression.Default))
             .boxed()

@@ -57,10 +57,7 @@ final class Outputs {
     }
     List<Range> ranges = new ArrayList<>(others);
     if (context.has(Language.Trait.RETURNING_SEES_TARGET)) {
-      ranges.addFirst(
-          layout.after().isEmpty()
-              ? destination.range()
-              : destination.over(destination.range().path(), layout.after()));
+      ranges.addFirst(layout.after().isEmpty() ? destination.range() : newRow());
     } else {
       addTransitions(ranges);
     }
@@ -68,6 +65,30 @@ final class Outputs {
     return outputs.stream()
         .map(output -> ExpressionBinder.at(output.position(), () -> bind(output, binder)))
         .toList();
+  }
+
+  /** Scripts tell the rows that an upsert inserted by their xmax, which is 0 only for those. */
+  private Range newRow() {
+    Range row = destination.over(destination.range().path(), layout.after());
+    List<Range.Field> fields = new ArrayList<>(row.fields());
+    Expr updated = events.size() > 1 ? layout.is(Trigger.Event.UPDATE) : Expr.FALSE;
+    for (Range.Field field : destination.range().fields()) {
+      if (field.visibility() == Range.Visibility.NAMED && field.name().equals("tableoid")) {
+        fields.add(
+            new Range.Field(
+                field.name(),
+                constant("", Changes.keeperOf(context, destination.table(), layout.after())),
+                field.visibility()));
+      }
+    }
+    if (destination.table().column("xmax").isEmpty()) {
+      fields.add(
+          new Range.Field(
+              "xmax",
+              constant("", Expr.choose(updated, Expr.bigint(1), Expr.bigint(0))),
+              Range.Visibility.NAMED));
+    }
+    return new Range(row.path(), fields, row.methods());
   }
 
   private void addTransitions(List<Range> ranges) {

@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.postgres.Quoting;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.ViolationError;
@@ -13,6 +14,7 @@ import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.PartitionBound;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.text.PostgresText;
+import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -68,6 +70,19 @@ public final class PartitionKeys {
             ? PostgresText.read(datum.text(), type, STORED_ZONE)
             : null,
         type);
+  }
+
+  /** A value as Greenplum's catalog writes it, with a cast unless it reads back as its own type. */
+  public static String literal(PartitionBound.Datum datum, Type type) {
+    String cast = "::" + TypeIdentity.declaration(type);
+    if (datum.kind() != PartitionBound.Datum.Kind.VALUE) {
+      return datum.kind().name() + (datum.kind() == PartitionBound.Datum.Kind.NULL ? cast : "");
+    }
+    if (TypeIdentity.category(type) != 'N') {
+      return Quoting.literal(datum.text()) + cast;
+    }
+    return (datum.text().startsWith("-") ? "(" + datum.text() + ")" : datum.text())
+        + (type == Type.Int.INT32 ? "" : cast);
   }
 
   /** The values in one table's row of another's columns, which match by name. */

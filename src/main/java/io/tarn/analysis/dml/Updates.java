@@ -51,6 +51,7 @@ final class Updates {
   Updates(Context context, Dml.Change change, Scope around) {
     this.context = context;
     this.change = change;
+    context.noteRemoval();
     this.outer = CommonTables.declare(context, change.with(), change.options(), around);
   }
 

@@ -1,12 +1,16 @@
 package io.tarn.analysis.lake;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.query.CommonTables;
+import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -18,10 +22,13 @@ import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.QueryBody;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Binds the writing of an external table's rows. */
 public final class ExternalWrites {
@@ -39,14 +46,21 @@ public final class ExternalWrites {
       throw GeneralError.UNSUPPORTED.error(
           "TOP, OUTPUT, EXEC, DEFAULT VALUES, OVERWRITE or PARTITION in an INSERT into an external table");
     }
-    Plan rows =
-        new QueryBinder(context)
-            .bind(
-                query, CommonTables.declare(context, change.with(), change.options(), Scope.EMPTY));
+    Scope scope = CommonTables.declare(context, change.with(), change.options(), Scope.EMPTY);
     List<TableColumn> listed =
         insert.columns().isEmpty()
             ? table.columns()
             : Loads.columns(table.columns(), insert.columns());
+    boolean standard = context.has(Language.Trait.STANDARD_INSERT);
+    Plan rows =
+        standard
+                && query.body() instanceof QueryBody.Values written
+                && query.equals(Query.of(written))
+            ? values(context, written, listed, scope)
+            : new QueryBinder(context).bind(query, scope);
+    if (standard && insert.columns().isEmpty() && rows.columns().size() < listed.size()) {
+      listed = listed.subList(0, rows.columns().size());
+    }
     if (listed.size() != rows.columns().size()) {
       throw ChangeError.WIDTH_DIFFERS_FROM_TABLE.error(listed.size(), rows.columns().size());
     }
@@ -120,5 +134,28 @@ public final class ExternalWrites {
             .map(name -> written.columns().get(names.indexOf(name)))
             .toList(),
         existing);
+  }
+
+  /** Each value goes straight to its column's type. */
+  private static Plan values(
+      Context context, QueryBody.Values written, List<TableColumn> columns, Scope scope) {
+    ExpressionBinder binder = new ExpressionBinder(context, scope.nested(List.of()));
+    int width = written.rows().getFirst().size();
+    List<List<Expr>> rows = new ArrayList<>();
+    for (List<Expression> row : written.rows()) {
+      if (row.size() != width || width > columns.size()) {
+        throw row.size() != width
+            ? QueryError.ROW_WIDTHS_DIFFER.error()
+            : ChangeError.WIDTH_DIFFERS_FROM_TABLE.error(columns.size(), width);
+      }
+      rows.add(
+          IntStream.range(0, width)
+              .mapToObj(i ->
+                  ColumnValues.fit(context, binder.bind(row.get(i)), columns.get(i), "expression"))
+              .toList());
+    }
+    return new Plan.Values(
+        columns.stream().limit(width).map(column -> Column.fresh("", column.type())).toList(),
+        rows);
   }
 }

@@ -33,7 +33,7 @@ public final class QueryBinder {
 
   /** Binds a query whose rows go to a client, a cursor or a new table. */
   public Plan statement(Query query) {
-    Plan rows = typeNulls(bind(query, Scope.EMPTY));
+    Plan rows = typeNulls(SequenceCalls.lastOfAll(context, bind(query, Scope.EMPTY)));
     return query.format() == null ? rows : Documents.result(rows, query.format());
   }
 

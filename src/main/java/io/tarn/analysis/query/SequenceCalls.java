@@ -9,7 +9,12 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.function.SessionFunction;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.session.SequenceValues;
@@ -19,6 +24,7 @@ import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -101,8 +107,8 @@ public final class SequenceCalls {
       return null;
     }
     Expression argument = call.arguments().getFirst();
-    while (argument instanceof Expression.Cast cast
-        && Set.of("regclass", "text").contains(cast.type().name())) {
+    // With a cast to text, the name is looked up at each call.
+    if (argument instanceof Expression.Cast cast && cast.type().name().equals("regclass")) {
       argument = cast.operand();
     }
     return argument instanceof Expression.Literal(var kind, String text, Position at)
@@ -148,5 +154,71 @@ public final class SequenceCalls {
     return value.type() instanceof Type.ObjectId || value.type() instanceof Type.Int
         ? value
         : binder.context().rules().convert(value, Type.STRING, TypeRules.Conversion.IMPLICIT);
+  }
+
+  /**
+   * PostgreSQL takes a select list's nextval after it has sorted and limited the rows. Where that
+   * is the only call on a sequence, this does so too, and takes the numbers for all the rows at
+   * once.
+   */
+  public static Plan lastOfAll(Context context, Plan rows) {
+    if (!context.has(Language.Trait.SEQUENCE_FUNCTIONS)) {
+      return rows;
+    }
+    List<Expr> calls =
+        Contents.of(rows)
+            .exprs()
+            .filter(part -> part instanceof Expr.SessionCall call && call.function().isVolatile())
+            .toList();
+    if (calls.size() != 1
+        || !(calls.getFirst() instanceof Expr.SessionCall(var function, var arguments, Type type))
+        || !function.equals(NEXT)
+        || !(arguments.getFirst() instanceof Expr.Constant(Long oid, _))
+        || !(context.names().byId(TypeIdentity.objectOf(oid)) instanceof Sequence sequence)) {
+      return rows;
+    }
+    Column number = Column.fresh("", sequence.type());
+    List<Computed> outputs = new ArrayList<>();
+    for (Column column : rows.columns()) {
+      boolean isNumber = calls.contains(sourceOf(column, rows));
+      outputs.add(
+          isNumber
+              ? Computed.fresh(
+                  column.name(), context.rules().convert(number, type, TypeRules.Conversion.CAST))
+              : new Computed(column, column));
+    }
+    if (Computed.columnsOf(outputs).equals(rows.columns())) {
+      return rows;
+    }
+    Plan unnumbered =
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr part) {
+            return calls.contains(part) ? Expr.nullOf(type) : super.expr(part);
+          }
+        }.plan(rows);
+    return new Plan.Project(new Plan.Numbered(unnumbered, sequence, number), outputs);
+  }
+
+  /** The expression that fills a column, if nothing on the way up does more than pass it on. */
+  private static Expr sourceOf(Column column, Plan plan) {
+    return switch (plan) {
+      case Plan.Limit limit -> sourceOf(column, limit.input());
+      case Plan.Sort(Plan input, var keys)
+          when keys.stream().noneMatch(key -> reads(key.value(), column)) ->
+          sourceOf(column, input);
+      case Plan.Project(Plan input, var outputs) when plan.columns().contains(column) -> {
+        Expr value = outputs.get(plan.columns().indexOf(column)).value();
+        yield value instanceof Column passed
+                && outputs.stream().filter(output -> reads(output.value(), passed)).count() == 1
+            ? sourceOf(passed, input)
+            : value;
+      }
+      default -> column;
+    };
+  }
+
+  private static boolean reads(Expr value, Column column) {
+    return Contents.of(value).freeColumns().contains(column);
   }
 }

@@ -29,6 +29,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
 import io.tarn.ir.type.Type;
@@ -119,16 +120,21 @@ public final class Sources {
           throw RelationError.VIEW_NOT_POPULATED
               .error(table.name())
               .withHint("Use the REFRESH MATERIALIZED VIEW command.");
-      case Table table ->
-          of(
-              table,
-              name,
-              StoredExpressions.current(
-                  context,
-                  table,
-                  locks(item.hints())
-                      ? new Plan.Locking(Plan.Scan.of(table), true)
-                      : Plan.Scan.of(table)));
+      case Table table -> {
+        Plan.Scan scan = SystemColumns.scan(context, table, name);
+        Plan rows =
+            StoredExpressions.current(
+                context, table, locks(item.hints()) ? new Plan.Locking(scan, true) : scan);
+        // A partitioned table keeps no rows of its own for ONLY to find.
+        boolean isHollow = table.isPartitioned() && Option.find(item.hints(), "only").isPresent();
+        yield SystemColumns.addTo(
+            context,
+            table,
+            name,
+            of(table, name, isHollow ? new Plan.Filter(rows, Expr.FALSE) : rows));
+      }
+      case Sequence sequence when context.has(Language.Trait.SEQUENCE_FUNCTIONS) ->
+          of(sequence, name, SystemColumns.of(sequence));
       case View view -> view(view, name);
       case ExternalTable table -> of(table, name, Rowsets.read(context, table));
       default -> throw NameError.WRONG_KIND.error(name, "table or view");

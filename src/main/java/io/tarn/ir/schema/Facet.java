@@ -25,7 +25,7 @@ public sealed interface Facet {
    * The table is a partition of another. Their columns match by name.
    *
    * @param label the name by which Greenplum's statements know it within its parent
-   * @param every the step of the EVERY clause that made it, as written
+   * @param every the step of the EVERY clause that made it, as a literal
    */
   record PartitionOf(
       long parent, PartitionBound bound, @Nullable String label, @Nullable String every)

@@ -12,6 +12,9 @@ public interface SequenceValues {
   /** The same, of whichever sequence it used last. */
   long last();
 
+  /** The last value that the sequence gave to any connection, or else its next. */
+  long standing(Sequence sequence);
+
   /** Makes a value the last that the sequence gave, or else its next, and returns it. */
   long set(Sequence sequence, long value, boolean isGiven);
 }

@@ -259,4 +259,11 @@ public final class FromGrammar {
     String name = tokens.identifier();
     return new FromItem.Alias(name, withColumns ? tokens.optionalColumns() : List.of(), position);
   }
+
+  /** Reads OPENROWSET over files, if it comes next. */
+  public @Nullable FromItem rowset() {
+    return tokens.at("openrowset", "(", "bulk")
+        ? new RowsetGrammar(grammar, tokens).keywordSource()
+        : null;
+  }
 }

@@ -72,7 +72,7 @@ final class ChangeStatements {
 
   private FromItem target(boolean aliasNeedsAs) {
     Position position = tokens.position();
-    tokens.accept("only");
+    boolean only = tokens.accept("only");
     Name name = tokens.name();
     tokens.accept("*");
     Position at = tokens.position();
@@ -82,7 +82,7 @@ final class ChangeStatements {
         name,
         null,
         aliased ? new FromItem.Alias(tokens.identifier(), List.of(), at) : null,
-        List.of(),
+        PostgresSources.hints(only, position),
         position);
   }
 
@@ -250,7 +250,13 @@ final class ChangeStatements {
   private List<Expression> row(int width) {
     Position at = tokens.position();
     if (tokens.accept("row") || !(tokens.at("(", "select") || tokens.at("(", "with"))) {
-      return tokens.parenthesizedList(this::valueOrDefault);
+      List<Expression> values = tokens.parenthesizedList(this::valueOrDefault);
+      if (tokens.textFrom(at).contains(".*") && values.size() < width) {
+        throw GeneralError.UNSUPPORTED
+            .error("* in a row that is assigned to several columns")
+            .at(at);
+      }
+      return values;
     }
     Query query = tokens.parenthesized(grammar.queries()::query);
     List<String> names = IntStream.range(0, width).mapToObj(Integer::toString).toList();

@@ -42,7 +42,7 @@ public final class PartitionClauses {
     Position position = tokens.position();
     tokens.expect(word, "by");
     String strategy = tokens.expectAny("range", "list", "hash");
-    List<StoredExpression> keys = tokens.parenthesizedList(new TableElements(grammar)::key);
+    List<StoredExpression> keys = tokens.parenthesizedList(this::key);
     List<Partitioning.Entry> entries =
         word.equals("subpartition") && tokens.accept("subpartition", "template")
             ? tokens.arguments(this::entry)
@@ -55,6 +55,14 @@ public final class PartitionClauses {
       entries = entries();
     }
     return new Partitioning(strategy, keys, entries, below, belowText, position);
+  }
+
+  private StoredExpression key() {
+    StoredExpression key = grammar.stored(grammar::value);
+    if (tokens.atName()) {
+      grammar.refuse("operator classes in a partition key", tokens.name().position());
+    }
+    return key;
   }
 
   private List<Partitioning.Entry> entries() {

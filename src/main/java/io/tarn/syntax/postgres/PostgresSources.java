@@ -3,10 +3,12 @@ package io.tarn.syntax.postgres;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.TypeName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,8 @@ final class PostgresSources {
       return lateral && item instanceof FromItem.Derived subquery
           ? new FromItem.Lateral(subquery, position)
           : item;
+    } else if (grammar.from().rowset() instanceof FromItem files) {
+      return files;
     } else if (tokens.accept("only")) {
       return table(tokens.at("(") ? tokens.parenthesized(tokens::name) : tokens.name(), true);
     } else if (tokens.accept("rows", "from")) {
@@ -80,7 +84,7 @@ final class PostgresSources {
       tokens.skipParentheses();
       return new FromItem.Unsupported("TABLESAMPLE", name.position());
     }
-    return new FromItem.Named(name, asOf, alias, List.of(), name.position());
+    return new FromItem.Named(name, asOf, alias, hints(only, name.position()), name.position());
   }
 
   private FromItem.TableFunction member() {
@@ -137,5 +141,9 @@ final class PostgresSources {
     TypeName type = grammar.type();
     String collation = tokens.accept("collate") ? tokens.name().last() : null;
     return new FromItem.DeclaredColumn(name, type, collation, null, null, false, position);
+  }
+
+  static List<Option> hints(boolean only, Position position) {
+    return only ? List.of(OptionGrammar.flag("only", position)) : List.of();
   }
 }

@@ -47,6 +47,8 @@ final class PostgresStatements {
     if (new SessionGrammar(grammar).statement() instanceof Statement session) {
       return session;
     }
-    return new ChangeStatements(grammar).queryOrChange();
+    return new RelationStatements(grammar).unsupported() instanceof Statement refused
+        ? refused
+        : new ChangeStatements(grammar).queryOrChange();
   }
 }

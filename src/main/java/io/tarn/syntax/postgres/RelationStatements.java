@@ -22,6 +22,10 @@ final class RelationStatements {
   private static final Set<String> MAINTENANCE_WORDS =
       Vocabulary.words("full freeze verbose analyze analyse rootpartition fullscan concurrently");
 
+  private static final Set<String> OTHER_OBJECTS =
+      Vocabulary.words(
+          "access method aggregate cast collation conversion default privileges event trigger foreign data wrapper table large object language trusted procedural mapping operator class family owned policy protocol publication resource queue group role rule server statistics subscription system tablespace text search transform user function procedure routine type domain constraint");
+
   private final Grammar grammar;
   private final Tokens tokens;
   private final Position position;
@@ -70,6 +74,23 @@ final class RelationStatements {
       case "set" -> tokens.accept("constraints") ? setConstraints() : null;
       default -> null;
     };
+  }
+
+  /** Refuses by name a definition that no other subject has taken; null if none comes next. */
+  @Nullable Statement unsupported() {
+    if (!tokens.acceptAny("create", "alter", "drop") && !tokens.accept("comment", "on")) {
+      return null;
+    }
+    String verb = tokens.textFrom(position).toUpperCase(Locale.ROOT);
+    tokens.accept("or", "replace");
+    if (!tokens.atAny(OTHER_OBJECTS)) {
+      throw tokens.unexpected("a kind of object, such as TABLE, VIEW or FUNCTION");
+    }
+    StringBuilder feature = new StringBuilder(verb);
+    for (int words = 0; words < 3 && tokens.atAny(OTHER_OBJECTS); words++) {
+      feature.append(' ').append(tokens.next().upperCase());
+    }
+    return grammar.unsupported(feature.toString(), position);
   }
 
   static boolean cascade(Tokens tokens) {
@@ -123,10 +144,20 @@ final class RelationStatements {
 
   private Statement truncate() {
     tokens.accept("table");
-    List<Name> tables = tokens.list(this::relation);
+    List<Name> alone = new ArrayList<>();
+    List<Name> tables =
+        tokens.list(() -> {
+          boolean only = tokens.at("only");
+          Name name = relation();
+          if (only) {
+            alone.add(name);
+          }
+          return name;
+        });
     boolean restarts =
         !tokens.accept("continue", "identity") && tokens.accept("restart", "identity");
-    return new PostgresDdl.Truncate(tables, restarts, cascade(tokens), position);
+    return new PostgresDdl.Truncate(
+        tables, List.copyOf(alone), restarts, cascade(tokens), position);
   }
 
   private Statement refresh() {

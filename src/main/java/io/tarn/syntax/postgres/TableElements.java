@@ -233,7 +233,7 @@ final class TableElements {
     return new TableElement.Index.Part(value, descending);
   }
 
-  /** Reads a key of an index or of partitioning. An operator class only tunes an index. */
+  /** Reads a key of an index. An operator class only tunes it. */
   StoredExpression key() {
     StoredExpression value = grammar.stored(grammar::value);
     if (tokens.atName() && !tokens.at("nulls")) {

@@ -123,7 +123,9 @@ public sealed interface PostgresDdl extends Statement {
   record Drop(Kind kind, List<Name> names, boolean ifExists, boolean cascade, Position position)
       implements PostgresDdl {}
 
-  record Truncate(List<Name> tables, boolean restarts, boolean cascade, Position position)
+  /** Those of the tables that follow ONLY are listed again as {@code alone}. */
+  record Truncate(
+      List<Name> tables, List<Name> alone, boolean restarts, boolean cascade, Position position)
       implements PostgresDdl {}
 
   /** The name of a column or constraint follows that of its table. */

@@ -71,6 +71,7 @@ public final class CatalogFunctions {
     definitions(all);
     partitions(all);
     SizeFunctions.define(all);
+    GreenplumViews.define(all);
     PrivilegeFunctions.define(all);
   }
 

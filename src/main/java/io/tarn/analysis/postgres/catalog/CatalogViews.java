@@ -71,6 +71,7 @@ public final class CatalogViews {
       DependencyViews.declare(ALL);
       ClusterViews.declare(ALL);
       UnusedViews.declare(ALL);
+      GreenplumViews.declare(ALL);
       StandardTables.declare(ALL);
       StandardKeys.declare(ALL);
       StandardRoutines.declare(ALL);

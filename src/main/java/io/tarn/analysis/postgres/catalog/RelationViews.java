@@ -95,7 +95,8 @@ final class RelationViews {
         .zero("relrewrite relfrozenxid relminmxid")
         .absent("relacl:_text")
         .array("reloptions", Type.STRING, RelationViews::options)
-        .text("relpartbound", ExpressionTexts::partitionBound);
+        .text("relpartbound", ExpressionTexts::partitionBound)
+        .code(GreenplumViews.STORAGE, GreenplumViews::storage);
   }
 
   private static boolean hasIndexes(RelationEntry relation) {

@@ -160,14 +160,7 @@ final class Bounds {
     TypeRules rules = context.rules();
     Type type = types.getFirst();
     Expr start = PartitionKeys.constant(whole.from().getFirst(), type);
-    Expr step = binder().bind(every);
-    if (step.type() == Type.Simple.UNKNOWN) {
-      step =
-          rules.convert(
-              step,
-              TypeIdentity.category(type) == 'N' ? type : Type.Simple.INTERVAL,
-              TypeRules.Conversion.CAST);
-    }
+    Expr step = step(every);
     List<PartitionBound.Span> steps = new ArrayList<>();
     for (List<PartitionBound.Datum> from = whole.from();
         order.compareKeys(from, whole.to()) < 0;
@@ -190,5 +183,19 @@ final class Bounds {
               isLast && whole.includesTo()));
     }
     return steps;
+  }
+
+  private Expr step(Expression every) {
+    Expr step = binder().bind(every);
+    Type type =
+        TypeIdentity.category(types.getFirst()) == 'N' ? types.getFirst() : Type.Simple.INTERVAL;
+    return step.type() == Type.Simple.UNKNOWN
+        ? context.rules().convert(step, type, TypeRules.Conversion.CAST)
+        : step;
+  }
+
+  String stepText(Expression every) {
+    Expr step = step(every);
+    return PartitionKeys.literal(evaluated(step, step.type()), step.type());
   }
 }

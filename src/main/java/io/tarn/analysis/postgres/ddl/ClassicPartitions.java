@@ -144,14 +144,14 @@ final class ClassicPartitions {
             : partitions
                 .bounds()
                 .steps((PartitionBound.Span) whole, every.expression(), MOST_PARTITIONS);
+    String step = every == null ? null : partitions.bounds().stepText(every.expression());
     List<Planned> planned = new ArrayList<>();
     for (PartitionBound bound : bounds) {
       String label =
           entry.label() == null || bounds.size() == 1
               ? entry.label()
               : entry.label() + "_" + (planned.size() + 1);
-      Facet.PartitionOf place =
-          new Facet.PartitionOf(parent.id(), bound, label, every == null ? null : every.text());
+      Facet.PartitionOf place = new Facet.PartitionOf(parent.id(), bound, label, step);
       planned.add(
           new Planned(
               label == null ? unlabelled.apply(planned.size()) : label,

@@ -36,6 +36,12 @@ public final class Upkeep {
 
   static Command truncate(Context context, PostgresDdl.Truncate statement) {
     Relations relations = new Relations(context);
+    if (statement.alone().stream().map(relations::table).anyMatch(Table::isPartitioned)) {
+      throw RelationError.WRONG_OBJECT_TYPE
+          .error("cannot truncate only a partitioned table")
+          .withHint(
+              "Do not specify the ONLY keyword, or use TRUNCATE ONLY on the partitions directly.");
+    }
     return truncate(
         context,
         statement.tables().stream().map(relations::table).toList(),
