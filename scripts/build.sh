@@ -33,20 +33,22 @@ ensure_built() {
   } 9>"$cache/lock"
 }
 
-# Sets $java_options, which must be the same for the training run and for real ones.
+# Sets $java_options for a command. All but the compiler's must be the same for the training run.
 set_java_options() {
   java_options=(
     -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable
     # DuckDB's driver starts the flight recorder if it can; the switch is deprecated, and would warn.
     -XX:-PrintWarnings -XX:-FlightRecorder
+    --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+    "-Djava.library.path=$build/libraries" "-Dorg.sqlite.lib.path=$build/libraries"
+    -cp "$build/tarn.jar:$build/libraries/*"
+  )
+  [[ ${1:-} == serve ]] || java_options+=(
     # Most runs end before it pays to compile what was hot in the training run.
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
     # For the same reason, the optimising compiler waits five times as long as it would.
     -XX:Tier4InvocationThreshold=25000 -XX:Tier4MinInvocationThreshold=3000
     -XX:Tier4CompileThreshold=75000 -XX:Tier4BackEdgeThreshold=200000
-    --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
-    "-Djava.library.path=$build/libraries" "-Dorg.sqlite.lib.path=$build/libraries"
-    -cp "$build/tarn.jar:$build/libraries/*"
   )
 }
 

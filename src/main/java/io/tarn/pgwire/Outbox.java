@@ -72,6 +72,10 @@ final class Outbox {
     body.int8(0);
   }
 
+  void complete(String tag) {
+    add('C', body -> string(body, tag));
+  }
+
   void fatal(SqlException error) {
     add('E', body -> Reports.error(body, "FATAL", error, ""));
     flush();

@@ -1,11 +1,14 @@
 package io.tarn.pgwire;
 
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SessionError;
 import io.tarn.ir.result.Shape;
 import io.tarn.ir.session.Requests;
+import io.tarn.ir.text.ByteBuilder;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,9 @@ final class Portal implements Layout {
   private final Formats formats;
   private boolean owesDescription;
   private int resultSets;
+  private long rowsWanted;
+  private @Nullable Backlog backlog;
+  private @Nullable String heldTag;
 
   Portal(
       Requests session, PreparedQuery statement, List<@Nullable Object> values, Formats formats) {
@@ -52,16 +58,61 @@ final class Portal implements Layout {
     return owesDescription;
   }
 
-  /** Returns whether it stopped at the limit. */
-  boolean execute(int mostRows, Reply reply) {
+  /** Gives up to so many more rows, or all for 0. Throws the statement's error. */
+  void execute(int mostRows, Reply reply, Outbox outbox) {
+    rowsWanted = mostRows == 0 ? Long.MAX_VALUE : mostRows;
+    if (backlog != null && heldTag != null) {
+      resume(backlog, heldTag, outbox);
+      return;
+    }
     resultSets = 0;
-    return running.execute(mostRows, reply);
+    boolean isSuspended = running.execute(mostRows, reply);
+    settle(outbox);
+    if (isSuspended) {
+      reply.throwError();
+      outbox.add('s');
+    } else {
+      reply.finish();
+    }
+  }
+
+  private void resume(Backlog rest, String tag, Outbox outbox) {
+    if (session.status() == Requests.Status.FAILED) {
+      throw SessionError.TRANSACTION_FAILED.error();
+    }
+    if (rest.send(rowsWanted, outbox)) {
+      outbox.add('s');
+    } else {
+      outbox.complete(tag);
+    }
+  }
+
+  @Override
+  public void row(Consumer<ByteBuilder> row, Outbox outbox) {
+    if (rowsWanted-- > 0) {
+      outbox.addData('D', row);
+    } else {
+      backlog = backlog == null ? new Backlog() : backlog;
+      backlog.add(row);
+    }
+  }
+
+  @Override
+  public void complete(String tag, Outbox outbox) {
+    if (backlog == null) {
+      outbox.complete(tag);
+    } else {
+      heldTag = tag;
+      outbox.add('s');
+    }
   }
 
   @Override
   public Formats formatsOf(List<Type.Field> columns) {
     formats.requireFor(columns);
-    if (!isExpected(columns) && !owesDescription && !"all".equals(session.setting(RESULT_SETS))) {
+    if (!isExpected(columns)
+        && !owesDescription
+        && (backlog != null || !"all".equals(session.setting(RESULT_SETS)))) {
       throw GeneralError.UNSUPPORTED
           .error(
               (resultSets == 0 ? "a result set that was not described" : "a second result set")
@@ -110,5 +161,8 @@ final class Portal implements Layout {
 
   void close() {
     running.close();
+    if (backlog != null) {
+      backlog.discard();
+    }
   }
 }

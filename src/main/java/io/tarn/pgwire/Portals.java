@@ -182,15 +182,7 @@ final class Portals {
     }
     Portal portal = portal(name);
     sql = portal.statement().sql();
-    Reply reply = replies.apply(portal);
-    boolean isSuspended = portal.execute(mostRows, reply);
-    settleDescription();
-    if (isSuspended) {
-      reply.throwError();
-      outbox.add('s');
-    } else {
-      reply.finish();
-    }
+    portal.execute(mostRows, replies.apply(portal), outbox);
   }
 
   private Portal portal(String name) {

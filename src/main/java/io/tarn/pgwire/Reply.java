@@ -79,7 +79,7 @@ final class Reply implements Output {
         };
     isResultWhole = false;
     for (openResultRows = 0; more; more = rows.next()) {
-      outbox.addData('D', row);
+      layout.row(row, outbox);
       openResultRows++;
     }
     isResultWhole = true;
@@ -93,7 +93,7 @@ final class Reply implements Output {
       }
       Formats formats = layout.formatsOf(columns);
       if (openResultRows != NONE) {
-        complete(tag("SELECT", openResultRows));
+        endResultSet();
       }
       layout.begin(columns, outbox);
       return formats;
@@ -140,7 +140,8 @@ final class Reply implements Output {
         outbox.add('c');
         isCopyingOut = false;
       }
-      complete(tag(completion));
+      layout.complete(tag(completion), outbox);
+      openResultRows = NONE;
       hasCompleted = true;
     }
   }
@@ -162,8 +163,8 @@ final class Reply implements Output {
     return command + (command.equals("INSERT") ? " 0 " : " ") + rows;
   }
 
-  private void complete(String tag) {
-    outbox.add('C', body -> Outbox.string(body, tag));
+  private void endResultSet() {
+    outbox.complete(tag("SELECT", openResultRows));
     openResultRows = NONE;
   }
 
@@ -207,7 +208,7 @@ final class Reply implements Output {
   void throwError() {
     if (error != null) {
       if (isResultWhole && openResultRows != NONE) {
-        complete(tag("SELECT", openResultRows));
+        endResultSet();
       }
       throw error;
     }

@@ -22,6 +22,7 @@ final class Claims {
   private final Locks.Owner owner;
   private final DraftCatalog catalog;
   private Edition edition;
+  private boolean isSuspect;
   private Collector.@Nullable Use writing;
 
   Claims(Warehouse warehouse, Locks.Owner owner) {
@@ -35,7 +36,23 @@ final class Claims {
     return catalog;
   }
 
+  /**
+   * Puts off the look for other programs' commits until a table is used, since many requests use
+   * none.
+   */
+  void suspectOutsideChanges() {
+    isSuspect = true;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
   Edition edition() {
+    if (isSuspect) {
+      isSuspect = false;
+      warehouse.publisher().refresh();
+      Edition latest = warehouse.edition();
+      // The running statement is bound against these objects.
+      edition = latest.objects() == edition.objects() ? latest : edition;
+    }
     return edition;
   }
 
@@ -80,6 +97,7 @@ final class Claims {
       writing = warehouse.beginWriting();
     }
     warehouse.publisher().refresh();
+    isSuspect = false;
     renew();
     return true;
   }

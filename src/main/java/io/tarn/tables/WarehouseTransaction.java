@@ -616,7 +616,7 @@ final class WarehouseTransaction implements Transaction {
 
   @Override
   public void refresh() {
-    warehouse.publisher().refresh();
+    claims.suspectOutsideChanges();
     claims.renew();
   }
 

@@ -122,17 +122,56 @@ class MessageFlowTest extends WithServer {
 
   @Test
   void aProceduresResultIsDescribedWhenItAppears() throws IOException {
-    client.query("SET dialect = tsql");
-    client.query("CREATE PROCEDURE twice AS SELECT 1 AS a SELECT 2 AS b");
+    defineInTsql("CREATE PROCEDURE twice AS SELECT 1 AS a SELECT current_setting('my.town') AS b");
+    client.query("SET my.town = 'Ulm'");
 
-    assertThat(client.query("EXEC twice")).isEqualTo("T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
+    assertThat(client.query("CALL twice()")).isEqualTo("T, D:1, C:SELECT 1, T, D:Ulm, C:CALL, Z:I");
     assertThat(callTwice()).isEqualTo("1, 2, T, D:1, C:SELECT 1, E:0A000, Z:I");
-    client.query("SELECT set_config('tarn.result_sets', 'all', 0)");
-    assertThat(callTwice()).isEqualTo("1, 2, T, D:1, C:SELECT 1, T, D:2, C:SELECT 1, Z:I");
+    client.query("SET tarn.result_sets = 'all'");
+    assertThat(callTwice()).isEqualTo("1, 2, T, D:1, C:SELECT 1, T, D:Ulm, C:CALL, Z:I");
+  }
+
+  @Test
+  void aProceduresRowsKeepToTheLimit() throws IOException {
+    defineInTsql(
+        "CREATE PROCEDURE many AS SELECT value FROM GENERATE_SERIES(1, 200000) ORDER BY value");
+    client.open("", "CALL many()");
+    client.send('D', 'P', "");
+    client.send('E', "", 1);
+    client.send('E', "", 2);
+    client.send('E', "", 0);
+
+    assertThat(client.sync())
+        .startsWith("1, 2, T, D:1, s, D:2, D:3, s, D:4, ")
+        .endsWith("D:200000, C:CALL, Z:I");
+  }
+
+  @Test
+  void outValuesComeAsARowInEveryDialect() throws IOException {
+    defineInTsql("CREATE PROCEDURE in_tsql @n int OUTPUT AS SET @n += 1");
+    client.query(
+        "CREATE PROCEDURE in_plpgsql(INOUT n int) LANGUAGE plpgsql AS 'BEGIN n := n + 1; END'");
+    client.query("SET dialect = lpsql");
+    client.query("CREATE PROCEDURE in_lpsql(INOUT n INT) BEGIN SET n = n + 1; END;");
+    client.query("SET dialect = postgres");
+
+    for (String procedure : List.of("in_tsql", "in_plpgsql", "in_lpsql")) {
+      client.send('P', "", "CALL " + procedure + "($1)", NONE);
+      client.send('B', "", "", NONE, (short) 1, 1, '7', NONE);
+      client.send('D', 'P', "");
+      client.send('E', "", 0);
+      assertThat(client.sync()).as(procedure).isEqualTo("1, 2, T, D:8, C:CALL, Z:I");
+    }
+  }
+
+  private void defineInTsql(String definition) throws IOException {
+    client.query("SET dialect = tsql");
+    assertThat(client.query(definition)).doesNotContain("E:");
+    client.query("SET dialect = postgres");
   }
 
   private String callTwice() throws IOException {
-    client.open("", "EXEC twice");
+    client.open("", "CALL twice()");
     client.send('D', 'P', "");
     client.send('E', "", 0);
     return client.sync();

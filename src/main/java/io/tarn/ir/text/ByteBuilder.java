@@ -14,6 +14,7 @@ public final class ByteBuilder {
   private static final VarHandle SHORT = view(short[].class);
   private static final VarHandle INT = view(int[].class);
   private static final VarHandle LONG = view(long[].class);
+  private static final short[] PAIRS = pairs();
   private static final int FIRST_SIZE = 1 << 10;
   private static final int LARGEST_KEPT = 1 << 18;
   private static final int LARGEST = 1 << 30;
@@ -23,6 +24,22 @@ public final class ByteBuilder {
 
   private static VarHandle view(Class<?> array) {
     return MethodHandles.byteArrayViewVarHandle(array, ByteOrder.BIG_ENDIAN);
+  }
+
+  /** The two digits of each number below 100. */
+  private static short[] pairs() {
+    short[] pairs = new short[100];
+    for (int i = 0; i < pairs.length; i++) {
+      pairs[i] = (short) (('0' + i / 10) << Byte.SIZE | ('0' + i % 10));
+    }
+    return pairs;
+  }
+
+  /** A mark, and the two digits of a number below 100, as dates and times have them. */
+  public void pair(char mark, int number) {
+    int at = take(3);
+    bytes[at] = (byte) mark;
+    SHORT.set(bytes, at + 1, PAIRS[number]);
   }
 
   public int size() {
@@ -70,10 +87,15 @@ public final class ByteBuilder {
   /** The last decimal digits of a number that is not negative. */
   public void digits(long number, int count) {
     int first = take(count);
+    int end = first + count;
     long rest = number;
-    for (int at = first + count - 1; at >= first; at--) {
-      bytes[at] = (byte) ('0' + rest % 10);
-      rest /= 10;
+    for (; end - 2 >= first; end -= 2) {
+      long higher = rest / 100;
+      SHORT.set(bytes, end - 2, PAIRS[(int) (rest - higher * 100)]);
+      rest = higher;
+    }
+    if (end > first) {
+      bytes[first] = (byte) ('0' + rest % 10);
     }
   }
 

@@ -19,15 +19,22 @@ public final class TextOutput {
 
   private TextOutput() {}
 
+  @SuppressWarnings("IfChainToSwitch")
   public static ValueWriter of(Type type, ZoneId zone) {
     return (value, out) -> {
-      switch (value) {
-        case String text -> out.text(text);
-        case Long number when number != Long.MIN_VALUE -> integer(number, out);
-        case BigDecimal number when isShort(number) -> decimal(number, out);
-        case LocalDate date when isPlain(date) -> date(date, out);
-        case LocalDateTime reading when isPlain(reading.toLocalDate()) -> timestamp(reading, out);
-        default -> out.text(PostgresText.write(value, type, zone));
+      // A switch on patterns is slower than these tests.
+      if (value instanceof String text) {
+        out.text(text);
+      } else if (value instanceof Long number && number != Long.MIN_VALUE) {
+        integer(number, out);
+      } else if (value instanceof BigDecimal number && isShort(number)) {
+        decimal(number, out);
+      } else if (value instanceof LocalDate date && isPlain(date)) {
+        date(date, out);
+      } else if (value instanceof LocalDateTime reading && isPlain(reading.toLocalDate())) {
+        timestamp(reading, out);
+      } else {
+        out.text(PostgresText.write(value, type, zone));
       }
     };
   }
@@ -65,15 +72,15 @@ public final class TextOutput {
 
   private static void date(LocalDate date, ByteBuilder out) {
     out.digits(date.getYear(), 4);
-    pair('-', date.getMonthValue(), out);
-    pair('-', date.getDayOfMonth(), out);
+    out.pair('-', date.getMonthValue());
+    out.pair('-', date.getDayOfMonth());
   }
 
   private static void timestamp(LocalDateTime reading, ByteBuilder out) {
     date(reading.toLocalDate(), out);
-    pair(' ', reading.getHour(), out);
-    pair(':', reading.getMinute(), out);
-    pair(':', reading.getSecond(), out);
+    out.pair(' ', reading.getHour());
+    out.pair(':', reading.getMinute());
+    out.pair(':', reading.getSecond());
     int fraction = reading.getNano() / 1000;
     if (fraction != 0) {
       int count = 6;
@@ -83,10 +90,5 @@ public final class TextOutput {
       out.int8('.');
       out.digits(fraction, count);
     }
-  }
-
-  private static void pair(char before, int number, ByteBuilder out) {
-    out.int8(before);
-    out.digits(number, 2);
   }
 }

@@ -1,0 +1,148 @@
+package io.tarn.pgwire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.math.BigDecimal;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class JdbcTest extends WithServer {
+  private static List<String> column(ResultSet rows) throws SQLException {
+    List<String> values = new ArrayList<>();
+    while (rows.next()) {
+      values.add(rows.getString(1));
+    }
+    return values;
+  }
+
+  /** From its fifth run a statement has a name, and its values are binary. */
+  @Test
+  void valuesComeBackAsTheyWent() throws SQLException {
+    List<Object> values =
+        List.of(
+            7,
+            1L << 40,
+            new BigDecimal("-1.50"),
+            0.25,
+            true,
+            "é'",
+            UUID.randomUUID(),
+            LocalDate.of(2024, 2, 29),
+            LocalTime.of(13, 5),
+            LocalDateTime.of(2024, 2, 29, 13, 5, 0, 1000),
+            OffsetDateTime.of(2024, 2, 29, 13, 5, 0, 0, ZoneOffset.UTC));
+    try (var connection = clients.jdbc();
+        var insert =
+            connection.prepareStatement(
+                "INSERT INTO kinds VALUES (?" + ", ?".repeat(values.size()) + ") RETURNING *")) {
+      connection
+          .createStatement()
+          .execute(
+              "CREATE TABLE kinds (a int, b bigint, c numeric(9,2), d float8, e bool, f varchar(9), g uuid, h date, i time, j timestamp, k timestamptz, l int[])");
+      for (int i = 0; i < values.size(); i++) {
+        insert.setObject(i + 1, values.get(i));
+      }
+      insert.setObject(values.size() + 1, new int[] {1, 2});
+      for (int turn = 0; turn < 7; turn++) {
+        ResultSet row = insert.executeQuery();
+        assertThat(row.next()).isTrue();
+        for (int i = 0; i < values.size(); i++) {
+          assertThat(row.getObject(i + 1, values.get(i).getClass())).isEqualTo(values.get(i));
+        }
+        assertThat((Object[]) row.getArray("l").getArray()).containsExactly(1, 2);
+      }
+    }
+  }
+
+  @Test
+  void aStatementIsDescribedBeforeItRuns() throws SQLException {
+    try (var connection = clients.jdbc();
+        var query = connection.prepareStatement("SELECT 1.5::numeric(5,2) AS price WHERE ? > 1")) {
+      assertThat(query.getParameterMetaData().getParameterType(1)).isEqualTo(Types.INTEGER);
+      assertThat(query.getMetaData().getColumnLabel(1)).isEqualTo("price");
+      assertThat(query.getMetaData().getScale(1)).isEqualTo(2);
+      assertThat(connection.isValid(0)).isTrue();
+      assertThat(connection.getTransactionIsolation())
+          .isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+    }
+  }
+
+  @Test
+  void aBatchStandsOrFallsWhole() throws SQLException {
+    try (var connection = clients.jdbc();
+        var statement = connection.createStatement();
+        var insert = connection.prepareStatement("INSERT INTO batched VALUES (?)")) {
+      statement.execute("CREATE TABLE batched (n int PRIMARY KEY)");
+      for (int n : List.of(1, 2)) {
+        insert.setInt(1, n);
+        insert.addBatch();
+      }
+      assertThat(insert.executeBatch()).containsExactly(1, 1);
+      for (int n : List.of(3, 1)) {
+        insert.setInt(1, n);
+        insert.addBatch();
+      }
+      assertThatThrownBy(insert::executeBatch)
+          .isInstanceOfSatisfying(
+              BatchUpdateException.class, e -> assertThat(e.getSQLState()).isEqualTo("23505"));
+      assertThat(column(statement.executeQuery("SELECT n FROM batched ORDER BY n")))
+          .containsExactly("1", "2");
+    }
+  }
+
+  @Test
+  void anEndlessResultIsFetchedInPartsBesideOtherWork() throws SQLException {
+    try (var connection = clients.jdbc();
+        var reader = connection.createStatement();
+        var writer = connection.createStatement()) {
+      writer.execute("CREATE TABLE numbers AS SELECT generate_series(1, 100000) AS n");
+      connection.setAutoCommit(false);
+      reader.setFetchSize(3000);
+      ResultSet rows = reader.executeQuery("SELECT a.n FROM numbers a, numbers b");
+      for (int i = 1; i <= 10_000; i++) {
+        assertThat(rows.next()).isTrue();
+        if (i % 2500 == 0) {
+          assertThat(writer.executeUpdate("DELETE FROM numbers WHERE n = " + i)).isEqualTo(1);
+        }
+      }
+      connection.commit();
+      assertThat(column(writer.executeQuery("SELECT count(*) FROM numbers")))
+          .containsExactly("99996");
+    }
+  }
+
+  @Test
+  void aTimeoutCancelsAndATsqlProcedureAnswersEveryTime() throws SQLException {
+    try (var connection = clients.jdbc("options=--dialect=tsql");
+        var statement = connection.createStatement();
+        var call = connection.prepareStatement("EXEC greet")) {
+      statement.setQueryTimeout(1);
+      assertThatThrownBy(() -> statement.execute("WAITFOR DELAY '01:00'"))
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+
+      statement.setQueryTimeout(0);
+      statement.execute(
+          "CREATE PROCEDURE greet AS PRINT 'hello' SELECT CAST(2.5 AS money) UNION ALL SELECT 3");
+      for (int turn = 0; turn < 8; turn++) {
+        assertThat(column(call.executeQuery())).containsExactly("2.5000", "3.0000");
+        assertThat((Throwable) call.getWarnings()).hasMessage("hello");
+      }
+      call.setMaxRows(1);
+      assertThat(column(call.executeQuery())).containsExactly("2.5000");
+    }
+  }
+}
