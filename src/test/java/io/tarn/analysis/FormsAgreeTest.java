@@ -121,8 +121,19 @@ class FormsAgreeTest {
     keepIfNew(Markup.ENCLOSE.call(Type.STRING, Expr.string("<"), text, Expr.string(">")));
     keepIfNew(Lengths.CONCATENATE_PRESENT.call(Type.STRING, text, Column.fresh("", Type.STRING)));
     Expr number = Column.fresh("", Type.Simple.NUMBER);
-    keepIfNew(LongSums.HEAD.call(LongSums.HEAD_TYPE, number));
-    keepIfNew(LongSums.TAIL.call(LongSums.TAIL_TYPE, number));
+    for (int place = 0; place < LongSums.GROUPS; place++) {
+      keepIfNew(LongSums.GROUP.call(Type.Int.INT64, number, Expr.integer(place)));
+    }
+    for (Type dividend : List.of(Type.Int.INT64, new Type.Decimal(12, 2), new Type.Decimal(4, 4))) {
+      for (Type divisor : List.of(Type.Int.INT16, new Type.Decimal(9, 3))) {
+        for (Type result :
+            List.of(Type.Int.INT32, new Type.Decimal(20, 2), new Type.Decimal(7, 6))) {
+          keepIfNew(
+              Numerics.FIT_QUOTIENT.call(
+                  result, Column.fresh("", dividend), Column.fresh("", divisor)));
+        }
+      }
+    }
     keepIfNew(LongSums.REST.call(number.type(), number));
     keepIfNew(
         Numerics.WITH_SCALE.call(

@@ -60,6 +60,11 @@ final class RandomNumerics {
       source =
           "(SELECT id, g, %s AS x, %s AS y FROM %s) AS nested"
               .formatted(value(2, column), value(1, column), TABLE);
+      if (dice.oneIn(3)) {
+        source =
+            "(SELECT * FROM %s UNION ALL SELECT id + 100, g, %s, %s FROM %s) AS joined"
+                .formatted(source, value(1, column), value(0, column), TABLE);
+      }
       column = () -> dice.pick("x", "y");
     }
     Supplier<String> leaf = column;
@@ -113,7 +118,8 @@ final class RandomNumerics {
     }
     String left = value(dice.below(depth), leaf);
     String right = "(" + operation(dice.below(depth), leaf) + ")";
-    return switch (dice.below(12)) {
+    return switch (dice.below(13)) {
+      case 12 -> "round(%s / nullif(%s, 0), %d)".formatted(left, right, dice.below(5));
       case 0, 1, 2 -> left + dice.pick(" + ", " - ") + right;
       case 3, 4 -> left + " * " + right;
       case 5 -> left + dice.pick(" / ", " / ", " % ") + "nullif(" + right + ", 0)";

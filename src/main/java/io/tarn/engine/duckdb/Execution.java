@@ -43,7 +43,10 @@ final class Execution implements AutoCloseable {
   }
 
   PlanWriter writer() {
-    return new PlanWriter(callbacks, text);
+    return new PlanWriter(
+        callbacks,
+        text,
+        new Extents(instance.extents(), () -> new Execution(instance, running, text)));
   }
 
   void start(String sql) {

@@ -3,8 +3,10 @@ package io.tarn.engine.duckdb;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.numeric.LongSums;
 import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -19,17 +21,23 @@ final class FixedAggregates {
   /** Has an aggregate computed, and gives its column. */
   private final Function<Expr.Aggregate, Expr> compute;
 
-  private FixedAggregates(Expr.Aggregate call, Function<Expr.Aggregate, Expr> compute) {
+  /** Has a value computed once for each row of the input, and gives its column. */
+  private final UnaryOperator<Expr> input;
+
+  private FixedAggregates(
+      Expr.Aggregate call, Function<Expr.Aggregate, Expr> compute, UnaryOperator<Expr> input) {
+    this.input = input;
     this.call = call;
     this.compute = compute;
   }
 
   /** Null for an aggregate that needs no change. */
-  static @Nullable Expr lower(Expr.Aggregate call, Function<Expr.Aggregate, Expr> compute) {
+  static @Nullable Expr lower(
+      Expr.Aggregate call, Function<Expr.Aggregate, Expr> compute, UnaryOperator<Expr> input) {
     if (call.arguments().isEmpty() || call.arguments().getFirst().type() != Type.Simple.NUMBER) {
       return null;
     }
-    return new FixedAggregates(call, compute).lower(call.arguments().getFirst());
+    return new FixedAggregates(call, compute, input).lower(call.arguments().getFirst());
   }
 
   private @Nullable Expr lower(Expr argument) {
@@ -85,20 +93,28 @@ final class FixedAggregates {
         .asNumber();
   }
 
-  private Expr sumOfText(Expr number) {
-    Expr scale =
-        part(AggregateFunction.MAX, Type.Int.INT32, Numerics.SCALE.call(Type.Int.INT32, number));
-    Expr head = Expr.nullOf(LongSums.HEAD_TYPE);
-    Expr tail = Expr.nullOf(LongSums.TAIL_TYPE);
-    Expr rest = Numerics.TRIM.call(number.type(), number);
-    if (!call.distinct()) {
-      head = part(AggregateFunction.SUM, head.type(), LongSums.HEAD.call(head.type(), number));
-      tail = part(AggregateFunction.SUM, tail.type(), LongSums.TAIL.call(tail.type(), number));
-      rest = LongSums.REST.call(number.type(), number);
+  private Expr sumOfText(Expr argument) {
+    Expr number =
+        argument instanceof Column
+            ? argument
+            : input.apply(
+                call.filter() == null
+                    ? argument
+                    : Expr.choose(call.filter(), argument, Expr.nullOf(argument.type())));
+    Expr listed = (call.distinct() ? Numerics.TRIM : LongSums.REST).call(number.type(), number);
+    List<Expr> parts = new ArrayList<>();
+    parts.add(
+        part(AggregateFunction.MAX, Type.Int.INT32, Numerics.SCALE.call(Type.Int.INT32, number)));
+    parts.add(
+        part(AggregateFunction.JOIN_TEXT, Type.STRING, listed, Expr.string(LongSums.SEPARATOR)));
+    for (int place = 0; place < LongSums.GROUPS && !call.distinct(); place++) {
+      parts.add(
+          part(
+              AggregateFunction.SUM,
+              new Type.Decimal(Type.Decimal.MAX_PRECISION, 0),
+              LongSums.GROUP.call(Type.Int.INT64, number, Expr.integer(place))));
     }
-    Expr listed =
-        part(AggregateFunction.JOIN_TEXT, Type.STRING, rest, Expr.string(LongSums.SEPARATOR));
-    return LongSums.TOTAL.call(call.type(), scale, head, tail, listed);
+    return new Expr.Call(LongSums.TOTAL, parts, call.type());
   }
 
   private Expr part(AggregateFunction function, Type type, Expr... arguments) {

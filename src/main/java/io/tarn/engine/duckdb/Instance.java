@@ -1,8 +1,10 @@
 package io.tarn.engine.duckdb;
 
+import com.google.common.cache.Cache;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Deque;
+import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +20,7 @@ final class Instance implements AutoCloseable {
 
   private final DuckDBConnection root;
   private final Callbacks callbacks;
+  private final Cache<List<Object>, Extents.Extent> extents = Extents.memory();
   private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
   private final Set<DuckDBConnection> opened = ConcurrentHashMap.newKeySet();
 
@@ -40,6 +43,10 @@ final class Instance implements AutoCloseable {
       throw Errors.classify(String.valueOf(e.getMessage()));
     }
     callbacks = new Callbacks(root);
+  }
+
+  Cache<List<Object>, Extents.Extent> extents() {
+    return extents;
   }
 
   Callbacks callbacks() {

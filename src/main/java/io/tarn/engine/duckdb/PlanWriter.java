@@ -24,16 +24,18 @@ final class PlanWriter {
 
   private final ExprWriter exprs;
   private final SourceWriter sources;
+  private final Extents extents;
   private int aliases;
 
-  PlanWriter(Callbacks.Lease callbacks, TextReading text) {
+  PlanWriter(Callbacks.Lease callbacks, TextReading text, Extents extents) {
+    this.extents = extents;
     exprs = new ExprWriter(this, callbacks);
     sources = new SourceWriter(this, exprs, callbacks, text);
   }
 
   /** A whole query, whose items are made from each column's position and SQL. */
   String query(Plan plan, BiFunction<Integer, String, String> item) {
-    Select select = select(Narrowing.of(FixedPoint.of(Tallies.of(plan))), Scope.NONE);
+    Select select = select(FixedPoint.of(Narrowing.of(Tallies.of(plan)), extents), Scope.NONE);
     List<Column> columns = plan.columns();
     if (new HashSet<>(columns).size() < columns.size()) {
       select = nest(select);

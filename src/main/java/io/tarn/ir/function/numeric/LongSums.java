@@ -3,73 +3,85 @@ package io.tarn.ir.function.numeric;
 import com.google.common.base.Splitter;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.NumberText;
-import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.math.BigInteger;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums NUMBERs of any length exactly with an engine's decimals. Each number is cut into a head, a
- * tail of further digits after the point, and a rest that is seldom there and is listed as text.
+ * Sums NUMBERs of any length exactly with an engine's integers. Each number is cut into groups of
+ * digits; one that is too long for that, which is seldom, is listed as text.
  */
 public final class LongSums {
-  public static final Type.Decimal HEAD_TYPE = new Type.Decimal(Type.Decimal.MAX_PRECISION, 6);
-  public static final Type.Decimal TAIL_TYPE = new Type.Decimal(Type.Decimal.MAX_PRECISION, 0);
+  /** The whole part, and two groups after the point. */
+  public static final int GROUPS = 3;
+
   public static final String SEPARATOR = " ";
 
-  /** Heads and tails leave room for the digits that a trillion rows add. */
-  private static final int HEAD_WHOLE_DIGITS = 20;
+  private static final int GROUP_DIGITS = 18;
+  private static final String FITS =
+      "strlen(ltrim(split_part({0}, '.', 1), '-')) <= 18 AND strlen(split_part({0}, '.', 2)) <= 36";
 
-  private static final int TAIL_SCALE = 32;
-  private static final String IS_SHORT =
-      "strlen({0}) <= 12 AND (strlen({0}) - instr({0}, '.') <= 6 OR NOT contains({0}, '.'))";
+  /**
+   * (number, a constant place from 0): a group of its digits as a BIGINT with its sign; 0 if it is
+   * too long.
+   */
+  public static final ScalarFunction GROUP =
+      ScalarFunction.of("digit_group", a -> group((BigDecimal) a[0], ((Long) a[1]).intValue()))
+          .duckDb(LongSums::groupSql);
 
-  public static final ScalarFunction HEAD =
-      ScalarFunction.of("sum_head", a -> head((BigDecimal) a[0]))
-          .duckDb(
-              Templates.when(IS_SHORT, Templates.cast("CAST({0} AS DECIMAL(18,6))", HEAD_TYPE)));
-
-  public static final ScalarFunction TAIL =
-      ScalarFunction.of("sum_tail", a -> tail((BigDecimal) a[0]))
-          .duckDb(Templates.when(IS_SHORT, Templates.cast("0", TAIL_TYPE)));
-
+  /** The number if it is too long; otherwise NULL. */
   public static final ScalarFunction REST =
       ScalarFunction.of("sum_rest", a -> fits((BigDecimal) a[0]) ? null : a[0])
-          .duckDb(Templates.when("strlen({0}) <= 20", "NULL"));
+          .duckDb("CASE WHEN NOT (" + FITS + ") THEN {0} END");
 
-  /** (the greatest scale, the sum of heads, the sum of tails, the rests); NULL if the scale is. */
+  /**
+   * (the greatest scale, the listed numbers, the sums of the groups if any); NULL if the scale is.
+   */
   public static final ScalarFunction TOTAL =
       ScalarFunction.of("sum_total", LongSums::total).acceptingNulls();
 
   private LongSums() {}
 
   private static boolean fits(BigDecimal number) {
-    return number.scale() <= TAIL_SCALE && number.precision() - number.scale() <= HEAD_WHOLE_DIGITS;
+    return number.scale() <= (GROUPS - 1) * GROUP_DIGITS
+        && number.precision() - number.scale() <= GROUP_DIGITS;
   }
 
-  private static BigDecimal head(BigDecimal number) {
-    return (fits(number) ? number : BigDecimal.ZERO).setScale(HEAD_TYPE.scale(), RoundingMode.DOWN);
-  }
-
-  private static BigDecimal tail(BigDecimal number) {
+  private static long group(BigDecimal number, int place) {
     return fits(number)
-        ? number.subtract(head(number)).movePointRight(TAIL_SCALE).setScale(0)
-        : BigDecimal.ZERO;
+        ? number
+            .movePointRight(place * GROUP_DIGITS)
+            .toBigInteger()
+            .remainder(BigInteger.TEN.pow(GROUP_DIGITS))
+            .longValue()
+        : 0;
+  }
+
+  private static String groupSql(Expr.Call call) {
+    long place = (Long) Objects.requireNonNull(Templates.constant(call, 1));
+    String digits =
+        place == 0
+            ? "CAST(split_part({0}, '.', 1) AS BIGINT)"
+            : "CAST(left(substr(split_part({0}, '.', 2), %d) || '%s', %d) AS BIGINT) * CASE WHEN prefix({0}, '-') THEN -1 ELSE 1 END"
+                .formatted((place - 1) * GROUP_DIGITS + 1, "0".repeat(GROUP_DIGITS), GROUP_DIGITS);
+    return "CASE WHEN " + FITS + " THEN " + digits + " WHEN {0} IS NOT NULL THEN 0 END";
   }
 
   private static @Nullable Object total(Object[] parts) {
     if (!(parts[0] instanceof Long scale)) {
       return null;
     }
-    BigDecimal sum =
-        parts[1] instanceof BigDecimal heads
-            ? heads.add(((BigDecimal) parts[2]).movePointLeft(TAIL_SCALE))
-            : BigDecimal.ZERO;
-    if (parts[3] instanceof String rests) {
-      for (String rest : Splitter.on(SEPARATOR).split(rests)) {
-        sum = sum.add(new BigDecimal(rest));
+    BigDecimal sum = BigDecimal.ZERO;
+    if (parts[1] instanceof String listed) {
+      for (String number : Splitter.on(SEPARATOR).split(listed)) {
+        sum = sum.add(new BigDecimal(number));
       }
+    }
+    for (int place = 0; place + 2 < parts.length; place++) {
+      sum = sum.add(((BigDecimal) parts[place + 2]).movePointLeft(place * GROUP_DIGITS));
     }
     return NumberText.checked(sum.setScale(scale.intValue()));
   }

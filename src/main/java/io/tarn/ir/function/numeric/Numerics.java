@@ -13,6 +13,7 @@ import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,16 @@ public final class Numerics {
   /** {@link #FIT} of a quotient of two exact numbers. */
   public static final ScalarFunction FIT_QUOTIENT =
       ScalarFunction.specialised(
-          "fit_quotient",
-          call -> {
-            Body fit = fitting(call);
-            return a ->
-                fit.apply(
-                    new Object[] {NumericMaths.divide(Numbers.exact(a[0]), Numbers.exact(a[1]))});
-          });
+              "fit_quotient",
+              call -> {
+                Body fit = fitting(call);
+                return a ->
+                    fit.apply(
+                        new Object[] {
+                          NumericMaths.divide(Numbers.exact(a[0]), Numbers.exact(a[1]))
+                        });
+              })
+          .duckDb(Numerics::quotientSql);
 
   /** (decimal, scale): the value shown with a scale that loses none of its digits. */
   public static final ScalarFunction WITH_SCALE =
@@ -110,6 +114,8 @@ public final class Numerics {
   /** Gives every exponent six digits. */
   private static final int EXPONENT_BIAS = 500_000;
 
+  private static final int SAFE_DIGITS = 15;
+
   private Numerics() {}
 
   /** Whether engines hold the type's values as text, since their decimals cannot. */
@@ -175,6 +181,44 @@ public final class Numerics {
     return Numbers.wholeDigits(from) < Numbers.wholeDigits(Numbers.asDecimal(target)) - 1
         ? Templates.cast("{0}", target)
         : Templates.orJava(Templates.tryCast("round({0}, " + scale + ")", target));
+  }
+
+  /**
+   * Divides integers. Those of up to fifteen digits have no quotient so near a half that rounding
+   * it first to PostgreSQL's sixteen digits could change the result.
+   */
+  private static @Nullable String quotientSql(Expr.Call call) {
+    List<Type> types =
+        List.of(Templates.argumentType(call, 0), Templates.argumentType(call, 1), call.type());
+    if (types.stream().anyMatch(Numerics::isHeldAsText)) {
+      return null;
+    }
+    int[] scales = types.stream().mapToInt(type -> Numbers.asDecimal(type).scale()).toArray();
+    int divisorShift = Math.max(scales[1], scales[0] - scales[2]);
+    int dividendShift = divisorShift + scales[2];
+    if (dividendShift >= SAFE_DIGITS) {
+      return null;
+    }
+    String dividend = shifted("{0}", scales[0], dividendShift);
+    String divisor = shifted("{1}", scales[1], divisorShift);
+    String units = "(2 * %1$s + sign({0}) * abs(%2$s)) // (2 * %2$s)".formatted(dividend, divisor);
+    String quotient =
+        "CAST("
+            + units
+            + " AS DECIMAL(17,0)) * "
+            + BigDecimal.ONE.movePointLeft(scales[2]).toPlainString();
+    return Templates.orJava(
+        "CASE WHEN {1} <> 0 AND {0} BETWEEN -%1$s AND %1$s AND {1} BETWEEN -%2$s AND %2$s THEN %3$s END"
+            .formatted(
+                "9".repeat(SAFE_DIGITS - dividendShift),
+                "9".repeat(SAFE_DIGITS - divisorShift),
+                Templates.tryCast(quotient, call.type())));
+  }
+
+  /** A short decimal times a power of ten that leaves it whole, as a BIGINT. */
+  private static String shifted(String value, int scale, int shift) {
+    return "CAST(CAST(%s AS DECIMAL(38,%d)) * 1%s AS BIGINT)"
+        .formatted(value, scale, "0".repeat(shift));
   }
 
   private static @Nullable String textSql(Expr.Call call) {

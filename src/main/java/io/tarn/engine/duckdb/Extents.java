@@ -1,0 +1,156 @@
+package io.tarn.engine.duckdb;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds how many digits the stored values of a NUMBER column have, so that they can be read as
+ * decimals. Files and held tables never change, so each is measured once.
+ */
+final class Extents {
+  private static final int MOST_REMEMBERED = 50_000;
+
+  /** Longer numbers could overflow a decimal where PostgreSQL would give an answer. */
+  private static final int MOST_WHOLE_DIGITS = 15;
+
+  /** What holds of some values; with no values, the least scale is above the greatest. */
+  record Extent(int wholeDigits, int leastScale, int greatestScale) {
+    static final Extent EMPTY = new Extent(1, Integer.MAX_VALUE, 0);
+
+    Extent with(Extent other) {
+      return new Extent(
+          Math.max(wholeDigits, other.wholeDigits),
+          Math.min(leastScale, other.leastScale),
+          Math.max(greatestScale, other.greatestScale));
+    }
+
+    /** A column of such values as a decimal; null if they are too long. */
+    @Nullable Fixed of(Column column) {
+      if (wholeDigits > MOST_WHOLE_DIGITS
+          || wholeDigits + greatestScale > Type.Decimal.MAX_PRECISION) {
+        return null;
+      }
+      return new Fixed(
+          AS_DECIMAL.call(new Type.Decimal(wholeDigits + greatestScale, greatestScale), column),
+          leastScale >= greatestScale
+              ? Expr.integer(greatestScale)
+              : Numerics.SCALE.call(Type.Int.INT32, column));
+    }
+  }
+
+  /** Takes a number that the call's type is known to hold. */
+  private static final ScalarFunction AS_DECIMAL =
+      ScalarFunction.specialised("as_decimal", Numerics.FIT.java())
+          .duckDb(call -> Templates.typed(call, "{0}"));
+
+  private final Cache<List<Object>, Extent> known;
+  private final Supplier<Execution> executions;
+
+  Extents(Cache<List<Object>, Extent> known, Supplier<Execution> executions) {
+    this.known = known;
+    this.executions = executions;
+  }
+
+  static Cache<List<Object>, Extent> memory() {
+    return CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build();
+  }
+
+  /** Null for a node that cannot be measured beforehand. */
+  @Nullable Extent of(Plan leaf, Column column) {
+    return switch (leaf) {
+      case Plan.DataFiles files ->
+          ofFiles(files.files(), files.fieldIds().get(files.values().indexOf(column)), column);
+      case Plan.Held held -> {
+        List<Object> key =
+            List.of(((HeldTable) held.relation()).name(), held.values().indexOf(column));
+        Plan rows =
+            new Plan.Project(
+                held, List.of(Computed.fresh("", Expr.bigint(0)), Computed.fresh("", column)));
+        yield known.getIfPresent(key) instanceof Extent extent
+            ? extent
+            : measure(rows, List.of(key));
+      }
+      case Plan.Values values -> ofConstants(values.rows(), values.columns().indexOf(column));
+      default -> null;
+    };
+  }
+
+  private static @Nullable Extent ofConstants(List<List<Expr>> rows, int place) {
+    Extent all = Extent.EMPTY;
+    for (List<Expr> row : rows) {
+      if (!(row.get(place) instanceof Expr.Constant constant)) {
+        return null;
+      }
+      if (constant.value() instanceof BigDecimal number) {
+        int scale = Math.max(0, number.scale());
+        all = all.with(new Extent(number.precision() - number.scale(), scale, scale));
+      }
+    }
+    return all;
+  }
+
+  private Extent ofFiles(List<Path> files, int fieldId, Column column) {
+    Extent all = Extent.EMPTY;
+    List<Path> unknown = new ArrayList<>();
+    for (Path file : files) {
+      if (known.getIfPresent(List.of(file, fieldId)) instanceof Extent extent) {
+        all = all.with(extent);
+      } else {
+        unknown.add(file);
+      }
+    }
+    if (unknown.isEmpty()) {
+      return all;
+    }
+    Column index = Column.fresh("", Type.Int.INT64);
+    Plan rows =
+        Plan.select(
+            new Plan.DataFiles(unknown, List.of(column), List.of(fieldId), index, null),
+            List.of(index, column));
+    return all.with(
+        measure(rows, unknown.stream().map(file -> List.<Object>of(file, fieldId)).toList()));
+  }
+
+  /** Takes rows of the index of a key and a number, and remembers the extent of each key. */
+  private Extent measure(Plan rows, List<List<Object>> keys) {
+    Extent[] found = new Extent[keys.size()];
+    Arrays.fill(found, Extent.EMPTY);
+    try (Execution execution = executions.get()) {
+      String parts =
+          "SELECT source, strlen(ltrim(split_part(number, '.', 1), '-')) AS whole, strlen(split_part(number, '.', 2)) AS scale FROM "
+              + execution.writer().subquery(rows, Scope.NONE)
+              + " AS numbers(source, number) WHERE number IS NOT NULL";
+      for (List<@Nullable Object> row :
+          execution.report(
+              "SELECT source, max(whole), min(scale), max(scale) FROM ("
+                  + parts
+                  + ") GROUP BY source")) {
+        int[] facts =
+            row.stream()
+                .mapToInt(fact -> ((Number) Objects.requireNonNull(fact)).intValue())
+                .toArray();
+        found[facts[0]] = new Extent(facts[1], facts[2], facts[3]);
+      }
+    }
+    for (int i = 0; i < found.length; i++) {
+      known.put(keys.get(i), found[i]);
+    }
+    return Arrays.stream(found).reduce(Extent.EMPTY, Extent::with);
+  }
+}
