@@ -23,6 +23,7 @@ class LayersTest {
   private static final List<String> LAYERS =
       List.of(
           "cli",
+          "tds",
           "pgwire",
           "server",
           "session",

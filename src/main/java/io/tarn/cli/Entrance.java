@@ -2,6 +2,7 @@ package io.tarn.cli;
 
 import io.tarn.pgwire.PostgresDoor;
 import io.tarn.server.Door;
+import io.tarn.tds.TdsDoor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,12 @@ record Entrance(Door door, int port, Flag flag) {
   static List<Entrance> of(Call call) {
     List<Entrance> entrances = new ArrayList<>();
     unlessOff(call, Flag.PG_PORT, 5432, PostgresDoor::new).ifPresent(entrances::add);
-    refuse(call, Flag.TDS_PORT, "TDS");
+    unlessOff(
+            call,
+            Flag.TDS_PORT,
+            TdsDoor.USUAL_PORT,
+            () -> new TdsDoor(call.has(Flag.TDS_CLEAR_LOGINS)))
+        .ifPresent(entrances::add);
     refuse(call, Flag.HTTP_PORT, "HTTP");
     return entrances;
   }

@@ -19,6 +19,7 @@ enum Flag {
   TLS_CERTIFICATE("tls-cert", true),
   TLS_KEY("tls-key", true),
   REQUIRE_TLS("require-tls", false),
+  TDS_CLEAR_LOGINS("tds-clear-logins", false),
   MAX_CONNECTIONS("max-connections", true),
   MAX_MESSAGE("max-message-mb", true),
   MEMORY("memory-mb", true),

@@ -298,6 +298,10 @@ public final class Actions {
             case ROLLBACK -> transactions.rollback(name, command.needsBegin());
             case SAVE -> transactions.save(name);
           }
+          if (transactions.depth() == 0
+              && frame.connection().settings().isOn(Setting.CLOSES_CURSORS)) {
+            CursorActions.closeAll(frame);
+          }
         });
   }
 

@@ -156,7 +156,9 @@ final class CallSite {
 
   private int indexOf(List<Program.Parameter> parameters, String parameter) {
     for (int i = 0; i < parameters.size(); i++) {
-      if (parameters.get(i).name().equalsIgnoreCase(parameter)) {
+      String name = parameters.get(i).name();
+      // T-SQL writes its sign before the name of any dialect's parameter.
+      if (name.equalsIgnoreCase(parameter) || ("@" + name).equalsIgnoreCase(parameter)) {
         return i;
       }
     }

@@ -36,6 +36,19 @@ final class CursorActions {
     };
   }
 
+  /** Closes the connection's cursors, and those of a frame and its callers. They stay declared. */
+  static void closeAll(Frame frame) {
+    frame.connection().cursors().values().forEach(Cursor::release);
+    for (Frame at = frame; at != null; at = at.caller()) {
+      at.cursors().values().forEach(Cursor::release);
+      for (int slot = 0; slot < at.program().slots().size(); slot++) {
+        if (at.variable(slot) instanceof Cursor cursor) {
+          cursor.release();
+        }
+      }
+    }
+  }
+
   private static Action action(Consumer<Frame> work) {
     return Action.of(
         Action.Kind.COMPUTES,

@@ -58,8 +58,6 @@ final class SetOptions {
           "off",
           "numeric_roundabort",
           "off",
-          "cursor_close_on_commit",
-          "off",
           "showplan_xml",
           "off",
           "showplan_all",
@@ -119,6 +117,7 @@ final class SetOptions {
     }
     return switch (name) {
       case "fmtonly" -> Map.of(Setting.DESCRIBES_ONLY, value.equals("on"));
+      case "cursor_close_on_commit" -> Map.of(Setting.CLOSES_CURSORS, value.equals("on"));
       case "ansi_padding" -> Map.of(Setting.ANSI_PADDING, value.equals("on"));
       case "datefirst" -> Map.of(Setting.FIRST_WEEKDAY, number(name, value, 1, 7));
       case "rowcount" -> Map.of(Setting.ROW_LIMIT, number(name, value, 0, Long.MAX_VALUE));

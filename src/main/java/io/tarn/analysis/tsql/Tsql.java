@@ -61,7 +61,7 @@ public final class Tsql implements Language, OwnStatements {
 
   @Override
   public TypeRules rules(Context context) {
-    return new TsqlTypes(context.names().database().collation(), context::setting);
+    return new TsqlTypes(context.names().database().collation(), context::setting, context::infer);
   }
 
   @Override

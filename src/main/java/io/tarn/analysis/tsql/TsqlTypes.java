@@ -14,6 +14,7 @@ import io.tarn.ir.type.Type;
 import io.tarn.ir.type.TypeLabel;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,19 @@ import org.jspecify.annotations.Nullable;
 public final class TsqlTypes implements TypeRules {
   private final Collations collations;
   private final Function<Setting, Object> settings;
+  private final BiConsumer<Expr.Variable, Type> inference;
 
   /** Takes the name of the database's collation. A setting is read only where it matters. */
   public TsqlTypes(String collation, Function<Setting, Object> settings) {
+    this(collation, settings, (_, _) -> {});
+  }
+
+  /** Also tells what type each use suggests for a parameter that has none. */
+  TsqlTypes(
+      String collation,
+      Function<Setting, Object> settings,
+      BiConsumer<Expr.Variable, Type> inference) {
+    this.inference = inference;
     this.collations = new Collations(collation);
     this.settings = settings;
   }
@@ -77,6 +88,7 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public Expr convert(Expr value, Type target, Conversion conversion) {
+    suggest(value, target);
     return new Conversions(target, conversion, null, settings).apply(value);
   }
 
@@ -104,6 +116,7 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public Expr apply(Operator operator, Expr left, Expr right) {
+    suggestToEachOther(List.of(left, right));
     return new Operators(settings).apply(operator, left, right);
   }
 
@@ -124,6 +137,7 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public List<Expr> comparisonKeys(List<Expr> values, boolean ordered) {
+    suggestToEachOther(values);
     return new Comparisons(collations, settings).keys(values, ordered);
   }
 
@@ -152,6 +166,22 @@ public final class TsqlTypes implements TypeRules {
   @Override
   public boolean nullsSortLow() {
     return true;
+  }
+
+  private void suggest(Expr value, Type type) {
+    if (value instanceof Expr.Variable parameter
+        && parameter.type() == Type.Simple.NULL
+        && type != Type.Simple.NULL) {
+      inference.accept(parameter, type);
+    }
+  }
+
+  private void suggestToEachOther(List<Expr> values) {
+    for (Expr value : values) {
+      if (value instanceof Expr.Variable && value.type() == Type.Simple.NULL) {
+        values.forEach(other -> suggest(value, other.type()));
+      }
+    }
   }
 
   /** The exponent's digits may be left out, as in {@code 1e}. */

@@ -10,6 +10,8 @@ public enum Setting {
   ABORT_ON_ERROR(false),
   /** A statement that reads or writes a table opens a transaction. */
   IMPLICIT_TRANSACTIONS(false),
+  /** COMMIT and ROLLBACK close the cursors that are open. */
+  CLOSES_CURSORS(false),
   /** When off, {@code = NULL} means IS NULL. */
   ANSI_NULLS(true),
   /** When off, text that is too long for a column is cut. */

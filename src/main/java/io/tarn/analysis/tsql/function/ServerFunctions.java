@@ -5,6 +5,7 @@ import com.google.common.base.Splitter;
 import io.tarn.analysis.function.Operands;
 import io.tarn.analysis.function.Subject;
 import io.tarn.analysis.rules.Arguments;
+import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.function.cast.VariantProperties;
@@ -55,7 +56,8 @@ final class ServerFunctions {
     constant(
         library,
         "@@version",
-        "Tarn, with the Transact-SQL of Microsoft SQL Server 2022 - " + VERSION,
+        // Clients find the version by this form.
+        "Microsoft SQL Server 2022 dialect of Tarn - " + VERSION,
         Type.Text.nvarchar(300));
     constant(library, "@@servername|@@servicename", SERVER, TextOperands.NAME);
     constant(library, "@@max_precision", (long) Type.Decimal.MAX_PRECISION, Type.Int.UINT8);
@@ -69,7 +71,14 @@ final class ServerFunctions {
     library.state(
         "host_id", Type.Text.nvarchar(10), _ -> Long.toString(ProcessHandle.current().pid()));
     constant(library, "@@microsoftversion", 0x100003E8L, Type.Int.INT32);
-    constant(library, "app_name", "Tarn", TextOperands.NAME);
+    library.state(
+        "app_name",
+        TextOperands.NAME,
+        session ->
+            NamedSettings.read(session.settings(), "application_name") instanceof String name
+                    && !name.isEmpty()
+                ? name
+                : "Tarn");
     library.define("user_name", 0, 1, call -> user(call, Type.Int.INT32, TextOperands.NAME));
     library.define(
         "user_id|database_principal_id",

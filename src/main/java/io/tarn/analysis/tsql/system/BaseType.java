@@ -64,7 +64,8 @@ enum BaseType {
       case Type.Binary _ when declared.equals("image") -> IMAGE;
       case Type.Binary _ when declared.equals("timestamp") || declared.equals("rowversion") ->
           TIMESTAMP;
-      case Type.Array _, Type.Mapping _, Type.Row _, Type.ObjectId _ -> SQL_VARIANT;
+      case Type.ObjectId.OID -> BIGINT;
+      case Type.Array _, Type.Mapping _, Type.Row _, Type.ObjectId _ -> NVARCHAR;
       case Type.Simple.NULL -> SQL_VARIANT;
       default -> valueOf(TypeLabel.of(type).toUpperCase(Locale.ROOT));
     };
@@ -76,6 +77,17 @@ enum BaseType {
 
   int id() {
     return id;
+  }
+
+  /** Its id in the protocol, where the types that allow NULL share one for each family. */
+  int nullableId() {
+    return switch (this) {
+      case TINYINT, SMALLINT, INT, BIGINT -> 38;
+      case REAL, FLOAT -> 109;
+      case SMALLMONEY, MONEY -> 110;
+      case SMALLDATETIME, DATETIME -> 111;
+      default -> id;
+    };
   }
 
   int length() {

@@ -210,7 +210,7 @@ public final class FirstResult {
             && body.items().getFirst() instanceof SelectItem.Assignment);
   }
 
-  private static void declare(
+  static void declare(
       Context context,
       Map<String, Variables.Variable> variables,
       String name,

@@ -202,8 +202,7 @@ final class InformationSchema {
         .varchar("IS_UPDATABLE", 2, _ -> "NO");
   }
 
-  private static SystemView<SystemColumn> columns(
-      Function<Inventory, Stream<SystemObject>> owners) {
+  static SystemView<SystemColumn> columns(Function<Inventory, Stream<SystemObject>> owners) {
     Function<SystemColumn, Optional<TypeFacts>> type = c -> Optional.of(c.type());
     SystemView<SystemColumn> view =
         named(

@@ -62,6 +62,7 @@ final class ObjectViews {
                     Stream.concat(inventory.objects().map(ObjectViews::listed), systemViews()),
                 listed -> listed));
     views.add("sys.system_objects", () -> listing(_ -> systemViews(), listed -> listed));
+    views.add("sys.system_views", () -> listing(_ -> systemViews(), listed -> listed));
     views.add("sys.tables", ObjectViews::tables);
     views.add("sys.views", ObjectViews::views);
     views.add("sys.all_views", ObjectViews::views);

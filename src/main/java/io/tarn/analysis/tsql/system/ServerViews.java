@@ -1,6 +1,9 @@
 package io.tarn.analysis.tsql.system;
 
 import com.google.common.primitives.Ints;
+import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,8 @@ final class ServerViews {
                 .absent("filegroup_guid", Type.Simple.UUID)
                 .absent("log_filegroup_id", Type.Int.INT32)
                 .off("is_read_only is_autogrow_all_files"));
+    views.add("sys.dm_exec_sessions", ServerViews::sessions);
+    views.add("sys.configurations", ServerViews::configurations);
     views.add("sys.messages", ServerViews::messages);
     views.add("sys.extended_properties", ServerViews::properties);
   }
@@ -100,6 +105,36 @@ final class ServerViews {
         .integer("low", number -> number / Byte.SIZE + 1)
         .integer("high", number -> 1 << (number % Byte.SIZE))
         .zero("status");
+  }
+
+  /** Only the connection's own, as for a login that may not view the server's state. */
+  private static SystemView<SessionState> sessions() {
+    return SystemView.of(inventory -> Stream.of(inventory.session()))
+        .small("session_id", SessionState::connectionId)
+        .name("program_name", session -> NamedSettings.read(session.settings(), "application_name"))
+        .name("login_name", SessionState::login)
+        .column("status", Type.Text.nvarchar(30), _ -> "running")
+        .on("is_user_process")
+        .name("language", session -> session.settings().text(Setting.LANGUAGE))
+        .column(
+            "date_format",
+            Type.Text.nvarchar(3),
+            session -> session.settings().text(Setting.DATE_ORDER))
+        .small("date_first", session -> session.settings().number(Setting.FIRST_WEEKDAY))
+        .small("transaction_isolation_level", session -> session.settings().locksReads() ? 4 : 2)
+        .integer("lock_timeout", session -> session.settings().number(Setting.LOCK_TIMEOUT))
+        .small("database_id", session -> Inventory.current(session).number())
+        .integer("open_transaction_count", SessionState::transactionDepth);
+  }
+
+  /** The one option that drivers read. Zero leaves the limit to the server. */
+  private static SystemView<String> configurations() {
+    return SystemView.of(_ -> Stream.of("user connections"))
+        .integer("configuration_id", _ -> 103)
+        .column("name", Type.Text.nvarchar(35), name -> name)
+        .column("value minimum", Type.Simple.ANY, _ -> 0)
+        .column("maximum", Type.Simple.ANY, _ -> (int) Short.MAX_VALUE)
+        .column("value_in_use", Type.Simple.ANY, _ -> 0);
   }
 
   /** Every index is said to lie in the one filegroup. */

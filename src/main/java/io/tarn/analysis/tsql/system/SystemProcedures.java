@@ -33,18 +33,17 @@ public final class SystemProcedures {
           """
           sp_addlinkedserver sp_addlinkedsrvlogin sp_addlogin sp_addrole sp_addrolemember sp_addsrvrolemember sp_adduser sp_add_job sp_add_jobstep
           sp_add_jobschedule sp_add_jobserver sp_autostats sp_bindefault sp_bindrule sp_changedbowner sp_changeobjectowner
-          sp_column_privileges sp_configure sp_createstats sp_cursor sp_cursoropen sp_cursorfetch sp_cursorclose sp_cursor_list sp_datatype_info
-          sp_dboption sp_delete_job sp_depends sp_describe_undeclared_parameters sp_droprole sp_droprolemember sp_dropserver sp_dropuser
-          sp_execute_external_script sp_fkeys sp_fulltext_database sp_grantdbaccess sp_helpconstraint sp_helpdb sp_helpfile sp_helprole
+          sp_column_privileges sp_configure sp_createstats sp_cursor sp_cursoropen sp_cursorfetch sp_cursorclose sp_cursor_list
+          sp_dboption sp_delete_job sp_depends sp_droprole sp_droprolemember sp_dropserver sp_dropuser
+          sp_execute_external_script sp_fulltext_database sp_grantdbaccess sp_helpconstraint sp_helpdb sp_helpfile sp_helprole
           sp_helprolemember sp_helptrigger sp_helpuser sp_lock sp_msforeachdb sp_oacreate sp_oamethod sp_oadestroy
-          sp_send_dbmail sp_sequence_get_range sp_server_info sp_serveroption sp_settriggerorder sp_special_columns
-          sp_sproc_columns sp_start_job sp_statistics sp_stop_job sp_table_privileges sp_tableoption sp_unbindefault sp_unbindrule
+          sp_send_dbmail sp_sequence_get_range sp_server_info sp_serveroption sp_settriggerorder
+          sp_start_job sp_stop_job sp_table_privileges sp_tableoption sp_unbindefault sp_unbindrule
           sp_who sp_who2 sp_xml_preparedocument sp_xml_removedocument\
           """);
 
   /** A procedure: its parameters in order, how many of them a call must give, and what it does. */
-  private record Procedure(
-      String parameters, int required, Function<ProcedureCall, Command> body) {}
+  record Procedure(String parameters, int required, Function<ProcedureCall, Command> body) {}
 
   private SystemProcedures() {}
 
@@ -96,7 +95,9 @@ public final class SystemProcedures {
   }
 
   private static boolean isRefused(String key) {
-    return key.startsWith("xp_") || REFUSED.contains(key) || isRefusedVersion(key);
+    return key.startsWith("xp_")
+        || REFUSED.contains(key)
+        || (find(key) == null && isRefusedVersion(key));
   }
 
   /** Drivers call the catalog procedures under names such as sp_columns_100. */
@@ -148,28 +149,15 @@ public final class SystemProcedures {
       case "sp_help" -> new Procedure("objname", 0, Help::object);
       case "sp_helpindex" ->
           new Procedure("objname", 1, call -> call.result(Help.indexes(call.object("objname"))));
-      case "sp_tables" ->
-          new Procedure(
-              "table_name table_owner table_qualifier table_type fusepattern",
-              0,
-              DriverCatalog::tables);
-      case "sp_columns" ->
-          new Procedure(
-              "table_name table_owner table_qualifier column_name odbcver",
-              1,
-              DriverCatalog::columns);
       case "sp_spaceused" -> new Procedure("objname updateusage", 0, Help::space);
-      case "sp_stored_procedures" ->
-          new Procedure("sp_name sp_owner sp_qualifier", 0, DriverCatalog::procedures);
-      case "sp_pkeys" ->
-          new Procedure("table_name table_owner table_qualifier", 1, DriverCatalog::primaryKeys);
-      default -> null;
+      default -> DriverProcedures.find(key);
     };
   }
 
   private static Map<String, Expr> match(
       String name, Procedure procedure, List<Command.Argument> arguments) {
-    List<String> parameters = Splitter.on(' ').splitToList(procedure.parameters());
+    List<String> parameters =
+        Splitter.on(' ').omitEmptyStrings().splitToList(procedure.parameters());
     if (arguments.size() > parameters.size()) {
       throw RoutineError.TOO_MANY_ARGUMENTS.error(name);
     }

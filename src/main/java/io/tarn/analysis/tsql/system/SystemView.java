@@ -13,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +113,10 @@ final class SystemView<T> {
   /** The same columns, and no rows. */
   SystemView<T> emptied() {
     return new SystemView<>(_ -> Stream.empty(), table);
+  }
+
+  SystemView<T> keeping(Predicate<T> wanted) {
+    return new SystemView<>(inventory -> entries.apply(inventory).filter(wanted), table);
   }
 
   /** The rows for a database, which are found when the statement runs. */

@@ -152,7 +152,7 @@ record TypeFacts(
           digits <= 9 ? 5 : digits <= 19 ? 9 : digits <= 28 ? 13 : 17;
       case Type.Time _, Type.Timestamp _, Type.TimestampWithOffset _ ->
           base.length() - (scale <= 2 ? 2 : scale <= 4 ? 1 : 0);
-      default -> base.length();
+      default -> base.hasLength() ? -1 : base.length();
     };
   }
 }
