@@ -11,6 +11,7 @@ import io.tarn.ir.program.Environment;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
@@ -46,6 +47,7 @@ public final class Context {
     final List<Predicate<Environment>> aboutFrame = new ArrayList<>();
     @Nullable Map<Integer, Type> inferred;
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
+    final List<Table> changed = new ArrayList<>();
     boolean defining;
     boolean removing;
   }
@@ -144,6 +146,18 @@ public final class Context {
 
   public boolean isDefining() {
     return binding.defining;
+  }
+
+  /** Notes that the statement changes a table's rows. */
+  public void changes(Table table) {
+    binding.changed.add(table);
+  }
+
+  /** Whether the statement may change a table's rows, as far as it has been bound. */
+  public boolean isChanged(Table table) {
+    return binding.changed.stream()
+        .anyMatch(
+            target -> target.id() == table.id() || target.isPartitioned() || table.isPartitioned());
   }
 
   /** Zero for no limit. */

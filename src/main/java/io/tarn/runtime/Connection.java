@@ -25,7 +25,6 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.session.CursorState;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.LoggedQuery;
@@ -668,14 +667,14 @@ public final class Connection implements SessionState, AutoCloseable {
   }
 
   @Override
-  public List<Trigger> runningTriggers() {
-    List<Trigger> triggers = new ArrayList<>();
+  public List<CatalogObject> runningModules() {
+    List<CatalogObject> modules = new ArrayList<>();
     for (Frame at = frame; at != null; at = at.caller()) {
-      if (at.module() instanceof Trigger trigger) {
-        triggers.add(trigger);
+      if (at.module() instanceof CatalogObject module) {
+        modules.add(module);
       }
     }
-    return triggers;
+    return modules;
   }
 
   @Override

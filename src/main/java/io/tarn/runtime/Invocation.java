@@ -90,6 +90,9 @@ public final class Invocation {
           arguments[i],
           written.get(i).type());
     }
+    if (routine.hasEffects()) {
+      connection.outcome().usedVolatile();
+    }
     return connection.outcome().preserved(() -> run(callee, result));
   }
 

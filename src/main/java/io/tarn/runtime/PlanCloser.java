@@ -39,6 +39,7 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
 
   private final Map<Object, Relation> computedOnce = new HashMap<>();
   private @Nullable Plan root;
+  private boolean acts;
   private @Nullable FileScans files;
 
   public PlanCloser(Frame frame) {
@@ -115,7 +116,8 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
   private boolean variesByItself(Expr expr) {
     boolean isVolatile =
         (expr instanceof Expr.Call call && call.function().isVolatile())
-            || (expr instanceof Expr.SessionCall session && session.function().isVolatile());
+            || (expr instanceof Expr.SessionCall session && session.function().isVolatile())
+            || (expr instanceof Expr.RoutineCall own && own.routine().hasEffects());
     if (isVolatile) {
       connection.outcome().usedVolatile();
     }
@@ -137,9 +139,10 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
     if (root != null) {
       return close(original);
     }
-    root = PartitionScans.expand(original, connection.catalog());
+    acts = CallOrder.acts(original);
+    root = PartitionScans.expand(acts ? CallOrder.of(original) : original, connection.catalog());
     try {
-      return close(root);
+      return close(acts ? new EarlyReading().plan(root) : root);
     } finally {
       root = null;
       computedOnce.clear();
@@ -147,8 +150,25 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
     }
   }
 
+  /** Fixes what a statement reads before any function that it calls can change it. */
+  private final class EarlyReading extends Rewriter {
+    @Override
+    public Plan plan(Plan part) {
+      return switch (part) {
+        case Plan.Scan _, Plan.Locking _, Plan.FileScan _ -> PlanCloser.this.close(part);
+        case Plan.Join(var kind, Plan left, Plan right, Expr condition, boolean lateral)
+            when CallChain.calls(part) ->
+            new Plan.Join(kind, plan(left), right, condition, lateral);
+        default -> super.plan(part);
+      };
+    }
+  }
+
   private Plan close(Plan original) {
     varying++;
+    if (acts && CallChain.at(original) instanceof CallChain chain) {
+      return rows(chain.columns(), chain.rows(frame));
+    }
     if (original instanceof Plan.Shared shared) {
       return once(shared);
     }

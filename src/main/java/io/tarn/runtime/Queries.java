@@ -23,10 +23,13 @@ public final class Queries {
 
   private final Plan plan;
   private final LocalQuery local;
+  private final @Nullable CallChain chain;
 
   public Queries(Plan plan) {
-    this.plan = plan;
-    this.local = new LocalQuery(plan);
+    boolean acts = CallOrder.acts(plan);
+    this.plan = acts ? CallOrder.of(plan) : plan;
+    this.local = new LocalQuery(this.plan);
+    this.chain = acts ? CallChain.at(this.plan) : null;
   }
 
   public Plan plan() {
@@ -39,7 +42,8 @@ public final class Queries {
 
   /** The rows, if they can be had without the engine. */
   public @Nullable List<@Nullable Object[]> local(Frame frame) {
-    return local.rows(frame);
+    List<@Nullable Object[]> rows = local.rows(frame);
+    return rows == null && chain != null ? chain.rows(frame) : rows;
   }
 
   /** Starts the query. The caller holds a statement's scope for as long as it reads. */

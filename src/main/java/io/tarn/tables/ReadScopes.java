@@ -44,6 +44,7 @@ final class ReadScopes {
   private final Collector collector;
   private final MemoryBudget budget;
   private @Nullable Scope latest;
+  private int keepersOfRowIds;
 
   ReadScopes(EngineConnection engine, Collector collector, MemoryBudget budget) {
     this.budget = budget;
@@ -94,5 +95,14 @@ final class ReadScopes {
     while (latest != null) {
       latest.close();
     }
+  }
+
+  StatementScope keepRowIds() {
+    keepersOfRowIds++;
+    return () -> keepersOfRowIds--;
+  }
+
+  boolean mayRenumberRows() {
+    return keepersOfRowIds == 0;
   }
 }

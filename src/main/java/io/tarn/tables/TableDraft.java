@@ -169,7 +169,7 @@ final class TableDraft {
     List<Segment> added = shape.added();
     List<TableColumn> columns = shape.table().columns();
     if (!added.isEmpty() && added.getLast() instanceof RowBuffer last && last.takes(columns)) {
-      return isMostlyRemoved(last) ? sift(last) : last;
+      return isMostlyRemoved(last) && scopes.mayRenumberRows() ? sift(last) : last;
     }
     fold();
     RowBuffer buffer = own(new RowBuffer(nextNumber++, columns, scopes.budget()));
@@ -248,6 +248,9 @@ final class TableDraft {
 
   /** Drops the buffers that have lost all rows, and makes one segment of a run of small ones. */
   private void fold() {
+    if (!scopes.mayRenumberRows()) {
+      return;
+    }
     List<Segment> added =
         shape.added().stream()
             .filter(segment -> !(segment instanceof RowBuffer buffer && buffer.liveCount() == 0))

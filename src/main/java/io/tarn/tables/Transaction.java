@@ -134,6 +134,9 @@ public interface Transaction extends AutoCloseable {
   /** Removes rows, given by a closed plan of one column of row ids, and returns how many. */
   long remove(Table table, Plan rowIds);
 
+  /** Keeps inserts from renumbering any rows, until the scope is closed. */
+  StatementScope keepRowIds();
+
   /** Returns false if the row was removed already. */
   boolean remove(Table table, long rowId);
 

@@ -518,6 +518,11 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public StatementScope keepRowIds() {
+    return scopes.keepRowIds();
+  }
+
+  @Override
   public long atomically(LongSupplier statement) {
     long start = undo.position();
     long variableStart = variableUndo.position();

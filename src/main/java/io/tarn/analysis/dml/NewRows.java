@@ -16,6 +16,7 @@ import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.schema.Trigger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -86,7 +87,7 @@ final class NewRows {
   }
 
   /** Takes values of the columns' types, by place. */
-  Plan inserted(Plan source, Map<Integer, Expr> given) {
+  Plan inserted(Plan source, Map<Integer, Expr> given, FunctionTriggers triggers) {
     RowFunctions sequences = new RowFunctions(List.of());
     List<Expr> values = new ArrayList<>();
     for (TableColumn column : table.columns()) {
@@ -108,17 +109,23 @@ final class NewRows {
       row.set(identity, row.get(identity).copy());
       rows = Plan.extend(rows, List.of(new Computed(row.get(identity), zero)));
     }
+    rows = triggers.intercept(rows, Trigger.Event.INSERT, List.of(), row, Set.of());
     rows = withComputed(rows, row, new HashSet<>(row));
     return withoutIgnoredDuplicates(checked(rows, row, Set.copyOf(row), true));
   }
 
   /** Takes values of the columns' types, by place. */
-  Plan updated(Plan source, Map<Integer, Expr> given) {
+  Plan updated(Plan source, Map<Integer, Expr> given, FunctionTriggers triggers) {
     List<Expr> values = new ArrayList<>(destination.old());
     given.forEach(values::set);
     List<Column> row = new ArrayList<>();
     Plan rows = evaluate(source, values, row);
-    Set<Column> changed = given.keySet().stream().map(row::get).collect(Collectors.toSet());
+    List<Column> assigned = List.copyOf(row);
+    rows = triggers.intercept(rows, Trigger.Event.UPDATE, destination.old(), row, given.keySet());
+    Set<Column> changed =
+        row.equals(assigned)
+            ? given.keySet().stream().map(row::get).collect(Collectors.toSet())
+            : new HashSet<>(row);
     rows = withComputed(rows, row, changed);
     changed.forEach(column -> updated.add(row.indexOf(column)));
     return checked(rows, row, changed, false);

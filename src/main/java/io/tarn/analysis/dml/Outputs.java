@@ -148,7 +148,8 @@ final class Outputs {
   static Write forClient(Context context, Write write) {
     if (!context.has(Language.Trait.RETURNING_SEES_TARGET)
         && write.returned().stream().anyMatch(output -> output.into() == null)
-        && !Triggers.on(context, write.table(), write.events()).isEmpty()) {
+        && Triggers.on(context, write.table(), write.events()).stream()
+            .anyMatch(trigger -> trigger.call() == null)) {
       throw ChangeError.OUTPUT_WITH_TRIGGERS.error(write.table().name());
     }
     return write;

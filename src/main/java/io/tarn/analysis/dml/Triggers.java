@@ -23,12 +23,17 @@ final class Triggers {
         : context.observeSession(session -> session.catalog().dependents(object.id()));
   }
 
-  /** The enabled triggers for any of some events, oldest first. */
+  /**
+   * The enabled triggers for any of some events that have bodies or divert a change, oldest first.
+   */
   static List<Trigger> on(Context context, CatalogObject object, Set<Trigger.Event> events) {
     return dependents(context, object).stream()
         .filter(Trigger.class::isInstance)
         .map(Trigger.class::cast)
-        .filter(trigger -> trigger.enabled() && !Collections.disjoint(trigger.events(), events))
+        .filter(trigger ->
+            (trigger.call() == null || trigger.insteadOf())
+                && trigger.enabled()
+                && !Collections.disjoint(trigger.events(), events))
         .toList();
   }
 

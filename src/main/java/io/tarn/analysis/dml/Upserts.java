@@ -54,8 +54,7 @@ final class Upserts {
   /** Takes the INSERT's source, and values of the columns' types by place. */
   Write bind(Plan source, Map<Integer, Expr> values, Scope scope, WriteBuilder builder) {
     List<Column> proposed = Plan.Scan.of(table).values();
-    Plan rows =
-        new NewRows(context, destination, "INSERT", proposed, List.of()).inserted(source, values);
+    Plan rows = builder.proposing(source, values, proposed);
     Constraints constraints = new Constraints(context, table, "INSERT");
     List<RowTest> arbiters =
         ExpressionBinder.at(clause.position(), this::arbiters).stream()

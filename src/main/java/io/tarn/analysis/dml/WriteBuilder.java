@@ -33,6 +33,9 @@ final class WriteBuilder {
   private final String verb;
   private final Set<Trigger.Event> events;
   private List<Trigger> triggers;
+  private FunctionTriggers functions;
+  private boolean namesTable = true;
+  private boolean isProposed;
   private final Write.Layout layout;
   private final List<Write.Returned> returned;
   private final List<Column> kept;
@@ -67,13 +70,15 @@ final class WriteBuilder {
     this.triggers =
         destination.instead().isEmpty()
             ? Triggers.after(context, destination.table(), events)
-            : destination.instead();
+            : destination.instead().stream().filter(trigger -> trigger.call() == null).toList();
+    this.functions = new FunctionTriggers(context, destination.table(), events);
+    context.changes(destination.table());
     boolean adds = !events.equals(Set.of(Trigger.Event.DELETE));
     boolean removes = !events.equals(Set.of(Trigger.Event.INSERT));
     this.layout =
         new Write.Layout(
             adds ? Plan.Scan.of(destination.table()).values() : List.of(),
-            removes && !triggers.isEmpty() ? destination.old() : List.of(),
+            removes && !(triggers.isEmpty() && functions.isEmpty()) ? destination.old() : List.of(),
             removes ? destination.rowId() : null,
             events.size() > 1 ? Column.fresh("$action", Write.ACTION) : null);
     this.returned = new Outputs(context, destination, layout, events, verb).bind(outputs, others);
@@ -106,7 +111,11 @@ final class WriteBuilder {
 
   /** Whether the statement needs nothing of a row but its id. */
   boolean needsOnlyIds() {
-    return layout.after().isEmpty() && kept.size() == 1 && returned.isEmpty() && triggers.isEmpty();
+    return layout.after().isEmpty()
+        && kept.size() == 1
+        && returned.isEmpty()
+        && triggers.isEmpty()
+        && functions.isEmpty();
   }
 
   void feed(Write.Feed step) {
@@ -119,10 +128,23 @@ final class WriteBuilder {
 
   void routed() {
     newRows.trustBounds();
+    namesTable = false;
+    functions = functions.keeping(call -> call.forEachRow() && verb.equals("INSERT"));
   }
 
   void skipTriggers() {
     triggers = List.of();
+    functions = functions.keeping(_ -> false);
+    namesTable = false;
+  }
+
+  /**
+   * Makes the rows that ON CONFLICT goes on to insert or not, which have been through the triggers.
+   */
+  Plan proposing(Plan source, Map<Integer, Expr> values, List<Column> proposed) {
+    isProposed = true;
+    return new NewRows(context, destination, verb, proposed, List.of())
+        .inserted(source, values, functions);
   }
 
   void add(Write.Trait trait) {
@@ -134,20 +156,24 @@ final class WriteBuilder {
     if (values.containsKey(destination.identityPlace())) {
       traits.add(Write.Trait.GIVES_IDENTITY);
     }
-    return tagged(newRows.inserted(source, values), Trigger.Event.INSERT);
+    return tagged(
+        newRows.inserted(source, values, functions.keeping(_ -> !isProposed)),
+        Trigger.Event.INSERT);
   }
 
   /** Takes values of the columns' types, by place. */
   Plan updating(Plan source, Map<Integer, Expr> values) {
     assigned.addAll(values.keySet());
-    return tagged(newRows.updated(source, values), Trigger.Event.UPDATE);
+    return tagged(newRows.updated(source, values, functions), Trigger.Event.UPDATE);
   }
 
   Plan deleting(Plan source) {
     List<Computed> outputs = new ArrayList<>();
     layout.after().forEach(column -> outputs.add(new Computed(column, Expr.nullOf(column.type()))));
     outputs.addAll(Computed.passing(kept));
-    return tagged(new Plan.Project(source, outputs), Trigger.Event.DELETE);
+    Plan rows =
+        functions.intercept(source, Trigger.Event.DELETE, destination.old(), List.of(), Set.of());
+    return tagged(new Plan.Project(rows, outputs), Trigger.Event.DELETE);
   }
 
   private Plan tagged(Plan rows, Trigger.Event event) {
@@ -160,6 +186,9 @@ final class WriteBuilder {
 
   /** Takes a plan from this builder, or the union of several. */
   Write build(Plan rows) {
+    if (namesTable) {
+      functions.requireNoneInherited();
+    }
     Write.Integrity integrity =
         destination.instead().isEmpty()
             ? new Integrities(context, destination, layout, rows.columns(), verb)
@@ -175,7 +204,7 @@ final class WriteBuilder {
         overwrite,
         integrity,
         returned,
-        new Write.Firing(triggers, Set.copyOf(assigned)),
+        new Write.Firing(triggers, Set.copyOf(assigned), functions.hooks(layout, assigned)),
         routes == null ? null : routes.routing(layout, destination.old(), verb));
   }
 

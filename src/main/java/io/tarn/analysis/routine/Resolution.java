@@ -162,7 +162,8 @@ record Resolution(Routine routine, List<Expr> arguments, List<@Nullable Expressi
     RoutineHeader header =
         Instances.retyped(
             routine, types, result == Type.Pseudo.RECORD && declared != null ? declared : result);
-    return new Resolution(Instances.of(routine, header), arguments, written);
+    return new Resolution(
+        Instances.of(routine, Footprint.settled(context, routine, header)), arguments, written);
   }
 
   private static Expr argument(

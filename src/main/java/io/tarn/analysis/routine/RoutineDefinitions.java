@@ -155,12 +155,7 @@ public final class RoutineDefinitions {
             old.identity().modified(),
             old.kind(),
             old.code(),
-            new RoutineHeader(
-                header.parameters(),
-                header.result(),
-                header.resultDomain(),
-                header.language(),
-                Headers.changed(context, header.behaviour(), alter.options()))));
+            header.with(Headers.changed(context, header.behaviour(), alter.options()))));
   }
 
   private static Command move(Context context, RoutineStatement.Move move) {

@@ -5,12 +5,14 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.block.Subprogram;
 import io.tarn.analysis.postgres.ddl.Relations;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.SignatureError;
+import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.CatalogObject;
@@ -50,6 +52,13 @@ public final class TriggerFunction {
           new Type.Field("tg_nargs", Type.Int.INT32),
           new Type.Field("tg_argv", TEXTS));
 
+  /** How many triggers are running. */
+  public static final SessionFunction DEPTH =
+      SessionFunction.ofOutcome(
+          "trigger_depth",
+          (session, _) ->
+              session.runningModules().stream().filter(TriggerFunction::isTrigger).count());
+
   private final Context context;
   private final Trigger trigger;
   private final RoutineStatement.CreateTrigger definition;
@@ -62,6 +71,13 @@ public final class TriggerFunction {
     this.definition = (RoutineStatement.CreateTrigger) Definitions.of(trigger, trigger.code());
     this.relation = Objects.requireNonNull(context.names().byId(trigger.table()));
     this.row = TypeNames.rowOf(context, relation);
+  }
+
+  private static boolean isTrigger(CatalogObject module) {
+    return module instanceof Trigger
+        || (module instanceof Routine routine
+            && routine.header() != null
+            && Instances.subprogram(routine).kind() == Subprogram.Kind.TRIGGER);
   }
 
   /** A trigger function as it is checked, before any table gives its rows a type. */
@@ -81,10 +97,6 @@ public final class TriggerFunction {
                     field.name(), RoutineHeader.Mode.IN, field.type(), null))
             .toList();
     return Instances.of(function, Namesakes.header(function).with(parameters, row));
-  }
-
-  public Type.Row rowType() {
-    return row;
   }
 
   List<Column> freshRow() {

@@ -37,6 +37,10 @@ public enum BlockError implements Condition {
   PORTAL_IN_USE("42P03", 49530, "cursor \"{0}\" {1}"),
   UNKNOWN_PORTAL("34000", 49531, "cursor \"{0}\" does not exist"),
   CURSOR_SCANS_FORWARD("55000", 49532, "cursor can only scan forward"),
+  CHANGED_BY_TRIGGER(
+      "27000",
+      49534,
+      "tuple to be {0} was already modified by an operation triggered by the current command"),
   NOT_A_QUERY("42P11", 49533, "cannot open {0} as cursor");
 
   private final Wording wording;

@@ -76,11 +76,21 @@ public final class Contents {
         && exprs().noneMatch(Expr.RoutineCall.class::isInstance);
   }
 
+  /** Whether it calls a user's function that may change something. */
+  public boolean hasEffects() {
+    return exprs()
+            .anyMatch(expr -> expr instanceof Expr.RoutineCall call && call.routine().hasEffects())
+        || plans()
+            .anyMatch(plan -> plan instanceof Plan.RoutineScan call && call.routine().hasEffects());
+  }
+
   /** Whether two evaluations on the same row can differ. */
   public boolean isVolatile() {
-    return exprs()
-        .anyMatch(expr ->
-            (expr instanceof Expr.Call call && call.function().isVolatile())
-                || (expr instanceof Expr.SessionCall session && session.function().isVolatile()));
+    return hasEffects()
+        || exprs()
+            .anyMatch(expr ->
+                (expr instanceof Expr.Call call && call.function().isVolatile())
+                    || (expr instanceof Expr.SessionCall session
+                        && session.function().isVolatile()));
   }
 }

@@ -225,9 +225,30 @@ public record Write(
    *
    * @param updatedColumns the places of the columns that an UPDATE assigns
    */
-  public record Firing(List<Trigger> triggers, Set<Integer> updatedColumns) {
+  public record Firing(List<Trigger> triggers, Set<Integer> updatedColumns, @Nullable Hooks hooks) {
+    public boolean isEmpty() {
+      return triggers.isEmpty() && hooks == null;
+    }
+
     public boolean isInstead() {
-      return !triggers.isEmpty() && triggers.getFirst().insteadOf();
+      return (!triggers.isEmpty() && triggers.getFirst().insteadOf())
+          || (hooks != null && hooks.replaceChange());
     }
   }
+
+  /**
+   * The calls of trigger functions around a change. Those that may alter a row are in its plan.
+   *
+   * @param eachRow follow all the changes, and read the plan's columns
+   * @param tables stand for the tables of the old rows and of the new
+   */
+  public record Hooks(
+      List<Hook> first,
+      List<Hook> eachRow,
+      List<Hook> last,
+      List<Column> tables,
+      boolean replaceChange) {}
+
+  /** One trigger's call for one kind of change. */
+  public record Hook(Trigger.Event event, Expr call, boolean readsTables) {}
 }

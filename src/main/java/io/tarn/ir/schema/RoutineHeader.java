@@ -97,6 +97,10 @@ public record RoutineHeader(
     return new RoutineHeader(newParameters, newResult, resultDomain, language, behaviour);
   }
 
+  public RoutineHeader with(Behaviour newBehaviour) {
+    return new RoutineHeader(parameters, result, resultDomain, language, newBehaviour);
+  }
+
   /** Equal for the routines whose inputs have the same types. */
   public String signature() {
     return inputs().stream()

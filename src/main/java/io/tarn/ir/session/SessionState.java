@@ -135,8 +135,16 @@ public interface SessionState {
   /** The innermost stored routine or trigger that is running. */
   @Nullable CatalogObject runningRoutine();
 
+  /** The stored routines and triggers that are running, innermost first. */
+  List<CatalogObject> runningModules();
+
   /** The triggers that are running, innermost first. */
-  List<Trigger> runningTriggers();
+  default List<Trigger> runningTriggers() {
+    return runningModules().stream()
+        .filter(Trigger.class::isInstance)
+        .map(Trigger.class::cast)
+        .toList();
+  }
 
   /** The last identity value made by this connection, or by the running routine or batch alone. */
   @Nullable BigDecimal lastIdentity(boolean thisScopeOnly);

@@ -1,19 +1,26 @@
 package io.tarn.runtime.write;
 
+import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.RowRule;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.ir.type.Type;
+import io.tarn.runtime.CallChain;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.Queries;
 import io.tarn.tables.RowBatch;
+import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +43,11 @@ final class Writer {
   private final List<Selection> returned;
   private final List<@Nullable Writer> returnedInto = new ArrayList<>();
   private final @Nullable TriggerCalls triggers;
+  private final @Nullable HookCalls hooks;
+  private final boolean callsOut;
+
+  /** The source with each row's change made as the row arrives; null unless a call could tell. */
+  private final @Nullable Queries rowByRow;
 
   Writer(Write write) {
     Write.Layout layout = write.layout();
@@ -65,10 +77,54 @@ final class Writer {
         .forEach(
             each -> returnedInto.add(each.into() == null ? null : new Writer(each.into().write())));
     this.triggers = write.firing().triggers().isEmpty() ? null : new TriggerCalls(write);
+    this.hooks =
+        write.firing().hooks() instanceof Write.Hooks calls ? new HookCalls(write, calls) : null;
+    this.callsOut = Contents.of(write.rows()).hasEffects();
+    boolean isPlain =
+        write.events().size() == 1
+            && router == null
+            && write.overwrite() == null
+            && !write.firing().isInstead();
+    this.rowByRow =
+        callsOut && isPlain && CallChain.ends(write.rows()) ? new Queries(changing()) : null;
+  }
+
+  private Plan changing() {
+    SessionFunction change =
+        new SessionFunction(
+            "change_row",
+            true,
+            false,
+            (session, row) -> {
+              Frame frame = (Frame) session.environment();
+              List<@Nullable Object[]> only = Collections.singletonList(row);
+              if (!remove(frame, only)) {
+                throw alreadyChanged();
+              } else if (!write.layout().after().isEmpty()) {
+                frame.connection().tables().insert(table, newRows.list(frame, only));
+              }
+              return true;
+            });
+    return new Plan.Filter(
+        write.rows(), new Expr.SessionCall(change, List.copyOf(columns), Type.Simple.BOOLEAN));
+  }
+
+  private SqlException alreadyChanged() {
+    return BlockError.CHANGED_BY_TRIGGER
+        .error(write.layout().after().isEmpty() ? "deleted" : "updated")
+        .withHint(
+            "Consider using an AFTER trigger instead of a BEFORE trigger to propagate changes to other rows.");
+  }
+
+  void announce(WriteRun run) {
+    if (hooks != null) {
+      hooks.before(run);
+    }
   }
 
   /** Locks the tables and runs the feed, and returns the query of the changes. */
   Queries prepare(WriteRun run) {
+    announce(run);
     if (feeding == null) {
       lock(run);
       return source;
@@ -95,9 +151,21 @@ final class Writer {
   }
 
   /** Evaluates the changes once, makes them, and returns them. */
+  @SuppressWarnings("ReferenceEquality")
   RowBatch apply(WriteRun run, Queries changes) {
+    if (!callsOut) {
+      return applyAll(run, changes);
+    }
+    try (StatementScope _ = run.tables().keepRowIds()) {
+      return rowByRow != null && changes == source
+          ? noteIdentity(run, new RowBatch.Listed(rowByRow.list(run.frame())))
+          : applyAll(run, changes);
+    }
+  }
+
+  private RowBatch applyAll(WriteRun run, Queries changes) {
     List<@Nullable Object[]> listed = changes.local(run.frame());
-    if (listed == null && triggers == null && router == null && write.overwrite() == null) {
+    if (listed == null && write.firing().isEmpty() && router == null && write.overwrite() == null) {
       if (oldIds == null && newRows.keepsAll()) {
         return noteIdentity(run, run.tables().insert(table, run.close(changes.plan())));
       }
@@ -113,8 +181,10 @@ final class Writer {
     if (write.overwrite() != null) {
       Overwriting.clear(run, table, write.overwrite(), run.plan(rows, columns));
     }
-    if (!removeOld(run, rows) && write.traits().contains(Write.Trait.REPEATS_FAIL)) {
-      throw ChangeError.ROW_CHANGED_TWICE.error();
+    if (!removeOld(run, rows) && (callsOut || write.traits().contains(Write.Trait.REPEATS_FAIL))) {
+      throw write.traits().contains(Write.Trait.REPEATS_FAIL)
+          ? ChangeError.ROW_CHANGED_TWICE.error()
+          : alreadyChanged();
     }
     addNew(run, rows);
     return rows;
@@ -153,9 +223,14 @@ final class Writer {
     if (!(rows instanceof RowBatch.Listed(var listed))) {
       return run.tables().remove(table, oldIds.plan(run, rows)) == oldIds.count(run, rows);
     }
+    return remove(run.frame(), listed);
+  }
+
+  private boolean remove(Frame frame, List<@Nullable Object[]> rows) {
     boolean allNew = true;
-    for (@Nullable Object[] id : oldIds.list(run.frame(), listed)) {
-      allNew &= run.tables().remove(table, (Long) Objects.requireNonNull(id[0]));
+    for (@Nullable Object[] id :
+        oldIds == null ? List.<@Nullable Object[]>of() : oldIds.list(frame, rows)) {
+      allNew &= frame.connection().tables().remove(table, (Long) Objects.requireNonNull(id[0]));
     }
     return allNew;
   }
@@ -183,6 +258,7 @@ final class Writer {
         Queries changes = run.filled(child.write.rows(), cascade.changed(), rows);
         Plan first = new Plan.Limit(changes.plan(), null, Expr.bigint(1));
         if (children instanceof Probe.Row || !new Queries(first).list(run.frame()).isEmpty()) {
+          child.announce(run);
           run.apply(child, changes);
         }
       }
@@ -237,6 +313,9 @@ final class Writer {
 
   /** Returns false if a trigger ended the transaction. */
   boolean fire(WriteRun run, RowBatch rows) {
+    if (hooks != null) {
+      hooks.after(run, rows);
+    }
     return triggers == null || triggers.fire(run, rows);
   }
 }

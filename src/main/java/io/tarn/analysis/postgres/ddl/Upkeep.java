@@ -9,6 +9,7 @@ import io.tarn.analysis.ddl.Moves;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.Views;
+import io.tarn.analysis.dml.FunctionTriggers;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Plan;
@@ -72,6 +73,7 @@ public final class Upkeep {
         }
       }
     }
+    tables.forEach(table -> steps.addAll(FunctionTriggers.ofTruncation(context, table, true)));
     for (Table table : tables) {
       steps.add(new Command.Truncate(table));
       for (Facet.OwnedSequence owned :
@@ -81,6 +83,7 @@ public final class Upkeep {
         }
       }
     }
+    tables.forEach(table -> steps.addAll(FunctionTriggers.ofTruncation(context, table, false)));
     return Defining.together(steps);
   }
 

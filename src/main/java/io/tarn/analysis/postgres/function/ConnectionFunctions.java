@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres.function;
 
+import io.tarn.analysis.routine.TriggerFunction;
 import io.tarn.analysis.session.SettingFunctions;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
@@ -9,6 +10,7 @@ final class ConnectionFunctions {
   private ConnectionFunctions() {}
 
   static void define(Signatures all) {
+    all.define("pg_trigger_depth() int4", _ -> TriggerFunction.DEPTH.call(Type.Int.INT32));
     all.define(
         "current_setting(text, missing_ok bool = false) text",
         call ->
