@@ -169,7 +169,19 @@ final class Samples {
           numbers(new Type.Decimal(30, 8), random)
               .map(number -> number.setScale(random.nextInt(9), RoundingMode.DOWN));
       case Type.ObjectId.OID -> Stream.of(0L, 1L, 4_294_967_295L);
-      case Type.Simple.JSON, Type.Simple.JSONB -> Stream.of("1", "[]", "{\"a\": [1, \"x\"]}");
+      case Type.Simple.JSON, Type.Simple.JSONB ->
+          Stream.of(
+              "1",
+              "[]",
+              "{\"A\": 1}",
+              "[{\"a\": 1}]",
+              "{\"a\": [1, \"x\"]}",
+              "{\"a\": 1.50}",
+              "{\"a\": -7}",
+              "{\"a\": null}",
+              "{\"a\": true}",
+              "{\"a\": \"é\\n\"}",
+              "{\"a\": 123456789012345678901234567890}");
       case Type.Simple.INTERVAL -> INTERVALS.stream().map(IntervalInput::read);
       case Type.Instant(int scale) ->
           Stream.concat(

@@ -17,6 +17,7 @@ import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The operators and functions of json and jsonb. */
 final class DocumentFunctions {
@@ -57,7 +58,7 @@ final class DocumentFunctions {
     all.define(
         of.apply(
             "->(JSON, text) JSON; ->>(JSON, text) text; JSON_object_field(JSON, text) JSON; JSON_object_field_text(JSON, text) text"),
-        JsonParts.FIELD);
+        DocumentFunctions::field);
     all.define(
         of.apply(
             "->(JSON, int4) JSON; ->>(JSON, int4) text; JSON_array_element(JSON, int4) JSON; JSON_array_element_text(JSON, int4) text"),
@@ -157,6 +158,16 @@ final class DocumentFunctions {
         JsonEdits.SET_LAX);
     all.define("jsonb_insert" + change + "insert_after bool = false) jsonb", JsonEdits.INSERT);
     all.define("jsonb_pretty(jsonb) text", JsonEdits.PRETTY);
+  }
+
+  /** A chain of keys is one call, so that the values between them are never written out. */
+  private static Expr field(Applied call) {
+    return call.get(0) instanceof Expr.Call outer && outer.function().equals(JsonParts.FIELD)
+        ? new Expr.Call(
+            JsonParts.FIELD,
+            Stream.concat(outer.arguments().stream(), Stream.of(call.get(1))).toList(),
+            call.result())
+        : call.to(JsonParts.FIELD);
   }
 
   private static Expr zone(Applied call) {

@@ -34,6 +34,12 @@ final class CalendarSql {
         Stream.of(moments).map(CalendarSql::isUnusual).collect(Collectors.joining(" OR ")), sql);
   }
 
+  /** Whether any part of an interval is more than about a century. */
+  static String isLong(String interval) {
+    return "abs(year(%1$s)) > 100 OR abs(day(%1$s)) > 36525 OR abs(hour(%1$s)) > 876600"
+        .formatted(interval);
+  }
+
   static String isUnusual(String moment) {
     return moment + " NOT BETWEEN DATE '0001-01-08' AND DATE '9999-12-31'";
   }

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators of dates, times and intervals. An infinite value stays what it is. */
 public final class MomentArithmetic {
+  private static final String EITHER_IS_LONG =
+      CalendarSql.isLong("{0}") + " OR " + CalendarSql.isLong("{1}");
+
   /** (date, days). */
   public static final ScalarFunction ADD_DAYS = days("add_days", 1);
 
@@ -73,11 +76,15 @@ public final class MomentArithmetic {
 
   public static final ScalarFunction ADD_INTERVALS =
       ScalarFunction.of(
-          "add_intervals", a -> IntervalArithmetic.add((Interval) a[0], (Interval) a[1]));
+              "add_intervals", a -> IntervalArithmetic.add((Interval) a[0], (Interval) a[1]))
+          .duckDb(Templates.unless(EITHER_IS_LONG, "({0} + {1})"));
   public static final ScalarFunction SUBTRACT_INTERVALS =
       ScalarFunction.of(
-          "subtract_intervals",
-          a -> IntervalArithmetic.add((Interval) a[0], IntervalArithmetic.negate((Interval) a[1])));
+              "subtract_intervals",
+              a ->
+                  IntervalArithmetic.add(
+                      (Interval) a[0], IntervalArithmetic.negate((Interval) a[1])))
+          .duckDb(Templates.unless(EITHER_IS_LONG, "({0} - {1})"));
   public static final ScalarFunction NEGATE_INTERVAL =
       ScalarFunction.of("negate_interval", a -> IntervalArithmetic.negate((Interval) a[0]));
 
@@ -141,10 +148,7 @@ public final class MomentArithmetic {
     }
     return Templates.constant(call, 1) instanceof Interval span && isModest(span)
         ? CalendarSql.usually(sum, "{0}")
-        : Templates.unless(
-            CalendarSql.isUnusual("{0}")
-                + " OR abs(year({1})) > 100 OR day({1}) NOT BETWEEN -36525 AND 36525 OR abs(hour({1})) > 876600",
-            sum);
+        : Templates.unless(CalendarSql.isUnusual("{0}") + " OR " + CalendarSql.isLong("{1}"), sum);
   }
 
   /** Whether no part is more than about a century. */

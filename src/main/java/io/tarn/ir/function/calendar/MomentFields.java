@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -163,7 +164,30 @@ public final class MomentFields {
         : null;
   }
 
+  /**
+   * DuckDB counts a year as 360 days, so it is left only the seconds of an interval with no months.
+   */
+  private static @Nullable String extractFromIntervalSql(Expr.Call call, Unit unit) {
+    if (unit == Unit.EPOCH) {
+      String seconds =
+          call.type() == Type.Simple.DOUBLE
+              ? "CAST(epoch_us({1}) - day({1}) * 86400000000 AS DOUBLE) / 1e6 + day({1}) * 86400"
+              : "CAST(epoch_us({1}) AS DECIMAL(24,0)) * 0.000001";
+      return Templates.unless(
+          "year({1}) <> 0 OR month({1}) <> 0 OR " + CalendarSql.isLong("{1}"),
+          Templates.typed(call, seconds));
+    }
+    return EnumSet.of(Unit.MINUTE, Unit.HOUR, Unit.DAY, Unit.MONTH, Unit.YEAR).contains(unit)
+        ? Templates.typed(call, FIELDS_IN_SQL.get(unit) + "({1})")
+        : null;
+  }
+
   private static @Nullable String extractSql(Expr.Call call) {
+    if (Templates.argumentType(call, 1) == Type.Simple.INTERVAL
+        && Templates.constant(call, 0) instanceof String name
+        && Unit.find(name) instanceof Unit known) {
+      return extractFromIntervalSql(call, known);
+    }
     Unit unit = constantUnit(call);
     String field =
         unit == null

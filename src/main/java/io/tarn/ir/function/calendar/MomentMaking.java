@@ -53,7 +53,11 @@ public final class MomentMaking {
 
   /** Takes the seconds since 1970 as a DOUBLE. */
   public static final ScalarFunction OF_EPOCH =
-      ScalarFunction.of("instant_of_epoch", a -> ofEpoch((Double) a[0]));
+      ScalarFunction.of("instant_of_epoch", a -> ofEpoch((Double) a[0]))
+          .duckDb(
+              Templates.unless(
+                  "{0} <> trunc({0}) OR abs({0}) > 8e9",
+                  "make_timestamp(CAST({0} AS BIGINT) * 1000000)"));
 
   /**
    * (zone's name or interval, value): the reading of an instant there, the instant of a reading, or

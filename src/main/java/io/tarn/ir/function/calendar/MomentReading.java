@@ -2,7 +2,6 @@ package io.tarn.ir.function.calendar;
 
 import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
@@ -39,8 +38,13 @@ public final class MomentReading {
       return null;
     }
     String value = "TRY_CAST({0} AS " + (isDate ? "DATE)" : "TIMESTAMP)");
-    return Templates.when(
-        "CAST(%1$s AS VARCHAR) = {0} AND NOT (%2$s)".formatted(value, CalendarSql.isUnusual(value)),
-        value);
+    String compact = "try_strptime({0}, '%Y%m%d')";
+    return "CASE WHEN CAST(%1$s AS VARCHAR) = {0} AND NOT (%2$s) THEN %1$s WHEN strftime(%3$s, '%%Y%%m%%d') = {0} AND NOT (%4$s) THEN CAST(%3$s AS %5$s) ELSE {java} END"
+        .formatted(
+            value,
+            CalendarSql.isUnusual(value),
+            compact,
+            CalendarSql.isUnusual(compact),
+            isDate ? "DATE" : "TIMESTAMP");
   }
 }

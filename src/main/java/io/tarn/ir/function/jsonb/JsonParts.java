@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +19,21 @@ import org.jspecify.annotations.Nullable;
  * content, and otherwise as a document. The entries for sets give arrays.
  */
 public final class JsonParts {
-  /** (document, key). */
+  private static final Pattern PLAIN_KEY = Pattern.compile("[\\w -]+");
+
+  /** (document, keys…), each of which is looked up in the value of the one before. */
   public static final ScalarFunction FIELD =
-      part("json_field", (document, key) -> document.field((String) key));
+      ScalarFunction.specialised(
+              "json_field",
+              call ->
+                  a -> {
+                    Fragment part = Fragment.of(a[0]);
+                    for (int i = 1; i < a.length && part != null; i++) {
+                      part = part.field((String) a[i]);
+                    }
+                    return shown(part, call.type());
+                  })
+          .duckDb(JsonParts::fieldSql);
 
   /** (document, index). */
   public static final ScalarFunction ELEMENT =
@@ -42,7 +54,8 @@ public final class JsonParts {
 
   /** (document, array of keys and indexes). */
   public static final ScalarFunction PATH =
-      part("json_path", (document, path) -> follow(document, (List<?>) path));
+      ScalarFunction.specialised(
+          "json_path", call -> a -> shown(follow(Fragment.of(a[0]), (List<?>) a[1]), call.type()));
 
   public static final ScalarFunction KIND =
       ScalarFunction.of("json_kind", a -> Fragment.of(a[0]).kind().name().toLowerCase(Locale.ROOT));
@@ -109,10 +122,23 @@ public final class JsonParts {
             + (document.isArray() ? "an array" : document.isObject() ? "an object" : "a scalar"));
   }
 
-  private static ScalarFunction part(
-      String name, BiFunction<Fragment, Object, @Nullable Fragment> finding) {
-    return ScalarFunction.specialised(
-        name, call -> a -> shown(finding.apply(Fragment.of(a[0]), a[1]), call.type()));
+  /**
+   * DuckDB writes fractions and containers in its own way, and takes the first of a repeated key.
+   */
+  private static @Nullable String fieldSql(Expr.Call call) {
+    StringBuilder path = new StringBuilder("$");
+    for (int i = 1; i < call.arguments().size(); i++) {
+      if (!(Templates.constant(call, i) instanceof String key
+          && PLAIN_KEY.matcher(key).matches())) {
+        return null;
+      }
+      path.append(".\"").append(key).append('"');
+    }
+    return isBinary(call) && call.type() instanceof Type.Text
+        ? Templates.unless(
+            "json_type({0}, '" + path + "') IN ('DOUBLE', 'OBJECT', 'ARRAY')",
+            "json_extract_string({0}, '" + path + "')")
+        : null;
   }
 
   private static @Nullable String shown(@Nullable Fragment part, Type type) {

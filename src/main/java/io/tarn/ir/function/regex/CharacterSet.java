@@ -18,6 +18,8 @@ final class CharacterSet implements RegexNode {
       "\\t-\\r \\x{85}\\x{1680}\\x{2000}-\\x{2006}\\x{2008}-\\x{200A}\\x{2028}\\x{2029}\\x{205F}\\x{3000}";
   private static final String GRAPHIC = "\\p{L}\\p{M}\\p{N}\\p{P}\\p{S}";
   private static final int ASCII = 0x80;
+  private static final Pattern BEYOND_ASCII =
+      Pattern.compile("[.^]|\\\\p|\\{(?![0-7]?\\p{XDigit}})");
 
   static final Map<String, String> CLASSES =
       Map.ofEntries(
@@ -64,6 +66,13 @@ final class CharacterSet implements RegexNode {
   /** Whether brackets stand within brackets, which RE2 lacks. */
   boolean isNested() {
     return written.indexOf('[', 1) > 0;
+  }
+
+  /** The members within ASCII, and one more bit if there may be others. */
+  BitSet outline() {
+    BitSet outline = (BitSet) members.get().ascii().clone();
+    outline.set(ASCII, BEYOND_ASCII.matcher(written).find());
+    return outline;
   }
 
   boolean contains(int character) {

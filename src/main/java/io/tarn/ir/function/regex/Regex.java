@@ -13,10 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compiled regular expression. Most are chains: sets of characters in a row, all greedy or all
- * lazy, with no choice and no repeated group. Of two ways to match a chain, taking the later of
- * each boundary is a way too, so the first match that a library finds is the one that POSIX asks
- * for. The others are left to {@link PosixSearch}.
+ * A compiled regular expression. A library matches most, and the others are left to {@link
+ * PosixSearch}.
  */
 final class Regex {
   /** RE2 refuses counts whose product is greater. */
@@ -26,7 +24,7 @@ final class Regex {
   private final int groups;
   private final boolean ignoresCase;
   private final boolean global;
-  private final @Nullable Pattern chain;
+  private final @Nullable Pattern compiled;
 
   /** Finds matches in one text. */
   interface Search {
@@ -46,8 +44,8 @@ final class Regex {
     this.groups = parser.groups();
     this.ignoresCase = parser.options().ignoresCase();
     this.global = flags.contains("g");
-    this.chain =
-        staysInChain(root, root.preference())
+    this.compiled =
+        Determinism.suitsLibrary(root)
             ? Pattern.compile(written(root, false), CharacterSet.flags(ignoresCase))
             : null;
   }
@@ -61,10 +59,10 @@ final class Regex {
   }
 
   Search in(String text) {
-    if (chain == null) {
+    if (compiled == null) {
       return new PosixSearch(root, groups, ignoresCase, text);
     }
-    Matcher matcher = chain.matcher(text);
+    Matcher matcher = compiled.matcher(text);
     return from -> {
       if (!matcher.find(from)) {
         return null;
@@ -109,14 +107,12 @@ final class Regex {
 
   /** One that also picks the same match and groups, and whose match is never empty. */
   @Nullable String exactlyInRe2() {
-    boolean takesText =
-        root.has(node ->
-            node instanceof RegexNode.Repeat repeat ? repeat.fewest() > 0 : hasBareSet(node));
-    return chain != null && (takesText || root instanceof CharacterSet) ? inRe2() : null;
+    return compiled != null && !Determinism.mayBeEmpty(root) ? inRe2() : null;
   }
 
-  private static boolean hasBareSet(RegexNode node) {
-    return node.children().stream().anyMatch(CharacterSet.class::isInstance);
+  /** Whether no match leaves a group out. */
+  boolean setsAllGroups() {
+    return groups == 0 || Determinism.isChain(root);
   }
 
   /** Roughly how many sets an engine must write out. A class of Unicode counts for many. */
@@ -130,30 +126,6 @@ final class Regex {
                     repeat.most() == RegexNode.UNBOUNDED ? repeat.fewest() : repeat.most(), 1),
             Integer.MAX_VALUE)
         : inner;
-  }
-
-  private static boolean staysInChain(RegexNode node, Preference preference) {
-    return switch (node) {
-      case CharacterSet _, RegexNode.Anchor _ -> true;
-      case RegexNode.Choice _, RegexNode.BackReference _ -> false;
-      case RegexNode.Look look -> isOfFixedLength(look.body(), look.ahead());
-      case RegexNode.Repeat repeat ->
-          repeat.body() instanceof CharacterSet
-              && (repeat.own() == Preference.NONE || repeat.own() == preference);
-      case RegexNode.Sequence _, RegexNode.Group _ ->
-          node.children().stream().allMatch(child -> staysInChain(child, preference));
-    };
-  }
-
-  /**
-   * Looking behind, Java miscounts characters beyond the basic plane, so the text there is one set.
-   */
-  private static boolean isOfFixedLength(RegexNode body, boolean ahead) {
-    return ahead
-        && !body.has(node ->
-            node instanceof RegexNode.Repeat
-                || (node instanceof RegexNode.Look inner
-                    && !isOfFixedLength(inner.body(), inner.ahead())));
   }
 
   private static String written(RegexNode node, boolean re2) {

@@ -40,7 +40,7 @@ public final class Regexes {
           .duckDb(call ->
               sql(
                   call,
-                  Regex::exactlyInRe2,
+                  regex -> regex.setsAllGroups() ? regex.exactlyInRe2() : null,
                   (regex, pattern) ->
                       "CASE WHEN regexp_matches({0}, %1$s) THEN regexp_extract({0}, %1$s, %2$d) END"
                           .formatted(pattern, Math.min(regex.groups(), 1))));
