@@ -1,43 +1,25 @@
 package io.tarn.tds;
 
 import io.tarn.tds.wire.Packets;
-import java.io.EOFException;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Packets that a client is not ready for, in a file that has no name. */
+/** A queue of the packets that a client is not ready for. */
 final class Backlog implements AutoCloseable {
   private static final int AT_LENGTH = 2;
 
-  private @Nullable FileChannel file;
+  private final ScratchFile file = new ScratchFile();
   private long start;
-  private long end;
 
   boolean isEmpty() {
-    return start == end;
+    return start == file.size();
   }
 
-  void add(ByteBuffer packet) throws IOException {
-    if (file == null) {
-      file =
-          FileChannel.open(
-              Files.createTempFile("tarn-reply", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
-    }
-    while (packet.hasRemaining()) {
-      end += file.write(packet, end);
-    }
+  void add(ByteBuffer packet) {
+    file.append(packet);
   }
 
-  ByteBuffer remove() throws IOException {
-    ByteBuffer packet = read(read(Packets.HEADER).getChar(AT_LENGTH));
+  ByteBuffer remove() {
+    ByteBuffer packet = file.read(start, file.read(start, Packets.HEADER).getChar(AT_LENGTH));
     start += packet.remaining();
     if (isEmpty()) {
       close();
@@ -45,23 +27,9 @@ final class Backlog implements AutoCloseable {
     return packet;
   }
 
-  private ByteBuffer read(int length) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(length);
-    while (bytes.hasRemaining()) {
-      if (Objects.requireNonNull(file).read(bytes, start + bytes.position()) < 0) {
-        throw new EOFException();
-      }
-    }
-    return bytes.flip();
-  }
-
-  /** Forgets the packets. More may be added afterwards. */
   @Override
-  public void close() throws IOException {
+  public void close() {
     start = 0;
-    end = 0;
-    try (FileChannel _ = file) {
-      file = null;
-    }
+    file.close();
   }
 }

@@ -9,7 +9,6 @@ import io.tarn.tds.wire.MessageKind;
 import io.tarn.tds.wire.MessageReader;
 import io.tarn.tds.wire.MessageWriter;
 import io.tarn.tds.wire.Withdrawn;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -42,7 +41,7 @@ final class Conversation {
     this.packetSize = packetSize;
   }
 
-  void run() throws IOException {
+  void run() {
     if (multiplexes) {
       try (Multiplexer lines = new Multiplexer(visit, channel, this::writer)) {
         lines.start();
@@ -60,8 +59,10 @@ final class Conversation {
   }
 
   private void answerAll(Supplier<@Nullable Line> lines) {
-    while (lines.get() instanceof Line line && answer(line)) {
-      line.rest();
+    try (ServerCursors _ = surroundings.cursors()) {
+      while (lines.get() instanceof Line line && answer(line)) {
+        line.rest();
+      }
     }
   }
 

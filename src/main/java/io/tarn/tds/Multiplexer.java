@@ -144,7 +144,7 @@ final class Multiplexer implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() throws IOException {
+  public synchronized void close() {
     running = null;
     for (Strand strand : strands.values()) {
       strand.backlog.close();

@@ -117,7 +117,12 @@ final class RemoteCall {
 
   void run(Surroundings surroundings, Reply reply) {
     reply.beginCall();
-    RemoteCalls.Returned returned = surroundings.calls().call(routine, arguments, values, reply);
+    RemoteCalls.Returned returned =
+        ServerCursors.handles(routine)
+            ? surroundings
+                .cursors()
+                .call(new CursorCall(routine, arguments, values), surroundings.types(), reply)
+            : surroundings.calls().call(routine, arguments, values, reply);
     reply.endCall(
         returned == null ? null : tokens -> writeValues(returned, surroundings.types(), tokens));
   }

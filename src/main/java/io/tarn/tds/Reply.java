@@ -13,6 +13,7 @@ import io.tarn.tds.wire.MessageWriter;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,9 +74,25 @@ final class Reply implements Output {
   public void resultSet(Heading heading, Rows rows) {
     var _ = tokens();
     long count =
-        new ResultWriter(out, surroundings.types(), heading.declared().get(), rows)
-            .write(isInterrupted);
+        new ResultWriter(out, surroundings.types(), heading.declared().get(), rows, false)
+            .write(this::sendIfFull);
     hold(endOfStatement(false), 0, SELECT, count);
+  }
+
+  /** Sends a result set that is in tokens already. */
+  void resultSet(Stream<byte[]> pieces, long count) {
+    var _ = tokens();
+    pieces.forEach(piece -> {
+      out.bytes(piece);
+      var _ = out.sendIfFull();
+    });
+    hold(endOfStatement(false), 0, SELECT, count);
+  }
+
+  private void sendIfFull() {
+    if (out.sendIfFull() && isInterrupted.getAsBoolean()) {
+      throw GeneralError.CANCELLED.error();
+    }
   }
 
   @Override

@@ -1,16 +1,15 @@
 package io.tarn.tds;
 
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.type.Type;
 import io.tarn.tds.value.Sample;
 import io.tarn.tds.value.WireType;
 import io.tarn.tds.value.WireTypes;
 import io.tarn.tds.wire.MessageWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +24,22 @@ final class ResultWriter {
   private static final int PERHAPS_WRITABLE = 0x08;
   private static final int IDENTITY = 0x10;
   private static final int COMPUTED = 0x20;
+  private static final int HIDDEN = 0x2000;
+  private static final int FETCHED = 1;
 
   private final MessageWriter out;
   private final WireTypes types;
   private final List<TableColumn> columns;
   private final Rows rows;
   private final List<@Nullable Object[]> sampled = new ArrayList<>();
+  private final boolean hasStatus;
   private boolean isComplete;
   private @Nullable SqlException failure;
 
-  ResultWriter(MessageWriter out, WireTypes types, List<TableColumn> columns, Rows rows) {
+  /** The rows of a server cursor end in a hidden column, which says that each is still there. */
+  ResultWriter(
+      MessageWriter out, WireTypes types, List<TableColumn> columns, Rows rows, boolean hasStatus) {
+    this.hasStatus = hasStatus;
     this.out = out;
     this.types = types;
     this.columns = columns;
@@ -43,14 +48,17 @@ final class ResultWriter {
 
   /**
    * Returns the number of rows. An error that reading or writing meets follows the rows before it.
+   *
+   * @param afterToken runs after the description, and after each row
    */
-  long write(BooleanSupplier isUnwanted) {
+  long write(Runnable afterToken) {
     WireType[] chosen = describe();
-    long count = writeAll(chosen, Rows.of(sampled), isUnwanted);
+    afterToken.run();
+    long count = writeAll(chosen, Rows.of(sampled), afterToken);
     if (failure != null) {
       throw failure;
     }
-    return isComplete ? count : count + writeAll(chosen, rows, isUnwanted);
+    return isComplete ? count : count + writeAll(chosen, rows, afterToken);
   }
 
   private WireType[] describe() {
@@ -61,14 +69,21 @@ final class ResultWriter {
       chosen[i] = types.choose(column.type(), column.declaredType(), sample);
     }
     out.int8(Tokens.COLUMNS);
-    out.int16(chosen.length);
+    out.int16(chosen.length + (hasStatus ? 1 : 0));
     for (int i = 0; i < chosen.length; i++) {
-      out.int32(0);
-      out.int16(flags(columns.get(i)));
-      chosen[i].describe(out);
-      out.shortText(columns.get(i).name());
+      describe(columns.get(i).name(), flags(columns.get(i)), chosen[i]);
+    }
+    if (hasStatus) {
+      describe("ROWSTAT", HIDDEN, types.choose(Type.Int.INT32, "", Sample.UNKNOWN));
     }
     return chosen;
+  }
+
+  private void describe(String name, int flags, WireType type) {
+    out.int32(0);
+    out.int16(flags);
+    type.describe(out);
+    out.shortText(name);
   }
 
   private static int flags(TableColumn column) {
@@ -112,7 +127,7 @@ final class ResultWriter {
     }
   }
 
-  private long writeAll(WireType[] chosen, Rows source, BooleanSupplier isUnwanted) {
+  private long writeAll(WireType[] chosen, Rows source, Runnable afterToken) {
     long count = 0;
     for (; source.next(); count++) {
       int start = out.mark();
@@ -121,13 +136,15 @@ final class ResultWriter {
         for (int i = 0; i < chosen.length; i++) {
           chosen[i].writeNullable(out, source.get(i));
         }
+        if (hasStatus) {
+          out.int8(Integer.BYTES);
+          out.int32(FETCHED);
+        }
       } catch (RuntimeException | Error e) {
         out.takeBack(start);
         throw e;
       }
-      if (out.sendIfFull() && isUnwanted.getAsBoolean()) {
-        throw GeneralError.CANCELLED.error();
-      }
+      afterToken.run();
     }
     return count;
   }

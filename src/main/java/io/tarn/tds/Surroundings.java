@@ -14,6 +14,7 @@ final class Surroundings {
 
   private final LocalSession session;
   private final RemoteCalls calls;
+  private final ServerCursors cursors;
   private Database database;
   private WireTypes types;
   private long transactionsBegun;
@@ -22,6 +23,7 @@ final class Surroundings {
   Surroundings(LocalSession session, RemoteCalls calls, boolean takesUtf8) {
     this.session = session;
     this.calls = calls;
+    this.cursors = new ServerCursors(calls);
     this.database = calls.database();
     this.types = new WireTypes(CodePage.of(database.collation()), takesUtf8);
   }
@@ -32,6 +34,10 @@ final class Surroundings {
 
   RemoteCalls calls() {
     return calls;
+  }
+
+  ServerCursors cursors() {
+    return cursors;
   }
 
   WireTypes types() {
@@ -73,6 +79,7 @@ final class Surroundings {
 
   /** A client that asks for a reset knows what it does, and is told nothing more. */
   void reset(Tokens tokens, boolean keepsTransaction) {
+    cursors.close();
     calls.reset(keepsTransaction);
     inTransaction = session.inTransaction();
     database = calls.database();

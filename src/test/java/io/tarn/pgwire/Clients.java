@@ -104,7 +104,8 @@ public record Clients(int port) {
     }
   }
 
-  private static Run run(ProcessBuilder builder, String input)
+  /** Runs any client to its end. */
+  public static Run run(ProcessBuilder builder, String input)
       throws IOException, InterruptedException {
     Path in = Files.writeString(Files.createTempFile("client", ".in"), input);
     Path out = Files.createTempFile("client", ".out");

@@ -2,6 +2,7 @@ package io.tarn.tds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.pgwire.Clients;
 import io.tarn.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -27,8 +27,6 @@ class ClientProgramsTest {
   @TempDir Path folder;
   private TestServer server;
 
-  private record Outcome(int status, String output) {}
-
   @BeforeEach
   void startServer() throws IOException {
     server = new TestServer(new TdsDoor());
@@ -43,14 +41,9 @@ class ClientProgramsTest {
     return CLIENTS.resolve("tds/bin").resolve(name).toString();
   }
 
-  private Outcome run(String input, List<String> command) throws IOException, InterruptedException {
-    Path output = folder.resolve("output");
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectInput(Files.writeString(folder.resolve("input"), input).toFile())
-            .redirectOutput(output.toFile())
-            .redirectErrorStream(true);
+  private Clients.Run run(String input, List<String> command)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder
         .environment()
         .putAll(
@@ -64,18 +57,14 @@ class ClientProgramsTest {
                 "DOTNET_ROOT", CLIENTS.resolve("tds/lib/dotnet").toString(),
                 "POWERSHELL_TELEMETRY_OPTOUT", "1",
                 "POWERSHELL_UPDATECHECK", "Off"));
-    Process process = builder.start();
-    boolean hasEnded = process.waitFor(2, TimeUnit.MINUTES);
-    process.destroyForcibly();
-    assertThat(hasEnded).as(Files.readString(output)).isTrue();
-    return new Outcome(process.exitValue(), Files.readString(output).strip());
+    return Clients.run(builder, input);
   }
 
   private void passes(String... command) throws IOException, InterruptedException {
-    assertThat(run("", List.of(command))).isEqualTo(new Outcome(0, "ok"));
+    assertThat(run("", List.of(command)).succeeded().strip()).isEqualTo("ok");
   }
 
-  private Outcome sqlcmd(String... options) throws IOException, InterruptedException {
+  private Clients.Run sqlcmd(String... options) throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -114,24 +103,29 @@ class ClientProgramsTest {
 
   @Test
   void sqlcmdShowsRowsCountsMessagesAndErrors() throws IOException, InterruptedException {
-    assertThat(sqlcmd("-Q", "PRINT 'hello' SELECT 1, CAST(N'日本' AS varchar(2)), 1.50"))
-        .isEqualTo(new Outcome(0, "hello\n1|日本|1.50\n\n(1 row affected)"));
-    Outcome failed = sqlcmd("-N", "mandatory", "-C", "-Q", "\nSELECT * FROM nothing");
+    assertThat(
+            sqlcmd("-Q", "PRINT 'hello' SELECT 1, CAST(N'日本' AS varchar(2)), 1.50")
+                .succeeded()
+                .strip())
+        .isEqualTo("hello\n1|日本|1.50\n\n(1 row affected)");
+    Clients.Run failed = sqlcmd("-N", "mandatory", "-C", "-Q", "\nSELECT * FROM nothing");
     assertThat(failed.status()).isNotZero();
-    assertThat(failed.output()).contains("Msg 208, Level 16, State 1, Server tarn, Line 2");
+    assertThat(failed.out().strip()).contains("Msg 208, Level 16, State 1, Server tarn, Line 2");
   }
 
   @Test
   void sqlcmdEncryptsStrictly() throws IOException, InterruptedException {
     assertThat(
             sqlcmd(
-                "-N",
-                "strict",
-                "-J",
-                server.certificate().toString(),
-                "-Q",
-                "SET NOCOUNT ON SELECT 8"))
-        .isEqualTo(new Outcome(0, "8"));
+                    "-N",
+                    "strict",
+                    "-J",
+                    server.certificate().toString(),
+                    "-Q",
+                    "SET NOCOUNT ON SELECT 8")
+                .succeeded()
+                .strip())
+        .isEqualTo("8");
   }
 
   @Test
@@ -142,7 +136,7 @@ class ClientProgramsTest {
     assertThat(server.log()).anyMatch(line -> line.contains("would not encrypt"));
     server.close();
     server = new TestServer(new TdsDoor(true));
-    assertThat(sqlcmd(options)).isEqualTo(new Outcome(0, "1"));
+    assertThat(sqlcmd(options).succeeded().strip()).isEqualTo("1");
   }
 
   @Test
@@ -152,8 +146,13 @@ class ClientProgramsTest {
         "town,fare\nKeswick,2.50\nKendal,4.00\nKeswick,1.25\n");
     assertThat(
             sqlcmd(
-                "-v", "LAKE=" + TestServer.LAKE_URL, "-i", SCRIPTS.resolve("lake.sql").toString()))
-        .isEqualTo(new Outcome(0, "Kendal|4.00\nKeswick|3.75\n\nloaded 2 towns\n2"));
+                    "-v",
+                    "LAKE=" + TestServer.LAKE_URL,
+                    "-i",
+                    SCRIPTS.resolve("lake.sql").toString())
+                .succeeded()
+                .strip())
+        .isEqualTo("Kendal|4.00\nKeswick|3.75\n\nloaded 2 towns\n2");
     assertThat(server.lake().resolve("totals")).isDirectoryContaining("glob:**.parquet");
   }
 
@@ -174,9 +173,11 @@ class ClientProgramsTest {
                 .status())
         .isZero();
     assertThat(
-            run("", command.apply(List.of(program("freebcp"), "t", "in", "in.txt", "-c"))).output())
+            run("", command.apply(List.of(program("freebcp"), "t", "in", "in.txt", "-c")))
+                .out()
+                .strip())
         .contains("2 rows copied");
-    assertThat(run("SELECT MAX(name), SUM(amount) FROM t\ngo\n", tsql).output())
+    assertThat(run("SELECT MAX(name), SUM(amount) FROM t\ngo\n", tsql).out().strip())
         .isEqualTo("café\t1.50");
     assertThat(
             run("", command.apply(List.of(program("freebcp"), "t", "out", "out.txt", "-c")))

@@ -38,6 +38,13 @@ public enum ClientError implements Condition {
           16,
           Reach.REQUEST,
           "Table-valued parameter {0} does not have a table type.")),
+  UNKNOWN_SERVER_CURSOR(
+      Wording.of(
+          "34000",
+          16909,
+          16,
+          Reach.STATEMENT,
+          "{0}: The cursor identifier value provided ({1}) is not valid.")),
   CANNOT_OPEN_DATABASE(
       Wording.of(
           "3D000",

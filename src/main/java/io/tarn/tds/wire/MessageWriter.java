@@ -106,6 +106,13 @@ public final class MessageWriter {
     size = mark;
   }
 
+  /** Gives up what has been written, instead of sending it. */
+  public ByteBuffer remove() {
+    ByteBuffer written = ByteBuffer.wrap(Arrays.copyOf(buffer, size));
+    size = 0;
+    return written;
+  }
+
   /** Fills in an integer for which room was left at a mark. */
   public void patch(int mark, long value, int bytes) {
     for (int i = 0; i < bytes; i++) {

@@ -68,7 +68,8 @@ final class PreparedBatches {
   }
 
   static boolean isOwn(String procedure) {
-    return Set.of("sp_prepare", "sp_prepexec", "sp_execute", "sp_unprepare").contains(procedure);
+    return Set.of("sp_prepare", "sp_prepexec", "sp_execute", "sp_unprepare", "sp_cursorunprepare")
+        .contains(procedure);
   }
 
   Command bind(@Nullable Target status) {
