@@ -2,13 +2,13 @@ package io.tarn.pgwire;
 
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.WireError;
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.session.Requests;
 import io.tarn.ir.text.BinaryInput;
 import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -145,10 +145,10 @@ final class Portals {
       Type sent = isBinary ? Type.ObjectId.OID : Type.STRING;
       type = declared instanceof Type.Array ? new Type.Array(sent) : sent;
     }
-    ZoneId zone = session.settings().zone();
+    DateInput dates = DateInput.under(session.settings());
     return isBinary
-        ? BinaryInput.read(bytes, type, zone)
-        : PostgresText.read(BinaryInput.text(bytes), type, zone);
+        ? BinaryInput.read(bytes, type, dates.zone())
+        : PostgresText.read(BinaryInput.text(bytes), type, dates);
   }
 
   void describe(Message message) {

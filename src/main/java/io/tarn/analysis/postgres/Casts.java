@@ -223,9 +223,9 @@ final class Casts {
                 needsClock
                     ? MomentFunctions.NOW
                     : new Expr.Constant(Instant.EPOCH, MomentFunctions.NOW.type()),
-                Expr.string((String) rules.setting(Setting.DATE_ORDER)),
+                rules.dateOrder(),
                 needsClock ? rules.zone() : rules.zoneFor(target))
-            : TextCasts.READ.call(target, string, rules.zoneFor(target));
+            : TextCasts.READ.call(target, string, rules.dateOrder(), rules.zoneFor(target));
     return text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant && !needsClock
         ? new Expr.Constant(Evaluator.constant(value), target)
         : value;

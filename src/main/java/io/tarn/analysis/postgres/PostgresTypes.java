@@ -61,6 +61,11 @@ public final class PostgresTypes implements TypeRules {
     return Expr.string((String) setting(Setting.TIME_ZONE));
   }
 
+  /** The order in which the connection writes the parts of a date, as a constant. */
+  public Expr dateOrder() {
+    return Expr.string((String) setting(Setting.DATE_ORDER));
+  }
+
   /** The zone in which a type's values are read and written; UTC where none is needed. */
   public Expr zoneFor(Type type) {
     return PostgresText.needsZone(type) ? zone() : UTC;

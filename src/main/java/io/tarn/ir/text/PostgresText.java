@@ -64,6 +64,11 @@ public final class PostgresText {
 
   /** Reads a value, and brings it to the type's modifier as an assignment does. */
   public static Object read(String text, Type type, ZoneId zone) {
+    return read(text, type, DateInput.in(zone));
+  }
+
+  /** The same, under a connection's own order of the parts of a date. */
+  public static Object read(String text, Type type, DateInput dates) {
     return switch (type) {
       case Type.Text declared -> Modifiers.fit(text, declared, false);
       case Type.Int integer -> NumberText.integer(text, integer);
@@ -71,9 +76,9 @@ public final class PostgresText {
       case Type.Simple.NUMBER -> NumberText.numeric(text);
       case Type.Simple.REAL, Type.Simple.DOUBLE -> NumberText.floating(text, type);
       case Type.Simple.BOOLEAN, Type.Simple.BIT -> truth(text);
-      case Type.Simple.DATE -> DateInput.in(zone).date(text);
+      case Type.Simple.DATE -> dates.date(text);
       case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ ->
-          DateInput.in(zone).read(text, type);
+          dates.read(text, type);
       case Type.Simple.JSON -> JsonInput.checked(text);
       case Type.Simple.JSON_PATH -> JsonPaths.canonical(text);
       case Type.Simple.JSONB -> JsonInput.canonical(text);
@@ -82,9 +87,9 @@ public final class PostgresText {
       case Type.Binary _ -> BytesText.bytes(text);
       case Type.ObjectId.OID -> NumberText.oid(text);
       case Type.Enumeration enumeration -> label(text, enumeration);
-      case Type.Array(Type element) -> ArrayText.read(text, each -> read(each, element, zone));
+      case Type.Array(Type element) -> ArrayText.read(text, each -> read(each, element, dates));
       case Type.Row row when row.name() != null ->
-          RowText.read(text, row, (field, own) -> read(field, own, zone));
+          RowText.read(text, row, (field, own) -> read(field, own, dates));
       case Type.Row _ -> throw ArrayError.ANONYMOUS_RECORD_INPUT.error();
       case Type.Pseudo.RECORD -> throw ArrayError.ANONYMOUS_RECORD_INPUT.error();
       case Type.Simple.UNKNOWN -> text;

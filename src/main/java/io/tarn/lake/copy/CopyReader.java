@@ -3,6 +3,7 @@ package io.tarn.lake.copy;
 import com.google.common.base.Ascii;
 import io.tarn.ir.error.Diagnostic;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.type.Type;
 import java.io.IOException;
@@ -32,10 +33,10 @@ public abstract sealed class CopyReader permits TextRows, BinaryRows {
       CopyFormat format,
       String relation,
       List<Type.Field> columns,
-      ZoneId zone) {
+      DateInput dates) {
     return format.kind() == CopyFormat.Kind.BINARY
-        ? new BinaryRows(input, relation, columns, zone)
-        : new TextRows(input, format, relation, columns, zone);
+        ? new BinaryRows(input, relation, columns, dates.zone())
+        : new TextRows(input, format, relation, columns, dates);
   }
 
   /**

@@ -1,10 +1,10 @@
 package io.tarn.lake.copy;
 
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Type;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,19 +21,19 @@ final class PlainValues {
 
   private PlainValues() {}
 
-  static Function<String, Object> reader(Type type, ZoneId zone) {
+  static Function<String, Object> reader(Type type, DateInput dates) {
     if (type == Type.Simple.DATE) {
       return text ->
           text.length() == DATE && moment(text) instanceof LocalDateTime plain
               ? plain.toLocalDate()
-              : PostgresText.read(text, type, zone);
+              : PostgresText.read(text, type, dates);
     } else if (type instanceof Type.Timestamp(int scale)) {
       return text ->
           text.length() <= SECONDS + 1 + scale && moment(text) instanceof LocalDateTime plain
               ? plain
-              : PostgresText.read(text, type, zone);
+              : PostgresText.read(text, type, dates);
     }
-    return text -> PostgresText.read(text, type, zone);
+    return text -> PostgresText.read(text, type, dates);
   }
 
   /** Null for any other spelling, and for a moment that is not plainly valid. */

@@ -3,11 +3,11 @@ package io.tarn.lake.copy;
 import io.tarn.ir.error.CopyError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.type.Type;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -26,13 +26,14 @@ final class TextRows extends CopyReader {
       CopyFormat format,
       String relation,
       List<Type.Field> columns,
-      ZoneId zone) {
-    super(relation, columns, zone);
+      DateInput dates) {
+    super(relation, columns, dates.zone());
     this.format = format;
     this.lines = new CopyLines(input, format);
     this.fields = new CopyFields(format);
     this.texts = new String[columns.size()];
-    this.readers = columns.stream().map(column -> PlainValues.reader(column.type(), zone)).toList();
+    this.readers =
+        columns.stream().map(column -> PlainValues.reader(column.type(), dates)).toList();
   }
 
   @Override

@@ -8,13 +8,13 @@ import io.tarn.ir.error.CopyError;
 import io.tarn.ir.error.Diagnostic;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.session.RejectLog;
-import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
 import io.tarn.lake.copy.CopyReader;
@@ -26,7 +26,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -47,7 +46,7 @@ public final class CopiedRows implements Iterable<@Nullable Object[]>, AutoClose
   private final FileLayout.Copied layout;
   private final List<Column> columns;
   private final List<Named> sources;
-  private final ZoneId zone;
+  private final DateInput dates;
   private final Set<InputStream> open = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Reading latest;
 
@@ -60,7 +59,7 @@ public final class CopiedRows implements Iterable<@Nullable Object[]>, AutoClose
     this.layout = layout;
     this.columns = columns;
     this.sources = sources;
-    this.zone = ZoneId.of(connection.settings().text(Setting.TIME_ZONE));
+    this.dates = DateInput.under(connection.settings());
   }
 
   static CopiedRows ofFiles(
@@ -144,7 +143,7 @@ public final class CopiedRows implements Iterable<@Nullable Object[]>, AutoClose
               .openStream();
       closeStreams();
       open.add(input);
-      return CopyReader.of(input, format, layout.relation(), Column.fields(columns), zone);
+      return CopyReader.of(input, format, layout.relation(), Column.fields(columns), dates);
     }
 
     /** Returns false for a row that is rejected, and at the end of a source. */

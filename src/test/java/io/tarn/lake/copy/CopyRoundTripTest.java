@@ -2,6 +2,7 @@ package io.tarn.lake.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
@@ -42,7 +43,11 @@ class CopyRoundTripTest {
 
       CopyReader reader =
           CopyReader.of(
-              inPieces(written.toByteArray(), random), format, "t", columns, ZoneOffset.UTC);
+              inPieces(written.toByteArray(), random),
+              format,
+              "t",
+              columns,
+              DateInput.in(ZoneOffset.UTC));
       List<Object[]> read = new ArrayList<>();
       for (Object[] row = new Object[columns.size()]; reader.next(row); ) {
         read.add(row.clone());

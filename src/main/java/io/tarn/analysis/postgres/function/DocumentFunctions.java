@@ -208,6 +208,7 @@ final class DocumentFunctions {
             call.arguments().getLast(),
             defaults,
             Expr.string(call.name()),
+            call.rules().dateOrder(),
             call.rules().zoneFor(type));
   }
 }

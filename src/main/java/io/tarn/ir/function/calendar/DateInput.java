@@ -1,6 +1,10 @@
 package io.tarn.ir.function.calendar;
 
 import io.tarn.ir.error.CalendarError;
+import io.tarn.ir.function.Templates;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.session.Setting;
+import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -10,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
 import java.time.ZoneId;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +32,18 @@ public record DateInput(ZoneId zone, String order, InstantSource clock) {
 
   public static DateInput in(ZoneId zone) {
     return new DateInput(zone, "mdy", InstantSource.system());
+  }
+
+  public static DateInput under(Settings settings) {
+    return new DateInput(
+        settings.zone(), settings.text(Setting.DATE_ORDER), InstantSource.system());
+  }
+
+  /** For an entry whose last arguments are the order and the zone, as constants. */
+  public static DateInput ofCall(Expr.Call call) {
+    String order =
+        (String) Objects.requireNonNull(Templates.constant(call, call.arguments().size() - 2));
+    return new DateInput(TimeZones.ofCall(call), order, InstantSource.system());
   }
 
   /** Whether the value of a text may depend on when it is read. */

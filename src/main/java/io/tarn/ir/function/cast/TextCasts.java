@@ -3,12 +3,13 @@ package io.tarn.ir.function.cast;
 import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.calendar.DateInput;
+import io.tarn.ir.function.calendar.TimeZones;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.Modifiers;
 import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Type;
 import java.time.ZoneId;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's conversions through the text of a value. */
@@ -17,7 +18,10 @@ public final class TextCasts {
   public static final ScalarFunction WRITE =
       ScalarFunction.specialised("output_text", TextCasts::writer).duckDb(TextCasts::writeSql);
 
-  /** (text, the constant name of a time zone): the value that the call's type reads. */
+  /**
+   * (text, the order of a date's parts, the name of a time zone): the value that the call's type
+   * reads.
+   */
   public static final ScalarFunction READ =
       ScalarFunction.specialised("input_text", TextCasts::reader).duckDb(TextCasts::readSql);
 
@@ -35,17 +39,13 @@ public final class TextCasts {
 
   private static Body writer(Expr.Call call) {
     Type type = Templates.argumentType(call, 0);
-    ZoneId zone = zone(call);
+    ZoneId zone = TimeZones.ofCall(call);
     return a -> PostgresText.write(a[0], type, zone);
   }
 
   private static Body reader(Expr.Call call) {
-    ZoneId zone = zone(call);
-    return a -> PostgresText.read((String) a[0], call.type(), zone);
-  }
-
-  private static ZoneId zone(Expr.Call call) {
-    return ZoneId.of((String) Objects.requireNonNull(Templates.constant(call, 1)));
+    DateInput dates = DateInput.ofCall(call);
+    return a -> PostgresText.read((String) a[0], call.type(), dates);
   }
 
   private static @Nullable String writeSql(Expr.Call call) {

@@ -2,12 +2,11 @@ package io.tarn.ir.function.jsonb;
 
 import io.tarn.ir.error.JsonError;
 import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.function.calendar.TimeZones;
+import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Dimension;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fills rows from objects. The entries take a document, a row for the fields that it lacks, the
- * function's name, and the time zone.
+ * function's name, the order of a date's parts, and the time zone.
  */
 public final class JsonRecords {
   public static final ScalarFunction ROW =
       ScalarFunction.specialised(
               "json_row",
               call -> {
-                JsonRecords records = new JsonRecords(TimeZones.ofCall(call));
+                JsonRecords records = new JsonRecords(DateInput.ofCall(call));
                 return a ->
                     a[0] == null
                         ? a[1]
@@ -38,7 +37,7 @@ public final class JsonRecords {
       ScalarFunction.specialised(
               "json_rows",
               call -> {
-                JsonRecords records = new JsonRecords(TimeZones.ofCall(call));
+                JsonRecords records = new JsonRecords(DateInput.ofCall(call));
                 Type.Row type = (Type.Row) ((Type.Array) call.type()).element();
                 return a ->
                     a[0] == null
@@ -49,10 +48,10 @@ public final class JsonRecords {
               })
           .acceptingNulls();
 
-  private final ZoneId zone;
+  private final DateInput dates;
 
-  private JsonRecords(ZoneId zone) {
-    this.zone = zone;
+  private JsonRecords(DateInput dates) {
+    this.dates = dates;
   }
 
   private static Stream<Fragment> objects(Fragment document, String function) {
@@ -99,7 +98,7 @@ public final class JsonRecords {
     return PostgresText.read(
         JsonOfValue.isJson(type) ? member.written() : Objects.requireNonNull(member.content()),
         type,
-        zone);
+        dates);
   }
 
   /** The first element at each depth decides the dimensions. */
