@@ -1,5 +1,6 @@
 package io.tarn.analysis.lpsql;
 
+import io.tarn.analysis.type.PostgresValues;
 import static io.tarn.analysis.lpsql.ImpalaTypeNames.TIMESTAMP;
 import static io.tarn.analysis.lpsql.ImpalaTypeNames.declarationOf;
 
@@ -36,6 +37,9 @@ record ImpalaCasts(Type target, Conversion conversion) {
 
   /** The value in the nearest of Impala's own types. */
   static Expr own(Expr value) {
+    if (isOnlyPostgres(value.type())) {
+      return own(PostgresValues.seen(value));
+    }
     Type type = ImpalaTypeNames.nearest(value.type());
     if (type.equals(value.type())) {
       return value;
@@ -49,14 +53,22 @@ record ImpalaCasts(Type target, Conversion conversion) {
     };
   }
 
-  Expr apply(Expr value) {
+  /** HPL/SQL has numbers of no precision, and rows. */
+  static boolean isOnlyPostgres(Type type) {
+    return type != Type.Simple.NUMBER && !(type instanceof Type.Row) && PostgresValues.isOnlyPostgres(type);
+  }
+
+Expr apply(Expr value) {
     if (value.type().equals(target) || target == Type.Simple.DYNAMIC) {
       return value;
     }
     if (value.type() == Type.Simple.NULL) {
       return Expr.nullOf(target);
     }
-    Expr source = value.type() == Type.Simple.NUMBER ? value : own(value);
+    if (isOnlyPostgres(target) || (target == Type.Simple.NUMBER && conversion == Conversion.STORE)) {
+      return PostgresValues.into(value, target, conversion, (own, _) -> implicit(own, TIMESTAMP));
+    }
+Expr source = value.type() == Type.Simple.NUMBER ? value : own(value);
     if (isUnasked() && !isImplicit(source)) {
       throw TypeError.NO_IMPLICIT_CONVERSION.error(
           declarationOf(source.type()), declarationOf(target));

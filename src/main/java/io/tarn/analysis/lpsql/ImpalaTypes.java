@@ -82,7 +82,11 @@ public sealed class ImpalaTypes implements TypeRules permits ProceduralTypes {
   }
 
   @Override
-  public Type typeOfNull() {
+  public Expr seen(Expr value) {
+    return ImpalaCasts.isOnlyPostgres(value.type()) ? ImpalaCasts.own(value) : value;
+  }
+
+@Override public Type typeOfNull() {
     return Type.Simple.BOOLEAN;
   }
 

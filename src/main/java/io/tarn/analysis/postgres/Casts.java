@@ -48,7 +48,10 @@ final class Casts {
     if (source instanceof Type.Row && target == Type.Pseudo.RECORD) {
       return value;
     }
-    boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
+    if (target == Type.Simple.ANY) {
+return foreign(rules.typed(value), target);
+}
+boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
     Coercion needed = Coercion.between(source, target);
     Coercion allowed =
         explicit

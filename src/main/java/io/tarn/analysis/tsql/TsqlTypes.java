@@ -1,5 +1,6 @@
 package io.tarn.analysis.tsql;
 
+import io.tarn.analysis.type.PostgresValues;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Constants;
 import io.tarn.ir.error.GeneralError;
@@ -89,7 +90,10 @@ public final class TsqlTypes implements TypeRules {
   @Override
   public Expr convert(Expr value, Type target, Conversion conversion) {
     suggest(value, target);
-    return new Conversions(target, conversion, null, settings).apply(value);
+    if (PostgresValues.isOnlyPostgres(target)) {
+      return PostgresValues.into(value, target, conversion, (own, type) -> convert(own, type, conversion));
+    }
+    return new Conversions(target, conversion, null, settings).apply(seen(value));
   }
 
   @Override
@@ -98,7 +102,7 @@ public final class TsqlTypes implements TypeRules {
       throw TypeError.ARGUMENT_TYPE.error(nameOf(style.type()), 3, "convert");
     }
     Expr number = convert(style, Type.Int.INT64, Conversion.IMPLICIT);
-    Expr result = new Conversions(target, conversion, number, settings).apply(value);
+    Expr result = new Conversions(target, conversion, number, settings).apply(seen(value));
     return number instanceof Expr.Constant(Long _, _)
         ? result
         : Expr.choose(new Expr.IsNull(number), Expr.nullOf(result.type()), result);
@@ -106,7 +110,14 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public Type commonType(List<Expr> values) {
-    return CommonTypes.of(values);
+    // Values of one of PostgreSQL's types stay as they are, so that none is rounded on its way.
+    List<Type> types = values.stream().map(Expr::type).filter(type -> type != Type.Simple.NULL).distinct().toList();
+    return types.size() == 1 && PostgresValues.isOnlyPostgres(types.getFirst()) ? types.getFirst() : CommonTypes.of(PostgresValues.seen(values));
+  }
+
+  @Override
+  public Expr seen(Expr value) {
+    return PostgresValues.seen(value);
   }
 
   @Override
@@ -117,12 +128,12 @@ public final class TsqlTypes implements TypeRules {
   @Override
   public Expr apply(Operator operator, Expr left, Expr right) {
     suggestToEachOther(List.of(left, right));
-    return new Operators(settings).apply(operator, left, right);
+    return new Operators(settings).apply(operator, seen(left), seen(right));
   }
 
   @Override
   public Expr negate(Expr operand) {
-    return new Operators(settings).negate(operand);
+    return new Operators(settings).negate(seen(operand));
   }
 
   @Override
@@ -138,7 +149,7 @@ public final class TsqlTypes implements TypeRules {
   @Override
   public List<Expr> comparisonKeys(List<Expr> values, boolean ordered) {
     suggestToEachOther(values);
-    return new Comparisons(collations, settings).keys(values, ordered);
+    return new Comparisons(collations, settings).keys(PostgresValues.seen(values), ordered);
   }
 
   @Override
@@ -146,7 +157,7 @@ public final class TsqlTypes implements TypeRules {
     if (kind != Match.LIKE) {
       throw GeneralError.UNSUPPORTED.error("patterns other than LIKE's in T-SQL");
     }
-    return new Comparisons(collations, settings).like(value, pattern, escape);
+    return new Comparisons(collations, settings).like(seen(value), seen(pattern), escape);
   }
 
   @Override
@@ -156,7 +167,7 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public Expr collate(Expr value, String collation) {
-    Expr typed = value.type() == Type.Simple.NULL ? Expr.nullOf(Type.Text.varchar(1)) : value;
+    Expr typed = value.type() == Type.Simple.NULL ? Expr.nullOf(Type.Text.varchar(1)) : seen(value);
     if (!(typed.type() instanceof Type.Text text)) {
       throw TypeError.COLLATE_NEEDS_TEXT.error(nameOf(value.type()));
     }
