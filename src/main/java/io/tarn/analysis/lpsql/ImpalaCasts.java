@@ -1,11 +1,11 @@
 package io.tarn.analysis.lpsql;
 
-import io.tarn.analysis.type.PostgresValues;
 import static io.tarn.analysis.lpsql.ImpalaTypeNames.TIMESTAMP;
 import static io.tarn.analysis.lpsql.ImpalaTypeNames.declarationOf;
 
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
+import io.tarn.analysis.type.PostgresValues;
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TypeError;
@@ -55,20 +55,23 @@ record ImpalaCasts(Type target, Conversion conversion) {
 
   /** HPL/SQL has numbers of no precision, and rows. */
   static boolean isOnlyPostgres(Type type) {
-    return type != Type.Simple.NUMBER && !(type instanceof Type.Row) && PostgresValues.isOnlyPostgres(type);
+    return type != Type.Simple.NUMBER
+        && !(type instanceof Type.Row)
+        && PostgresValues.isOnlyPostgres(type);
   }
 
-Expr apply(Expr value) {
+  Expr apply(Expr value) {
     if (value.type().equals(target) || target == Type.Simple.DYNAMIC) {
       return value;
     }
     if (value.type() == Type.Simple.NULL) {
       return Expr.nullOf(target);
     }
-    if (isOnlyPostgres(target) || (target == Type.Simple.NUMBER && conversion == Conversion.STORE)) {
+    if (isOnlyPostgres(target)
+        || (target == Type.Simple.NUMBER && conversion == Conversion.STORE)) {
       return PostgresValues.into(value, target, conversion, (own, _) -> implicit(own, TIMESTAMP));
     }
-Expr source = value.type() == Type.Simple.NUMBER ? value : own(value);
+    Expr source = value.type() == Type.Simple.NUMBER ? value : own(value);
     if (isUnasked() && !isImplicit(source)) {
       throw TypeError.NO_IMPLICIT_CONVERSION.error(
           declarationOf(source.type()), declarationOf(target));

@@ -1,7 +1,7 @@
 package io.tarn.analysis.lpsql;
 
-import io.tarn.analysis.type.PostgresValues;
 import io.tarn.analysis.type.Decimals;
+import io.tarn.analysis.type.PostgresValues;
 import io.tarn.ir.error.TypeError;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.TypeLabel;
@@ -83,7 +83,8 @@ final class ImpalaTypeNames {
       case Type.Timestamp _, Type.TimestampWithOffset _ -> TIMESTAMP;
       case Type.Simple.UUID -> Type.STRING;
       case Type.Time _ -> Type.STRING;
-      case Type.Binary _ -> BINARY; default -> ImpalaCasts.isOnlyPostgres(type) ? nearest(PostgresValues.nearest(type)) : type;
+      case Type.Binary _ -> BINARY;
+      default -> ImpalaCasts.isOnlyPostgres(type) ? nearest(PostgresValues.nearest(type)) : type;
     };
   }
 

@@ -86,7 +86,8 @@ public sealed class ImpalaTypes implements TypeRules permits ProceduralTypes {
     return ImpalaCasts.isOnlyPostgres(value.type()) ? ImpalaCasts.own(value) : value;
   }
 
-@Override public Type typeOfNull() {
+  @Override
+  public Type typeOfNull() {
     return Type.Simple.BOOLEAN;
   }
 

@@ -49,9 +49,9 @@ final class Casts {
       return value;
     }
     if (target == Type.Simple.ANY) {
-return foreign(rules.typed(value), target);
-}
-boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
+      return foreign(rules.typed(value), target);
+    }
+    boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
     Coercion needed = Coercion.between(source, target);
     Coercion allowed =
         explicit

@@ -51,7 +51,8 @@ final class CallArguments implements Arguments {
 
   @Override
   public Expr get(int index) {
-    return bound.computeIfAbsent(index, _ -> rules().seen(binder.bind(valueOf(call.arguments().get(index)))));
+    return bound.computeIfAbsent(
+        index, _ -> rules().seen(binder.bind(valueOf(call.arguments().get(index)))));
   }
 
   private Expression valueOf(Expression argument) {

@@ -93,12 +93,15 @@ public interface TypeRules {
   /** The type of a CASE, COALESCE or UNION of these values; NULL if they are all bare NULLs. */
   Type commonType(List<Expr> values);
 
-  /** A value as the dialect's functions can take it, if its type is one that only another dialect has. */
+  /**
+   * A value as the dialect's functions can take it, if its type is one that only another dialect
+   * has.
+   */
   default Expr seen(Expr value) {
     return value;
   }
 
-/** The type that a bare NULL takes in a result or a table. */
+  /** The type that a bare NULL takes in a result or a table. */
   Type typeOfNull();
 
   Expr apply(Operator operator, Expr left, Expr right);

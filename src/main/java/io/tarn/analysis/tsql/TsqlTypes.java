@@ -1,8 +1,8 @@
 package io.tarn.analysis.tsql;
 
-import io.tarn.analysis.type.PostgresValues;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Constants;
+import io.tarn.analysis.type.PostgresValues;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.error.TypeError;
@@ -91,7 +91,8 @@ public final class TsqlTypes implements TypeRules {
   public Expr convert(Expr value, Type target, Conversion conversion) {
     suggest(value, target);
     if (PostgresValues.isOnlyPostgres(target)) {
-      return PostgresValues.into(value, target, conversion, (own, type) -> convert(own, type, conversion));
+      return PostgresValues.into(
+          value, target, conversion, (own, type) -> convert(own, type, conversion));
     }
     return new Conversions(target, conversion, null, settings).apply(seen(value));
   }
@@ -111,8 +112,15 @@ public final class TsqlTypes implements TypeRules {
   @Override
   public Type commonType(List<Expr> values) {
     // Values of one of PostgreSQL's types stay as they are, so that none is rounded on its way.
-    List<Type> types = values.stream().map(Expr::type).filter(type -> type != Type.Simple.NULL).distinct().toList();
-    return types.size() == 1 && PostgresValues.isOnlyPostgres(types.getFirst()) ? types.getFirst() : CommonTypes.of(PostgresValues.seen(values));
+    List<Type> types =
+        values.stream()
+            .map(Expr::type)
+            .filter(type -> type != Type.Simple.NULL)
+            .distinct()
+            .toList();
+    return types.size() == 1 && PostgresValues.isOnlyPostgres(types.getFirst())
+        ? types.getFirst()
+        : CommonTypes.of(PostgresValues.seen(values));
   }
 
   @Override

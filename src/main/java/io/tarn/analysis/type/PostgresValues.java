@@ -1,13 +1,14 @@
 package io.tarn.analysis.type;
 
-import java.util.function.BiFunction;
-import io.tarn.ir.plan.Expr;
-import java.util.List;
-import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.analysis.rules.TypeRules.Conversion;
+import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
-import io.tarn.analysis.rules.TypeRules.Conversion;
+import java.util.List;
+import java.util.function.BiFunction;
+
 /** How the other dialects see the types that only PostgreSQL has, and put values into them. */
 public final class PostgresValues {
   private static final int NUMBER_SCALE = 10;
@@ -24,7 +25,8 @@ public final class PostgresValues {
       case Type.Instant(int scale) -> new Type.TimestampWithOffset(scale);
       case Type.ObjectId.OID -> Type.Int.INT64;
       case Type.Simple.INTERVAL, Type.Simple.JSON, Type.Simple.JSONB, Type.Simple.VOID -> TEXT;
-      case Type.Enumeration _, Type.TimeWithOffset _, Type.ObjectId _, Type.Array _, Type.Row _ -> TEXT;
+      case Type.Enumeration _, Type.TimeWithOffset _, Type.ObjectId _, Type.Array _, Type.Row _ ->
+          TEXT;
       case Type.Text text when text.padded() && text.length() == Type.UNLIMITED -> TEXT;
       default -> type;
     };
@@ -48,11 +50,15 @@ public final class PostgresValues {
    *
    * @param ownRules the caller's conversion, by which a date or a text becomes an instant
    */
-  public static Expr into(Expr value, Type target, Conversion conversion, BiFunction<Expr, Type, Expr> ownRules) {
+  public static Expr into(
+      Expr value, Type target, Conversion conversion, BiFunction<Expr, Type, Expr> ownRules) {
     boolean isOwnMoment = target instanceof Type.Instant && !(value.type() instanceof Type.Instant);
     boolean isCast = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
-    return rules().convert(
-        isOwnMoment ? ownRules.apply(value, nearest(target)) : value, target, isCast ? Conversion.CAST : Conversion.ASSIGN);
+    return rules()
+        .convert(
+            isOwnMoment ? ownRules.apply(value, nearest(target)) : value,
+            target,
+            isCast ? Conversion.CAST : Conversion.ASSIGN);
   }
 
   private static PostgresTypes rules() {
