@@ -58,7 +58,10 @@ final class CompositeRules {
   private Expr fromText(Expr text, Type.Array target, Conversion conversion) {
     Expr texts =
         TextCasts.READ.call(
-            new Type.Array(Type.STRING), Lengths.relabel(text, Type.STRING), PostgresTypes.UTC);
+            new Type.Array(Type.STRING),
+            Lengths.relabel(text, Type.STRING),
+            rules.dateOrder(),
+            PostgresTypes.UTC);
     if (!(text instanceof Expr.Constant) || text.type() != Type.Simple.UNKNOWN) {
       return toArray(texts, target, Conversion.CAST);
     }

@@ -1,10 +1,9 @@
 package io.tarn.ir.function.calendar;
 
-import com.google.common.math.LongMath;
+import io.tarn.ir.function.numeric.NumericMaths;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -81,16 +80,9 @@ final class Extraction {
       return ofClock(unit, time, offset);
     }
     BigDecimal whole = BigDecimal.valueOf(ofDate(unit, reading.toLocalDate()));
-    return unit == Unit.JULIAN ? whole.add(dayFraction(time)) : whole;
-  }
-
-  /** Has the scale that a division of numerics gives it: at least 16 digits, in groups of four. */
-  private static BigDecimal dayFraction(long time) {
-    int groups = (Long.toString(time).length() - 1) / 4;
-    boolean smallerLead = time / LongMath.pow(10_000, groups) <= 864;
-    int scale = 16 + 4 * (2 - groups + (smallerLead ? 1 : 0));
-    return BigDecimal.valueOf(time)
-        .divide(BigDecimal.valueOf(Timeline.DAY), scale, RoundingMode.HALF_UP);
+    return unit == Unit.JULIAN
+        ? whole.add(NumericMaths.divide(BigDecimal.valueOf(time), BigDecimal.valueOf(Timeline.DAY)))
+        : whole;
   }
 
   private static long ofDate(Unit unit, LocalDate date) {
