@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,11 @@ public final class Actions {
   public static Consumer<Frame> prepare(Deferred<Command> command) {
     Site<Command, Action> site = site(command);
     return frame -> Action.perform(site, frame);
+  }
+
+  /** Binds something when it is first needed, and again only if what it assumed has changed. */
+  public static <T, R> Function<Frame, R> cached(Deferred<T> deferred, Function<T, R> preparation) {
+    return new Site<>(deferred, preparation)::resolve;
   }
 
   static Evaluation compile(Expr expr) {

@@ -25,6 +25,11 @@ final class Binding<R> {
     return ready;
   }
 
+  /** Whether nothing has changed since it last fitted. Any thread of the statement may ask. */
+  boolean isCurrent(Connection connection) {
+    return stamp == connection.stamp();
+  }
+
   boolean fits(Frame frame) {
     if (dependsOnFrame && !bound.holdsIn(frame)) {
       return false;

@@ -1,11 +1,13 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.schema.Routine;
 import io.tarn.ir.type.Type;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -47,7 +49,14 @@ final class Callbacks {
                 return function.body().apply(frame.session(), values);
               });
       case Expr.RoutineCall(var routine, var arguments, var type) ->
-          scalar(routine.name(), arguments, type, values -> frame.call(routine, arguments, values));
+          hastened(
+              routine,
+              arguments,
+              scalar(
+                  routine.name(),
+                  arguments,
+                  type,
+                  values -> frame.call(routine, arguments, values)));
       case Expr.Each(var operands, var body) ->
           new Expr.Each(
               operands,
@@ -61,7 +70,7 @@ final class Callbacks {
     };
   }
 
-  private Expr scalar(
+  private Expr.Call scalar(
       String name,
       List<Expr> arguments,
       Type type,
@@ -70,6 +79,27 @@ final class Callbacks {
     ScalarFunction function = ScalarFunction.of(name, guarded::apply).acceptingNulls();
     List<Expr> varying = varying(arguments);
     return new Expr.Call(varying.isEmpty() ? function.asVolatile() : function, varying, type);
+  }
+
+  /**
+   * Once a function is compiled, and for as long as it only computes, threads need not take turns.
+   */
+  private Expr hastened(Routine routine, List<Expr> arguments, Expr.Call inTurn) {
+    if (inTurn.function().isVolatile()) {
+      return inTurn;
+    }
+    Shortcut shortcut = frame.connection().routines().of(routine, frame).shortcut();
+    Body slowly = inTurn.function().java().bodyFor(inTurn);
+    Body body =
+        given -> {
+          @Nullable Object[] result =
+              shortcut.attemptOnAnyThread(frame, withConstants(arguments, given));
+          return result == null ? slowly.apply(given) : result[0];
+        };
+    return new Expr.Call(
+        ScalarFunction.of(routine.name(), body).acceptingNulls(),
+        inTurn.arguments(),
+        inTurn.type());
   }
 
   Plan table(List<Expr> arguments, List<Column> columns, TableFunction.RowsBody body) {

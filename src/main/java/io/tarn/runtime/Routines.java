@@ -5,13 +5,13 @@ import com.google.common.cache.CacheBuilder;
 import io.tarn.analysis.program.Programs;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Trigger;
-import io.tarn.syntax.RowInsert;
+import io.tarn.syntax.Template;
+import java.util.IdentityHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,13 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class Routines {
   static final String DYNAMIC = "dynamic SQL";
 
-  private static final int MOST_INSERTS = 200;
+  private static final int MOST_TEMPLATES = 200;
+  private static final int LONGEST_TEMPLATE = 8000;
   private static final int MOST_STORED = 2000;
   private static final int MOST_DYNAMIC_CHARACTERS = 1 << 19;
   private static final int CHARACTERS_FOR_AN_ENTRY = 200;
 
-  private final Cache<CatalogObject, Site<Program, Executable>> stored =
-      CacheBuilder.newBuilder().concurrencyLevel(1).weakKeys().maximumSize(MOST_STORED).build();
+  private final IdentityHashMap<CatalogObject, Site<Program, Executable>> stored =
+      new IdentityHashMap<>();
   private final Cache<Text, Site<Program, Executable>> dynamic =
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
@@ -37,27 +38,31 @@ final class Routines {
               (text, _) -> text.sql().length() + CHARACTERS_FOR_AN_ENTRY)
           .build();
 
-  private final Cache<Text, Site<Programs.Lifted, SharedInsert>> inserts =
-      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MOST_INSERTS).build();
+  private final Cache<Text, SharedStatement> templates =
+      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MOST_TEMPLATES).build();
 
   private record Text(Dialect dialect, String sql, String parameters) {}
 
   /** The program of a routine or trigger. */
   Executable of(CatalogObject module, Frame caller) {
-    return cached(
-            stored,
-            module,
-            () ->
-                site(
-                    module instanceof Trigger trigger
-                        ? Programs.trigger(trigger)
-                        : Programs.routine((Routine) module)))
-        .resolve(caller);
+    Site<Program, Executable> site = stored.get(module);
+    if (site == null) {
+      if (stored.size() == MOST_STORED) {
+        stored.clear();
+      }
+      site =
+          site(
+              module instanceof Trigger trigger
+                  ? Programs.trigger(trigger)
+                  : Programs.routine((Routine) module));
+      stored.put(module, site);
+    }
+    return site.resolve(caller);
   }
 
   /** The program of a routine that has run, if that is still its program. */
   @Nullable Executable known(Routine routine, Frame caller) {
-    return stored.getIfPresent(routine) instanceof Site<Program, Executable> site
+    return stored.get(routine) instanceof Site<Program, Executable> site
         ? site.latest(caller)
         : null;
   }
@@ -65,29 +70,22 @@ final class Routines {
   /** A frame for dynamic SQL. */
   Frame frame(Dialect dialect, String sql, String parameters, Frame caller) {
     if (parameters.isEmpty()
-        && RowInsert.of(dialect, sql) instanceof RowInsert insert
-        && shared(dialect, insert, caller) instanceof Frame ready) {
+        && sql.length() <= LONGEST_TEMPLATE
+        && Template.of(dialect, sql) instanceof Template template
+        && shared(dialect, template).frame(caller, template) instanceof Frame ready) {
       return ready;
     }
     return new Frame(caller.connection(), of(dialect, sql, parameters, caller), caller, null);
   }
 
-  private @Nullable Frame shared(Dialect dialect, RowInsert insert, Frame caller) {
-    try {
-      return cached(
-              inserts,
-              new Text(dialect, insert.text(), ""),
-              () ->
-                  new Site<>(
-                      Programs.lifted(
-                          dialect, new Source(DYNAMIC, insert.text()), insert.variables()),
-                      SharedInsert::new))
-          .resolve(caller)
-          .frame(caller, insert);
-    } catch (SqlException _) {
-      // The error is reported from the text as it was written.
-      return null;
-    }
+  private SharedStatement shared(Dialect dialect, Template template) {
+    return cached(
+        templates,
+        new Text(dialect, template.text(), ""),
+        () ->
+            new SharedStatement(
+                Programs.lifted(
+                    dialect, new Source(DYNAMIC, template.text()), template.variables())));
   }
 
   private Executable of(Dialect dialect, String sql, String parameters, Frame caller) {

@@ -19,7 +19,7 @@ final class Shortcut {
   private static final int MOST_CREDIT = 400;
 
   private final int deepestCall;
-  private @Nullable Binding<TraceCode.Function> compiled;
+  private volatile @Nullable Binding<TraceCode.Function> compiled;
   private int calls;
   private int attempts;
   private int credit;
@@ -55,13 +55,21 @@ final class Shortcut {
     if (compiled == null || caller.connection().compilation() == FastPaths.OFF) {
       return null;
     }
+    @Nullable Object[] result =
+        compiled.fits(caller) ? attemptOnAnyThread(caller, arguments) : null;
+    credit = result == null ? credit - COST_OF_FAILURE : Math.min(credit + 1, MOST_CREDIT);
+    compiled = credit < 0 ? null : compiled;
+    return result;
+  }
+
+  /** The same for an engine's threads, which may all call it at once: it changes nothing. */
+  @Nullable Object @Nullable [] attemptOnAnyThread(Frame caller, @Nullable Object[] arguments) {
+    if (compiled == null || caller.connection().compilation() == FastPaths.OFF) {
+      return null;
+    }
     try {
-      @Nullable Object[] result = {call(caller, caller.depth() + 1, arguments)};
-      credit = Math.min(credit + 1, MOST_CREDIT);
-      return result;
+      return new @Nullable Object[] {call(caller, caller.depth() + 1, arguments)};
     } catch (SqlException | GivingUp _) {
-      credit -= COST_OF_FAILURE;
-      compiled = credit < 0 ? null : compiled;
       return null;
     }
   }
@@ -72,7 +80,7 @@ final class Shortcut {
     if (function == null
         || depth > deepestCall
         || caller.connection().isCancelled()
-        || !function.fits(caller)) {
+        || !function.isCurrent(caller.connection())) {
       throw new GivingUp();
     }
     return function.ready().call(caller, depth, arguments);

@@ -11,6 +11,7 @@ import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.routine.Instances;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.program.Deferred;
@@ -179,9 +180,12 @@ public final class Programs {
           Declarations declarations = new Declarations();
           variables.forEach(name ->
               declarations.declare(name, Type.Simple.DYNAMIC, Variables.Slot.Kind.CONSTANT, false));
+          List<Statement> statements = parse(context, source, Set.copyOf(variables));
+          if (statements.size() != 1) {
+            throw GeneralError.UNSUPPORTED.error("literals taken out of several statements");
+          }
           return new Lifted(
-              new ControlFlow(context, declarations, Body.BATCH)
-                  .compile(List.of(), parse(context, source, Set.copyOf(variables))),
+              new ControlFlow(context, declarations, Body.BATCH).compile(List.of(), statements),
               context.rules());
         });
   }

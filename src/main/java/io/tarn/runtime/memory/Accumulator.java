@@ -44,11 +44,13 @@ public final class Accumulator {
       case COUNT_ROWS, COUNT, COLLECT -> true;
       case MIN, MAX, ANY_VALUE -> call.type().equals(call.arguments().getFirst().type());
       case JOIN_TEXT -> call.arguments().get(1) instanceof Expr.Constant;
-      case SUM ->
-          Numbers.isExact(call.arguments().getFirst().type())
-              && (Numbers.isExact(call.type()) || call.type() == Type.Simple.NUMBER);
+      case SUM -> isExact(call.arguments().getFirst().type()) && isExact(call.type());
       default -> false;
     };
+  }
+
+  private static boolean isExact(Type type) {
+    return Numbers.isExact(type) || type == Type.Simple.NUMBER;
   }
 
   /** Compiles a call, and returns what starts it for each group. */

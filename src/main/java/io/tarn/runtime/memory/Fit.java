@@ -41,7 +41,7 @@ public record Fit(
   public static Fit of(Plan plan) {
     Contents contents = Contents.of(plan);
     List<Plan> nodes = contents.plans().toList();
-    if (!nodes.stream().allMatch(Fit::isSupported) || hasTwins(nodes)) {
+    if (!nodes.stream().allMatch(Fit::isSupported) || hasTwins(plan)) {
       return NONE;
     }
     boolean mayWrite = has(nodes, Plan.RoutineScan.class) || callsOut(contents);
@@ -104,7 +104,21 @@ public record Fit(
     };
   }
 
-  /** Two nodes that give one column would share its register. */
+  /** Two nodes that give one column share its register, which is safe only if they take turns. */
+  private static boolean hasTwins(Plan plan) {
+    return switch (plan) {
+      case Plan.UnionAll union -> union.inputs().stream().anyMatch(Fit::hasTwins);
+      case Plan.Project(Plan input, var outputs)
+          when outputs.stream().allMatch(output -> hasNoQuery(output.value())) ->
+          hasTwins(input);
+      default -> hasTwins(Contents.of(plan).plans().toList());
+    };
+  }
+
+  private static boolean hasNoQuery(Expr expr) {
+    return expr instanceof Column || Contents.of(expr).plans().findAny().isEmpty();
+  }
+
   private static boolean hasTwins(List<Plan> nodes) {
     Set<Column> seen = new HashSet<>();
     return !nodes.stream()
@@ -136,9 +150,7 @@ public record Fit(
   }
 
   private static boolean fitsEachRow(Expr expr, Plan input) {
-    return expr instanceof Column
-        || isOneRow(input)
-        || Contents.of(expr).plans().findAny().isEmpty();
+    return isOneRow(input) || hasNoQuery(expr);
   }
 
   private static boolean isOneRow(Plan plan) {

@@ -93,7 +93,7 @@ final class Router {
     shares.forEach((leaf, share) -> {
       Writer writer = writer(run.frame(), leaf);
       writer.lock(run);
-      run.apply(writer, run.filled(writer.plan(), routing.rows(), share));
+      run.apply(writer, writer.changesFrom(run, routing.rows(), share));
     });
   }
 

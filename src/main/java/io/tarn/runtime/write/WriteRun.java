@@ -6,7 +6,6 @@ import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.JointWrites;
-import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.FastPaths;
@@ -212,10 +211,5 @@ final class WriteRun {
                           .toList())
                   .toList());
     };
-  }
-
-  /** A query in which a batch takes a placeholder's place. */
-  Queries filled(Plan plan, Plan.PreviousRows placeholder, RowBatch batch) {
-    return new Queries(Write.fill(plan, placeholder, plan(batch, placeholder.columns())));
   }
 }

@@ -14,6 +14,7 @@ import io.tarn.ir.program.Write;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.type.Type;
+import io.tarn.runtime.Actions;
 import io.tarn.runtime.CallChain;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.Queries;
@@ -21,8 +22,11 @@ import io.tarn.tables.RowBatch;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Write} that is ready to run, in the steps that {@link WriteRun} takes. */
@@ -36,6 +40,8 @@ final class Writer {
   private final Queries source;
   private final @Nullable Feeding feeding;
   private final @Nullable Router router;
+  private final Map<Long, FedQuery> fed = new HashMap<>();
+  private final List<Function<Frame, Writer>> children;
   private final Selection newRows;
   private final @Nullable Selection oldIds;
   private final List<Probe> rules;
@@ -76,6 +82,10 @@ final class Writer {
         .returned()
         .forEach(
             each -> returnedInto.add(each.into() == null ? null : new Writer(each.into().write())));
+    this.children =
+        write.integrity().cascades().stream()
+            .map(each -> Actions.cached(each.write(), Writer::new))
+            .toList();
     this.triggers = write.firing().triggers().isEmpty() ? null : new TriggerCalls(write);
     this.hooks =
         write.firing().hooks() instanceof Write.Hooks calls ? new HookCalls(write, calls) : null;
@@ -133,9 +143,15 @@ final class Writer {
     if (!feeding.mayWait()) {
       lock(run);
     }
-    RowBatch fed = feeding.rows(run);
+    RowBatch rows = feeding.rows(run);
     lock(run);
-    return run.filled(write.rows(), feeding.placeholder(), fed);
+    return changesFrom(run, feeding.placeholder(), rows);
+  }
+
+  /** The query of the changes, in which a batch takes a placeholder's place. */
+  Queries changesFrom(WriteRun run, Plan.PreviousRows placeholder, RowBatch rows) {
+    return fed.computeIfAbsent(placeholder.id(), _ -> new FedQuery(write.rows(), placeholder))
+        .over(run, rows);
   }
 
   Plan plan() {
@@ -250,14 +266,14 @@ final class Writer {
 
   void cascade(WriteRun run, RowBatch rows) {
     for (int i = 0; i < cascades.size() && rows.count() > 0; i++) {
-      Probe.Answer children = cascades.get(i).find(run, rows);
-      if (!(children instanceof Probe.NoRow)) {
+      Probe.Answer found = cascades.get(i).find(run, rows);
+      if (!(found instanceof Probe.NoRow)) {
         Write.Cascade cascade = write.integrity().cascades().get(i);
-        Writer child = new Writer(cascade.write().bind(run.frame()).value());
+        Writer child = children.get(i).apply(run.frame());
         child.lock(run);
-        Queries changes = run.filled(child.write.rows(), cascade.changed(), rows);
+        Queries changes = child.changesFrom(run, cascade.changed(), rows);
         Plan first = new Plan.Limit(changes.plan(), null, Expr.bigint(1));
-        if (children instanceof Probe.Row || !new Queries(first).list(run.frame()).isEmpty()) {
+        if (found instanceof Probe.Row || !new Queries(first).list(run.frame()).isEmpty()) {
           child.announce(run);
           run.apply(child, changes);
         }
@@ -300,7 +316,7 @@ final class Writer {
       Write.Into into = write.returned().get(i).into();
       if (into != null && returnedInto.get(i) instanceof Writer target) {
         target.lock(run);
-        RowBatch added = target.apply(run, run.filled(into.write().rows(), into.values(), batch));
+        RowBatch added = target.apply(run, target.changesFrom(run, into.values(), batch));
         target.check(run, added);
         long passedOn = target.output(run, added);
         count = write.traits().contains(Write.Trait.COUNTS_OUTPUT) ? passedOn : count;

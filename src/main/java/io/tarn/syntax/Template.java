@@ -1,0 +1,97 @@
+package io.tarn.syntax;
+
+import io.tarn.ir.Dialect;
+import io.tarn.syntax.token.Lexer;
+import io.tarn.syntax.token.Token;
+import io.tarn.syntax.token.Trait;
+import io.tarn.syntax.token.Vocabulary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement with some of its literals taken out, so that all statements of that shape share a
+ * plan. Those are the whole values of VALUES and SET, and what WHERE compares with. Elsewhere a
+ * literal can name a column or decide a type.
+ *
+ * @param text the statement with a variable in the place of each such literal
+ */
+public record Template(String text, List<String> variables, List<Token> literals) {
+  private static final String PREFIX = "literal_";
+  private static final Set<String> VERBS = Vocabulary.words("select insert update delete");
+  private static final Set<String> COMPARISONS = Vocabulary.words("= < > <= >= <> !=");
+  private static final Set<String> AFTER_VALUE =
+      Vocabulary.words(", ) ; and or where from order group limit returning");
+
+  /** The part of a statement that a token is in. */
+  private enum Clause {
+    VALUES,
+    SET,
+    WHERE,
+    OTHER
+  }
+
+  /** Null unless the text starts as a query or a change of rows does, and has such a literal. */
+  public static @Nullable Template of(Dialect dialect, String sql) {
+    Vocabulary vocabulary = Parser.vocabulary(dialect);
+    Lexer lexer = new Lexer(sql, 0, vocabulary);
+    Token previous = lexer.next();
+    if (!VERBS.contains(previous.key()) || sql.contains(PREFIX)) {
+      return null;
+    }
+    String prefix = vocabulary.has(Trait.SIGNED_VARIABLES) ? "@" + PREFIX : PREFIX;
+    StringBuilder text = new StringBuilder(sql.length() + 32);
+    List<String> variables = new ArrayList<>();
+    List<Token> literals = new ArrayList<>();
+    boolean inserts = previous.is("insert");
+    Clause clause = Clause.OTHER;
+    int depth = 0;
+    int copied = 0;
+    for (Token token = lexer.next(); !token.isLast(); ) {
+      Token next = lexer.next();
+      if (token.is(Token.Kind.WORD)) {
+        clause = after(token, clause, inserts && depth == 0);
+      } else if (token.is(Token.Kind.SYMBOL)) {
+        depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      } else if (isLifted(clause, depth, previous, token)
+          && (next.is(Token.Kind.END) || AFTER_VALUE.contains(next.key()))) {
+        literals.add(token);
+        variables.add(prefix + literals.size());
+        text.append(sql, copied, token.start()).append(' ').append(variables.getLast()).append(' ');
+        copied = token.end();
+      }
+      previous = token;
+      token = next;
+    }
+    return literals.isEmpty()
+        ? null
+        : new Template(text.append(sql, copied, sql.length()).toString(), variables, literals);
+  }
+
+  private static Clause after(Token word, Clause clause, boolean mayGiveRows) {
+    return switch (word.key()) {
+      case "values" -> mayGiveRows ? Clause.VALUES : Clause.OTHER;
+      case "set" -> Clause.SET;
+      case "where" -> Clause.WHERE;
+      case "select", "from", "group", "having", "order", "on", "returning", "output", "option" ->
+          Clause.OTHER;
+      default -> clause;
+    };
+  }
+
+  /** A decimal stays in a comparison, where some dialects type a literal unlike a variable. */
+  private static boolean isLifted(Clause clause, int depth, Token previous, Token token) {
+    boolean isExact =
+        token.is(Token.Kind.INTEGER)
+            || token.is(Token.Kind.STRING)
+            || token.is(Token.Kind.NATIONAL_STRING);
+    boolean isValue = isExact || token.is(Token.Kind.DECIMAL);
+    return switch (clause) {
+      case VALUES -> isValue && depth == 1 && (previous.is("(") || previous.is(","));
+      case SET -> isExact && depth == 0 && previous.is("=");
+      case WHERE -> isExact && COMPARISONS.contains(previous.key());
+      case OTHER -> false;
+    };
+  }
+}
