@@ -13,6 +13,7 @@ import io.tarn.ir.program.RowRule;
 import io.tarn.ir.program.RowTest;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,16 +36,28 @@ final class References {
   static List<Reference> to(Context context, Table parent) {
     List<Reference> found = new ArrayList<>();
     for (CatalogObject dependent : Triggers.dependents(context, parent)) {
-      // A partitioned table leaves its keys to its partitions.
-      if (dependent instanceof Table child && !child.isPartitioned()) {
+      if (dependent instanceof Table child) {
         for (Constraint.ForeignKey key : child.constraints(Constraint.ForeignKey.class)) {
-          if (key.parent() == parent.id()) {
+          if (key.parent() == parent.id() && !isInherited(context, child, key)) {
             found.add(new Reference(context, child, key, parent));
           }
         }
       }
     }
     return found;
+  }
+
+  /**
+   * A partition's copy of a key is followed through its parent, so that an action can move a row.
+   */
+  private static boolean isInherited(Context context, Table child, Constraint.ForeignKey key) {
+    return child.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place
+        && context.names().byId(place.parent()) instanceof Table whole
+        && whole.constraints(Constraint.ForeignKey.class).stream()
+            .anyMatch(other ->
+                other.parent() == key.parent()
+                    && Reference.names(whole, other.columns())
+                        .equals(Reference.names(child, key.columns())));
   }
 
   static List<Expr> allPresent(List<? extends Expr> values) {

@@ -129,6 +129,13 @@ public record Scope(
           .withHint(Suggestion.didYouMean(name.qualifier().getLast(), aliases))
           .at(name.position());
     }
+    if (SystemColumns.LACKING.contains(name.last())) {
+      throw NameError.UNKNOWN_COLUMN
+          .error(name.last(), name)
+          .withHint(
+              "Of PostgreSQL's system columns, Tarn has tableoid, and in UPDATE and DELETE ctid.")
+          .at(name.position());
+    }
     List<String> known =
         (range == null ? visibleRanges() : Stream.of(range))
             .flatMap(each -> each.fields().stream())

@@ -16,12 +16,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that PostgreSQL and Greenplum give to every table, and the row that a sequence has.
  */
 final class SystemColumns {
+  static final Set<String> LACKING = Set.of("ctid", "xmin", "xmax", "cmin", "cmax");
+
   private static final SessionTable SEQUENCE_STATE =
       (session, arguments) -> {
         Sequence sequence =

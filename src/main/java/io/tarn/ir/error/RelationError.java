@@ -34,6 +34,7 @@ public enum RelationError implements Condition {
 
   // The rest are the names of SQLSTATEs, whose causes are too many to list. Each takes its text.
   MALFORMED_STATEMENT("42601", "{0}"),
+  INVALID_COLUMN_DEFINITION("42611", "{0}"),
   INVALID_TABLE_DEFINITION("42P16", "{0}"),
   INVALID_OBJECT_DEFINITION("42P17", "{0}"),
   INVALID_FOREIGN_KEY("42830", "{0}"),

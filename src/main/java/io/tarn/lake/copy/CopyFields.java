@@ -12,10 +12,17 @@ final class CopyFields {
   private static final String ESCAPED = "bfnrtv";
   private static final String CONTROLS = "\b\f\n\r\t\013";
 
+  /** What Java puts in the place of bytes that are not UTF-8. */
+  private static final int REPLACEMENT = 0xFFFD;
+
   private final CopyFormat format;
   private final int delimiter;
   private final int quote;
   private final int escape;
+
+  /** What shows that a field does not stand for itself. */
+  private final int marker;
+
   private final byte[] nullText;
   private byte[] line = new byte[0];
   private int at;
@@ -27,6 +34,7 @@ final class CopyFields {
     this.delimiter = CopyLines.code(format.delimiter());
     this.quote = CopyLines.code(format.quote());
     this.escape = CopyLines.code(format.escape());
+    this.marker = format.kind() == CopyFormat.Kind.CSV ? quote : escape;
     this.nullText = format.nullText().getBytes(StandardCharsets.UTF_8);
   }
 
@@ -40,14 +48,30 @@ final class CopyFields {
     return at <= end;
   }
 
-  /** Takes the place of the field's column. */
-  @Nullable String next(int place) {
-    int from = at;
-    int marker = format.kind() == CopyFormat.Kind.CSV ? quote : escape;
-    int to = from;
+  /** The place of the next delimiter, quote or escape, or else the line's end. */
+  private int plainEnd() {
+    int to = at;
     while (to < end && line[to] != delimiter && line[to] != marker) {
       to++;
     }
+    return to;
+  }
+
+  /** Takes the next field if a reader can, and otherwise gives null. */
+  @Nullable Object plain(PlainValues.Reader reader) {
+    int to = plainEnd();
+    boolean isPlain =
+        (to == end || line[to] == delimiter)
+            && !Arrays.equals(line, at, to, nullText, 0, nullText.length);
+    Object value = isPlain ? reader.read(line, at, to) : null;
+    at = value == null ? at : to + 1;
+    return value;
+  }
+
+  /** Takes the place of the field's column. */
+  @Nullable String next(int place) {
+    int from = at;
+    int to = plainEnd();
     at = to;
     int length = to < end && line[to] == marker ? decode(from) : -1;
     to = at++;
@@ -63,14 +87,9 @@ final class CopyFields {
   }
 
   private static String text(byte[] bytes, int from, int to) {
-    boolean ascii = true;
-    for (int i = from; i < to; i++) {
-      ascii &= bytes[i] > 0;
-    }
-    String text =
-        new String(
-            bytes, from, to - from, ascii ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8);
-    if (!ascii && (!Utf8.isWellFormed(bytes, from, to - from) || text.indexOf(0) >= 0)) {
+    String text = new String(bytes, from, to - from, StandardCharsets.UTF_8);
+    if (text.indexOf(0) >= 0
+        || (text.indexOf(REPLACEMENT) >= 0 && !Utf8.isWellFormed(bytes, from, to - from))) {
       throw CopyError.BAD_COPY_BYTES.error();
     }
     return text;

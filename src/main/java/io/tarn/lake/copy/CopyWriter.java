@@ -33,7 +33,10 @@ public final class CopyWriter {
   private final CopyFormat format;
   private final List<Type.Field> columns;
   private final ZoneId zone;
-  private final CharMatcher special;
+
+  /** The characters that need quotes or escapes. */
+  private final String special;
+
   private final ByteBuilder out = new ByteBuilder();
   private final @Nullable CharsetEncoder encoder;
 
@@ -42,10 +45,7 @@ public final class CopyWriter {
     this.columns = columns;
     this.zone = zone;
     this.special =
-        CharMatcher.anyOf(
-                format.delimiter()
-                    + (isCsv() ? format.quote() + "\r\n" : format.escape() + CONTROLS))
-            .precomputed();
+        format.delimiter() + (isCsv() ? format.quote() + "\r\n" : format.escape() + CONTROLS);
     Charset charset = Charset.forName(format.charset());
     this.encoder =
         charset.equals(StandardCharsets.UTF_8) || format.kind() == CopyFormat.Kind.BINARY
@@ -132,7 +132,10 @@ public final class CopyWriter {
   }
 
   private String spelled(String text, boolean forced) {
-    boolean isSpecial = special.matchesAnyOf(text);
+    boolean isSpecial = false;
+    for (int i = 0; i < special.length(); i++) {
+      isSpecial |= text.indexOf(special.charAt(i)) >= 0;
+    }
     if (isCsv()) {
       return forced
               || isSpecial
@@ -160,7 +163,7 @@ public final class CopyWriter {
       char each = text.charAt(i);
       int control = CONTROLS.indexOf(each);
       spelled
-          .append(special.matches(each) ? format.escape() : "")
+          .append(special.indexOf(each) >= 0 ? format.escape() : "")
           .append(control < 0 ? each : ESCAPED.charAt(control));
     }
     return spelled.toString();

@@ -5,12 +5,12 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.lake.CopyFormat;
+import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.type.Type;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads COPY's text and CSV. */
@@ -19,7 +19,7 @@ final class TextRows extends CopyReader {
   private final CopyLines lines;
   private final CopyFields fields;
   private final @Nullable String[] texts;
-  private final List<Function<String, Object>> readers;
+  private final PlainValues.@Nullable Reader[] readers;
 
   TextRows(
       InputStream input,
@@ -33,7 +33,9 @@ final class TextRows extends CopyReader {
     this.fields = new CopyFields(format);
     this.texts = new String[columns.size()];
     this.readers =
-        columns.stream().map(column -> PlainValues.reader(column.type(), dates)).toList();
+        columns.stream()
+            .map(column -> PlainValues.of(column.type()))
+            .toArray(PlainValues.Reader[]::new);
   }
 
   @Override
@@ -43,12 +45,14 @@ final class TextRows extends CopyReader {
 
   @Override
   public boolean next(@Nullable Object[] row) throws IOException {
-    if (!split()) {
+    if (!split(row)) {
       return false;
     }
     for (int i = 0; i < texts.length; i++) {
       try {
-        row[i] = texts[i] instanceof String text ? readers.get(i).apply(text) : null;
+        if (texts[i] instanceof String text) {
+          row[i] = PostgresText.read(text, columns.get(i).type(), zone);
+        }
       } catch (SqlException e) {
         throw located(e, columns.get(i).name(), texts[i]);
       }
@@ -56,7 +60,8 @@ final class TextRows extends CopyReader {
     return true;
   }
 
-  private boolean split() throws IOException {
+  /** Puts the plain values into the row, and keeps the texts of the others. */
+  private boolean split(@Nullable Object[] row) throws IOException {
     try {
       if (line == 0
           && format.header() != CopyFormat.Header.NONE
@@ -72,7 +77,11 @@ final class TextRows extends CopyReader {
           throw CopyError.BAD_COPY_FORMAT.error(
               "missing data for column \"" + columns.get(i).name() + "\"");
         }
-        texts[i] = fields.hasNext() ? fields.next(i) : null;
+        row[i] =
+            readers[i] instanceof PlainValues.Reader reader && fields.hasNext()
+                ? fields.plain(reader)
+                : null;
+        texts[i] = row[i] == null && fields.hasNext() ? fields.next(i) : null;
       }
       if (fields.hasNext()) {
         throw CopyError.BAD_COPY_FORMAT.error("extra data after last expected column");

@@ -178,6 +178,9 @@ final class RelationStatements {
     Name name = tokens.name();
     if (kind == PostgresDdl.Kind.CONSTRAINT) {
       tokens.expect("on");
+      if (tokens.at("domain") && tokens.isName(tokens.peek(1)) && !tokens.peek(1).is("is")) {
+        return null;
+      }
       name =
           new Name(
               Stream.concat(tokens.name().parts().stream(), Stream.of(name.last())).toList(),

@@ -110,7 +110,19 @@ public final class CatalogViews {
   private static Input rowsOf(Listed listed) {
     CatalogView<?> view = listed.view().get();
     Plan rows = new Plan.SessionScan(view, List.of(), view.columns());
-    Range range = Range.of(List.of(listed.space().name(), listed.name()), rows.columns());
+    // PostgreSQL's clients do not expect Greenplum's column under a star.
+    List<Range.Field> fields =
+        rows.columns().stream()
+            .map(column ->
+                new Range.Field(
+                    column.name(),
+                    column,
+                    column.name().equals(GreenplumViews.STORAGE)
+                        ? Range.Visibility.NAMED
+                        : Range.Visibility.EVERYWHERE))
+            .toList();
+    Range range =
+        new Range(List.of(listed.space().name(), listed.name()), fields, Range.Methods.NONE);
     if (listed.oid() >= FIRST_VIEW_OID) {
       return new Input(rows, range);
     }

@@ -196,6 +196,10 @@ final class ColumnChanges {
   Command setType(Alteration.SetType statement) {
     TableColumn old = Relations.column(table, statement.column().name());
     checkRetypable(old);
+    if (statement.using() != null && old.computed() != null) {
+      throw RelationError.INVALID_COLUMN_DEFINITION.error(
+          "cannot specify USING when altering type of generated column");
+    }
     TableColumn declared =
         Elements.declared(context, old.id(), statement.column())
             .withNullable(old.nullable())

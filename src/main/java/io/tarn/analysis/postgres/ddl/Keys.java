@@ -84,6 +84,15 @@ final class Keys {
           "CHECK constraints cannot be marked DEFERRABLE");
     }
     Set<Column> read = Contents.of(binder().condition(test)).freeColumns();
+    // A new partition may repeat a check that it has from its parent.
+    if (context.names().byId(draft.table().id()) == null
+        && draft.table().facet(Facet.PartitionOf.class) != null
+        && written.name() != null
+        && Relations.constraint(draft.table(), written.name()).orElse(null)
+            instanceof Constraint.Check inherited
+        && inherited.condition().text().equals(written.test().text())) {
+      return;
+    }
     String name =
         constraintName(
             written.name(), read.size() == 1 ? read.iterator().next().name() : "", "check");

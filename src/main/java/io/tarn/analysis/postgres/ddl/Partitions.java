@@ -31,8 +31,10 @@ import io.tarn.syntax.tree.Partitioning;
 import io.tarn.syntax.tree.StoredExpression;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,16 @@ final class Partitions {
       Context context, Table table, Constraint constraint, Table relative) {
     TableDraft draft = TableDraft.altering(context, relative);
     return new Likeness(new Elements(draft), draft).equivalent(table, constraint);
+  }
+
+  /** A constraint with its copies in the table's partitions at every level, by their tables. */
+  static Map<Table, Constraint> copies(Context context, Table table, Constraint constraint) {
+    Map<Table, Constraint> copies = new LinkedHashMap<>(Map.of(table, constraint));
+    for (Table child : Defining.catalog(context).partitions(table)) {
+      counterpart(context, table, constraint, child)
+          .ifPresent(own -> copies.putAll(copies(context, child, own)));
+    }
+    return copies;
   }
 
   /** Makes a new table a partitioned one. */

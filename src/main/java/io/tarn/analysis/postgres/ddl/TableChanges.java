@@ -18,6 +18,7 @@ import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -80,7 +81,14 @@ final class TableChanges {
       case Alteration.Validate(String name) ->
           inFamily((later, member) -> validate(later, member, name));
       case Alteration.SetTiming(String name, var timing) ->
-          editing(context, table, draft -> new Keys(draft).defer(foreignKey(name), timing));
+          Defining.together(
+              Partitions.copies(context, table, foreignKey(name)).entrySet().stream()
+                  .map(copy ->
+                      editing(
+                          context,
+                          copy.getKey(),
+                          draft -> new Keys(draft).defer(copy.getValue(), timing)))
+                  .toList());
       case Alteration.RenameConstraint(String name, String newName) ->
           renameConstraint(
               context,
@@ -156,6 +164,18 @@ final class TableChanges {
       throw RelationError.NOT_IN_PREREQUISITE_STATE.error(
           ColumnChanges.describe(table, Relations.column(table, identity.column()))
               + " must be declared NOT NULL before identity can be added");
+    }
+    // A partition that lacked one of these could hold rows that break it.
+    if (only
+        && !Defining.catalog(context).partitions(table).isEmpty()
+        && written.stream()
+            .anyMatch(each ->
+                each instanceof TableElement.Check
+                    || each instanceof TableElement.ForeignKey
+                    || each instanceof TableElement.Nullability)) {
+      throw RelationError.INVALID_TABLE_DEFINITION
+          .error("constraint must be added to child tables too")
+          .withHint("Do not specify the ONLY keyword.");
     }
     Elements elements = new Elements(draft);
     elements.addAll(written);
@@ -243,16 +263,14 @@ final class TableChanges {
       throw RelationError.RELATION_TAKEN.error(name, "");
     }
     Keys.requireFree(table, name);
-    List<Command> steps =
-        new ArrayList<>(List.of(Moves.renameConstraint(context, table, constraint, name)));
-    for (Table child :
+    Map<Table, Constraint> renamed =
         constraint instanceof Constraint.Check
-            ? Defining.catalog(context).partitions(table)
-            : List.<Table>of()) {
-      Relations.constraint(child, constraint.name())
-          .ifPresent(own -> steps.add(renameConstraint(context, child, own, name)));
-    }
-    return Defining.together(steps);
+            ? Partitions.copies(context, table, constraint)
+            : Map.of(table, constraint);
+    return Defining.together(
+        renamed.entrySet().stream()
+            .map(each -> Moves.renameConstraint(context, each.getKey(), each.getValue(), name))
+            .toList());
   }
 
   private Constraint foreignKey(String name) {

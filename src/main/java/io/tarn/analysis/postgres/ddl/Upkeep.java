@@ -187,7 +187,9 @@ public final class Upkeep {
                       throw RelationError.WRONG_OBJECT_TYPE.error(
                           "constraint \"" + name.last() + "\" is not deferrable");
                     }
-                    ids.add(constraint.id());
+                    Partitions.copies(context, table, constraint)
+                        .values()
+                        .forEach(copy -> ids.add(copy.id()));
                   }));
       if (ids.size() == before) {
         throw RelationError.NO_SUCH_MEMBER.error("constraint", name.last());
