@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads COPY's text and CSV. */
 final class TextRows extends CopyReader {
   private final CopyFormat format;
+  private final DateInput dates;
   private final CopyLines lines;
   private final CopyFields fields;
   private final @Nullable String[] texts;
@@ -29,6 +30,7 @@ final class TextRows extends CopyReader {
       DateInput dates) {
     super(relation, columns, dates.zone());
     this.format = format;
+    this.dates = dates;
     this.lines = new CopyLines(input, format);
     this.fields = new CopyFields(format);
     this.texts = new String[columns.size()];
@@ -51,7 +53,7 @@ final class TextRows extends CopyReader {
     for (int i = 0; i < texts.length; i++) {
       try {
         if (texts[i] instanceof String text) {
-          row[i] = PostgresText.read(text, columns.get(i).type(), zone);
+          row[i] = PostgresText.read(text, columns.get(i).type(), dates);
         }
       } catch (SqlException e) {
         throw located(e, columns.get(i).name(), texts[i]);
