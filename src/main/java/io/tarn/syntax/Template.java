@@ -3,7 +3,6 @@ package io.tarn.syntax;
 import io.tarn.ir.Dialect;
 import io.tarn.syntax.token.Lexer;
 import io.tarn.syntax.token.Token;
-import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.token.Vocabulary;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param text the statement with a variable in the place of each such literal
  */
 public record Template(String text, List<String> variables, List<Token> literals) {
-  private static final String PREFIX = "literal_";
+
   private static final Set<String> VERBS = Vocabulary.words("select insert update delete");
   private static final Set<String> COMPARISONS = Vocabulary.words("= < > <= >= <> !=");
   private static final Set<String> AFTER_VALUE =
@@ -34,13 +33,18 @@ public record Template(String text, List<String> variables, List<Token> literals
 
   /** Null unless the text starts as a query or a change of rows does, and has such a literal. */
   public static @Nullable Template of(Dialect dialect, String sql) {
-    Vocabulary vocabulary = Parser.vocabulary(dialect);
-    Lexer lexer = new Lexer(sql, 0, vocabulary);
+    Lexer lexer = new Lexer(sql, 0, Parser.vocabulary(dialect));
+    String prefix =
+        switch (dialect) {
+          case TSQL -> "@literal_";
+          case LPSQL -> "literal_";
+          case POSTGRES -> "$";
+        };
     Token previous = lexer.next();
-    if (!VERBS.contains(previous.key()) || sql.contains(PREFIX)) {
+    if (!VERBS.contains(previous.key()) || sql.contains(prefix)) {
       return null;
     }
-    String prefix = vocabulary.has(Trait.SIGNED_VARIABLES) ? "@" + PREFIX : PREFIX;
+
     StringBuilder text = new StringBuilder(sql.length() + 32);
     List<String> variables = new ArrayList<>();
     List<Token> literals = new ArrayList<>();
