@@ -20,7 +20,7 @@ public enum JsonError implements Condition {
   JSON_ODD_ARGUMENTS("22023", "argument list must have even number of elements"),
   JSON_NULL_ARGUMENT("22023", "argument {0} cannot be null"),
   JSONB_NULL_ARGUMENT("22023", "argument {0}: key must not be null"),
-  JSON_NULL_KEY("22004", "null value not allowed for object key"),
+  NULL_OBJECT_KEY("22004", "null value not allowed for object key"),
   JSON_NULL_FIELD_NAME("22023", "field name must not be null"),
   JSON_KEY_TYPE("22023", "key value must be scalar, not array, composite, or json"),
   JSON_ARRAY_SHAPE("2202E", "{0}"),

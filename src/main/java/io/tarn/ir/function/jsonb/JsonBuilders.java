@@ -93,7 +93,7 @@ public final class JsonBuilders {
                 + members(
                     writer,
                     texts.map(text -> new Typed(text, Type.STRING)).toList(),
-                    _ -> JsonError.JSON_NULL_KEY.error())
+                    _ -> JsonError.NULL_OBJECT_KEY.error())
                 + "}";
           });
 
