@@ -100,18 +100,22 @@ public final class Pins {
   }
 
   private static List<Name> namesIn(Object tree) {
-    List<Query.CommonTable> common = Nodes.within(tree, Query.CommonTable.class);
-    List<Name> names = new ArrayList<>();
-    for (Record node : Nodes.within(tree)) {
-      if (node instanceof FromItem.Named named
-          && common.stream().noneMatch(entry -> hides(entry, named))) {
-        names.add(named.name());
-      } else if (node instanceof Expression.Call call
-          && SequenceCalls.sequenceOf(call) instanceof Name name) {
+    List<Name> names =
+        new ArrayList<>(relationsIn(tree).stream().map(FromItem.Named::name).toList());
+    for (Expression.Call call : Nodes.within(tree, Expression.Call.class)) {
+      if (SequenceCalls.sequenceOf(call) instanceof Name name) {
         names.add(name);
       }
     }
     return names;
+  }
+
+  /** The entries of FROM that name relations, and not entries of WITH. */
+  public static List<FromItem.Named> relationsIn(Object tree) {
+    List<Query.CommonTable> common = Nodes.within(tree, Query.CommonTable.class);
+    return Nodes.within(tree, FromItem.Named.class).stream()
+        .filter(named -> common.stream().noneMatch(entry -> hides(entry, named)))
+        .toList();
   }
 
   private static boolean hides(Query.CommonTable entry, FromItem.Named item) {

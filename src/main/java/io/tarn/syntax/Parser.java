@@ -99,6 +99,14 @@ public final class Parser {
         grammar -> grammar.tokens().atEnd() ? List.of() : grammar.tokens().list(grammar::type));
   }
 
+  /** The offset just past the name that starts at a position. */
+  public static int endOfName(Dialect dialect, Position start) {
+    Tokens tokens =
+        new Grammar(language(dialect), start.source(), start.offset(), Set.of()).tokens();
+    tokens.name();
+    return start.offset() + tokens.textFrom(start).length();
+  }
+
   public static Vocabulary vocabulary(Dialect dialect) {
     return language(dialect).vocabulary();
   }

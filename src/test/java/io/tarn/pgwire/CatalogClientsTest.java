@@ -102,6 +102,17 @@ class CatalogClientsTest {
   }
 
   @Test
+  void aDumpRestoresInPostgres() throws SQLException {
+    postgres.run("CREATE DATABASE restored OWNER admin ENCODING 'UTF8' TEMPLATE template0");
+    String commands = "\\d+ customers\n\\d+ orders\n\\d+ adults\n\\d+ events\n\\df\n\\dD";
+
+    ofPostgres.psql(ofTarn.dump().succeeded(), "-v", "ON_ERROR_STOP=1", "restored").succeeded();
+
+    assertThat(ofPostgres.psql(commands, "restored").succeeded())
+        .isEqualTo(ofPostgres.psql(commands).succeeded());
+  }
+
+  @Test
   void sqlAlchemyReflectsTheSame() {
     assertThat(ofTarn.python("reflection.py").succeeded())
         .isEqualTo(ofPostgres.python("reflection.py").succeeded());

@@ -49,6 +49,10 @@ public record Clients(int port) {
         password);
   }
 
+  public Run dump() {
+    return run("", Stream.of(CACHE + "/servers/postgres/bin/pg_dump"));
+  }
+
   /** Runs a script in psql, which goes on after an error. */
   public Run psql(String script, String... options) {
     return run(

@@ -8,6 +8,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.FromBinder;
 import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.QueryBinder;
+import io.tarn.analysis.query.RowBinder;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.SequenceCalls;
@@ -111,7 +112,8 @@ final class Inserts {
       }
       case Dml.Rows.Executed(Statement call) -> executed(call);
       case Dml.Rows.Of(Query query) -> {
-        if (query.body() instanceof QueryBody.Values values && query.equals(Query.of(values))) {
+        if (query.body() instanceof QueryBody.Values written && query.equals(Query.of(written))) {
+          QueryBody.Values values = RowBinder.spread(new ExpressionBinder(context, scope), written);
           yield listed(values, list.places(values.rows().getFirst().size(), true));
         }
         yield query.body() instanceof QueryBody.Select select

@@ -122,6 +122,11 @@ final class Comparisons {
     if (types.stream().allMatch(type -> type instanceof Type.Text)) {
       return texts(values, types);
     }
+    if (types.size() < values.size()
+        && types.stream().distinct().count() == 1
+        && types.getFirst() instanceof Type.ObjectId kind) {
+      return converted(converted(values, kind), Type.ObjectId.OID);
+    }
     Type common =
         types.stream().anyMatch(Type.ObjectId.class::isInstance)
             ? Type.ObjectId.OID

@@ -12,11 +12,13 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Casts and compares arrays and rows, part by part. */
 final class CompositeRules {
@@ -62,8 +64,12 @@ final class CompositeRules {
             Lengths.relabel(text, Type.STRING),
             rules.dateOrder(),
             PostgresTypes.UTC);
+    Conversion ofText =
+        target.element() instanceof Type.Text && conversion != Conversion.CAST
+            ? Conversion.STORE
+            : Conversion.CAST;
     if (!(text instanceof Expr.Constant) || text.type() != Type.Simple.UNKNOWN) {
-      return toArray(texts, target, Conversion.CAST);
+      return toArray(texts, target, ofText);
     }
     List<?> written = (List<?>) Objects.requireNonNull(Evaluator.constant(texts));
     List<Expr> elements =
@@ -73,7 +79,7 @@ final class CompositeRules {
                     new Expr.Constant(each, Type.Simple.UNKNOWN), target.element(), conversion))
             .toList();
     if (!elements.stream().allMatch(Expr.Constant.class::isInstance)) {
-      return toArray(new Expr.Constant(written, texts.type()), target, Conversion.CAST);
+      return toArray(new Expr.Constant(written, texts.type()), target, ofText);
     }
     return new Expr.Constant(
         ShapedArray.like(
@@ -116,6 +122,41 @@ final class CompositeRules {
           return Expr.choose(
               new Expr.Not(new Expr.IsNull(only.getFirst())), made, Expr.nullOf(made.type()));
         });
+  }
+
+  /**
+   * The type in which rows of no named type meet, field by field; null unless the values are such
+   * rows, of one width.
+   */
+  Type.@Nullable Row commonRow(List<Expr> values) {
+    List<List<Expr>> rows = new ArrayList<>();
+    for (Expr value : values) {
+      if (value.type() instanceof Type.Row row && row.name() == null) {
+        rows.add(
+            Objects.requireNonNullElseGet(
+                Composites.written(value), () -> Composites.fields(value)));
+      } else if (value.type() != Type.Simple.NULL) {
+        return null;
+      }
+    }
+    if (rows.size() < 2 || rows.stream().anyMatch(row -> row.size() != rows.getFirst().size())) {
+      return null;
+    }
+    List<Type.Field> fields = new ArrayList<>();
+    for (Type.Field named :
+        values.stream()
+            .map(Expr::type)
+            .filter(Type.Row.class::isInstance)
+            .map(Type.Row.class::cast)
+            .findFirst()
+            .orElseThrow()
+            .fields()) {
+      fields.add(
+          new Type.Field(
+              named.name(),
+              rules.commonType(rows.stream().map(row -> row.get(fields.size())).toList())));
+    }
+    return new Type.Row(fields);
   }
 
   /** A row of the fields' keys, or the row itself if they need none. */

@@ -170,7 +170,9 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public Type commonType(List<Expr> values) {
-    return CommonTypes.of(values.stream().map(Expr::type).toList());
+    return new CompositeRules(this).commonRow(values) instanceof Type row
+        ? row
+        : CommonTypes.of(values.stream().map(Expr::type).toList());
   }
 
   @Override

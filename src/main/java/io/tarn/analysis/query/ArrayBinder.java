@@ -7,6 +7,7 @@ import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.JsonError;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.array.Constructors;
 import io.tarn.ir.function.array.Elements;
 import io.tarn.ir.function.array.Subscripts;
@@ -34,6 +35,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions that make arrays, subscript them, and test their elements. */
 public final class ArrayBinder {
+  /** A name is an array of "char", from 0, which the catalog's readers use to test its first. */
+  private static final ScalarFunction CHARACTER_OF_NAME =
+      ScalarFunction.of(
+          "character_of_name",
+          a ->
+              (Long) a[1] < 0
+                  ? null
+                  : ((String) a[0])
+                      .codePoints()
+                      .skip((Long) a[1])
+                      .mapToObj(Character::toString)
+                      .findFirst()
+                      .orElse(""));
+
   private final ExpressionBinder binder;
   private final TypeRules rules;
 
@@ -94,6 +109,12 @@ public final class ArrayBinder {
     Expr container = Vectors.asArray(binder.bind(subscript.container()));
     if (container.type() == Type.Simple.JSONB) {
       return member(container, steps(subscript.indexes()));
+    }
+    if (container.type().equals(Type.NAME)
+        && subscript.indexes().size() == 1
+        && !isSlice(subscript.indexes())) {
+      return CHARACTER_OF_NAME.call(
+          Type.ONE_BYTE, container, bounds(subscript.indexes()).getFirst());
     }
     Type element = requireArray(container.type()).element();
     List<Expr> arguments =

@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Signature;
 import io.tarn.analysis.dictionary.Dictionary;
+import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.routine.FunctionCalls;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
@@ -12,6 +13,7 @@ import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.Suggestion;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.error.TypeError;
@@ -226,6 +228,17 @@ final class CallBinder {
         && (bare || isSystemSchema(call.name().qualifier()))
         && context.language().functions().lacks(name)) {
       throw GeneralError.UNSUPPORTED.error("the function " + name);
+    }
+    if (!isFunction && context.has(Language.Trait.OVERLOADED_ROUTINES)) {
+      SqlException unmatched =
+          Overloads.Use.of(
+                  call.name().toString(),
+                  new CallArguments(binder, call).all().stream().map(Expr::type).toList())
+              .unmatched();
+      throw Suggestion.didYouMean(name, context.language().functions().names())
+              instanceof String hint
+          ? unmatched.withHint(hint)
+          : unmatched;
     }
     if (bare && (!isFunction || context.has(Language.Trait.QUALIFIED_FUNCTION_CALLS))) {
       String hint =

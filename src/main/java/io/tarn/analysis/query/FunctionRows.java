@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.routine.Namesakes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.ArrayError;
@@ -10,12 +11,17 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +34,7 @@ final class FunctionRows {
   private final Context context;
   private final Scope outer;
   private final RowFunctions collector = new RowFunctions(List.of()).allowingSets(true);
-  private final SetCalls sets = collector.sets();
+  private final SetCalls sets = collector.sets().inFrom();
   private final List<Computed> outputs = new ArrayList<>();
 
   FunctionRows(Context context, Scope outer) {
@@ -131,13 +137,18 @@ final class FunctionRows {
 
   private List<Computed> columns(Expr value, FromItem.TableFunction function, String name) {
     Type.Row declared = declared(function);
+    if (value.type() == Type.Pseudo.RECORD) {
+      throw SetCalls.undeclaredRecord();
+    }
     if (!(value.type() instanceof Type.Row row)) {
       if (declared != null) {
         throw ArrayError.DEFINITION_LIST.error("only allowed for functions returning \"record\"");
       }
       boolean hasOwnName =
           value instanceof Column column && sets.feeds(column) && !column.name().isEmpty();
-      return List.of(Computed.fresh(hasOwnName ? ((Column) value).name() : name, value));
+      return List.of(
+          Computed.fresh(
+              hasOwnName ? ((Column) value).name() : outputName(function).orElse(name), value));
     }
     List<Expr> values = Composites.fields(value);
     if (declared != null && row.name() != null) {
@@ -145,7 +156,7 @@ final class FunctionRows {
           "redundant for a function returning a named composite type");
     }
     if (declared == null && row.equals(Composites.row(values).type())) {
-      throw ArrayError.DEFINITION_LIST.error("required for functions returning \"record\"");
+      throw SetCalls.undeclaredRecord();
     }
     List<Type.Field> fields = (declared == null ? row : declared).fields();
     if (!identities(fields).equals(identities(row.fields()))) {
@@ -159,6 +170,23 @@ final class FunctionRows {
                     .rules()
                     .convert(values.get(i), fields.get(i).type(), TypeRules.Conversion.ASSIGN)))
         .toList();
+  }
+
+  /**
+   * The name of the one output parameter that all users' functions of this name have, if they do.
+   */
+  private Optional<String> outputName(FromItem.TableFunction function) {
+    Set<List<String>> names =
+        Namesakes.of(context, function.name()).stream()
+            .map(routine ->
+                Objects.requireNonNull(routine.header()).outputs().stream()
+                    .map(RoutineHeader.Parameter::name)
+                    .toList())
+            .filter(outputs -> outputs.size() < 2)
+            .collect(Collectors.toSet());
+    return names.size() == 1
+        ? names.iterator().next().stream().filter(only -> !only.isEmpty()).findFirst()
+        : Optional.empty();
   }
 
   private static List<Integer> identities(List<Type.Field> fields) {

@@ -112,8 +112,9 @@ public final class QueryBinder {
     return column.type() == Type.Simple.NULL || column.type() == Type.Simple.UNKNOWN;
   }
 
-  private Plan values(QueryBody.Values values, Scope scope) {
+  private Plan values(QueryBody.Values written, Scope scope) {
     ExpressionBinder binder = new ExpressionBinder(context, scope.nested(List.of())).in("VALUES");
+    QueryBody.Values values = RowBinder.spread(binder, written);
     int width = values.rows().getFirst().size();
     List<List<Expr>> rows = new ArrayList<>();
     for (List<Expression> row : values.rows()) {

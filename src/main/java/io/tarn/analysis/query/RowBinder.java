@@ -8,14 +8,17 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the expressions that make rows and take them apart. */
-final class RowBinder {
+public final class RowBinder {
   private final ExpressionBinder binder;
   private final TypeRules rules;
 
@@ -33,6 +36,27 @@ final class RowBinder {
             && context.variables().meaning(context, name, null) != null
         ? new Expression.AllFields(new Expression.Reference(name, star.position()), star.position())
         : null;
+  }
+
+  /** The rows of VALUES, with the fields that each {@code row.*} stands for in its place. */
+  public static QueryBody.Values spread(ExpressionBinder binder, QueryBody.Values values) {
+    if (values.rows().stream()
+        .flatMap(List::stream)
+        .noneMatch(Expression.AllFields.class::isInstance)) {
+      return values;
+    }
+    Function<Expression, Stream<Expression>> fields =
+        cell ->
+            cell instanceof Expression.AllFields all
+                ? new RowBinder(binder)
+                    .fieldsOf(all).stream()
+                        .map(field ->
+                            new Expression.FieldOf(all.row(), field.name(), all.position()))
+                : Stream.of(cell);
+    return new QueryBody.Values(
+        values.rows().stream().map(row -> row.stream().flatMap(fields).toList()).toList(),
+        values.names(),
+        values.position());
   }
 
   Expr row(Expression.Row row) {

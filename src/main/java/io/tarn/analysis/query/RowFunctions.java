@@ -151,13 +151,13 @@ public final class RowFunctions {
   }
 
   public Plan addTo(Plan input) {
-    return addTo(input, List.of());
+    return addTo(input, rows -> rows);
   }
 
-  /** The same, sorting the rows before sets repeat them. */
-  Plan addTo(Plan input, List<SortKey> early) {
+  /** The same, with something done to the rows before sets repeat them. */
+  Plan addTo(Plan input, UnaryOperator<Plan> early) {
     Plan rows = windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows));
-    rows = sets.addTo(early.isEmpty() ? rows : new Plan.Sort(rows, early));
+    rows = sets.addTo(early.apply(rows));
     for (var entry : numberings.entrySet()) {
       List<SortKey> order = entry.getValue().order();
       rows =

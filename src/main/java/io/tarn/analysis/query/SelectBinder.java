@@ -133,7 +133,8 @@ final class SelectBinder {
               .mapToObj(i -> windowed.sortKey(sorted.values().get(i), sorted.orderings().get(i)))
               .toList();
       return finish(
-          rowFunctions.addTo(rows, early),
+          rowFunctions.addTo(
+              rows, all -> new Plan.Sort(firstOfEach(all, early, sorted.distinct()), early)),
           new SelectList(items),
           new SelectKeys.Order(List.of(), List.of(), 0),
           windowed,
@@ -155,7 +156,7 @@ final class SelectBinder {
   private boolean sortsBeforeSets(SelectKeys.Order order, SetCalls sets) {
     return !sets.isEmpty()
         && !select.distinct()
-        && order.distinct() == 0
+        && !order.values().isEmpty()
         && !query.withTies()
         && order.values().stream().noneMatch(sets::feeds);
   }

@@ -1,6 +1,9 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.type.Composites;
+import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.ScalarFunction;
@@ -32,6 +35,7 @@ public final class SetCalls {
 
   private final List<Call> calls = new ArrayList<>();
   private final Map<Expr, Call> byArray = new HashMap<>();
+  private boolean inFrom;
 
   /**
    * @param rows null where the array is the only form
@@ -78,6 +82,11 @@ public final class SetCalls {
    * @param type that of the members: the type of the rows, or that of their only column
    */
   public Expr add(Plan rows, Type type) {
+    if (type == Type.Pseudo.RECORD) {
+      throw inFrom
+          ? undeclaredRecord()
+          : GeneralError.UNSUPPORTED.error("a function that returns SETOF record outside FROM");
+    }
     List<Computed> renamed =
         rows.columns().stream().map(column -> Computed.fresh(column.name(), column)).toList();
     List<Column> columns = Computed.columnsOf(renamed);
@@ -88,6 +97,16 @@ public final class SetCalls {
             && !(columns.size() == 1 && columns.getFirst().type().equals(row))
         ? Composites.row(row, columns)
         : columns.getFirst();
+  }
+
+  static SqlException undeclaredRecord() {
+    return ArrayError.DEFINITION_LIST.error("required for functions returning \"record\"");
+  }
+
+  /** Marks these as the calls of a FROM clause. */
+  SetCalls inFrom() {
+    inFrom = true;
+    return this;
   }
 
   public boolean isEmpty() {

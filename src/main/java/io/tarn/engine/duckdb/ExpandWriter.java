@@ -2,10 +2,7 @@ package io.tarn.engine.duckdb;
 
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
-import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.type.ShapedArray;
-import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +27,7 @@ final class ExpandWriter {
     Map<Column, Column> arrays = new LinkedHashMap<>();
     for (Computed array : expand.arrays()) {
       Column held = Column.fresh("", array.value().type());
-      input.compute(held, exprs.write(flat(array.value()), scope));
+      input.compute(held, exprs.write(JavaArrays.flat(array.value()), scope));
       arrays.put(array.column(), held);
     }
     boolean isSorted = !input.order.isEmpty();
@@ -55,12 +52,5 @@ final class ExpandWriter {
       select.order = List.of(select.order.getFirst(), new Select.Key(ordinal, ""));
     }
     return plans.nest(select);
-  }
-
-  /** Only the elements are wanted, so the shape of a known array is no obstacle. */
-  private static Expr flat(Expr array) {
-    return array instanceof Expr.Constant(ShapedArray shaped, Type type)
-        ? new Expr.Constant(ShapedArray.elementsOf(shaped), type)
-        : array;
   }
 }

@@ -38,7 +38,7 @@ final class ExprWriter {
     return switch (expr) {
       case Column column -> scope.sqlOf(column);
       case Expr.Constant(var value, var type) -> Sql.literal(value, type);
-      case Expr.Call call -> call(KnownArrays.heldBy(call), scope);
+      case Expr.Call call -> call((Expr.Call) JavaArrays.fused(call), scope);
       case Expr.Case choice -> choice(choice, scope);
       case Expr.Coalesce(var operands, var type) ->
           "COALESCE(" + Sql.list(operands, operand -> branch(operand, type, scope)) + ")";
@@ -65,7 +65,10 @@ final class ExprWriter {
       case Expr.AnyRow any -> anyRow(any, scope);
       case Expr.Field(var row, int index, _) ->
           "struct_extract(" + write(row, scope) + ", '" + Templates.fieldName(index) + "')";
-      case Expr.Each each -> each(each, scope);
+      case Expr.Each each ->
+          JavaArrays.fused(each) instanceof Expr.Call fused
+              ? call(fused, scope)
+              : each(each, scope);
       case Expr.Variable _, Expr.SessionCall _, Expr.RoutineCall _ ->
           throw new IllegalArgumentException("not closed: " + expr.getClass());
     };

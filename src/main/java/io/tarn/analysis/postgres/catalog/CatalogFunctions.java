@@ -1,14 +1,18 @@
 package io.tarn.analysis.postgres.catalog;
 
+import io.tarn.analysis.postgres.function.Applied;
 import io.tarn.analysis.postgres.function.Signatures;
 import io.tarn.analysis.query.SetCalls;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.CatalogError;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.session.Activity;
+import io.tarn.ir.session.SessionState;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
@@ -72,7 +76,8 @@ public final class CatalogFunctions {
     partitions(all);
     SizeFunctions.define(all);
     GreenplumViews.define(all);
-    PrivilegeFunctions.define(all);
+    Privileges.define(all);
+    StandardTypes.define(all);
   }
 
   /** Defines a function that gives NULL for a NULL argument, and for an empty Optional. */
@@ -82,7 +87,7 @@ public final class CatalogFunctions {
         declarations, call -> new Expr.SessionCall(function, call.arguments(), call.result()));
   }
 
-  private static SessionFunction function(String declarations, Reader reader) {
+  static SessionFunction function(String declarations, Reader reader) {
     return SessionFunction.of(
         declarations.substring(0, declarations.indexOf('(')),
         (session, arguments) -> {
@@ -124,6 +129,12 @@ public final class CatalogFunctions {
         "pg_my_temp_schema() oid",
         given -> given.survey.spaces().anyMatch(Space::isTemporary) ? Space.TEMPORARY_OID : 0L);
     define(all, "pg_is_other_temp_schema(oid) bool; pg_is_in_recovery() bool", _ -> false);
+    define(all, "current_query() text", given -> own(given).map(Activity::shownText));
+    define(all, "inet_client_addr() text", given -> own(given).map(Activity::host));
+    define(all, "inet_client_port() int4", given -> own(given).map(Activity::port));
+    all.java(
+        "pg_postmaster_start_time() timestamptz",
+        _ -> ProcessHandle.current().info().startInstant().orElse(null));
     define(all, "pg_client_encoding|getdatabaseencoding() name", _ -> "UTF8");
     all.java("pg_encoding_to_char(int4) name", a -> (Long) a[0] == ClusterViews.UTF8 ? "UTF8" : "");
     all.java(
@@ -133,7 +144,17 @@ public final class CatalogFunctions {
                 ? ClusterViews.UTF8
                 : -1L);
     all.java("pg_tablespace_location(oid) text", _ -> "");
+    // Scans are not counted.
+    all.java("pg_stat_get_numscans(oid) int8", _ -> null);
     all.set("pg_get_keywords() record", _ -> keywords());
+    all.set("pg_options_to_table(text[]) record", CatalogFunctions::options);
+  }
+
+  private static Optional<Activity> own(Given given) {
+    SessionState session = given.survey.session();
+    return session.sessions().all(session.catalog()).stream()
+        .filter(each -> each.id() == session.connectionId())
+        .findFirst();
   }
 
   private static List<String> schemas(Survey survey, boolean withImplicit) {
@@ -142,6 +163,19 @@ public final class CatalogFunctions {
     return Stream.concat(withImplicit ? implicit : Stream.empty(), survey.searchPath().stream())
         .map(Space::name)
         .toList();
+  }
+
+  /** Each element is a name, perhaps with an equals sign and a value. */
+  private static Expr options(Applied call) {
+    Type option =
+        new Type.Row(
+            List.of(
+                new Type.Field("option_name", Type.STRING),
+                new Type.Field("option_value", Type.STRING)));
+    ScalarFunction split =
+        ScalarFunction.of(
+            "split_option", a -> Arrays.asList(Arrays.copyOf(((String) a[0]).split("=", 2), 2)));
+    return Expr.Each.of(call.get(0), each -> split.call(option, each));
   }
 
   /** Only the reserved words, since any other may be a name. */
@@ -263,7 +297,7 @@ public final class CatalogFunctions {
     define(
         all,
         "pg_get_viewdef(oid, bool = false) text; pg_get_viewdef(oid, int4) text",
-        given -> given.relation().map(ExpressionTexts::query));
+        given -> given.relation().map(ViewText::of));
     define(
         all,
         "pg_get_viewdef(text, bool = false) text",
@@ -271,7 +305,7 @@ public final class CatalogFunctions {
             given
                 .survey
                 .relation(ObjectNames.require(given.survey, Type.ObjectId.RELATION, given.text(0)))
-                .map(ExpressionTexts::query));
+                .map(ViewText::of));
     define(
         all,
         "pg_get_indexdef(oid, int4 = 0, bool = false) text",

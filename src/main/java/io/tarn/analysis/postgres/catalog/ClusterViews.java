@@ -33,6 +33,8 @@ final class ClusterViews {
   private static final long DEFAULT_TABLESPACE = 1663;
   private static final long FIRST_EXTENSION_OID = 11_900;
 
+  private static final String EXTENSION_VERSION = "1.0";
+
   /** An entry, with the survey that found it. */
   private record Found<T>(Survey survey, T entry) {}
 
@@ -45,6 +47,7 @@ final class ClusterViews {
     all.table("pg_extension", 3079, ClusterViews::extensions);
     all.table("pg_authid", 1260, () -> roles(true));
     all.view("pg_roles", () -> roles(false));
+    all.view("pg_available_extensions", ClusterViews::availableExtensions);
     all.view("pg_user", ClusterViews::users);
     all.view("pg_settings", ClusterViews::settings);
 
@@ -100,8 +103,21 @@ final class ClusterViews {
         .oid("extowner", _ -> Survey.ADMIN_OID)
         .oid("extnamespace", _ -> Space.CATALOG.oid())
         .off("extrelocatable")
-        .text("extversion", _ -> "1.0")
+        .text("extversion", _ -> EXTENSION_VERSION)
         .absent("extconfig:_oid extcondition:_text");
+  }
+
+  private static CatalogView<Found<String>> availableExtensions() {
+    return found(_ -> Extensions.KNOWN.stream().sorted())
+        .name("name", Found::entry)
+        .text("default_version", _ -> EXTENSION_VERSION)
+        .text(
+            "installed_version",
+            e ->
+                Extensions.of(e.survey.session().database()).contains(e.entry)
+                    ? EXTENSION_VERSION
+                    : null)
+        .absent("comment:text");
   }
 
   private static CatalogView<Found<Map.Entry<Long, String>>> logins() {

@@ -69,7 +69,7 @@ final class DependencyViews {
         .code("ev_enabled", _ -> 'O')
         .on("is_instead")
         .text("ev_qual", _ -> "<>")
-        .text("ev_action", ExpressionTexts::query);
+        .text("ev_action", ViewText::of);
   }
 
   static @Nullable String ruleDefinition(Survey survey, long oid) {
@@ -80,7 +80,7 @@ final class DependencyViews {
             "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO "
                 + view.shortName()
                 + " DO INSTEAD "
-                + ExpressionTexts.query(view))
+                + ViewText.of(view))
         .orElse(null);
   }
 
@@ -124,6 +124,9 @@ final class DependencyViews {
             relation.parent().stream()
                 .map(parent -> new Dependency(own, Address.of(parent, 0), 'a')),
             sequencesOf(relation),
+            relation
+                .constraints(Constraint.Default.class)
+                .flatMap(each -> dependenciesOf(relation, each)),
             ConstraintEntry.of(relation).flatMap(DependencyViews::dependenciesOf),
             relation
                 .triggers()
@@ -144,6 +147,16 @@ final class DependencyViews {
                 new Address("pg_class", TypeIdentity.oidOfObject(owned.sequence()), 0),
                 Address.of(relation, relation.numberOf(owned.column())),
                 owned.role() == Facet.OwnedSequence.Role.NONE ? 'a' : 'i'));
+  }
+
+  private static Stream<Dependency> dependenciesOf(
+      RelationEntry table, Constraint.Default fallback) {
+    Address own = new Address("pg_attrdef", TypeIdentity.oidOfObject(fallback.id()), 0);
+    return Stream.concat(
+        Stream.of(new Dependency(own, Address.of(table, table.numberOf(fallback.column())), 'a')),
+        fallback.value().pins().stream()
+            .flatMap(pin -> table.other(pin.object()).stream())
+            .map(used -> new Dependency(own, Address.of(used, 0), 'n')));
   }
 
   private static Stream<Dependency> dependenciesOf(ConstraintEntry constraint) {
@@ -183,7 +196,7 @@ final class DependencyViews {
     return found.stream();
   }
 
-  private static @Nullable Code codeOf(RelationEntry view) {
+  static @Nullable Code codeOf(RelationEntry view) {
     return view.facet(Facet.Materialized.class) instanceof Facet.Materialized(Code query, _)
         ? query
         : Modules.codeOf(view.object());
@@ -226,8 +239,10 @@ final class DependencyViews {
   }
 
   private static Comment commentOn(Space space) {
+    String text = Survey.note(space.schema(), Notes.COMMENT);
     return new Comment(
-        new Address("pg_namespace", space.oid(), 0), Survey.note(space.schema(), Notes.COMMENT));
+        new Address("pg_namespace", space.oid(), 0),
+        text == null && space.name().equals("public") ? "standard public schema" : text);
   }
 
   private static Stream<Comment> commentsWithin(Survey survey, CatalogObject object) {

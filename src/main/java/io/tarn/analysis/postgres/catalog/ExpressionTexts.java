@@ -1,9 +1,6 @@
 package io.tarn.analysis.postgres.catalog;
 
-import com.google.common.base.CharMatcher;
-import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.StoredExpressions;
-import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dictionary.ExpressionText;
 import io.tarn.analysis.dml.PartitionKeys;
 import io.tarn.ir.error.Source;
@@ -12,11 +9,9 @@ import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.PartitionBound;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.schema.View;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
-import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Operations;
 import java.util.ArrayList;
@@ -45,19 +40,29 @@ public final class ExpressionTexts {
     return pretty ? ExpressionText.bare(expression) : expression;
   }
 
-  static String fallback(Code code, Type type) {
+  static String fallback(Survey survey, Code code, Type type) {
     String text = ExpressionText.bare(code.text());
     return switch (Parser.expression(code.dialect(), new Source("default", code.text()))) {
       case Expression.Literal(var kind, String value, _)
           when kind == Expression.Literal.Kind.STRING
               || kind == Expression.Literal.Kind.NATIONAL_STRING ->
-          quoted(value) + "::" + TypeIdentity.declaration(TypeIdentity.unmodified(type));
+          quoted(value)
+              + "::"
+              + TypeEntry.withOid(survey, TypeIdentity.oid(type))
+                  .map(entry -> entry.spelling((long) TypeIdentity.NO_MODIFIER))
+                  .orElse("text");
       case Expression.Literal(var kind, String value, _)
           when kind == Expression.Literal.Kind.BOOLEAN ->
           value;
       case Expression.Call _
           when text.chars().allMatch(each -> each == '_' || Character.isLetter(each)) ->
           text.toUpperCase(Locale.ROOT);
+      case Expression.Call call
+          when call.name().last().equals("nextval") && code.pins().size() == 1 ->
+          survey
+              .relation(TypeIdentity.oidOfObject(code.pins().getFirst().object()))
+              .map(sequence -> "nextval(" + quoted(sequence.shortName()) + "::regclass)")
+              .orElse(text);
       case Expression.Binary _, Expression.Comparison _ -> enclosed(code);
       default -> text;
     };
@@ -74,25 +79,6 @@ public final class ExpressionTexts {
             || (part instanceof Expression.Call call && !Operations.isOperator(call.name().last()))
         ? ExpressionText.bare(code.text())
         : "(" + enclosed(code) + ")";
-  }
-
-  /** The query of a view or a materialized view; null for any other relation. */
-  static @Nullable String query(RelationEntry relation) {
-    if (relation.facet(Facet.Materialized.class) instanceof Facet.Materialized(Code code, _)) {
-      return " " + code.text().strip() + ";";
-    }
-    if (!(relation.object() instanceof View view) || Modules.has(view, "encryption")) {
-      return null;
-    }
-    Ddl.CreateView definition = Views.definition(view);
-    String text =
-        CharMatcher.anyOf("; \t\r\n")
-            .trimTrailingFrom(view.code().text().substring(definition.query().position().offset()));
-    return " "
-        + (definition.checkOption()
-            ? text.substring(0, lastIndexOf(text, "with", text.length())).strip()
-            : text)
-        + ";";
   }
 
   /** Where a word, in any case, last starts before an offset. */

@@ -60,7 +60,7 @@ public record RelationEntry(
       }
       return identity().isEmpty()
           ? fallback()
-              .map(each -> ExpressionTexts.fallback(each.value(), column.type()))
+              .map(each -> ExpressionTexts.fallback(relation.survey, each.value(), column.type()))
               .orElse(null)
           : null;
     }

@@ -45,8 +45,7 @@ final class RelationViews {
     all.table("pg_am", 2601, RelationViews::methods);
     all.view("pg_tables", RelationViews::tables);
     all.view(
-        "pg_views",
-        () -> owned("v", "viewname", "viewowner").text("definition", ExpressionTexts::query));
+        "pg_views", () -> owned("v", "viewname", "viewowner").text("definition", ViewText::of));
     all.view("pg_matviews", RelationViews::materialized);
     all.view("pg_sequences", RelationViews::sequences);
     all.view("pg_stat_user_tables", RelationViews::activity);
@@ -282,7 +281,7 @@ final class RelationViews {
         .absent("tablespace:name")
         .flag("hasindexes", RelationViews::hasIndexes)
         .flag("ispopulated", RelationViews::isPopulated)
-        .text("definition", ExpressionTexts::query);
+        .text("definition", ViewText::of);
   }
 
   /**

@@ -258,9 +258,9 @@ record RoutineEntry(
         .collect(Collectors.joining(", "));
   }
 
-  static @Nullable String fallback(RoutineHeader.Parameter parameter) {
+  @Nullable String fallback(RoutineHeader.Parameter parameter) {
     return parameter.fallback() instanceof String text
-        ? ExpressionTexts.fallback(new Code(Dialect.POSTGRES, text), parameter.type())
+        ? ExpressionTexts.fallback(survey, new Code(Dialect.POSTGRES, text), parameter.type())
         : null;
   }
 

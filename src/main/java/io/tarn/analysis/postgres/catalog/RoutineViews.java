@@ -116,7 +116,7 @@ final class RoutineViews {
 
   private static Stream<String> defaults(RoutineEntry routine) {
     return routine.header().parameters().stream()
-        .flatMap(each -> Stream.ofNullable(RoutineEntry.fallback(each)));
+        .flatMap(each -> Stream.ofNullable(routine.fallback(each)));
   }
 
   private static @Nullable List<?> settings(RoutineEntry routine) {

@@ -103,7 +103,7 @@ final class StandardRoutines {
         p -> TypeEntry.withOid(p.routine.survey(), TypeIdentity.oid(p.declared.type())));
     return view.absent(StandardTypes.SCOPE)
         .name("dtd_identifier", Parameter::place)
-        .data("parameter_default", p -> RoutineEntry.fallback(p.declared));
+        .data("parameter_default", p -> p.routine.fallback(p.declared));
   }
 
   private static Stream<Parameter> parametersOf(RoutineEntry routine) {

@@ -103,7 +103,7 @@ final class StandardTables {
 
   private static CatalogView<RelationEntry> views() {
     return named(CatalogView.ofKinds("v"), "table", r -> r)
-        .data("view_definition", ExpressionTexts::query)
+        .data("view_definition", ViewText::of)
         .data(
             "check_option",
             r ->

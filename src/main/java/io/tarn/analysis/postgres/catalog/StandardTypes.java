@@ -1,9 +1,15 @@
 package io.tarn.analysis.postgres.catalog;
 
+import io.tarn.analysis.postgres.function.Applied;
+import io.tarn.analysis.postgres.function.Signatures;
+import io.tarn.analysis.type.Composites;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +25,42 @@ final class StandardTypes {
   static final String SCOPE = "scope_catalog:name scope_schema scope_name maximum_cardinality:int4";
 
   private StandardTypes() {}
+
+  /**
+   * The functions with which the information schema's own views are written, which drivers borrow.
+   */
+  static void define(Signatures all) {
+    define(all, "_pg_char_max_length", StandardTypes::length);
+    define(all, "_pg_char_octet_length", StandardTypes::bytes);
+    define(all, "_pg_numeric_precision", StandardTypes::precision);
+    define(all, "_pg_numeric_precision_radix", StandardTypes::radix);
+    define(all, "_pg_numeric_scale", StandardTypes::scale);
+    define(all, "_pg_datetime_precision", StandardTypes::timeScale);
+    all.define(
+        "_pg_truetypid(record, record) oid", call -> underDomain(call, "typbasetype", "atttypid"));
+    all.define(
+        "_pg_truetypmod(record, record) int4", call -> underDomain(call, "typtypmod", "atttypmod"));
+  }
+
+  private static void define(Signatures all, String name, Function<Type, @Nullable Integer> fact) {
+    all.java(
+        name + "(oid, int4) int4",
+        a ->
+            TypeIdentity.type((Long) a[0], ((Long) a[1]).intValue()) instanceof Type type
+                ? CatalogView.fit(fact.apply(type), Type.Int.INT32)
+                : null);
+  }
+
+  /** Takes rows of pg_attribute and pg_type. */
+  private static Expr underDomain(Applied call, String ofDomain, String ofColumn) {
+    BiFunction<Integer, String, Expr> field =
+        (row, name) ->
+            Composites.field(call.get(row), Composites.indexOf(call.get(row).type(), name));
+    return Expr.choose(
+        call.rules().compare(Comparison.EQUAL, field.apply(1, "typtype"), Expr.string("d")),
+        call.rules().cast(field.apply(1, ofDomain), call.result()),
+        call.rules().cast(field.apply(0, ofColumn), call.result()));
+  }
 
   static String name(Type type) {
     return type instanceof Type.Array

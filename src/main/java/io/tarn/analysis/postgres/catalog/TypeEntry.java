@@ -168,7 +168,7 @@ record TypeEntry(
   @Nullable String fallback() {
     return domain()
         .map(TypeShape.Domain::fallback)
-        .map(code -> ExpressionTexts.fallback(code, shape()))
+        .map(code -> ExpressionTexts.fallback(survey, code, shape()))
         .orElse(null);
   }
 

@@ -10,8 +10,8 @@ final class UnusedViews {
   /** What PostgreSQL has rows in, and Tarn cannot tell. */
   private static final Pattern LACKING =
       Pattern.compile(
-          "pg_(stat(io)?_.*|stats(_ext.*)?|statistic|locks|cursors|cast|operator|amop|amproc|conversion|shadow|config|ts_.*"
-              + "|largeobject.*|replication_.*|hba_file_rules|file_settings|timezone_abbrevs|init_privs|transform|backend_memory_contexts)");
+          "pg_(stat(io)?_.*|stats(_ext.*)?|statistic|locks|cursors|shadow|config|largeobject|replication_.*|hba_file_rules|file_settings"
+              + "|timezone_abbrevs|available_extension_versions|backend_memory_contexts|user_mappings|publication_tables)");
 
   private UnusedViews() {}
 
@@ -25,6 +25,41 @@ final class UnusedViews {
         "pg_aggregate",
         2600,
         "aggfnoid:regproc aggkind:char aggnumdirectargs:int2 aggtransfn:regproc aggfinalfn aggcombinefn aggsortop:oid aggtranstype agginitval:text");
+    table(
+        all,
+        "pg_amop",
+        2602,
+        "oid amopfamily amoplefttype amoprighttype amopstrategy:int2 amoppurpose:char amopopr:oid amopmethod amopsortfamily");
+    table(
+        all,
+        "pg_amproc",
+        2603,
+        "oid amprocfamily amproclefttype amprocrighttype amprocnum:int2 amproc:regproc");
+    table(
+        all,
+        "pg_conversion",
+        2607,
+        "oid conname:name connamespace:oid conowner conforencoding:int4 contoencoding conproc:regproc condefault:bool");
+    table(
+        all, "pg_init_privs", 3394, "objoid classoid objsubid:int4 privtype:char initprivs:_text");
+    table(all, "pg_largeobject_metadata", 2995, "oid lomowner lomacl:_text");
+    table(all, "pg_transform", 3576, "oid trftype trflang trffromsql:regproc trftosql");
+    table(all, "pg_ts_config", 3602, "oid cfgname:name cfgnamespace:oid cfgowner cfgparser");
+    table(
+        all,
+        "pg_ts_dict",
+        3600,
+        "oid dictname:name dictnamespace:oid dictowner dicttemplate dictinitoption:text");
+    table(
+        all,
+        "pg_ts_parser",
+        3601,
+        "oid prsname:name prsnamespace:oid prsstart:regproc prstoken prsend prsheadline prslextype");
+    table(
+        all,
+        "pg_ts_template",
+        3764,
+        "oid tmplname:name tmplnamespace:oid tmplinit:regproc tmpllexize");
     table(all, "pg_auth_members", 1261, "roleid member grantor admin_option:bool");
     table(all, "pg_db_role_setting", 2964, "setdatabase setrole setconfig:_text");
     table(
@@ -65,7 +100,7 @@ final class UnusedViews {
         all,
         "pg_subscription",
         6100,
-        "oid subdbid subname:name subowner:oid subenabled:bool subpublications:_text");
+        "oid subdbid subname:name subowner:oid subenabled:bool subbinary substream subtwophasestate:char subdisableonerr:bool subconninfo:text subslotname:name subsynccommit:text subpublications:_text");
     table(
         all,
         "pg_range",
@@ -82,6 +117,11 @@ final class UnusedViews {
         "pg_statistic_ext",
         3381,
         "oid stxrelid stxname:name stxnamespace:oid stxowner stxstattarget:int4 stxkeys:int2vector stxkind:_char stxexprs:text");
+    all.view(
+        "pg_seclabels",
+        () ->
+            CatalogView.empty(
+                "objoid classoid objsubid:int4 objtype:text objnamespace:oid objname:text provider label"));
     all.view("pg_group", () -> CatalogView.empty("groname:name grosysid:oid grolist:_oid"));
     all.view(
         "pg_rules", () -> CatalogView.empty("schemaname:name tablename rulename definition:text"));

@@ -19,7 +19,7 @@ public final class Extensions {
    * These add methods of indexing or monitoring, or functions that are built in where Tarn has
    * them.
    */
-  private static final Set<String> KNOWN =
+  public static final Set<String> KNOWN =
       Set.of(
           "plpgsql",
           "pgcrypto",

@@ -53,6 +53,13 @@ final class ArrayFunctions {
 
   private static void searches(Signatures all) {
     all.define(
+        "width_bucket(anycompatible, anycompatiblearray) int4",
+        call ->
+            Elements.BUCKET.call(
+                call.result(),
+                call.rules().orderKey(call.get(0)),
+                call.rules().orderKey(call.get(1))));
+    all.define(
         "@>(anyarray, anyarray) bool; arraycontains(anyarray, anyarray) bool",
         call -> onKeys(call, Elements.CONTAINS, 0, 1));
     all.define(

@@ -1,9 +1,11 @@
 package io.tarn.ir.function.array;
 
+import com.google.common.base.Splitter;
 import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.NumberText;
 import io.tarn.ir.type.Dimension;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
@@ -61,6 +63,19 @@ public final class Constructors {
   public static final ScalarFunction FILL =
       ScalarFunction.of("array_fill", Constructors::fill).acceptingNulls();
 
+  /** The numbers of a text that has blanks between them, with subscripts from 0. */
+  public static final ScalarFunction OF_VECTOR =
+      ScalarFunction.of(
+          "vector_elements",
+          a ->
+              ShapedArray.from(
+                  0,
+                  Splitter.on(' ')
+                      .omitEmptyStrings()
+                      .splitToStream((String) a[0])
+                      .map(NumberText::oid)
+                      .toList()));
+
   /** (array, how many to drop from its end) */
   public static final ScalarFunction TRIM =
       ScalarFunction.of("trim_array", a -> trim((List<?>) a[0], (Long) a[1]));
@@ -77,7 +92,7 @@ public final class Constructors {
   public static boolean mayBeShaped(Expr expr) {
     return expr instanceof Expr.Constant(ShapedArray _, _)
         || (expr instanceof Expr.Call call
-            && List.of(STACK, ACCUMULATE, FILL).contains(call.function()));
+            && List.of(STACK, ACCUMULATE, FILL, OF_VECTOR).contains(call.function()));
   }
 
   private static List<?> list(Object[] values) {

@@ -69,6 +69,10 @@ public final class Elements {
   public static final ScalarFunction SORTED_SET =
       ScalarFunction.of("sorted_set", Elements::sortedSet);
 
+  /** (value, array in ascending order): how many elements are not greater than the value. */
+  public static final ScalarFunction BUCKET =
+      ScalarFunction.of("array_bucket", a -> bucket(a[0], (List<?>) a[1]));
+
   /** (array of text, separator); NULLs are left out. */
   public static final ScalarFunction JOIN =
       ScalarFunction.of(
@@ -156,6 +160,18 @@ public final class Elements {
       sorted.putIfAbsent(new Object[] {keys.get(i)}, ((List<?>) arguments[0]).get(i));
     }
     return new ArrayList<>(sorted.values());
+  }
+
+  private static long bucket(Object value, List<?> thresholds) {
+    if (ShapedArray.hasSeveralDimensions(thresholds)) {
+      throw ArrayError.SUBSCRIPT_COUNT.error();
+    }
+    if (thresholds.stream().anyMatch(Objects::isNull)) {
+      throw ArrayError.NULL_ARGUMENT_GIVEN.error("thresholds array must not contain NULLs");
+    }
+    return thresholds.stream()
+        .takeWhile(threshold -> Values.compare(threshold, value) <= 0)
+        .count();
   }
 
   private static IntStream chosen(List<?> mask) {
