@@ -3,9 +3,11 @@ package io.tarn.analysis;
 import io.tarn.analysis.ddl.StoredExpressions;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.SequenceCalls;
+import io.tarn.analysis.routine.Namesakes;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Facet;
+import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
 import io.tarn.syntax.tree.Expression;
@@ -35,6 +37,14 @@ public final class Pins {
     for (Name name : namesIn(tree)) {
       if (context.names().object(name) instanceof CatalogObject object) {
         pins.putIfAbsent(name.parts(), new Code.Pin(name.parts(), object.id(), columnsOf(object)));
+      }
+    }
+    for (Name name : callsIn(tree)) {
+      List<Routine> namesakes = Namesakes.of(context, name);
+      if (namesakes.size() == 1 && context.language().functions().find(name.last()) == null) {
+        pins.putIfAbsent(
+            called(name).parts(),
+            new Code.Pin(called(name).parts(), namesakes.getFirst().id(), List.of()));
       }
     }
     return new Code(context.language().dialect(), text).withPins(List.copyOf(pins.values()));
@@ -97,6 +107,31 @@ public final class Pins {
               .toList();
       default -> List.of();
     };
+  }
+
+  /**
+   * The function that a call in the code being bound stood for; null unless it was the only one of
+   * its name.
+   */
+  public static @Nullable Routine function(Context context, Name name) {
+    return find(context.module(), called(name)) instanceof Code.Pin pin
+            && context.names().byId(pin.object()) instanceof Routine pinned
+        ? pinned
+        : null;
+  }
+
+  /** A function may share its name with a relation. */
+  private static Name called(Name name) {
+    return new Name(
+        Stream.concat(name.parts().stream(), Stream.of("()")).toList(), name.position());
+  }
+
+  private static List<Name> callsIn(Object tree) {
+    return Stream.concat(
+            Nodes.within(tree, Expression.Call.class).stream().map(Expression.Call::name),
+            Nodes.within(tree, FromItem.TableFunction.class).stream()
+                .map(FromItem.TableFunction::name))
+        .toList();
   }
 
   private static List<Name> namesIn(Object tree) {

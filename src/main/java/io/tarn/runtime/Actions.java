@@ -273,7 +273,7 @@ public final class Actions {
     for (CatalogObject object :
         Stream.concat(define.dropped().stream(), define.put().stream()).toList()) {
       if (connection.catalog().byId(object.id()) instanceof Table existing) {
-        connection.transactions().lock(existing, false);
+        connection.transactions().lockWhole(existing);
       }
     }
     define.dropped().forEach(connection.tables()::drop);

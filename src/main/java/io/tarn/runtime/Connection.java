@@ -28,6 +28,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.CursorState;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.LoggedQuery;
+import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.RejectLog;
@@ -236,6 +237,11 @@ public final class Connection implements SessionState, AutoCloseable {
     return client;
   }
 
+  @Override
+  public List<OpenCursor> openCursors() {
+    return portals.list();
+  }
+
   Portals portals() {
     return portals;
   }
@@ -327,7 +333,8 @@ public final class Connection implements SessionState, AutoCloseable {
   /** Marks the start of a statement, which reads the clock anew unless it is part of another. */
   void tick() {
     poll();
-    if (!frame.isInFunction()) {
+    if (!frame.isInFunction()
+        && (frame.caller() == null || !frame.program().policy().runsInTransaction())) {
       now = null;
     }
   }

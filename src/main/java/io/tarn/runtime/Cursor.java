@@ -332,6 +332,11 @@ final class Cursor implements CursorState {
   }
 
   @Override
+  public void follow(@Nullable Object[] row) {
+    Objects.requireNonNull(tracker).identify(Objects.requireNonNull(current), row);
+  }
+
+  @Override
   public long size() {
     readUpTo(Long.MAX_VALUE);
     return dropped + buffer.size();

@@ -74,6 +74,7 @@ final class DefinitionActions {
   }
 
   private static void rewrite(Frame frame, Table definition, Plan rows) {
+    frame.connection().transactions().requireUnused(definition);
     try (PlanCloser closer = new PlanCloser(frame)) {
       Plan closed = closer.plan(rows);
       frame

@@ -17,6 +17,7 @@ import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.SessionState;
+import io.tarn.ir.type.DescribedRow;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
 import io.tarn.runtime.memory.Host;
@@ -181,7 +182,7 @@ public final class Frame implements Host, Environment {
         types = types.clone();
         ownsTypes = true;
       }
-      types[slot] = type;
+      types[slot] = type == Type.Pseudo.RECORD ? DescribedRow.typeOf(value) : type;
     }
   }
 

@@ -48,11 +48,12 @@ final class PortalActions {
           });
     }
     Expr name = ((CursorCommand.Portal) start.cursor()).value();
-    return Action.of(Action.Kind.STEERS, frame -> open(frame, name, opening, start.lifetime()));
+    return Action.of(Action.Kind.STEERS, frame -> open(frame, name, opening, start));
   }
 
   private static void open(
-      Frame frame, Expr named, Function<Frame, Cursor> opening, CursorCommand.Lifetime lifetime) {
+      Frame frame, Expr named, Function<Frame, Cursor> opening, CursorCommand.Start start) {
+    CursorCommand.Lifetime lifetime = start.lifetime();
     Portals portals = frame.connection().portals();
     String name = (String) Actions.compile(named).evaluate(frame);
     if (name != null && portals.find(name) != null) {
@@ -69,7 +70,7 @@ final class PortalActions {
       name = portals.newName();
       frame.set(((Expr.Variable) named).slot(), name, named.type());
     }
-    portals.add(name, cursor, lifetime);
+    portals.add(name, cursor, start);
     if (lifetime == CursorCommand.Lifetime.FRAME) {
       frame.cursors().put(name, cursor);
     }

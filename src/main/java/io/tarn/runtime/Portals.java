@@ -2,6 +2,8 @@ package io.tarn.runtime;
 
 import com.google.common.collect.Maps;
 import io.tarn.ir.program.CursorCommand;
+import io.tarn.ir.session.OpenCursor;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ final class Portals {
 
   private boolean awaitsEnd;
 
-  private record Entry(Cursor cursor, CursorCommand.Lifetime lifetime, long number) {}
+  private record Entry(Cursor cursor, CursorCommand.Start start, long number, Instant created) {}
 
   Portals(Connection connection) {
     this.connection = connection;
@@ -28,6 +30,20 @@ final class Portals {
 
   @Nullable Cursor find(String name) {
     return open.get(name) instanceof Entry entry && entry.cursor().isOpen() ? entry.cursor() : null;
+  }
+
+  List<OpenCursor> list() {
+    return Maps.filterValues(open, entry -> entry.cursor().isOpen()).entrySet().stream()
+        .map(each -> {
+          CursorCommand.Start start = each.getValue().start();
+          return new OpenCursor(
+              each.getKey(),
+              start.text(),
+              start.lifetime() == CursorCommand.Lifetime.CONNECTION,
+              start.scrolling() != CursorCommand.Scrolling.NEVER,
+              each.getValue().created());
+        })
+        .toList();
   }
 
   String newName() {
@@ -43,8 +59,8 @@ final class Portals {
     return count;
   }
 
-  void add(String name, Cursor cursor, CursorCommand.Lifetime lifetime) {
-    open.put(name, new Entry(cursor, lifetime, ++count));
+  void add(String name, Cursor cursor, CursorCommand.Start start) {
+    open.put(name, new Entry(cursor, start, ++count, connection.now().toInstant()));
     if (!awaitsEnd) {
       awaitsEnd = true;
       connection.blocks().beforeCommit(() -> committed = count);
@@ -68,7 +84,7 @@ final class Portals {
   private void endTransaction() {
     awaitsEnd = false;
     closeIf(entry ->
-        switch (entry.lifetime()) {
+        switch (entry.start().lifetime()) {
           case FRAME -> !entry.cursor().isOpen();
           case TRANSACTION -> true;
           case CONNECTION -> entry.number() > committed;

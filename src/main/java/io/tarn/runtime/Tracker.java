@@ -74,6 +74,13 @@ final class Tracker {
     return row[width() + query.places().indexOf(place)];
   }
 
+  /** Gives a cursor's row the identifying values of a table's. */
+  void identify(@Nullable Object[] own, @Nullable Object[] stored) {
+    for (int i = 0; i < query.places().size(); i++) {
+      own[width() + i] = stored[query.places().get(i)];
+    }
+  }
+
   private long writes() {
     return variables.connection().transactions().writesTo(query.table());
   }

@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.Condition;
@@ -13,8 +14,11 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.tables.Savepoint;
+import io.tarn.tables.StatementScope;
 import io.tarn.tables.Transaction;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +42,7 @@ public final class Transactions {
   private final List<Runnable> held = new ArrayList<>();
   private final List<Saved> savepoints = new ArrayList<>();
   private final Map<Long, Long> watched = new HashMap<>();
+  private final Deque<Table> beingChanged = new ArrayDeque<>();
   private int depth;
   private @Nullable String name;
   private boolean doomed;
@@ -98,6 +103,30 @@ public final class Transactions {
         // what is left.
         tables.rollbackTo(generation == startedIn ? start : statementStart);
       }
+    }
+  }
+
+  /**
+   * Lets a write call functions, which must leave its table's definition and row ids as they are.
+   */
+  public <T> T whileChanging(Table table, Supplier<T> write) {
+    beingChanged.push(table);
+    try (StatementScope _ = tables.keepRowIds()) {
+      return write.get();
+    } finally {
+      beingChanged.pop();
+    }
+  }
+
+  /** Locks a table in order to redefine it, or to replace all its rows. */
+  public void lockWhole(Table table) {
+    requireUnused(table);
+    lock(table, false);
+  }
+
+  void requireUnused(Table table) {
+    if (beingChanged.stream().anyMatch(changed -> changed.id() == table.id())) {
+      throw BlockError.TABLE_IN_USE.error(table.name());
     }
   }
 

@@ -8,6 +8,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.BlockError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Comparison;
@@ -65,6 +66,9 @@ public final class BlockCompiler {
 
   public static Program compile(
       Context context, Subprogram subprogram, RoutineStatement.Blocks body) {
+    if (!option(context, "extra_errors").matches("none|")) {
+      throw GeneralError.UNSUPPORTED.error("plpgsql.extra_errors");
+    }
     BlockCompiler compiler = new BlockCompiler(context, subprogram, body);
     compiler.statements(List.of(body.unit().block()));
     return compiler.results.finishBlocks(body.unit().block().position());

@@ -5,7 +5,9 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.DescribedRow;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Query;
@@ -16,6 +18,12 @@ import java.util.Set;
 public final class Computing {
   /** The errors of what only a select list may hold: aggregates, sets and windows. */
   private static final Set<String> NEEDS_QUERY = Set.of("42803", "0A000", "42P20");
+
+  private static final ScalarFunction DESCRIBED =
+      ScalarFunction.specialised(
+          "described_row",
+          call ->
+              a -> new DescribedRow((List<?>) a[0], (Type.Row) call.arguments().getFirst().type()));
 
   private Computing() {}
 
@@ -43,6 +51,9 @@ public final class Computing {
   }
 
   static Expr fit(Context context, Expr value, Type type) {
+    if (type == Type.Pseudo.RECORD && value.type() instanceof Type.Row) {
+      return DESCRIBED.call(type, settled(context, value));
+    }
     return context.rules().convert(value, type, TypeRules.Conversion.ASSIGN);
   }
 

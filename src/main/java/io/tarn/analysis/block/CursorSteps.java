@@ -59,15 +59,14 @@ final class CursorSteps {
       pass(open, bound);
     }
     Procedural.Work query =
-        bound == null
-            ? Objects.requireNonNull(open.query())
-            : new Procedural.Written(bound.declaration().query(), "");
+        bound == null ? Objects.requireNonNull(open.query()) : bound.declaration().query();
     CursorCommand.Scrolling scrolling =
         SqlCursors.scrolling(bound == null ? open.scroll() : bound.declaration().scroll());
     out.run(later ->
         new CursorCommand.Start(
             cursor,
             sql.query(bound == null ? later : later.seeing(bound.scope()), query),
+            query instanceof Procedural.Written written ? written.text() : "",
             scrolling,
             lifetime));
   }

@@ -207,6 +207,7 @@ final class Loops {
         new CursorCommand.Start(
             cursor,
             sql.query(later, loop.rows()),
+            "",
             CursorCommand.Scrolling.NEVER,
             CursorCommand.Lifetime.FRAME));
     over(cursor, loop.label(), places, loop.body());
@@ -214,8 +215,10 @@ final class Loops {
 
   void cursor(Procedural.ForCursor loop, CursorSteps cursors) {
     out.at(loop.position(), "at FOR over cursor");
-    cursors.open(loop.cursor(), CursorCommand.Lifetime.FRAME);
     CursorCommand.Portal named = cursors.handle(loop.cursor().cursor());
+    Expr.Variable wasNameless = out.temporary(Type.Simple.BOOLEAN);
+    out.set(wasNameless, new Expr.IsNull(named.value()));
+    cursors.open(loop.cursor(), CursorCommand.Lifetime.FRAME);
     Expr.Variable name = out.temporary(Type.CURSOR_NAME);
     out.set(name, named.value());
     out.inScope(
@@ -229,6 +232,9 @@ final class Loops {
               List.of(record),
               loop.body());
         });
+    out.when(
+        _ -> wasNameless,
+        () -> out.set((Expr.Variable) named.value(), Expr.nullOf(Type.CURSOR_NAME)));
   }
 
   private void over(

@@ -160,7 +160,7 @@ final class Returning {
   private Expr shaped(Context context, Expr value) {
     if (!(type instanceof Type.Row || type == Type.Pseudo.RECORD)
         || value.type() == Type.Simple.NULL) {
-      return type == Type.Pseudo.RECORD ? Expr.nullOf(type) : Computing.fit(context, value, type);
+      return Computing.fit(context, value, type);
     } else if (!(value.type() instanceof Type.Row) && value.type() != Type.Pseudo.RECORD) {
       throw BlockError.MISMATCH.error(
           "cannot return non-composite value from function returning composite type");

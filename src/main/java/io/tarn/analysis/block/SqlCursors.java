@@ -23,6 +23,7 @@ public final class SqlCursors {
               named(declare.name()),
               context.defer(later ->
                   CursorTracking.positioned(later, Statements.bind(later, declare.query()))),
+              declare.text(),
               scrolling(declare.scroll()),
               declare.holds()
                   ? CursorCommand.Lifetime.CONNECTION

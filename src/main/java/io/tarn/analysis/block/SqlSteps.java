@@ -29,6 +29,7 @@ import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -57,7 +58,7 @@ final class SqlSteps {
       case Dml.Delete delete -> !delete.change().outputs().isEmpty();
       case Dml.Merge merge -> !merge.change().outputs().isEmpty();
       case CursorStatement.Fetch fetch -> fetch.sends();
-      case SessionStatement.Show _, Statement.Unsupported _, Inspect _ -> true;
+      case SessionStatement.Show _, Statement.Explain _, Statement.Unsupported _, Inspect _ -> true;
       default -> false;
     };
   }
@@ -174,6 +175,8 @@ final class SqlSteps {
   private Command source(Context context, Procedural.Work work) {
     return switch (work) {
       case Procedural.Written(Statement statement, _) -> bind(context, subprogram, statement);
+      case Procedural.Dynamic dynamic when subprogram.hasTransitionTables() ->
+          late(context, dynamic, (later, statement) -> bind(later, subprogram, statement));
       case Procedural.Dynamic dynamic -> {
         List<Expr> values = values(context, dynamic);
         String parameters =
@@ -211,27 +214,40 @@ final class SqlSteps {
     return context.defer(later ->
         switch (work) {
           case Procedural.Written(Statement statement, _) -> rowsOf(later, statement);
-          case Procedural.Dynamic dynamic ->
-              new Command.Late(
-                  values(later, dynamic),
-                  values -> later.defer(inner -> dynamicQuery(inner, values)));
+          case Procedural.Dynamic dynamic -> late(later, dynamic, this::rowsOf);
         });
   }
 
-  private Command dynamicQuery(Context context, List<Expr.Constant> values) {
-    Source text = new Source("dynamic SQL", String.valueOf(values.getFirst().value()));
-    List<Statement> statements = Parser.batch(context.language().dialect(), text, Set.of());
+  /** One dynamic statement that runs in this frame, and so can read its transition tables. */
+  private static Command late(
+      Context context, Procedural.Dynamic dynamic, BiFunction<Context, Statement, Command> binder) {
+    return new Command.Late(
+        values(context, dynamic),
+        values ->
+            context
+                .seeing(using(values, context.variables()))
+                .defer(later -> binder.apply(later, soleStatement(later, values.getFirst()))));
+  }
+
+  private static Statement soleStatement(Context context, Expr.Constant text) {
+    List<Statement> statements =
+        Parser.batch(
+            context.language().dialect(),
+            new Source("dynamic SQL", String.valueOf(text.value())),
+            Set.of());
     if (statements.size() != 1) {
       throw BlockError.NOT_A_QUERY.error("multi-query plan");
     }
-    Variables using =
-        name -> {
-          int number = ClientStatement.indexOf(name) + 1;
-          return number > 0 && number < values.size()
-              ? new Variables.Inlined(values.get(number))
-              : null;
-        };
-    return rowsOf(context.seeing(using), statements.getFirst());
+    return statements.getFirst();
+  }
+
+  private static Variables using(List<Expr.Constant> values, Variables outside) {
+    return name -> {
+      int number = ClientStatement.indexOf(name) + 1;
+      return number > 0 && number < values.size()
+          ? new Variables.Inlined(values.get(number))
+          : outside.find(name) instanceof Variables.Slot slot && slot.holdsTable() ? slot : null;
+    };
   }
 
   private Command rowsOf(Context context, Statement statement) {

@@ -39,6 +39,11 @@ public record Subprogram(String name, RoutineHeader header, Kind kind, boolean i
     return !header.language().equals("sql");
   }
 
+  boolean hasTransitionTables() {
+    return header.parameters().stream()
+        .anyMatch(parameter -> parameter.type() == Type.Simple.DYNAMIC);
+  }
+
   boolean mayChangeData() {
     return header.behaviour().volatility() == RoutineHeader.Volatility.VOLATILE;
   }

@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.lake.ExternalWrites;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.Sources;
@@ -121,12 +122,12 @@ public final class Changes {
         .anyMatch(reference -> reference.child().id() != table.id())) {
       throw ChangeError.TRUNCATE_REFERENCED.error(truncate.table());
     }
-    return table.isPartitioned()
-        ? new Command.Steps(
-            context.observeSession(session -> session.catalog().leaves(table)).stream()
-                .map(leaf -> Deferred.<Command>of(new Command.Truncate(leaf)))
-                .toList())
-        : new Command.Truncate(table);
+    List<Command> steps = new ArrayList<>(FunctionTriggers.ofTruncation(context, table, true));
+    context
+        .observeSession(session -> session.catalog().leaves(table))
+        .forEach(leaf -> steps.add(new Command.Truncate(leaf)));
+    steps.addAll(FunctionTriggers.ofTruncation(context, table, false));
+    return Defining.together(steps);
   }
 
   /** The past rows may break rules that were added since, or that involve other tables. */

@@ -91,6 +91,7 @@ record Destination(
       if (!instead.isEmpty()) {
         return diverted(view, range, instead);
       }
+      Triggers.requireNoneBelow(context, view, events);
     }
     String name = nameOf(range);
     List<Lineage.@Nullable Origin> origins = new ArrayList<>();

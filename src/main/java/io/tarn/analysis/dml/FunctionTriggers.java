@@ -2,14 +2,18 @@ package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.routine.TriggerFunction;
+import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.function.array.Subscripts;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Write;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
@@ -21,11 +25,13 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The triggers of one change that call functions. They fire in the order of their names. */
+/**
+ * The triggers of one change that call functions. They fire in the order of their names. A row sets
+ * off those of its own partition, and of every table above that.
+ */
 public final class FunctionTriggers {
   private final Context context;
   private final Table table;
@@ -33,8 +39,7 @@ public final class FunctionTriggers {
   private final List<Trigger> triggers;
 
   FunctionTriggers(Context context, Table table, Set<Trigger.Event> events) {
-    this(context, table, events, on(context, table, events));
-    requireOwnRows();
+    this(context, table, events, find(context, table, events));
   }
 
   private FunctionTriggers(
@@ -45,49 +50,33 @@ public final class FunctionTriggers {
     this.triggers = triggers;
   }
 
-  private static List<Trigger> on(Context context, Table table, Set<Trigger.Event> events) {
-    return context.observeSession(session -> session.catalog().dependents(table.id())).stream()
+  private static List<Trigger> find(Context context, Table table, Set<Trigger.Event> events) {
+    Stream<Table> family =
+        table.isPartitioned()
+            ? context.observeSession(session -> session.catalog().family(table).toList()).stream()
+            : Stream.of();
+    return Stream.concat(lineage(context, table), family)
+        .map(Table::id)
+        .distinct()
+        .flatMap(id -> context.observeSession(session -> session.catalog().dependents(id)).stream())
         .filter(each -> each instanceof Trigger trigger && trigger.call() != null)
         .map(Trigger.class::cast)
         .filter(trigger -> trigger.enabled() && !Collections.disjoint(trigger.events(), events))
+        .filter(trigger -> trigger.table() == table.id() || call(trigger).forEachRow())
         .sorted(Comparator.comparing(Trigger::name))
         .toList();
   }
 
-  /** Only an insert is handed on to a partition as a change of its own. */
-  private void requireOwnRows() {
-    if (table.isPartitioned()
-        && !events.equals(Set.of(Trigger.Event.INSERT))
-        && context.observeSession(session -> session.catalog().leaves(table)).stream()
-            .anyMatch(leaf ->
-                on(context, leaf, events).stream()
-                    .anyMatch(trigger -> call(trigger).forEachRow()))) {
-      throw GeneralError.UNSUPPORTED
-          .error("changing, through its parent, the rows of a partition that has row triggers")
-          .withHint("Create the trigger on the partitioned table.");
-    }
+  /** A table, and those of which it is a partition. */
+  private static Stream<Table> lineage(Context context, Table table) {
+    return table.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place
+            && context.names().byId(place.parent()) instanceof Table parent
+        ? Stream.concat(Stream.of(table), lineage(context, parent))
+        : Stream.of(table);
   }
 
-  /** The row triggers of a partitioned table fire only for the changes that name it. */
-  void requireNoneInherited() {
-    for (Table member = table;
-        member.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf link; ) {
-      member = (Table) Objects.requireNonNull(context.names().byId(link.parent()));
-
-      if (on(context, member, events).stream().anyMatch(trigger -> call(trigger).forEachRow())) {
-        throw GeneralError.UNSUPPORTED
-            .error("changing a partition directly whose parent has row triggers")
-            .withHint("Name the partitioned table.");
-      }
-    }
-  }
-
-  FunctionTriggers keeping(Predicate<Trigger.Call> kept) {
-    return new FunctionTriggers(
-        context,
-        table,
-        events,
-        triggers.stream().filter(trigger -> kept.test(call(trigger))).toList());
+  FunctionTriggers none() {
+    return new FunctionTriggers(context, table, events, List.of());
   }
 
   boolean isEmpty() {
@@ -101,20 +90,73 @@ public final class FunctionTriggers {
   /**
    * Those of one event that come before its change or take its place, or else those that follow.
    */
-  private Stream<TriggerFunction> firing(
+  private List<Trigger> firing(
       Trigger.Event event, boolean forEachRow, boolean early, Set<Integer> assigned) {
     return triggers.stream()
         .filter(trigger ->
             trigger.events().contains(event)
                 && call(trigger).forEachRow() == forEachRow
-                && (call(trigger).before() || trigger.insteadOf()) == early)
-        .filter(trigger ->
-            event != Trigger.Event.UPDATE
-                || call(trigger).columns().isEmpty()
-                || assigned.stream()
-                    .anyMatch(
-                        place -> call(trigger).columns().contains(table.columns().get(place).id())))
-        .map(trigger -> new TriggerFunction(context, trigger));
+                && (call(trigger).before() || trigger.insteadOf()) == early
+                && (event != Trigger.Event.UPDATE || watches(trigger, assigned)))
+        .toList();
+  }
+
+  private boolean watches(Trigger trigger, Set<Integer> assigned) {
+    Table own =
+        trigger.table() == table.id()
+            ? table
+            : (Table) Objects.requireNonNull(context.names().byId(trigger.table()));
+    return call(trigger).columns().isEmpty()
+        || own.columns().stream()
+            .filter(column -> call(trigger).columns().contains(column.id()))
+            .anyMatch(column ->
+                assigned.stream()
+                    .anyMatch(place -> table.columns().get(place).name().equals(column.name())));
+  }
+
+  /** A trigger's call if it fires, and otherwise a value; the rows are empty for a statement's. */
+  private Expr fired(
+      Trigger trigger,
+      Trigger.Event event,
+      List<Column> before,
+      List<Column> after,
+      List<Column> tables,
+      boolean passesRow) {
+    CatalogObject relation = Objects.requireNonNull(context.names().byId(table.id()));
+    TriggerFunction function = new TriggerFunction(context, trigger, relation);
+    List<Column> row = after.isEmpty() ? before : after;
+    TriggerFunction.Home home =
+        table.isPartitioned() && !row.isEmpty()
+            ? partitionOf(row)
+            : TriggerFunction.Home.of(relation);
+    Expr applies =
+        home.fact(
+            each ->
+                !(each instanceof Table own)
+                    || lineage(context, own).anyMatch(above -> above.id() == trigger.table()),
+            Type.Simple.BOOLEAN);
+    Expr call = function.call(event, before, after, tables, home);
+    Expr condition =
+        Expr.and(
+            Stream.of(applies, function.condition(before, after))
+                .filter(test -> !test.equals(Expr.TRUE))
+                .toList());
+    return condition.equals(Expr.TRUE)
+        ? call
+        : Expr.choose(condition, call, function.row(passesRow ? row : List.of()));
+  }
+
+  private TriggerFunction.Home partitionOf(List<Column> row) {
+    List<Table> leaves = context.observeSession(session -> session.catalog().leaves(table));
+    Expr number =
+        context
+            .rules()
+            .apply(TypeRules.Operator.ADD, new Routes(context, table).leafOf(row), Expr.integer(1));
+    return (fact, type) ->
+        Subscripts.ELEMENT.call(
+            type,
+            new Expr.Constant(leaves.stream().map(fact).toList(), new Type.Array(type)),
+            number);
   }
 
   /**
@@ -129,15 +171,8 @@ public final class FunctionTriggers {
       List<Column> after,
       Set<Integer> assigned) {
     Plan rows = source;
-    for (TriggerFunction function : firing(event, true, true, assigned).toList()) {
-      Expr call = function.call(event, before, after, List.of());
-      Expr condition = function.condition(before, after);
-      Computed kept =
-          Computed.fresh(
-              "",
-              condition.equals(Expr.TRUE)
-                  ? call
-                  : Expr.choose(condition, call, function.row(after.isEmpty() ? before : after)));
+    for (Trigger trigger : firing(event, true, true, assigned)) {
+      Computed kept = Computed.fresh("", fired(trigger, event, before, after, List.of(), true));
       rows =
           new Plan.Filter(
               Plan.extend(rows, List.of(kept)), new Expr.Not(new Expr.IsNull(kept.column())));
@@ -150,7 +185,36 @@ public final class FunctionTriggers {
         Collections.copy(after, Computed.columnsOf(fields));
       }
     }
-    return rows;
+    return event == Trigger.Event.UPDATE && table.isPartitioned()
+        ? staying(rows, before, after)
+        : rows;
+  }
+
+  /** In PostgreSQL a row that moves is deleted and inserted, with the triggers of both. */
+  private Plan staying(Plan rows, List<Column> before, List<Column> after) {
+    boolean wouldDiffer =
+        find(context, table, EnumSet.allOf(Trigger.Event.class)).stream()
+            .anyMatch(trigger ->
+                call(trigger).forEachRow()
+                    && !(call(trigger).before()
+                        && trigger.events().equals(Set.of(Trigger.Event.UPDATE))));
+    if (!wouldDiffer) {
+      return rows;
+    }
+    Routes routes = new Routes(context, table);
+    Expr refusal =
+        new Expr.Fail(
+            GeneralError.UNSUPPORTED,
+            List.of(
+                Expr.string(
+                    "an UPDATE that moves a row between partitions that have row triggers")),
+            Type.Simple.BOOLEAN);
+    return new Plan.Filter(
+        rows,
+        Expr.choose(
+            new Expr.Compare(Comparison.EQUAL, routes.leafOf(before), routes.leafOf(after)),
+            Expr.TRUE,
+            refusal));
   }
 
   Write.@Nullable Hooks hooks(Write.Layout layout, Set<Integer> assigned) {
@@ -165,41 +229,38 @@ public final class FunctionTriggers {
     for (Trigger.Event event : EnumSet.copyOf(events)) {
       List<Column> before = event == Trigger.Event.INSERT ? List.of() : layout.before();
       List<Column> after = event == Trigger.Event.DELETE ? List.of() : layout.after();
-      firing(event, false, true, assigned)
-          .forEach(function -> first.add(hook(function, event, List.of(), List.of(), tables)));
-      firing(event, true, false, assigned)
-          .forEach(function -> eachRow.add(hook(function, event, before, after, tables)));
+      first.addAll(
+          hooks(firing(event, false, true, assigned), event, List.of(), List.of(), tables));
+      eachRow.addAll(hooks(firing(event, true, false, assigned), event, before, after, tables));
       last.addAll(
-          0,
-          firing(event, false, false, assigned)
-              .map(function -> hook(function, event, List.of(), List.of(), tables))
-              .toList());
+          0, hooks(firing(event, false, false, assigned), event, List.of(), List.of(), tables));
     }
     return new Write.Hooks(
         first, eachRow, last, tables, triggers.stream().anyMatch(Trigger::insteadOf));
   }
 
-  private static Write.Hook hook(
-      TriggerFunction function,
+  private List<Write.Hook> hooks(
+      List<Trigger> firing,
       Trigger.Event event,
       List<Column> before,
       List<Column> after,
       List<Column> tables) {
-    Expr call = function.call(event, before, after, tables);
-    return new Write.Hook(
-        event,
-        Expr.choose(function.condition(before, after), call, Expr.nullOf(call.type())),
-        function.readsTransitionTables());
+    return firing.stream()
+        .map(trigger ->
+            new Write.Hook(
+                event,
+                fired(trigger, event, before, after, tables, false),
+                TriggerFunction.readsTransitionTables(trigger)))
+        .toList();
   }
 
   /** The calls that come before a table is truncated, or else after. */
   public static List<Command> ofTruncation(Context context, Table table, boolean before) {
-    Set<Trigger.Event> events = Set.of(Trigger.Event.TRUNCATE);
-    return new FunctionTriggers(context, table, events, on(context, table, events))
-        .firing(Trigger.Event.TRUNCATE, false, before, Set.of())
-        .<Command>map(function ->
-            new Command.Evaluate(
-                hook(function, Trigger.Event.TRUNCATE, List.of(), List.of(), List.of()).call()))
+    Trigger.Event event = Trigger.Event.TRUNCATE;
+    FunctionTriggers all = new FunctionTriggers(context, table, Set.of(event));
+    return all.firing(event, false, before, Set.of()).stream()
+        .<Command>map(trigger ->
+            new Command.Evaluate(all.fired(trigger, event, List.of(), List.of(), List.of(), false)))
         .toList();
   }
 }

@@ -2,9 +2,12 @@ package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.ir.schema.View;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -66,5 +69,19 @@ final class Triggers {
         environment.session().runningTriggers().stream()
             .filter(each -> each.insteadOf() == insteadOf)
             .findFirst());
+  }
+
+  /** A change through a view goes straight to its table, past the triggers of any view between. */
+  static void requireNoneBelow(Context context, View view, Set<Trigger.Event> events) {
+    for (Code.Pin pin : view.code().pins()) {
+      if (context.names().byId(pin.object()) instanceof View inner) {
+        if (!on(context, inner, events).isEmpty()) {
+          throw GeneralError.UNSUPPORTED
+              .error("a change through a view of a view that has INSTEAD OF triggers")
+              .withHint("Name the view " + inner.name() + ".");
+        }
+        requireNoneBelow(context, inner, events);
+      }
+    }
   }
 }

@@ -67,8 +67,12 @@ final class Updates {
     if (!takesAny) {
       builder.add(Write.Trait.REPEATS_FAIL);
     }
+    Plan rows = assignments.update(chosen(found, binder, update.where(), takesAny), builder);
     return builder.build(
-        assignments.update(chosen(found, binder, update.where(), takesAny), builder));
+        update.where() instanceof Expression.CurrentOf(Control.CursorName cursor, _)
+                && !context.has(Language.Trait.NAMED_CURSORS)
+            ? CurrentRow.following(context, cursor, rows, found.destination().table())
+            : rows);
   }
 
   Write delete(Dml.Delete delete) {

@@ -34,7 +34,7 @@ final class WriteBuilder {
   private final Set<Trigger.Event> events;
   private List<Trigger> triggers;
   private FunctionTriggers functions;
-  private boolean namesTable = true;
+
   private boolean isProposed;
   private final Write.Layout layout;
   private final List<Write.Returned> returned;
@@ -128,14 +128,12 @@ final class WriteBuilder {
 
   void routed() {
     newRows.trustBounds();
-    namesTable = false;
-    functions = functions.keeping(call -> call.forEachRow() && verb.equals("INSERT"));
+    functions = functions.none();
   }
 
   void skipTriggers() {
     triggers = List.of();
-    functions = functions.keeping(_ -> false);
-    namesTable = false;
+    functions = functions.none();
   }
 
   /**
@@ -157,7 +155,7 @@ final class WriteBuilder {
       traits.add(Write.Trait.GIVES_IDENTITY);
     }
     return tagged(
-        newRows.inserted(source, values, functions.keeping(_ -> !isProposed)),
+        newRows.inserted(source, values, isProposed ? functions.none() : functions),
         Trigger.Event.INSERT);
   }
 
@@ -186,9 +184,7 @@ final class WriteBuilder {
 
   /** Takes a plan from this builder, or the union of several. */
   Write build(Plan rows) {
-    if (namesTable) {
-      functions.requireNoneInherited();
-    }
+
     Write.Integrity integrity =
         destination.instead().isEmpty()
             ? new Integrities(context, destination, layout, rows.columns(), verb)

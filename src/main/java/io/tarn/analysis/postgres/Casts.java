@@ -51,6 +51,9 @@ final class Casts {
     if (target == Type.Simple.ANY) {
       return foreign(rules.typed(value), target);
     }
+    if (source == Type.Pseudo.RECORD && target instanceof Type.Row) {
+      return read(write(value), target);
+    }
     boolean explicit = conversion == Conversion.CAST || conversion == Conversion.TRY_CAST;
     Coercion needed = Coercion.between(source, target);
     Coercion allowed =

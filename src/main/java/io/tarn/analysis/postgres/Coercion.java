@@ -32,7 +32,9 @@ public enum Coercion {
 
   /** What pg_cast says of two types, whatever their modifiers. */
   public static Coercion between(Type source, Type target) {
-    if (isUntyped(source) || isSame(source, target)) {
+    if (isUntyped(source)
+        || isSame(source, target)
+        || (source == Type.Pseudo.RECORD && target instanceof Type.Row)) {
       return IMPLICIT;
     }
     if (Vectors.asArray(source) instanceof Type.Array(Type from)

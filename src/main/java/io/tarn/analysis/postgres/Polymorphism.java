@@ -77,7 +77,7 @@ record Polymorphism(@Nullable Type element, Type compatible) {
       case ARRAY, COMPATIBLE_ARRAY -> argument instanceof Type.Array;
       case NON_ARRAY, COMPATIBLE_NON_ARRAY -> !(argument instanceof Type.Array);
       case ENUMERATION -> argument instanceof Type.Enumeration;
-      case RECORD -> argument instanceof Type.Row;
+      case RECORD -> argument instanceof Type.Row || argument == Type.Pseudo.RECORD;
       case TRIGGER -> false;
     };
   }

@@ -10,55 +10,94 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.CursorState;
+import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Control;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds WHERE CURRENT OF, as a filter on the values that identify the cursor's row. */
 public final class CurrentRow {
+  private static final int CURSOR_ARGUMENTS = 3;
+
+  /** Takes the cursor, a table's id and a column's place. */
   private static final SessionFunction VALUE =
       SessionFunction.of(
           "current_value",
+          (session, arguments) ->
+              cursor(session, arguments)
+                  .currentValue(
+                      (Long) Objects.requireNonNull(arguments[CURSOR_ARGUMENTS]),
+                      ((Long) Objects.requireNonNull(arguments[CURSOR_ARGUMENTS + 1])).intValue()));
+
+  /** Takes the cursor, and the values that its row has from now on. */
+  private static final SessionFunction FOLLOW =
+      new SessionFunction(
+          "follow_row",
+          true,
+          false,
           (session, arguments) -> {
-            String name = String.valueOf(arguments[0] instanceof String held ? held : arguments[1]);
-            CursorState cursor = arguments[0] instanceof CursorState held ? held : null;
-            cursor =
-                cursor == null && !Objects.equals(arguments[2], true)
-                    ? session.cursor(name, false)
-                    : cursor;
-            cursor = cursor == null ? session.cursor(name, true) : cursor;
-            if (cursor == null) {
-              throw RoutineError.UNKNOWN_CURSOR.error(name);
-            }
-            return cursor.currentValue(
-                (Long) Objects.requireNonNull(arguments[3]),
-                ((Long) Objects.requireNonNull(arguments[4])).intValue());
+            cursor(session, arguments)
+                .follow(Arrays.copyOfRange(arguments, CURSOR_ARGUMENTS, arguments.length));
+            return true;
           });
 
   private CurrentRow() {}
 
+  /** The first arguments of a call: the value of the cursor's variable, its name, and GLOBAL. */
+  private static Stream<Expr> naming(Context context, Control.CursorName cursor) {
+    return Stream.of(
+        context.variables().find(cursor.name()) instanceof Variables.Slot slot
+            ? new Expr.Variable(slot.index(), slot.declared())
+            : Expr.nullOf(Type.Simple.NULL),
+        Expr.string(cursor.name()),
+        cursor.global() ? Expr.TRUE : Expr.FALSE);
+  }
+
+  private static CursorState cursor(SessionState session, @Nullable Object[] arguments) {
+    if (arguments[0] instanceof CursorState held) {
+      return held;
+    }
+    String name = String.valueOf(Objects.requireNonNullElse(arguments[0], arguments[1]));
+    CursorState cursor = Objects.equals(arguments[2], true) ? null : session.cursor(name, false);
+    cursor = cursor == null ? session.cursor(name, true) : cursor;
+    if (cursor == null) {
+      throw RoutineError.UNKNOWN_CURSOR.error(name);
+    }
+    return cursor;
+  }
+
+  /**
+   * Keeps a cursor on the row that an UPDATE changes, whose new values are a plan's first columns.
+   */
+  public static Plan following(Context context, Control.CursorName cursor, Plan rows, Table table) {
+    List<Expr> arguments =
+        Stream.concat(
+                naming(context, cursor), rows.columns().stream().limit(table.columns().size()))
+            .toList();
+    return new Plan.Filter(rows, new Expr.SessionCall(FOLLOW, arguments, Type.Simple.BOOLEAN));
+  }
+
   /** Rows that are alike in every column cannot be told apart, so any one of them will do. */
   public static Plan of(
       Context context, Control.CursorName cursor, Plan rows, Table table, List<Column> columns) {
-    Expr held =
-        context.variables().find(cursor.name()) instanceof Variables.Slot slot
-            ? new Expr.Variable(slot.index(), Type.Simple.DYNAMIC)
-            : Expr.nullOf(Type.Simple.NULL);
     List<Integer> key = CursorTracking.keyOf(table);
     List<Expr> tests = new ArrayList<>();
     for (int place : key.isEmpty() ? IntStream.range(0, columns.size()).boxed().toList() : key) {
       Column column = columns.get(place);
       Expr value =
-          VALUE.call(
-              column.type(),
-              held,
-              Expr.string(cursor.name()),
-              cursor.global() ? Expr.TRUE : Expr.FALSE,
-              Expr.bigint(table.id()),
-              Expr.bigint(place));
+          new Expr.SessionCall(
+              VALUE,
+              Stream.concat(
+                      naming(context, cursor),
+                      Stream.of(Expr.bigint(table.id()), Expr.bigint(place)))
+                  .toList(),
+              column.type());
       tests.add(
           new Expr.Compare(
               key.isEmpty() ? Comparison.NOT_DISTINCT : Comparison.EQUAL, column, value));

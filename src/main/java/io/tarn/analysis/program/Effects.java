@@ -50,6 +50,7 @@ final class Effects {
 
   static boolean isAssignment(Statement.Select select) {
     return select.query().body() instanceof QueryBody.Select body
+        && !body.items().isEmpty()
         && body.items().getFirst() instanceof SelectItem.Assignment;
   }
 

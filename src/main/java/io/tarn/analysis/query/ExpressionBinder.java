@@ -114,6 +114,13 @@ public final class ExpressionBinder {
     return rowFunctions.sets();
   }
 
+  /**
+   * Whether a call is an item of FROM, rather than an argument of one or a part of another clause.
+   */
+  public boolean standsInFrom(Expression.Call call) {
+    return rowFunctions != null && rowFunctions.standsInFrom(call);
+  }
+
   /** The columns that FROM declares for the function being bound, if it does. */
   public Type.@Nullable Row declaredRow() {
     return rowFunctions == null ? null : rowFunctions.expected();

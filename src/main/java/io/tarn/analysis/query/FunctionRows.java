@@ -106,11 +106,9 @@ final class FunctionRows {
       return sets.add(rows, new Type.Row(fields));
     }
     int before = sets.count();
-    collector.expect(declared(function));
-    Expr value =
-        new ExpressionBinder(context, outer.nested(List.of()))
-            .with(collector)
-            .bind(Expression.Call.of(function.name(), function.arguments()));
+    Expression.Call call = Expression.Call.of(function.name(), function.arguments());
+    collector.expect(call, declared(function));
+    Expr value = new ExpressionBinder(context, outer.nested(List.of())).with(collector).bind(call);
     if (collector.hasWindows()) {
       throw QueryError.MISPLACED_WINDOW.error();
     }

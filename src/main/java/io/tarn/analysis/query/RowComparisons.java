@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Compares rows that are written out, field by field, with other rows and with those of subqueries.
@@ -28,12 +29,17 @@ final class RowComparisons {
 
   /** Whether an expression lists its fields one by one. */
   static boolean isWrittenOut(Expression row) {
-    return row instanceof Expression.Row(List<Expression> values, _)
-        && values.stream().noneMatch(Expression.AllFields.class::isInstance);
+    return row instanceof Expression.Row;
   }
 
   private List<Expr> fields(Expression row) {
-    return binder.bindAll(((Expression.Row) row).values());
+    return ((Expression.Row) row)
+        .values().stream()
+            .flatMap(value ->
+                value instanceof Expression.AllFields all
+                    ? new RowBinder(binder).fieldsOf(all).stream().map(SelectList.Item::value)
+                    : Stream.of(binder.bind(value)))
+            .toList();
   }
 
   Expr compare(Comparison operator, Expression left, Expression right) {

@@ -11,6 +11,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ public final class RowFunctions {
 
   private final SetCalls sets = new SetCalls();
   private Type.@Nullable Row expected;
+  private @Nullable Expression inFrom;
   private boolean allowsSets;
 
   private record Numbering(Sequence sequence, Column column, List<SortKey> order) {}
@@ -54,12 +56,17 @@ public final class RowFunctions {
     return sets;
   }
 
-  void expect(Type.@Nullable Row declared) {
+  void expect(Expression.Call call, Type.@Nullable Row declared) {
+    inFrom = call;
     expected = declared;
   }
 
   Type.@Nullable Row expected() {
     return expected;
+  }
+
+  boolean standsInFrom(Expression.Call call) {
+    return call.equals(inFrom);
   }
 
   boolean hasWindows() {

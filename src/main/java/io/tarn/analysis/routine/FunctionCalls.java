@@ -6,13 +6,17 @@ import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.postgres.function.Definition;
 import io.tarn.analysis.postgres.function.PostgresFunctions;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.SetCalls;
+import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.SignatureError;
+import io.tarn.ir.function.array.Constructors;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
@@ -31,7 +35,12 @@ public final class FunctionCalls {
     if ((needsSchema && call.name().qualifier().isEmpty()) || call.star()) {
       return null;
     }
-    Resolution found = resolve(binder, call.name(), call.arguments());
+    Resolution found =
+        resolve(
+            binder,
+            call.name(),
+            call.arguments(),
+            binder.standsInFrom(call) ? binder.declaredRow() : null);
     if (found == null) {
       return null;
     } else if (call.over() != null
@@ -42,18 +51,32 @@ public final class FunctionCalls {
           call.name() + " is not an aggregate or window function");
     }
     Routine function = found.routine();
-    Type result = Namesakes.header(function).result();
-    if (function.kind() == Routine.Kind.TABLE_FUNCTION) {
-      return binder.sets().add(rows(context, found), result);
+    RoutineHeader header = Namesakes.header(function);
+    boolean inFrom = binder.standsInFrom(call);
+    if (inFrom && header.result() == Type.Pseudo.RECORD) {
+      throw ArrayError.DEFINITION_LIST.error("required for functions returning \"record\"");
+    } else if (inFrom && header.outputs().size() > 1 && binder.declaredRow() != null) {
+      throw ArrayError.DEFINITION_LIST.error("redundant for a function with OUT parameters");
+    } else if (function.kind() == Routine.Kind.TABLE_FUNCTION) {
+      return binder.sets().add(rows(context, found), header.result());
     }
-    return Inlining.value(context, function, found.arguments()) instanceof Expr inlined
-        ? inlined
-        : new Expr.RoutineCall(function, found.arguments(), result);
+    Expr value =
+        Inlining.value(context, function, found.arguments()) instanceof Expr inlined
+            ? inlined
+            : new Expr.RoutineCall(function, found.arguments(), header.result());
+    return inFrom && header.outputs().size() == 1 && !(value.type() instanceof Type.Row)
+        ? binder
+            .sets()
+            .add(
+                SetCalls.named(
+                    header.outputs().getFirst().name(),
+                    Constructors.array(value.type(), List.of(value))))
+        : value;
   }
 
   /** The rows of a function that returns a set, in a dialect where only FROM can call one. */
   public static @Nullable Plan table(ExpressionBinder binder, FromItem.TableFunction call) {
-    Resolution found = resolve(binder, call.name(), call.arguments());
+    Resolution found = resolve(binder, call.name(), call.arguments(), null);
     if (found == null || found.routine().kind() != Routine.Kind.TABLE_FUNCTION) {
       return null;
     }
@@ -79,7 +102,7 @@ public final class FunctionCalls {
   }
 
   private static @Nullable Resolution resolve(
-      ExpressionBinder binder, Name name, List<Expression> arguments) {
+      ExpressionBinder binder, Name name, List<Expression> arguments, Type.@Nullable Row declared) {
     Context context = binder.context();
     List<Routine> namesakes = Namesakes.of(context, name);
     boolean isBuiltIn =
@@ -93,8 +116,7 @@ public final class FunctionCalls {
     }
     Resolution.Given given = Resolution.Given.of(arguments, binder::bind);
     Overloads.Use use = given.use("function", name);
-    Resolution found =
-        Resolution.find(context, namesakes, rivals, given, use, binder.declaredRow());
+    Resolution found = Resolution.find(context, namesakes, rivals, given, use, declared);
     if (found == null) {
       if (isBuiltIn || context.names().callee(name) instanceof Routine) {
         return null;

@@ -3,6 +3,7 @@ package io.tarn.analysis.routine;
 import com.google.common.collect.Lists;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Names;
+import io.tarn.analysis.Pins;
 import io.tarn.analysis.block.Subprogram;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.ir.error.SignatureError;
@@ -30,6 +31,9 @@ public final class Namesakes {
 
   /** In the order of the search path. A temporary routine is found only by its schema. */
   public static List<Routine> of(Context context, Name name) {
+    if (Pins.function(context, name) instanceof Routine pinned) {
+      return List.of(pinned);
+    }
     Stream<Long> schemas =
         Names.isInTemporarySchema(name)
             ? Stream.of(Placement.CONNECTION_SCOPE)

@@ -94,6 +94,11 @@ final class TriggerCreation {
               "Views cannot have "
                   + (truncates ? "TRUNCATE" : "row-level BEFORE or AFTER")
                   + " triggers.");
+    } else if (relation instanceof View
+        && (create.oldTable() != null || create.newTable() != null)) {
+      throw SignatureError.WRONG_RELATION_FOR_TRIGGER
+          .error(relation.name(), "view")
+          .withDetail("Triggers on views cannot have transition tables.");
     } else if (truncates && create.forEachRow()) {
       throw BlockError.FORBIDDEN_HERE.error("TRUNCATE FOR EACH ROW triggers are not supported");
     } else if (instead

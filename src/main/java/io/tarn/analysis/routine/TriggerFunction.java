@@ -26,11 +26,10 @@ import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.RoutineStatement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Binds a trigger's calls of its function. NEW, OLD, the TG_ variables and the transition tables
@@ -62,15 +61,25 @@ public final class TriggerFunction {
   private final Context context;
   private final Trigger trigger;
   private final RoutineStatement.CreateTrigger definition;
-  private final CatalogObject relation;
+
   private final Type.Row row;
 
+  /** For a change of the trigger's own table. */
   public TriggerFunction(Context caller, Trigger trigger) {
+    this(caller, trigger, Objects.requireNonNull(caller.names().byId(trigger.table())));
+  }
+
+  /** For a change that names a relation, which may be a parent or a partition of the trigger's. */
+  public TriggerFunction(Context caller, Trigger trigger, CatalogObject relation) {
     this.context = caller.inside(trigger, trigger.code().dialect(), Variables.NONE);
     this.trigger = trigger;
-    this.definition = (RoutineStatement.CreateTrigger) Definitions.of(trigger, trigger.code());
-    this.relation = Objects.requireNonNull(context.names().byId(trigger.table()));
+    this.definition = definition(trigger);
+
     this.row = TypeNames.rowOf(context, relation);
+  }
+
+  private static RoutineStatement.CreateTrigger definition(Trigger trigger) {
+    return (RoutineStatement.CreateTrigger) Definitions.of(trigger, trigger.code());
   }
 
   private static boolean isTrigger(CatalogObject module) {
@@ -125,7 +134,8 @@ public final class TriggerFunction {
         Range.Methods.NONE);
   }
 
-  public boolean readsTransitionTables() {
+  public static boolean readsTransitionTables(Trigger trigger) {
+    RoutineStatement.CreateTrigger definition = definition(trigger);
     return definition.oldTable() != null || definition.newTable() != null;
   }
 
@@ -134,18 +144,29 @@ public final class TriggerFunction {
     return columns.isEmpty() ? Expr.nullOf(row) : Composites.row(row, columns);
   }
 
+  /** Gives something that is known of a relation, for the one in which a row lies. */
+  @FunctionalInterface
+  public interface Home {
+    Expr fact(Function<CatalogObject, Object> fact, Type type);
+
+    static Home of(CatalogObject relation) {
+      return (fact, type) -> new Expr.Constant(fact.apply(relation), type);
+    }
+  }
+
   /**
    * Calls the function, which gives a row or NULL.
    *
    * @param tables the transition tables of the old rows and the new, if it may read them
    */
   public Expr call(
-      Trigger.Event event, List<Column> before, List<Column> after, List<Column> tables) {
+      Trigger.Event event,
+      List<Column> before,
+      List<Column> after,
+      List<Column> tables,
+      Home home) {
     List<Expr> arguments = new ArrayList<>(List.of(row(before), row(after)));
-    List<@Nullable Object> facts = facts(event);
-    for (int i = 0; i < FACTS.size(); i++) {
-      arguments.add(new Expr.Constant(facts.get(i), FACTS.get(i).type()));
-    }
+    arguments.addAll(facts(event, home));
     List<String> names = new ArrayList<>();
     if (definition.oldTable() != null) {
       names.add(definition.oldTable());
@@ -162,20 +183,25 @@ public final class TriggerFunction {
     return new Expr.RoutineCall(instance(function, row, names), arguments, row);
   }
 
-  private List<@Nullable Object> facts(Trigger.Event event) {
+  /** In the order of {@link #FACTS}. */
+  private List<Expr> facts(Trigger.Event event, Home home) {
     List<String> given = definition.arguments();
-    return Arrays.asList(
-        event.name(),
-        trigger.name(),
-        definition.timing().name().replace('_', ' '),
-        definition.forEachRow() ? "ROW" : "STATEMENT",
-        TypeIdentity.oidOfObject(relation.id()),
-        relation.name(),
-        relation.name(),
-        context.names().byId(relation.parent()) instanceof Schema schema
-            ? Relations.nameOf(schema)
-            : "pg_temp",
-        (long) given.size(),
-        given.isEmpty() ? null : ShapedArray.from(0, given));
+    Expr table = home.fact(CatalogObject::name, Type.NAME);
+    return List.of(
+        Expr.string(event.name()),
+        new Expr.Constant(trigger.name(), Type.NAME),
+        Expr.string(definition.timing().name().replace('_', ' ')),
+        Expr.string(definition.forEachRow() ? "ROW" : "STATEMENT"),
+        home.fact(each -> TypeIdentity.oidOfObject(each.id()), Type.ObjectId.OID),
+        table,
+        table,
+        home.fact(
+            each ->
+                context.names().byId(each.parent()) instanceof Schema schema
+                    ? Relations.nameOf(schema)
+                    : "pg_temp",
+            Type.NAME),
+        Expr.integer(given.size()),
+        new Expr.Constant(given.isEmpty() ? null : ShapedArray.from(0, given), TEXTS));
   }
 }

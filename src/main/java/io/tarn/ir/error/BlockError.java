@@ -41,6 +41,10 @@ public enum BlockError implements Condition {
       "27000",
       49534,
       "tuple to be {0} was already modified by an operation triggered by the current command"),
+  TABLE_IN_USE(
+      "55006",
+      49535,
+      "cannot alter \"{0}\" because it is being used by active queries in this session"),
   NOT_A_QUERY("42P11", 49533, "cannot open {0} as cursor");
 
   private final Wording wording;

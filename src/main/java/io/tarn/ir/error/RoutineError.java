@@ -2,17 +2,21 @@ package io.tarn.ir.error;
 
 /** A call, a cursor or a jump that cannot be carried out, and the errors that programs raise. */
 public enum RoutineError implements Condition {
-  CURSOR_READ_ONLY(Wording.of("42809", 16929, 16, Reach.STATEMENT, "The cursor is READ ONLY.")),
+  CURSOR_READ_ONLY(
+      Wording.of("42809", 16929, 16, Reach.STATEMENT, "The cursor is READ ONLY.")
+          .inPostgres("24000", "the cursor is not a simply updatable scan of one table")),
   CURSOR_OTHER_TABLE(
       Wording.of(
-          "42809",
-          16933,
-          16,
-          Reach.STATEMENT,
-          "The cursor does not include the table being modified or the table is not updatable through the cursor.")),
+              "42809",
+              16933,
+              16,
+              Reach.STATEMENT,
+              "The cursor does not include the table being modified or the table is not updatable through the cursor.")
+          .inPostgres("24000", "the cursor is not a simply updatable scan of this table")),
   CURSOR_NOT_ON_ROW(
       Wording.of(
-          "24000", 16931, 16, Reach.STATEMENT, "There are no rows in the current fetch buffer.")),
+              "24000", 16931, 16, Reach.STATEMENT, "There are no rows in the current fetch buffer.")
+          .inPostgres("the cursor is not positioned on a row")),
   REPORTED(Wording.of("45000", 50000, 16, Reach.STATEMENT, "{0}")),
   NO_DATA(Wording.of("02000", 49010, 10, Reach.STATEMENT, "No data found.")),
   NO_MORE_ROWS(Wording.of("02000", 49010, 10, Reach.STATEMENT, "The cursor has no more rows.")),
@@ -20,11 +24,12 @@ public enum RoutineError implements Condition {
       Wording.of("21000", 512, 16, Reach.STATEMENT, "SELECT INTO found more than one row.")),
   NESTING_TOO_DEEP(
       Wording.of(
-          "54001",
-          217,
-          16,
-          Reach.TRANSACTION,
-          "Maximum stored procedure, function, trigger, or view nesting level exceeded (limit {0}).")),
+              "54001",
+              217,
+              16,
+              Reach.TRANSACTION,
+              "Maximum stored procedure, function, trigger, or view nesting level exceeded (limit {0}).")
+          .inPostgres("stack depth limit exceeded")),
   MISSING_ARGUMENT(
       Wording.of(
           "42883",
@@ -181,7 +186,8 @@ public enum RoutineError implements Condition {
           "42P03", 16915, 16, Reach.STATEMENT, "A cursor with the name '{0}' already exists.")),
   UNKNOWN_CURSOR(
       Wording.of(
-          "34000", 16916, 16, Reach.STATEMENT, "A cursor with the name '{0}' does not exist.")),
+              "34000", 16916, 16, Reach.STATEMENT, "A cursor with the name '{0}' does not exist.")
+          .inPostgres("cursor \"{0}\" does not exist")),
   CURSOR_NOT_ALLOCATED(
       Wording.of(
           "34000",

@@ -168,7 +168,8 @@ public enum SyntaxError implements Condition {
   BAD_ENCODING(Wording.of("22021", 49090, 16, Reach.REQUEST, "The script is not valid {0}.")),
   UNDECLARED_VARIABLE(
       Wording.of("42703", 137, 15, Reach.ROUTINE, "Must declare the scalar variable \"{0}\".")
-          .elsewhere("Variable '{0}' is not declared."));
+          .elsewhere("Variable '{0}' is not declared.")
+          .inPostgres("42P02", "there is no parameter {0}"));
 
   private final Wording wording;
 

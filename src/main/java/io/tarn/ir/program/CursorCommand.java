@@ -100,7 +100,8 @@ public sealed interface CursorCommand extends Command {
    *
    * @param query as for {@link Declare}; or a {@link Delivery} of some other statement's rows
    */
-  record Start(Handle cursor, Deferred<Command> query, Scrolling scrolling, Lifetime lifetime)
+  record Start(
+      Handle cursor, Deferred<Command> query, String text, Scrolling scrolling, Lifetime lifetime)
       implements CursorCommand {}
 
   /**

@@ -16,6 +16,9 @@ public interface CursorState {
    */
   @Nullable Object currentValue(long table, int place);
 
+  /** Notes that the current row has these values in its table's columns now. */
+  void follow(@Nullable Object[] row);
+
   /** How many rows the open cursor has. */
   long size();
 }

@@ -135,6 +135,8 @@ public interface SessionState {
   /** The innermost stored routine or trigger that is running. */
   @Nullable CatalogObject runningRoutine();
 
+  List<OpenCursor> openCursors();
+
   /** The stored routines and triggers that are running, innermost first. */
   List<CatalogObject> runningModules();
 

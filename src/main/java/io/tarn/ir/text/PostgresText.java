@@ -11,6 +11,7 @@ import io.tarn.ir.function.calendar.DateOutput;
 import io.tarn.ir.function.calendar.IntervalInput;
 import io.tarn.ir.function.jsonb.JsonInput;
 import io.tarn.ir.function.jsonpath.JsonPaths;
+import io.tarn.ir.type.DescribedRow;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
@@ -53,6 +54,8 @@ public final class PostgresText {
       case Interval interval -> DateOutput.interval(interval);
       case byte[] bytes -> "\\x" + HexFormat.of().formatHex(bytes);
       case UUID _, ObjectName _ -> value.toString();
+      case DescribedRow row when type == Type.Pseudo.RECORD ->
+          write(row, DescribedRow.typeOf(row), zone);
       case List<?> fields when type instanceof Type.Row row ->
           RowText.write(fields, row, (field, own) -> write(field, own, zone));
       case List<?> array when type instanceof Type.Array(Type element) ->

@@ -19,7 +19,6 @@ import io.tarn.runtime.CallChain;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.Queries;
 import io.tarn.tables.RowBatch;
-import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -172,11 +171,15 @@ final class Writer {
     if (!callsOut) {
       return applyAll(run, changes);
     }
-    try (StatementScope _ = run.tables().keepRowIds()) {
-      return rowByRow != null && changes == source
-          ? noteIdentity(run, new RowBatch.Listed(rowByRow.list(run.frame())))
-          : applyAll(run, changes);
-    }
+    return run.frame()
+        .connection()
+        .transactions()
+        .whileChanging(
+            table,
+            () ->
+                rowByRow != null && changes == source
+                    ? noteIdentity(run, new RowBatch.Listed(rowByRow.list(run.frame())))
+                    : applyAll(run, changes));
   }
 
   private RowBatch applyAll(WriteRun run, Queries changes) {

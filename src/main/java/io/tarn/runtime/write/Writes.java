@@ -95,7 +95,7 @@ public final class Writes {
     return Action.of(
         Action.Kind.WRITES,
         frame -> {
-          frame.connection().transactions().lock(table, false);
+          frame.connection().transactions().lockWhole(table);
           work.accept(frame);
           frame.connection().outcome().counted(0);
         });

@@ -67,7 +67,8 @@ final class CursorGrammar {
     tokens.expect("for");
     Position start = tokens.position();
     Statement query = new Statement.Select(grammar.queries().query(), null, List.of(), start);
-    return new CursorStatement.DeclareCursor(name, scroll, holds, query, position);
+    return new CursorStatement.DeclareCursor(
+        name, scroll, holds, query, tokens.textFrom(position), position);
   }
 
   static CursorStatement.Scroll scroll(Tokens tokens) {

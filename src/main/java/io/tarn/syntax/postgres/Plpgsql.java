@@ -146,7 +146,7 @@ final class Plpgsql {
           tokens.at("(") ? tokens.parenthesizedList(this::cursorParameter) : List.of();
       tokens.expectAny("for", "is");
       return new Procedural.Cursor(
-          name, scroll, parameters, fragments.statement(fragments.rest()).statement(), position);
+          name, scroll, parameters, fragments.statement(fragments.rest()), position);
     }
     boolean constant = tokens.accept("constant");
     TypeName type = fragments.type();

@@ -27,7 +27,7 @@ public sealed interface CursorStatement extends Statement {
 
   /** A cursor that holds outlasts its transaction. */
   record DeclareCursor(
-      String name, Scroll scroll, boolean holds, Statement query, Position position)
+      String name, Scroll scroll, boolean holds, Statement query, String text, Position position)
       implements CursorStatement {}
 
   /** FETCH, or if it sends nothing MOVE. */

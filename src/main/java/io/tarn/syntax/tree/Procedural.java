@@ -56,7 +56,7 @@ public sealed interface Procedural extends Statement {
       String name,
       CursorStatement.Scroll scroll,
       List<Variable> parameters,
-      Statement query,
+      Written query,
       Position position)
       implements Declaration {}
 

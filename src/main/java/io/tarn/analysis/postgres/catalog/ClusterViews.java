@@ -10,6 +10,7 @@ import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.session.Activity;
+import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.text.PostgresType;
@@ -53,6 +54,7 @@ final class ClusterViews {
 
     all.view("pg_stat_activity", ClusterViews::activity);
     all.view("pg_prepared_statements", ClusterViews::prepared);
+    all.view("pg_cursors", ClusterViews::cursors);
     all.view("pg_timezone_names", ClusterViews::zones);
   }
 
@@ -213,6 +215,16 @@ final class ClusterViews {
         .absent("backend_xid:oid backend_xmin query_id:int8")
         .text("query", a -> a.entry.shownText())
         .text("backend_type", _ -> "client backend");
+  }
+
+  private static CatalogView<OpenCursor> cursors() {
+    return CatalogView.of(survey -> survey.session().openCursors().stream())
+        .text("name", OpenCursor::name)
+        .text("statement", OpenCursor::statement)
+        .flag("is_holdable", OpenCursor::holds)
+        .off("is_binary")
+        .flag("is_scrollable", OpenCursor::scrolls)
+        .column("creation_time", new Type.Instant(6), OpenCursor::created);
   }
 
   private static CatalogView<Map.Entry<String, PreparedText>> prepared() {
