@@ -1,24 +1,12 @@
 package io.tarn.ir.function.calendar;
 
+import io.tarn.ir.function.temporal.TemporalWriting;
 import java.util.List;
 import java.util.Set;
 
 /** The English words in the text of dates. */
 final class DateWords {
-  static final List<String> MONTHS =
-      List.of(
-          "January",
-          "February",
-          "March",
-          "April",
-          "May",
-          "June",
-          "July",
-          "August",
-          "September",
-          "October",
-          "November",
-          "December");
+  static final List<String> MONTHS = TemporalWriting.MONTHS;
   static final List<String> WEEKDAYS =
       List.of("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday");
   static final List<String> ROMAN_MONTHS =

@@ -32,7 +32,7 @@ public final class TemporalWriting {
                   : Templates.when(
                       "epoch_us({0}) % 1000000 = 0", "strftime({0}, '%Y-%m-%d %H:%M:%S')"));
 
-  static final List<String> MONTHS =
+  public static final List<String> MONTHS =
       List.of(
           "January",
           "February",
