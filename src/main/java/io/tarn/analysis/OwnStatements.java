@@ -2,6 +2,9 @@ package io.tarn.analysis;
 
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Target;
+import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Name;
 import java.util.List;
@@ -10,6 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** Statements that mean something different in each dialect. */
 public interface OwnStatements {
   Command setOptions(Context context, Control.SetOptions statement);
+
+  /** Completes a client's value that names something in the catalog. */
+  default @Nullable Object resolved(SessionState session, @Nullable Object value, Type type) {
+    return value;
+  }
+
+  /** Drops a temporary table whose time is up, with whatever was made along with it. */
+  default Command expire(Context context, Table table) {
+    return new Command.Define(List.of(table), List.of());
+  }
 
   /** Binds a call of a built-in procedure; null if the name is not one. */
   @Nullable Command systemCall(

@@ -189,7 +189,7 @@ final class Portals {
     if (portals.get(name) instanceof Portal portal) {
       return portal;
     }
-    throw WireError.UNKNOWN_PORTAL.error(name);
+    throw WireError.UNKNOWN_WIRE_PORTAL.error(name);
   }
 
   void close(Message message) {

@@ -1,7 +1,6 @@
 package io.tarn.runtime;
 
 import io.tarn.analysis.Context;
-import io.tarn.analysis.postgres.ddl.Removal;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
@@ -85,9 +84,8 @@ public final class CommitWork {
     if (table.facet(Facet.Transient.class) instanceof Facet.Transient(boolean drops)
         && connection.catalog().byId(table.id()) != null) {
       if (drops) {
-        Actions.perform(
-            Removal.silently(Context.outsideStatements(connection, Dialect.POSTGRES), table),
-            connection.frame());
+        Context context = Context.outsideStatements(connection, Dialect.POSTGRES);
+        Actions.perform(context.language().statements().expire(context, table), connection.frame());
       } else {
         connection.tables().truncate(table);
       }

@@ -1,6 +1,6 @@
 package io.tarn.runtime;
 
-import io.tarn.analysis.postgres.catalog.ObjectNames;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.program.ClientStatement;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
@@ -53,7 +53,9 @@ final class Prepared {
     Frame frame = new Frame(connection, executable, null, null);
     for (int i = 0; i < values.size(); i++) {
       frame.set(
-          i, ObjectNames.lookedUp(connection, values.get(i), parameters.get(i)), parameters.get(i));
+          i,
+          Language.of(dialect).statements().resolved(connection, values.get(i), parameters.get(i)),
+          parameters.get(i));
     }
     return frame;
   }

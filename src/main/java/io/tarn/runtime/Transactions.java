@@ -254,7 +254,7 @@ public final class Transactions {
         && depth > 0
         && !doomed
         && !tables.tryLockForWrite(table, false)) {
-      throw ClauseError.LOCK_NOT_AVAILABLE.error(table.name());
+      throw ClauseError.ROW_LOCK_NOT_AVAILABLE.error(table.name());
     }
   }
 

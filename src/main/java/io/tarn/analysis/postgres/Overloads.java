@@ -48,7 +48,7 @@ public final class Overloads {
 
     /** The error for a call that no signature takes. */
     public SqlException unmatched() {
-      return (isOperator() ? ValueError.NO_SUCH_OPERATOR : ValueError.NO_SUCH_SIGNATURE)
+      return (isOperator() ? ValueError.NO_SUCH_OPERATOR : ValueError.NO_MATCHING_CALL)
           .error(spelling())
           .withHint(
               "No "
@@ -57,7 +57,7 @@ public final class Overloads {
     }
 
     private SqlException ambiguous() {
-      return (isOperator() ? ValueError.OPERATOR_NOT_UNIQUE : ValueError.SIGNATURE_NOT_UNIQUE)
+      return (isOperator() ? ValueError.OPERATOR_NOT_UNIQUE : ValueError.CALL_NOT_UNIQUE)
           .error(spelling())
           .withHint(
               "Could not choose a best candidate "

@@ -3,6 +3,8 @@ package io.tarn.analysis.postgres;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.OwnStatements;
+import io.tarn.analysis.postgres.catalog.ObjectNames;
+import io.tarn.analysis.postgres.ddl.Removal;
 import io.tarn.analysis.postgres.function.PostgresFunctions;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
@@ -11,6 +13,9 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Target;
+import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Name;
@@ -82,6 +87,16 @@ public final class Postgres implements Language, OwnStatements {
   @Override
   public OwnStatements statements() {
     return this;
+  }
+
+  @Override
+  public @Nullable Object resolved(SessionState session, @Nullable Object value, Type type) {
+    return ObjectNames.lookedUp(session, value, type);
+  }
+
+  @Override
+  public Command expire(Context context, Table table) {
+    return Removal.silently(context, table);
   }
 
   @Override

@@ -34,10 +34,10 @@ public enum ValueError implements Condition {
   CANNOT_COERCE("42804", "a value of type {0} stands where type {1} is needed"),
   TYPES_UNMATCHED("42804", "types {0} and {1} cannot be matched"),
   NO_SUCH_OPERATOR("42883", "operator does not exist: {0}"),
-  NO_SUCH_SIGNATURE("42883", "{0} does not exist"),
+  NO_MATCHING_CALL("42883", "{0} does not exist"),
   NO_SUCH_COMPARISON("42883", "could not identify an {0} operator for type {1}"),
   OPERATOR_NOT_UNIQUE("42725", "operator is not unique: {0}"),
-  SIGNATURE_NOT_UNIQUE("42725", "{0} is not unique"),
+  CALL_NOT_UNIQUE("42725", "{0} is not unique"),
   POLYMORPHIC_UNKNOWN(
       "42804", "could not determine polymorphic type because input has type unknown"),
   WRONG_CALL_FORM("42809", "{0}"),

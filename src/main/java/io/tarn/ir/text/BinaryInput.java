@@ -70,7 +70,7 @@ public final class BinaryInput {
     byte[] encoded = rest(bytes);
     String text = new String(encoded, StandardCharsets.UTF_8);
     if (!Utf8.isWellFormed(encoded) || text.indexOf(0) >= 0) {
-      throw WireError.BAD_ENCODING.error();
+      throw WireError.BAD_CLIENT_BYTES.error();
     }
     return text;
   }
