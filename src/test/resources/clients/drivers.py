@@ -51,6 +51,28 @@ def use_psycopg():
         assert connection.execute("SELECT count(*) FROM three").fetchone() == (8,)
 
 
+def use_psycopg_with_tsql():
+    import psycopg
+
+    with psycopg.connect(autocommit=True, options="--dialect=tsql") as connection:
+        connection.execute("CREATE PROCEDURE split @n int, @rest int OUTPUT AS PRINT 'begun' SELECT @n / 2 SET @rest = @n % 2")
+    with psycopg.connect(autocommit=True) as connection:
+        notices = []
+        connection.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+        fails(psycopg.errors.FeatureNotSupported, lambda: connection.execute("CALL split(%s, NULL)", [7]))
+        cursor = psycopg.ClientCursor(connection).execute("CALL split(%s, NULL)", [7])
+        assert (cursor.fetchall(), cursor.nextset(), cursor.fetchall()) == ([(3,)], True, [(1,)])
+        assert notices == ["begun"] * 2
+
+
+def use_hashed_password():
+    import psycopg
+
+    with psycopg.connect() as connection:
+        hashed = connection.pgconn.encrypt_password(b"mine", b"dee").decode()
+        connection.execute(f"ALTER USER dee PASSWORD '{hashed}'")
+
+
 def use_psycopg2():
     import psycopg2.errors
 

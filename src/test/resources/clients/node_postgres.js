@@ -15,6 +15,13 @@ async function main() {
   assert.equal((await pool.query({ text: 'SELECT id FROM events', rows: 5 })).rows.length, 12);
   assert.deepEqual((await pool.query('SELECT 1 AS a; SELECT 2 AS b')).map((each) => each.rows), [[{ a: 1 }], [{ b: 2 }]]);
   await assert.rejects(pool.query('SELECT * FROM nowhere'), { code: '42P01', severity: 'ERROR', position: '15' });
+
+  const client = await pool.connect();
+  await client.query("SET tarn.result_sets = 'all'; SET dialect = tsql");
+  await client.query('CREATE PROCEDURE both_ways @n int AS SELECT @n AS a SELECT -@n AS b');
+  await client.query('SET dialect = postgres');
+  assert.deepEqual((await client.query('CALL both_ways($1)', [1])).map((each) => each.rows), [[{ a: 1 }], [{ b: -1 }]]);
+  client.release();
   await pool.end();
 }
 

@@ -27,6 +27,7 @@ public final class Benchmarks {
     all.put("store", new ObjectStoreBenchmark());
     all.put("cetas", new CetasBenchmark());
     all.put("pruning", new PruningBenchmark());
+    all.put("server", new ServerBenchmark());
     return all;
   }
 

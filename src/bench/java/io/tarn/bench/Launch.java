@@ -1,6 +1,7 @@
 package io.tarn.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -50,7 +51,16 @@ final class Launch {
     }
   }
 
-  private static ProcessBuilder command(String... words) {
+  /** The most resident memory that a live process has had. */
+  static double peakGigabytes(Process process) throws IOException {
+    return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+        .filter(line -> line.startsWith("VmHWM:"))
+        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e9)
+        .findAny()
+        .orElseThrow();
+  }
+
+  static ProcessBuilder command(String... words) {
     return new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
   }
 }

@@ -1,8 +1,6 @@
 package io.tarn.bench;
 
 import java.io.BufferedReader;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -19,13 +17,13 @@ final class PrintBenchmark implements Benchmark {
     Process process = Launch.tarn(data, scratch, query).start();
     long rows = 0;
     long sumOfIds = 0;
-    long peakKilobytes = 0;
+    double peak = 0;
     try (BufferedReader lines = process.inputReader()) {
       lines.readLine();
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         // A full pipe keeps the process alive, so the last reading comes just before its end.
         if (rows++ % ROWS_BETWEEN_READINGS == 0) {
-          peakKilobytes = peakKilobytes(process);
+          peak = Launch.peakGigabytes(process);
         }
         sumOfIds += Long.parseLong(line, 0, line.indexOf(','), 10);
       }
@@ -35,15 +33,6 @@ final class PrintBenchmark implements Benchmark {
       throw new AssertionError("Tarn printed " + rows + " rows, whose ids add up to " + sumOfIds);
     }
     System.err.printf(Locale.ROOT, "  printed in %.1f s%n", (System.nanoTime() - start) / 1e9);
-    return List.of(
-        new Figure("10 million rows as CSV, peak memory", peakKilobytes * 1024 / 1e9, "GB", 1));
-  }
-
-  private static long peakKilobytes(Process process) throws IOException {
-    return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-        .findAny()
-        .orElseThrow();
+    return List.of(new Figure("10 million rows as CSV, peak memory", peak, "GB", 1));
   }
 }

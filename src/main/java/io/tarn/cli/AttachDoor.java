@@ -28,7 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class AttachDoor implements Door {
   private final String key;
 
-  AttachDoor(String key) {
+  /** A command's own variables come before these. */
+  private final Map<String, String> usualVariables;
+
+  AttachDoor(String key, Map<String, String> usualVariables) {
+    this.usualVariables = usualVariables;
     this.key = key;
   }
 
@@ -51,7 +55,7 @@ final class AttachDoor implements Door {
     }
     visit.trustAsOwner();
     Telegram opening = line.receive();
-    Map<String, String> variables = new LinkedHashMap<>();
+    Map<String, String> variables = new LinkedHashMap<>(usualVariables);
     Lists.partition(opening.from(1), 2)
         .forEach(pair -> variables.put(pair.getFirst(), pair.getLast()));
     new Guest(

@@ -29,6 +29,11 @@ public final class Main {
         --var NAME=VALUE         a value for $(NAME) in scripts; repeatable
         --mount PREFIX=DIR       a local folder for a storage URL or Windows path; repeatable
 
+      For serve, besides
+        --tls-cert FILE --tls-key FILE   in place of the home's own certificate; --require-tls
+        --max-connections N  --max-message-mb N  --memory-mb N
+        --login-timeout S  --statement-timeout S  --send-timeout S  --idle-transaction-timeout S
+
       Exit status: 0; 1 after an SQL error; 2 for a wrong call; 3 for a fault in Tarn.
       """;
 

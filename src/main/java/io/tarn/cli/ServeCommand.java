@@ -31,9 +31,7 @@ final class ServeCommand implements Command {
 
   @Override
   public Set<Flag> flags() {
-    Set<Flag> flags = EnumSet.range(Flag.PG_PORT, Flag.IDLE_TRANSACTION_TIMEOUT);
-    flags.addAll(List.of(Flag.HOME, Flag.MOUNT));
-    return flags;
+    return EnumSet.complementOf(EnumSet.of(Flag.SQL, Flag.SYNTAX_ONLY, Flag.HELP));
   }
 
   @Override
@@ -83,7 +81,8 @@ final class ServeCommand implements Command {
     return new LiveServer(
         ProcessHandle.current().pid(),
         server.listen(
-            new AttachDoor(key), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
+            new AttachDoor(key, call.variables()),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
         key,
         Main.version(),
         surroundings.network(),

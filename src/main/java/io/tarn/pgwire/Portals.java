@@ -37,8 +37,8 @@ final class Portals {
   private final Outbox outbox;
   private final Function<Layout, Reply> replies;
   private final Map<String, PreparedQuery> statements = new HashMap<>();
-  private final Map<String, Portal> portals = new HashMap<>();
-  private @Nullable Portal undescribed;
+  private final Map<String, BoundPortal> portals = new HashMap<>();
+  private @Nullable BoundPortal undescribed;
   private String sql = "";
 
   Portals(Requests session, Outbox outbox, Function<Layout, Reply> replies) {
@@ -114,7 +114,7 @@ final class Portals {
       throw WireError.PORTAL_EXISTS.error(name);
     }
     closePortal(name);
-    portals.put(name, new Portal(session, statement, values, formats));
+    portals.put(name, new BoundPortal(session, statement, values, formats));
     outbox.add('2');
   }
 
@@ -160,7 +160,7 @@ final class Portals {
       statement.describeParameters(outbox);
       statement.describeResult(Formats.TEXT, outbox);
     } else {
-      Portal portal = portal(name);
+      BoundPortal portal = portal(name);
       undescribed = portal.describe(outbox) ? portal : null;
     }
   }
@@ -180,13 +180,13 @@ final class Portals {
     if (!Objects.equals(portals.get(name), undescribed)) {
       settleDescription();
     }
-    Portal portal = portal(name);
+    BoundPortal portal = portal(name);
     sql = portal.statement().sql();
     portal.execute(mostRows, replies.apply(portal), outbox);
   }
 
-  private Portal portal(String name) {
-    if (portals.get(name) instanceof Portal portal) {
+  private BoundPortal portal(String name) {
+    if (portals.get(name) instanceof BoundPortal portal) {
       return portal;
     }
     throw WireError.UNKNOWN_WIRE_PORTAL.error(name);
@@ -218,13 +218,13 @@ final class Portals {
   }
 
   private void closePortal(String name) {
-    if (portals.remove(name) instanceof Portal portal) {
+    if (portals.remove(name) instanceof BoundPortal portal) {
       portal.close();
     }
   }
 
   void closeAll() {
-    portals.values().forEach(Portal::close);
+    portals.values().forEach(BoundPortal::close);
     portals.clear();
   }
 }

@@ -1,5 +1,6 @@
 package io.tarn.pgwire;
 
+import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
 import io.tarn.server.Door;
 import io.tarn.server.Visit;
@@ -11,6 +12,17 @@ import java.io.UncheckedIOException;
 public final class PostgresDoor implements Door {
   private final CancelKeys keys = new CancelKeys();
 
+  private final Dialect dialect;
+
+  public PostgresDoor() {
+    this(Dialect.POSTGRES);
+  }
+
+  /** Its connections start in this dialect. */
+  public PostgresDoor(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
   @Override
   public String name() {
     return "postgres";
@@ -20,7 +32,7 @@ public final class PostgresDoor implements Door {
   public void receive(Visit visit) throws IOException {
     Link link = new Link(visit);
     try {
-      if (new Startup(visit, link, keys).run() instanceof LocalSession session) {
+      if (new Startup(visit, link, keys, dialect).run() instanceof LocalSession session) {
         try (CancelKeys.Key key = keys.issue(session.id(), visit)) {
           new Conversation(visit, link, session.requests()).run(key);
         }

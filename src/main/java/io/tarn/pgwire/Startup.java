@@ -44,8 +44,10 @@ final class Startup {
   private final Visit visit;
   private final Link link;
   private final CancelKeys keys;
+  private final Dialect dialect;
 
-  Startup(Visit visit, Link link, CancelKeys keys) {
+  Startup(Visit visit, Link link, CancelKeys keys, Dialect dialect) {
+    this.dialect = dialect;
     this.visit = visit;
     this.link = link;
     this.keys = keys;
@@ -109,7 +111,7 @@ final class Startup {
       throw ServerError.TLS_REQUIRED.error();
     }
     new Scram(link, visit.tls()).authenticate(visit.claim(user));
-    LocalSession session = visit.open(home -> home.connect(Dialect.POSTGRES, Map.of()));
+    LocalSession session = visit.open(home -> home.connect(dialect, Map.of()));
     String database = take(parameters, "database");
     String wanted = database.isEmpty() ? user : database;
     // libpq and its kin name the user's database when they are given none.

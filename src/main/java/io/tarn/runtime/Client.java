@@ -13,6 +13,10 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.result.Completion;
 import io.tarn.ir.result.Output;
 import io.tarn.ir.result.Shape;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.Requests;
 import io.tarn.ir.session.Setting;
@@ -242,6 +246,20 @@ public final class Client implements Requests {
   public void reset() {
     blocks.abandon();
     connection.forget();
+  }
+
+  /** Moves to a database's default schema; false if there is no such database. */
+  public boolean useDatabase(String name) {
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      if (connection.catalog().find(CatalogObject.ROOT, Namespace.DATABASE, name)
+              instanceof Database database
+          && connection.catalog().find(database.id(), Namespace.SCHEMA, Schema.DEFAULT)
+              instanceof Schema first) {
+        connection.use(first);
+        return true;
+      }
+      return false;
+    }
   }
 
   /** Sets the dialect with which the connection starts. */

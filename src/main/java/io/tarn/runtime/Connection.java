@@ -14,7 +14,6 @@ import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
-import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.result.Output;
@@ -29,6 +28,7 @@ import io.tarn.ir.session.CursorState;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OpenCursor;
+import io.tarn.ir.session.NameLocks;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.RejectLog;
@@ -461,19 +461,6 @@ public final class Connection implements SessionState, AutoCloseable {
     fastPaths = (FastPaths) newSettings.get(Setting.FAST_PATHS);
   }
 
-  /** Moves to a database's default schema; false if there is no such database. */
-  public boolean useDatabase(String name) {
-    try (StatementScope _ = tables.beginStatement()) {
-      if (catalog().find(CatalogObject.ROOT, Namespace.DATABASE, name) instanceof Database database
-          && catalog().find(database.id(), Namespace.SCHEMA, Schema.DEFAULT)
-              instanceof Schema first) {
-        use(first);
-        return true;
-      }
-      return false;
-    }
-  }
-
   void use(Schema newSchema) {
     stamp += newSchema.id() == schema.id() ? 0 : 1;
     schema = newSchema;
@@ -639,13 +626,8 @@ public final class Connection implements SessionState, AutoCloseable {
   }
 
   @Override
-  public NamedLock.@Nullable Mode lockOn(String name, boolean outlastsTransaction) {
-    return tables.modeOfName(name, outlastsTransaction);
-  }
-
-  @Override
-  public boolean couldLock(String name, NamedLock.Mode mode) {
-    return tables.couldLockName(name, mode);
+  public NameLocks nameLocks() {
+    return tables;
   }
 
   @Override

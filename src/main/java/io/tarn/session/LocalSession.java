@@ -83,7 +83,7 @@ public final class LocalSession implements Session {
 
   /** Makes a database the current one; false if there is none of this name. */
   public boolean startIn(String database) {
-    return connection.useDatabase(database);
+    return connection.client().useDatabase(database);
   }
 
   /** What a network client asks of the connection. */

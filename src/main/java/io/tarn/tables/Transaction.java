@@ -2,10 +2,10 @@ package io.tarn.tables;
 
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.NameLocks;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.tables.iceberg.TableFile;
 import io.tarn.tables.iceberg.TableHistory;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * constraint is checked here. Whatever changes a table locks it first, waiting without limit,
  * unless the caller has locked it already.
  */
-public interface Transaction extends AutoCloseable {
+public interface Transaction extends NameLocks, AutoCloseable {
   /** The time-out that never ends. */
   long FOREVER = -1;
 
@@ -107,23 +107,6 @@ public interface Transaction extends AutoCloseable {
 
   /** Keeps others from removing a table's rows. Returns false if the time ran out. */
   boolean lockForReference(Table table, long timeoutMillis);
-
-  /**
-   * Locks a name until the transaction or else the connection ends. Returns false if the time ran
-   * out.
-   */
-  boolean lockName(
-      String name, NamedLock.Mode mode, boolean outlastsTransaction, long timeoutMillis);
-
-  /** Undoes one {@link #lockName}; false if there was none. */
-  boolean unlockName(String name, boolean outlastsTransaction);
-
-  /** Lets go of all the names that outlast the transaction. */
-  void unlockLastingNames();
-
-  NamedLock.@Nullable Mode modeOfName(String name, boolean outlastsTransaction);
-
-  boolean couldLockName(String name, NamedLock.Mode mode);
 
   /** Adds the rows of a closed plan, evaluating it once. */
   RowBatch insert(Table table, Plan rows);

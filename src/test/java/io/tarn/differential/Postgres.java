@@ -14,20 +14,24 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A real PostgreSQL on loopback, from the programs that {@code ./dev test} sets up. */
 public final class Postgres implements AutoCloseable {
-  private static final Path PROGRAMS = Path.of(".cache/servers/postgres/bin").toAbsolutePath();
+  public static final Path PROGRAMS = Path.of(".cache/servers/postgres/bin").toAbsolutePath();
 
   private final Path folder = Files.createTempDirectory("tarn-postgres");
   private final String data = folder.resolve("data").toString();
   private final boolean isRoot = System.getProperty("user.name").equals("root");
+  private final String password = UUID.randomUUID().toString();
   private final int port;
   private final Connection connection;
 
-  public Postgres() throws IOException, SQLException {
-    String password = UUID.randomUUID().toString();
+  /** Takes settings such as {@code work_mem=1GB}. */
+  public Postgres(String... settings) throws IOException, SQLException {
     Path passwordFile = Files.writeString(folder.resolve("password"), password);
     if (isRoot) {
       var nobody =
@@ -50,7 +54,9 @@ public final class Postgres implements AutoCloseable {
         "start",
         "--log=" + folder.resolve("log"),
         "-o",
-        "-h 127.0.0.1 -k '' -F -c jit=off -p " + port);
+        "-h 127.0.0.1 -k '' -F -c jit=off -p "
+            + port
+            + Stream.of(settings).map(each -> " -c " + each).collect(Collectors.joining()));
     connection =
         DriverManager.getConnection(
             "jdbc:postgresql://127.0.0.1:" + port + "/postgres", "tarn", password);
@@ -72,6 +78,11 @@ public final class Postgres implements AutoCloseable {
       }
     }
     return rows;
+  }
+
+  /** The variables with which libpq logs in. */
+  public Map<String, String> environment() {
+    return Map.of("PGPORT", Integer.toString(port), "PGUSER", "tarn", "PGPASSWORD", password);
   }
 
   public int port() {

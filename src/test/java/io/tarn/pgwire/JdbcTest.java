@@ -125,6 +125,44 @@ class JdbcTest extends WithServer {
   }
 
   @Test
+  void severalResultSetsComeInSimpleMode() throws SQLException {
+    clients.psql("", "-c", "CREATE PROCEDURE both_ways @n int AS SELECT @n SELECT -@n", "options=--dialect=tsql").succeeded();
+    try (var connection = clients.jdbc("preferQueryMode=simple");
+        var call = connection.prepareStatement("CALL both_ways(?)")) {
+      call.setInt(1, 7);
+      assertThat(call.execute()).isTrue();
+      assertThat(column(call.getResultSet())).containsExactly("7");
+      assertThat(call.getMoreResults()).isTrue();
+      assertThat(column(call.getResultSet())).containsExactly("-7");
+    }
+  }
+
+  @Test
+  void callableStatementsGetOutValues() throws SQLException {
+    clients
+        .psql(
+            "",
+            "-c", "CREATE FUNCTION doubled(n int) RETURNS int LANGUAGE sql AS 'SELECT n * 2'",
+            "-c", "CREATE PROCEDURE in_plpgsql(n int, OUT m int) LANGUAGE plpgsql AS 'BEGIN m := n * 2; END'",
+            "-c", "SET dialect = tsql",
+            "-c", "CREATE PROCEDURE in_tsql @n int, @m int OUTPUT AS SET @m = @n * 2")
+        .succeeded();
+    try (var connection = clients.jdbc("escapeSyntaxCallMode=callIfNoReturn")) {
+      for (String escape : List.of("{? = call doubled(?)}", "{call in_plpgsql(?, ?)}", "{call in_tsql(?, ?)}")) {
+        try (var call = connection.prepareCall(escape)) {
+          int out = escape.startsWith("{?") ? 1 : 2;
+          call.registerOutParameter(out, Types.INTEGER);
+          call.setInt(3 - out, 4);
+          for (int turn = 0; turn < 7; turn++) {
+            call.execute();
+            assertThat(call.getInt(out)).as(escape).isEqualTo(8);
+          }
+        }
+      }
+    }
+  }
+
+  @Test
   void aTimeoutCancelsAndATsqlProcedureAnswersEveryTime() throws SQLException {
     try (var connection = clients.jdbc("options=--dialect=tsql");
         var statement = connection.createStatement();

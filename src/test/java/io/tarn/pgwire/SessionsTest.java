@@ -40,6 +40,14 @@ class SessionsTest extends WithServer {
   }
 
   @Test
+  void aClientCanHashThePasswordItself() {
+    run("CREATE USER dee");
+    clients.python("drivers.py", "hashed_password").succeeded();
+
+    assertThat(logIn("dee", "mine")).isEqualTo("dee");
+  }
+
+  @Test
   void aPasswordShowsNowhere() throws IOException {
     try (RawClient client = loggedIn()) {
       for (String literal : List.of("'hush'", "$$hush$$", "E'\\'hush'", "$a$ $$hush$a$")) {

@@ -74,6 +74,10 @@ public final class ClientStatement {
 
   private List<Type> parameters(Context context, List<Type> given) {
     List<Type> types = new ArrayList<>(given);
+    if (isCall()) {
+      // JDBC gives an OUT parameter the type void.
+      types.replaceAll(type -> type == Type.Simple.VOID ? Type.Simple.UNKNOWN : type);
+    }
     Set<Integer> used = new HashSet<>();
     Map<Integer, Type> inferred = context.startInferring();
     if (mayGiveRows()) {
@@ -132,7 +136,7 @@ public final class ClientStatement {
   }
 
   public boolean isCall() {
-    return tree instanceof Control.Call;
+    return tree instanceof Control.Call || tree instanceof RoutineStatement.Call;
   }
 
   /** Whether it may run in a transaction that has failed. */

@@ -2,7 +2,6 @@ package io.tarn.ir.session;
 
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Environment;
-import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
@@ -101,11 +100,7 @@ public interface SessionState {
   /** The rows of the cursor that was opened last: -1 if it cannot tell, and 0 if it is closed. */
   long cursorRows();
 
-  /** The strongest mode in which the connection, or else its transaction, has locked a name. */
-  NamedLock.@Nullable Mode lockOn(String name, boolean outlastsTransaction);
-
-  /** Whether a name could be locked without a wait. */
-  boolean couldLock(String name, NamedLock.Mode mode);
+  NameLocks nameLocks();
 
   /** The connection's cursor of this name, or else the running routine's. */
   @Nullable CursorState cursor(String name, boolean global);

@@ -29,6 +29,7 @@ public final class PostgresFunctions implements FunctionLibrary {
     Signatures all = new Signatures();
     ArrayFunctions.define(all);
     CatalogFunctions.define(all);
+    AdvisoryLocks.define(all);
     BackendFunctions.define(all);
     ConditionalFunctions.define(all);
     MathsFunctions.define(all);

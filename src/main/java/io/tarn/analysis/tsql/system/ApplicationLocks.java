@@ -53,9 +53,11 @@ public final class ApplicationLocks {
         SessionFunction.of(
             "applock_mode",
             (session, a) ->
-                switch (session.lockOn(
-                    name(Inventory.current(session), a[1]),
-                    isOfSession(session, a[2], "applock_mode"))) {
+                switch (session
+                    .nameLocks()
+                    .modeOfName(
+                        name(Inventory.current(session), a[1]),
+                        isOfSession(session, a[2], "applock_mode"))) {
                   case null -> "NoLock";
                   case SHARED -> "Shared";
                   case UPDATE -> "Update";
@@ -70,7 +72,9 @@ public final class ApplicationLocks {
                   mode(word(a[2]))
                       .orElseThrow(
                           () -> ProcedureError.INVALID_PROCEDURE_PARAMETER.error("applock_test"));
-              return session.couldLock(name(Inventory.current(session), a[1]), mode) ? 1L : 0L;
+              return session.nameLocks().couldLockName(name(Inventory.current(session), a[1]), mode)
+                  ? 1L
+                  : 0L;
             });
     library.define(
         "applock_mode", 3, call -> new Expr.SessionCall(held, texts(call), Type.Text.nvarchar(32)));

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The columns of a T-SQL or LPSQL procedure are known only when it runs. If a client asks for
  * them and then executes, as drivers do, the answer waits for the first result set.
  */
-final class Portal implements Layout {
+final class BoundPortal implements Layout {
   /**
    * With the value {@code all}, the client says that it can take several result sets from one
    * Execute.
@@ -34,7 +34,7 @@ final class Portal implements Layout {
   private @Nullable Backlog backlog;
   private @Nullable String heldTag;
 
-  Portal(
+  BoundPortal(
       Requests session, PreparedQuery statement, List<@Nullable Object> values, Formats formats) {
     if (statement.shape().kind() == Shape.Kind.ONE_RESULT) {
       formats.requireFor(statement.shape().columns());
@@ -118,9 +118,7 @@ final class Portal implements Layout {
               (resultSets == 0 ? "a result set that was not described" : "a second result set")
                   + " in the extended query protocol")
           .withHint(
-              "Send the statement as a simple query (pgjdbc: preferQueryMode=simple), or, if the driver takes any number of result sets, SET "
-                  + RESULT_SETS
-                  + " = 'all'.");
+              "The statement has run. To get all its results, send it as a simple query (pgjdbc: preferQueryMode=simple; psycopg: ClientCursor).");
     }
     return formats;
   }

@@ -1,0 +1,43 @@
+package io.tarn.bench;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+
+/** {@code ./tarn serve} on a free port of loopback. */
+final class ServedTarn implements AutoCloseable {
+  private static final String PASSWORD = UUID.randomUUID().toString();
+
+  private final Process process;
+  private final String port;
+
+  ServedTarn(Path home) throws IOException {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            "./tarn", "serve", "--home", home.toString(), "--pg-port", "0", "--tds-port", "off");
+    command.environment().put("TARN_ADMIN_PASSWORD", PASSWORD);
+    process = command.start();
+    BufferedReader said = process.errorReader();
+    String listening =
+        said.lines().filter(line -> line.startsWith("postgres listens")).findFirst().orElseThrow();
+    port = listening.substring(listening.lastIndexOf(':') + 1);
+    Thread.startVirtualThread(() -> said.lines().forEach(line -> System.err.println("  " + line)));
+  }
+
+  Process process() {
+    return process;
+  }
+
+  /** The variables with which libpq logs in. */
+  Map<String, String> environment() {
+    return Map.of("PGPORT", port, "PGUSER", "admin", "PGPASSWORD", PASSWORD);
+  }
+
+  @Override
+  public void close() {
+    process.toHandle().destroy();
+    process.onExit().join();
+  }
+}
