@@ -81,15 +81,20 @@ final class Conversation {
   /** Returns whether there was no error. */
   private boolean attempt(Message message) {
     visit.beginRequest();
+    boolean goesOn = false;
     try {
       perform(message);
+      // A driver sends a statement's messages together, and a cancel is meant for them all.
+      goesOn = message.type() != 'Q' && message.type() != 'S' && link.hasReadAhead();
       return true;
     } catch (SqlException error) {
       refuse(error);
     } catch (StackOverflowError _) {
       refuse(GeneralError.LIMIT_EXCEEDED.error("nesting", "the size of the stack"));
     } finally {
-      visit.endRequest();
+      if (!goesOn) {
+        visit.endRequest();
+      }
     }
     return false;
   }
@@ -103,7 +108,12 @@ final class Conversation {
       case 'P' -> portals.parse(message);
       case 'B' -> portals.bind(message);
       case 'D' -> portals.describe(message);
-      case 'E' -> portals.execute(message);
+      case 'E' -> {
+        if (visit.isCancelled()) {
+          throw GeneralError.CANCELLED.error();
+        }
+        portals.execute(message);
+      }
       case 'C' -> portals.close(message);
       case 'H' -> outbox.flush();
       case 'S' -> {

@@ -25,18 +25,32 @@ final class Link {
   private final Lock reading = new ReentrantLock();
   private final Outbox outbox;
   private Socket socket;
+  private Buffer buffer;
   private DataInputStream in;
+
+  private static final class Buffer extends BufferedInputStream {
+    Buffer(Socket socket) throws IOException {
+      super(socket.getInputStream(), BUFFER_BYTES);
+    }
+
+    /** Unlike {@code available}, it asks nothing of the operating system. */
+    boolean hasBytes() {
+      return pos < count;
+    }
+  }
 
   Link(Visit visit) throws IOException {
     this.visit = visit;
     this.socket = visit.socket();
-    this.in = buffered(socket);
+    this.buffer = new Buffer(socket);
+    this.in = new DataInputStream(buffer);
     this.outbox = new Outbox(visit, socket);
     visit.probeWith(this::hasEnded);
   }
 
-  private static DataInputStream buffered(Socket socket) throws IOException {
-    return new DataInputStream(new BufferedInputStream(socket.getInputStream(), BUFFER_BYTES));
+  /** Whether the start of another message is at hand. */
+  boolean hasReadAhead() {
+    return buffer.hasBytes();
   }
 
   Outbox outbox() {
@@ -56,7 +70,8 @@ final class Link {
     SSLSocket encrypted =
         (SSLSocket) visit.tls().context().getSocketFactory().createSocket(socket, null, true);
     socket = encrypted;
-    in = buffered(encrypted);
+    buffer = new Buffer(encrypted);
+    in = new DataInputStream(buffer);
     outbox.moveTo(encrypted);
     encrypted.startHandshake();
   }

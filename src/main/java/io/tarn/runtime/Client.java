@@ -123,6 +123,7 @@ public final class Client implements Requests {
 
   @Override
   public Described prepare(String name, String sql, List<Type> types) {
+    connection.resume();
     return prepare(name, connection.dialect(), new Source(SOURCE_NAME, sql), types);
   }
 
@@ -185,6 +186,7 @@ public final class Client implements Requests {
 
   @Override
   public Portal bind(Described statement, List<@Nullable Object> values) {
+    connection.resume();
     Named described = (Named) statement;
     requireUsable(described.statement());
     if (described.shape().kind() == Shape.Kind.ONE_RESULT

@@ -27,8 +27,8 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.CursorState;
 import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.LoggedQuery;
-import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.NameLocks;
+import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.RejectLog;
@@ -266,7 +266,7 @@ public final class Connection implements SessionState, AutoCloseable {
     return Dialect.withId(settings.text(Setting.DIALECT)).orElseThrow();
   }
 
-  /** Lets a request go on after one of its statements was cancelled for taking too long. */
+  /** Forgets a cancel, which was meant for an earlier statement. */
   void resume() {
     cancelled = false;
   }

@@ -50,6 +50,7 @@ public final class Visit {
   private volatile @Nullable ServerError ending;
   private volatile BooleanSupplier isClientGone = () -> false;
   private volatile boolean timedOut;
+  private volatile boolean isCancelled;
   private volatile boolean isOwner;
   private @Nullable String login;
 
@@ -145,9 +146,13 @@ public final class Visit {
 
   /**
    * Marks the start of work for the client, which the limit on a statement's time is measured from.
+   * Work that follows on from other work, with no end between, inherits a cancel.
    */
   public synchronized void beginRequest() {
-    timedOut = false;
+    if (!working.isRunning()) {
+      timedOut = false;
+      isCancelled = false;
+    }
     idleInTransaction.stop();
     working.start();
     unprobed.startWith(working);
@@ -194,8 +199,14 @@ public final class Visit {
   /** Stops the running request, if there is one. Any thread may call this. */
   public synchronized void cancel() {
     if (working.isRunning() && session instanceof Session running) {
+      isCancelled = true;
       running.cancel();
     }
+  }
+
+  /** Whether the present request has been cancelled. */
+  public boolean isCancelled() {
+    return isCancelled;
   }
 
   /** Any thread may call this. */
@@ -234,13 +245,13 @@ public final class Visit {
       drop("the client has stopped reading");
     } else {
       probeIfDue();
-      cancelIfOverdue(limits.statement());
+      cancelIfDue(limits.statement());
     }
   }
 
-  private synchronized void cancelIfOverdue(Duration limit) {
-    if (working.exceeds(limit)) {
-      timedOut = true;
+  private synchronized void cancelIfDue(Duration limit) {
+    timedOut = timedOut || (!isCancelled && working.exceeds(limit));
+    if (timedOut || isCancelled) {
       cancel();
     }
   }

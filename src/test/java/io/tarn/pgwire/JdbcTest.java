@@ -126,7 +126,13 @@ class JdbcTest extends WithServer {
 
   @Test
   void severalResultSetsComeInSimpleMode() throws SQLException {
-    clients.psql("", "-c", "CREATE PROCEDURE both_ways @n int AS SELECT @n SELECT -@n", "options=--dialect=tsql").succeeded();
+    clients
+        .psql(
+            "",
+            "-c",
+            "CREATE PROCEDURE both_ways @n int AS SELECT @n SELECT -@n",
+            "options=--dialect=tsql")
+        .succeeded();
     try (var connection = clients.jdbc("preferQueryMode=simple");
         var call = connection.prepareStatement("CALL both_ways(?)")) {
       call.setInt(1, 7);
@@ -142,13 +148,18 @@ class JdbcTest extends WithServer {
     clients
         .psql(
             "",
-            "-c", "CREATE FUNCTION doubled(n int) RETURNS int LANGUAGE sql AS 'SELECT n * 2'",
-            "-c", "CREATE PROCEDURE in_plpgsql(n int, OUT m int) LANGUAGE plpgsql AS 'BEGIN m := n * 2; END'",
-            "-c", "SET dialect = tsql",
-            "-c", "CREATE PROCEDURE in_tsql @n int, @m int OUTPUT AS SET @m = @n * 2")
+            "-c",
+            "CREATE FUNCTION doubled(n int) RETURNS int LANGUAGE sql AS 'SELECT n * 2'",
+            "-c",
+            "CREATE PROCEDURE in_plpgsql(n int, OUT m int) LANGUAGE plpgsql AS 'BEGIN m := n * 2; END'",
+            "-c",
+            "SET dialect = tsql",
+            "-c",
+            "CREATE PROCEDURE in_tsql @n int, @m int OUTPUT AS SET @m = @n * 2")
         .succeeded();
     try (var connection = clients.jdbc("escapeSyntaxCallMode=callIfNoReturn")) {
-      for (String escape : List.of("{? = call doubled(?)}", "{call in_plpgsql(?, ?)}", "{call in_tsql(?, ?)}")) {
+      for (String escape :
+          List.of("{? = call doubled(?)}", "{call in_plpgsql(?, ?)}", "{call in_tsql(?, ?)}")) {
         try (var call = connection.prepareCall(escape)) {
           int out = escape.startsWith("{?") ? 1 : 2;
           call.registerOutParameter(out, Types.INTEGER);

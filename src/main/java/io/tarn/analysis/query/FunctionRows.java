@@ -1,7 +1,7 @@
 package io.tarn.analysis.query;
 
-import io.tarn.analysis.Variables;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Variables;
 import io.tarn.analysis.routine.Namesakes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
@@ -107,7 +107,9 @@ final class FunctionRows {
       return sets.add(rows, new Type.Row(fields));
     }
     int before = sets.count();
-    Expression.Call call = Expression.Call.of(function.name(), function.arguments().stream().filter(this::isPassed).toList());
+    Expression.Call call =
+        Expression.Call.of(
+            function.name(), function.arguments().stream().filter(this::isPassed).toList());
     collector.expect(call, declared(function));
     Expr value = new ExpressionBinder(context, outer.nested(List.of())).with(collector).bind(call);
     if (collector.hasWindows()) {
@@ -125,7 +127,10 @@ final class FunctionRows {
     return sets.add(Constructors.array(typed.type(), List.of(typed)));
   }
 
-  /** JDBC's {@code {? = call f(?)}} has a parameter of type void for each result, which PostgreSQL drops. */
+  /**
+   * JDBC's {@code {? = call f(?)}} has a parameter of type void for each result, which PostgreSQL
+   * drops.
+   */
   private boolean isPassed(Expression argument) {
     return !(argument instanceof Expression.Variable(String name, _)
         && context.variables().find(name) instanceof Variables.Slot slot

@@ -175,7 +175,10 @@ record Resolution(Routine routine, List<Expr> arguments, List<@Nullable Expressi
           element, values.stream().map(value -> converted(context, value, element)).toList());
     } else if (!parameter.mode().isInput() || (values.isEmpty() && parameter.fallback() == null)) {
       // An output's value is not used, but a client's parameter in its place takes its type.
-      values.stream().filter(Expr.Variable.class::isInstance).filter(value -> value.type() == Type.Simple.UNKNOWN).forEach(value -> context.infer((Expr.Variable) value, type));
+      values.stream()
+          .filter(Expr.Variable.class::isInstance)
+          .filter(value -> value.type() == Type.Simple.UNKNOWN)
+          .forEach(value -> context.infer((Expr.Variable) value, type));
       return Expr.nullOf(type);
     } else if (!values.isEmpty()) {
       return converted(context, values.getFirst(), type);
