@@ -33,6 +33,8 @@ public interface Language {
      * a table's primary key in GROUP BY stands for all its columns.
      */
     STANDARD_KEYS,
+    /** The operand of a simple CASE is computed once, not for each WHEN. */
+    CASE_COMPUTES_ONCE,
     /** USING makes one column of two. */
     STANDARD_JOINS,
     /** A window needs no ORDER BY, and its frame may have any distances. */

@@ -46,6 +46,7 @@ public final class Postgres implements AutoCloseable {
         "initdb",
         "--no-sync",
         "--locale=C",
+        "--encoding=UTF8",
         "--username=tarn",
         "--auth=password",
         "--pwfile=" + passwordFile);
@@ -60,6 +61,10 @@ public final class Postgres implements AutoCloseable {
     connection =
         DriverManager.getConnection(
             "jdbc:postgresql://127.0.0.1:" + port + "/postgres", "tarn", password);
+  }
+
+  Connection connection() {
+    return connection;
   }
 
   /** The rows of the last statement, if it has any. */

@@ -73,7 +73,7 @@ final class Inserts {
   }
 
   static Destination destination(Context context, FromItem item, Scope scope, List<Name> columns) {
-    Input target = new FromBinder(context).bind(item, scope);
+    Input target = FromBinder.around(context, item).bind(item, scope);
     return ExpressionBinder.at(
         item.position(),
         () ->

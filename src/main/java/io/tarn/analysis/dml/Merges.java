@@ -61,7 +61,7 @@ final class Merges {
     this.context = context;
     this.merge = merge;
     this.outer = CommonTables.declare(context, change.with(), change.options(), around);
-    this.target = new FromBinder(context).bind(change.target(), outer);
+    this.target = FromBinder.around(context, change.target()).bind(change.target(), outer);
     this.source = new FromBinder(context).bind(merge.source(), outer);
     this.acting =
         merge.clauses().stream()

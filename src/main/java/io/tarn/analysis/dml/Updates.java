@@ -131,7 +131,7 @@ final class Updates {
             : match(from.stream().flatMap(Updates::leaves).toList());
     FromItem item = match == null ? change.target() : match;
     Input all =
-        new FromBinder(context)
+        FromBinder.around(context, item)
             .bind(
                 match == null ? Stream.concat(Stream.of(item), from.stream()).toList() : from,
                 outer);

@@ -42,6 +42,7 @@ public final class Postgres implements Language, OwnStatements {
           Trait.NAMES_COLUMNS_BY_KIND,
           Trait.LOOSE_COLUMN_NAMES,
           Trait.STANDARD_KEYS,
+          Trait.CASE_COMPUTES_ONCE,
           Trait.STANDARD_JOINS,
           Trait.STANDARD_WINDOWS,
           Trait.STANDARD_LIMITS,

@@ -185,6 +185,10 @@ public final class Aggregation {
     if (!grouped) {
       return value;
     }
+    if (!sets.isEmpty() && keys.get(value) instanceof Key whole) {
+      // Even a constant is NULL in the sets that leave it out.
+      return whole.value();
+    }
     Set<Column> ungrouped = new HashSet<>(input.columns());
     return new Rewriter() {
       @Override

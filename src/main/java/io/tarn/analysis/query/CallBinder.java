@@ -18,10 +18,12 @@ import io.tarn.ir.error.Suggestion;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.error.TypeError;
 import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.type.Type;
@@ -32,6 +34,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Binds one call: of a built-in function, of a user's function, or of a function of a table's
@@ -136,7 +139,9 @@ final class CallBinder {
       return replaceAggregates(apply(function), each -> windows.add(filtered(each, function)));
     }
     if (function.kind() == BuiltIn.Kind.WINDOW) {
-      throw QueryError.NEEDS_OVER.error(name);
+      throw call.withinGroup().isEmpty()
+          ? QueryError.NEEDS_OVER.error(name)
+          : GeneralError.UNSUPPORTED.error(name + " WITHIN GROUP with no OVER");
     }
     return replaceAggregates(apply(function), each -> aggregate(filtered(each, function)));
   }
@@ -148,7 +153,29 @@ final class CallBinder {
     } else if (function.kind() == BuiltIn.Kind.WINDOW) {
       throw ClauseError.NOT_IMPLEMENTED.error("FILTER for non-aggregate window functions");
     }
-    return aggregate.filtered(binder.condition(call.filter(), "FILTER"));
+    Expr condition = binder.condition(call.filter(), "FILTER");
+    return (Contents.of(condition).isRepeatable() ? guarded(aggregate, condition) : aggregate)
+        .filtered(condition);
+  }
+
+  /**
+   * An argument may fail for the rows that the filter leaves out, so it is not computed for them.
+   */
+  private static Expr.Aggregate guarded(Expr.Aggregate aggregate, Expr condition) {
+    UnaryOperator<Expr> guard =
+        value ->
+            value instanceof Column || Contents.of(value).freeColumns().isEmpty()
+                ? value
+                : Expr.choose(condition, value, Expr.nullOf(value.type()));
+    return new Expr.Aggregate(
+        aggregate.function(),
+        aggregate.arguments().stream().map(guard).toList(),
+        aggregate.distinct(),
+        aggregate.order().stream()
+            .map(key -> new SortKey(guard.apply(key.value()), key.descending(), key.nullsFirst()))
+            .toList(),
+        aggregate.filter() == null ? null : guard.apply(aggregate.filter()),
+        aggregate.type());
   }
 
   private void requirePlain() {

@@ -28,6 +28,7 @@ public final class ColumnNames {
     return switch (written) {
       case Expression.Reference(Name name, _) -> name.last();
       case Expression.FieldOf field -> field.name();
+      case Expression.AllFields all -> own(all.row(), value);
       case Expression.Subscript subscript -> own(subscript.container(), value);
       case Expression.Call call ->
           Operations.isOperator(call.name().last()) ? null : call.name().last();

@@ -3,9 +3,9 @@ package io.tarn.analysis.query;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -74,11 +74,12 @@ public final class CommonTables {
   }
 
   private Input bindStandard() {
-    if (definition.search() != null || definition.cycle() != null) {
-      throw GeneralError.UNSUPPORTED.error("SEARCH and CYCLE").at(definition.position());
-    }
+
     boolean recurses =
         definition.recursive() && !Recursion.uses(definition.query(), definition.name()).isEmpty();
+    if (!recurses && (definition.search() != null || definition.cycle() != null)) {
+      throw SyntaxError.MALFORMED.error("WITH query is not recursive").at(definition.position());
+    }
     Plan rows =
         recurses
             ? new Recursion(context, definition, table.scope(), this::range).bind()
@@ -96,8 +97,7 @@ public final class CommonTables {
 
   /** Whether computing the rows again could give others. */
   private static boolean mayDiffer(Contents contents) {
-    return contents.isVolatile()
-        || contents.exprs().anyMatch(Expr.RoutineCall.class::isInstance)
+    return contents.mayHaveEffects()
         || contents
             .plans()
             .anyMatch(part ->

@@ -370,6 +370,12 @@ public final class ExpressionBinder {
 
   private Expr choice(Expression.Case choice) {
     Expr operand = choice.operand() == null ? null : bind(choice.operand());
+    return operand != null && context.has(Language.Trait.CASE_COMPUTES_ONCE)
+        ? Expr.Let.of(operand, once -> choice(choice, once))
+        : choice(choice, operand);
+  }
+
+  private Expr choice(Expression.Case choice, @Nullable Expr operand) {
     List<Expr> conditions = new ArrayList<>();
     List<Expr> results = new ArrayList<>();
     for (Expression.Case.When branch : choice.branches()) {

@@ -41,6 +41,15 @@ public final class FromBinder {
     this.prepared = prepared;
   }
 
+  /** A binder for a change's clauses. In PostgreSQL, no entry of WITH can hide the target. */
+  public static FromBinder around(Context context, FromItem target) {
+    boolean stored = context.has(Language.Trait.TARGET_STANDS_APART);
+    return new FromBinder(
+        context,
+        item ->
+            stored && item.equals(target) ? new FromBinder(context).bind(item, Scope.EMPTY) : null);
+  }
+
   public Input bind(List<FromItem> items, Scope outer) {
     Input all = null;
     for (FromItem item : items) {
@@ -96,6 +105,8 @@ public final class FromBinder {
           (mayLookLeft(function) ? new Sources(context, lateral) : sources).function(function);
       case FromItem.RowsFrom functions -> new FunctionRows(context, lateral).bind(functions);
       case FromItem.Lateral(var subquery, _) -> new Sources(context, lateral).derived(subquery);
+      case FromItem.Sampled(var table, var percent, _) ->
+          sources.sampled(bind(table, outer), percent);
       case FromItem.Aliased(var join, var alias, _) -> {
         Input joined = bind(join, outer, beside);
         yield new Input(

@@ -6,6 +6,7 @@ import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
@@ -30,6 +31,7 @@ final class Recursion {
   private final Scope scope;
   private final Function<List<Column>, Range> naming;
   private final long id = Column.fresh("", Type.Int.INT64).id();
+  private final Traversal traversal;
   private @Nullable Plan anchor;
 
   /** The range gives the entry's names to its columns. */
@@ -42,6 +44,7 @@ final class Recursion {
     this.definition = definition;
     this.scope = scope;
     this.naming = naming;
+    this.traversal = new Traversal(context, definition);
   }
 
   /** The places where a part of a query reads a name, unless a WITH inside it hides that. */
@@ -98,9 +101,16 @@ final class Recursion {
             query.with(),
             List.of(),
             scope.with(definition.name(), new CommonTable.Itself(this::previousRows)));
-    Plan first = queries.typeNulls(queries.body(union.left(), inner));
+    Plan own = queries.typeNulls(queries.body(union.left(), inner));
+    Plan first = traversal.first(own, naming.apply(own.columns()));
     anchor = first;
-    Plan step = fit(queries.body(union.right(), inner), first.columns());
+    Plan carried = queries.body(traversal.carrying(union.right()), inner);
+    if (aggregatesPreviousRows(carried)) {
+      throw ClauseError.RECURSION_AGGREGATED.error().at(union.right().position());
+    }
+    Plan fitted = fit(carried, first.columns());
+    Plan step =
+        traversal.next(fitted, naming.apply(fitted.columns().subList(0, own.columns().size())));
     return new Plan.Recursive(
         id, first.columns().stream().map(Column::copy).toList(), first, step, !union.all());
   }
@@ -110,7 +120,27 @@ final class Recursion {
       throw ClauseError.RECURSION_MISPLACED.error(definition.name(), "its non-recursive term");
     }
     List<Column> columns = anchor.columns().stream().map(Column::copy).toList();
-    return new Input(new Plan.PreviousRows(id, columns), naming.apply(columns));
+    int own = columns.size() - traversal.width();
+    Range range = naming.apply(columns.subList(0, own));
+    List<Range.Field> fields = new ArrayList<>(range.fields());
+    columns
+        .subList(own, columns.size())
+        .forEach(
+            column -> fields.add(new Range.Field(column.name(), column, Range.Visibility.NAMED)));
+    return new Input(
+        new Plan.PreviousRows(id, columns), new Range(range.path(), fields, Range.Methods.NONE));
+  }
+
+  /** An aggregate with no keys gives a row even for none, so the turns would never end. */
+  private boolean aggregatesPreviousRows(Plan step) {
+    return Contents.of(step)
+        .plans()
+        .anyMatch(part ->
+            part instanceof Plan.Aggregate groups
+                && groups.keys().isEmpty()
+                && Contents.of(groups)
+                    .plans()
+                    .anyMatch(below -> below instanceof Plan.PreviousRows rows && rows.id() == id));
   }
 
   private Plan fit(Plan step, List<Column> wanted) {
@@ -148,6 +178,7 @@ final class Recursion {
           .error(clause + " in a recursive query")
           .at(query.position());
     }
+    RowLocks.refuse(query, "a recursive query");
     List<FromItem.Named> uses = uses(union.right(), definition.name());
     if (uses.size() > 1) {
       throw QueryError.RECURSION_REPEATED.error(definition.name()).at(uses.getLast().position());

@@ -15,9 +15,11 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,14 @@ public final class RowFunctions {
 
   public RowFunctions(List<Window.Named> definitions) {
     this.definitions = definitions;
+    Set<String> names = new HashSet<>();
+    for (Window.Named named : definitions) {
+      if (!names.add(named.name())) {
+        throw ClauseError.INVALID_WINDOW
+            .error("window \"" + named.name() + "\" is already defined")
+            .at(named.window().position());
+      }
+    }
   }
 
   /** Lets set-returning functions repeat the rows, which only some lists may do. */
@@ -158,13 +168,16 @@ public final class RowFunctions {
   }
 
   public Plan addTo(Plan input) {
-    return addTo(input, rows -> rows);
+    return addLater(addWindows(input));
   }
 
-  /** The same, with something done to the rows before sets repeat them. */
-  Plan addTo(Plan input, UnaryOperator<Plan> early) {
-    Plan rows = windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows));
-    rows = sets.addTo(early.apply(rows));
+  Plan addWindows(Plan input) {
+    return windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows));
+  }
+
+  /** Adds the sets and the numbers, which keep the order of the rows. */
+  Plan addLater(Plan input) {
+    Plan rows = sets.addTo(input);
     for (var entry : numberings.entrySet()) {
       List<SortKey> order = entry.getValue().order();
       rows =

@@ -2,7 +2,6 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
-import io.tarn.analysis.Variables;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
@@ -25,8 +24,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -127,18 +124,8 @@ final class SelectBinder {
         query.format() == null
             ? List.of()
             : list.items().stream().map(item -> tableOf(item.value(), scope)).toList();
-    if (sortsBeforeSets(sorted, rowFunctions.sets())) {
-      List<SortKey> early =
-          IntStream.range(0, sorted.values().size())
-              .mapToObj(i -> windowed.sortKey(sorted.values().get(i), sorted.orderings().get(i)))
-              .toList();
-      return finish(
-          rowFunctions.addTo(
-              rows, all -> new Plan.Sort(firstOfEach(all, early, sorted.distinct()), early)),
-          new SelectList(items),
-          new SelectKeys.Order(List.of(), List.of(), 0),
-          windowed,
-          tables);
+    if (sortsFirst(items, sorted, rowFunctions.sets())) {
+      return sortedFirst(rows, items, sorted, windowed, rowFunctions);
     }
     rows = rowFunctions.addTo(rows);
     return Tally.of(rows, items.stream().map(SelectList.Item::value).toList(), select.top() != null)
@@ -152,13 +139,57 @@ final class SelectBinder {
         : finish(rows, new SelectList(items), sorted, windowed, tables);
   }
 
-  /** As in PostgreSQL, where the members of each row's set then stay together and in order. */
-  private boolean sortsBeforeSets(SelectKeys.Order order, SetCalls sets) {
-    return !sets.isEmpty()
-        && !select.distinct()
-        && !order.values().isEmpty()
-        && !query.withTies()
-        && order.values().stream().noneMatch(sets::feeds);
+  /**
+   * PostgreSQL sorts before it computes sets and what may have effects. So the members of each
+   * row's set stay together, and a sequence numbers the rows in their order.
+   */
+  private boolean sortsFirst(List<SelectList.Item> items, SelectKeys.Order order, SetCalls sets) {
+    if (!context.has(Language.Trait.STANDARD_KEYS)
+        || select.distinct()
+        || select.from().isEmpty()
+        || order.values().stream()
+            .anyMatch(value -> sets.feeds(value) || Contents.of(value).mayHaveEffects())) {
+      return false;
+    }
+    return sets.isEmpty()
+        ? items.stream().anyMatch(item -> Contents.of(item.value()).mayHaveEffects())
+        : !query.withTies();
+  }
+
+  private Selected sortedFirst(
+      Plan input,
+      List<SelectList.Item> items,
+      SelectKeys.Order order,
+      ExpressionBinder binder,
+      RowFunctions rowFunctions) {
+    List<SortKey> keys =
+        IntStream.range(0, order.values().size())
+            .mapToObj(i -> binder.sortKey(order.values().get(i), order.orderings().get(i)))
+            .toList();
+    Limits limits = new Limits(context, outer);
+    boolean hasSets = !rowFunctions.sets().isEmpty();
+    Plan rows =
+        limits.apply(
+            firstOfEach(rowFunctions.addWindows(input), keys, order.distinct()),
+            keys,
+            hasSets ? Query.of(select) : query,
+            null);
+    Contents source = Contents.of(rows);
+    boolean standsAlone =
+        source.freeColumns().isEmpty()
+            && source.plans().noneMatch(Plan.PreviousRows.class::isInstance);
+    List<Computed> outputs = new ArrayList<>();
+    for (SelectList.Item item : items) {
+      outputs.add(
+          Computed.fresh(
+              item.name(),
+              standsAlone
+                  ? SequenceCalls.numbering(context, item.value(), rowFunctions)
+                  : item.value()));
+    }
+    Plan projected = new Plan.Project(rowFunctions.addLater(rows), outputs);
+    Plan result = hasSets ? limits.apply(projected, List.of(), query, null) : projected;
+    return new Selected(result, result, List.of(), List.of(), List.of());
   }
 
   private void checkLocks(Aggregation aggregation, RowFunctions rowFunctions) {
@@ -182,7 +213,7 @@ final class SelectBinder {
     List<Computed> outputs =
         new ArrayList<>(
             select.items().stream().anyMatch(SelectItem.Assignment.class::isInstance)
-                ? assign(list, rows, assignments)
+                ? SelectedVariables.outputs(context, list, rows, assignments)
                 : list.outputs());
     int width = outputs.size();
     List<Integer> sortIndexes = new ArrayList<>();
@@ -239,46 +270,6 @@ final class SelectBinder {
     return new Plan.Filter(
         new Plan.Window(rows, List.of(place)),
         new Expr.Compare(Comparison.EQUAL, place.column(), Expr.bigint(1)));
-  }
-
-  /**
-   * A value that reads an assigned variable, as in {@code @list = @list + name}, must see what the
-   * row before left there. So the query gives only its columns, and the runtime works it out.
-   */
-  private List<Computed> assign(SelectList list, Plan rows, List<Command.Assign> assignments) {
-    List<Variables.Slot> slots =
-        list.items().stream()
-            .map(item -> context.variables().assignable(item.name(), item.position()))
-            .toList();
-    Set<Integer> assigned = slots.stream().map(Variables.Slot::index).collect(Collectors.toSet());
-    List<Computed> outputs = new ArrayList<>();
-    for (SelectList.Item item : list.items()) {
-      Contents contents = Contents.of(item.value());
-      boolean sequential =
-          contents
-              .exprs()
-              .anyMatch(part ->
-                  part instanceof Expr.Variable variable && assigned.contains(variable.slot()));
-      Map<Expr, Column> fetched = new HashMap<>();
-      for (Expr part :
-          sequential
-              ? contents.freeColumns().stream().filter(rows.columns()::contains).toList()
-              : List.of(item.value())) {
-        outputs.add(Computed.fresh("", part));
-        fetched.put(part, outputs.getLast().column());
-      }
-      Expr value =
-          sequential
-              ? Rewriter.substituting(fetched).expr(item.value())
-              : outputs.getLast().column();
-      Variables.Slot slot = slots.get(assignments.size());
-      assignments.add(
-          new Command.Assign(
-              slot.index(),
-              ExpressionBinder.at(item.position(), () -> slot.fit(context.rules(), value)),
-              false));
-    }
-    return outputs.isEmpty() ? List.of(Computed.fresh("", Expr.TRUE)) : outputs;
   }
 
   private String tableOf(Expr value, Scope scope) {

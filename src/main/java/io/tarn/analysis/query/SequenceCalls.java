@@ -127,6 +127,17 @@ public final class SequenceCalls {
         : null;
   }
 
+  /** The rows' numbers in their order, if the value is just nextval of a known sequence. */
+  static Expr numbering(Context context, Expr value, RowFunctions rowFunctions) {
+    if (!(value instanceof Expr.SessionCall(var function, var arguments, Type type))
+        || !function.equals(NEXT)
+        || !(arguments.getFirst() instanceof Expr.Constant(Long oid, _))) {
+      return value;
+    }
+    Column number = rowFunctions.another(context.observeSession(session -> find(session, oid)));
+    return context.rules().convert(number, type, TypeRules.Conversion.IMPLICIT);
+  }
+
   private static Name nameIn(String text, Position position) {
     return new Name(Quoting.parts(text, true), position);
   }

@@ -17,12 +17,14 @@ import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.CatalogObject;
@@ -192,6 +194,28 @@ public final class Sources {
     }
     Plan rows = current(Plan.Scan.of(table));
     return new Input(rows, Range.of(List.of(item.name()), rows.columns()).as(item.alias()));
+  }
+
+  /** Keeps each row with the given chance. */
+  Input sampled(Input table, Expression percent) {
+    ExpressionBinder binder = new ExpressionBinder(context, outer.nested(List.of()));
+    TypeRules rules = context.rules();
+    Expr share = binder.argument(binder.bind(percent), Type.Simple.DOUBLE, "TABLESAMPLE");
+    Expr draw = binder.bind(Expression.Call.of(Name.of("random", percent.position()), List.of()));
+    Expr valid =
+        Expr.and(
+            List.of(
+                rules.compare(Comparison.GREATER_OR_EQUAL, share, Expr.integer(0)),
+                rules.compare(Comparison.LESS_OR_EQUAL, share, Expr.integer(100))));
+    Expr checked =
+        Expr.choose(
+            valid, share, new Expr.Fail(ClauseError.BAD_SAMPLE_SIZE, List.of(), share.type()));
+    Expr kept =
+        rules.compare(
+            Comparison.LESS,
+            rules.apply(TypeRules.Operator.MULTIPLY, draw, Expr.integer(100)),
+            checked);
+    return new Input(new Plan.Filter(table.plan(), kept), table.ranges());
   }
 
   Input derived(FromItem.Derived item) {

@@ -65,6 +65,16 @@ final class ExprWriter {
       case Expr.AnyRow any -> anyRow(any, scope);
       case Expr.Field(var row, int index, _) ->
           "struct_extract(" + write(row, scope) + ", '" + Templates.fieldName(index) + "')";
+      case Expr.Let(var name, var value, var body) -> {
+        String alias = plans.alias();
+        yield "invoke(lambda "
+            + alias
+            + ": "
+            + write(body, scope.with(Map.of(name, alias)))
+            + ", "
+            + write(value, scope)
+            + ")";
+      }
       case Expr.Each each ->
           JavaArrays.fused(each) instanceof Expr.Call fused
               ? call(fused, scope)

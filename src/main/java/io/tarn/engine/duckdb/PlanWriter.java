@@ -171,6 +171,9 @@ final class PlanWriter {
     if (aggregate.keys().isEmpty() && aggregate.aggregates().isEmpty()) {
       return sources.oneRow(Math.max(1, aggregate.groupingSets().size()));
     }
+    if (Groupings.restated(aggregate) instanceof Plan equal) {
+      return select(equal, outer);
+    }
     List<Expr> readers = new ArrayList<>(aggregate.keys());
     aggregate.aggregates().forEach(call -> readers.add(call.value()));
     Select input = select(aggregate.input(), outer);
@@ -231,12 +234,17 @@ final class PlanWriter {
 
   private Select window(Plan.Window window, Scope outer) {
     List<Expr> readers = window.functions().stream().map(Computed::value).toList();
-    Select select = open(select(window.input(), outer).unordered(), Clause.WHERE, readers);
+    boolean keepsOrder =
+        readers.stream().allMatch(function -> ((Expr.Window) function).order().isEmpty());
+    Select input = select(window.input(), outer);
+    Select select = open(keepsOrder ? input : input.unordered(), Clause.WHERE, readers);
     Scope scope = outer.with(select.columns);
     for (Computed function : window.functions()) {
-      select.compute(function.column(), exprs.write(function.value(), scope));
+      select.compute(
+          function.column(),
+          new AggregateWriter(exprs, select.order).window((Expr.Window) function.value(), scope));
     }
-    select.order = List.of();
+    select.order = keepsOrder ? select.order : List.of();
     select.last = Clause.WINDOW;
     return select;
   }

@@ -41,7 +41,7 @@ public enum ClauseError implements Condition {
       "42804",
       49626,
       "recursive query \"{0}\" column {1} has type {2} in non-recursive term but type {3} overall"),
-  TRAVERSAL_COLUMN_UNKNOWN("42601", 49627, "{0} column \"{1}\" not in WITH query column list");
+  BAD_SAMPLE_SIZE("2202H", 49627, "sample percentage must be between 0 and 100");
 
   private final Wording wording;
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns expressions into trees of closures. */
@@ -52,6 +53,7 @@ public final class Evaluator {
       case Column column -> column(column);
       case Expr.Field(var row, int index, _) -> field(compile(row), index);
       case Expr.Each each -> each(all(each.operands()), compile(each.body(), each.parameters()));
+      case Expr.Let let -> let(let);
       case Expr.Call call ->
           call(
               call.function().java().bodyFor(call),
@@ -111,6 +113,18 @@ public final class Evaluator {
         results.add(body.evaluate(bindings, parameters));
       }
       return ShapedArray.like(array, results);
+    };
+  }
+
+  private Evaluation let(Expr.Let let) {
+    Evaluation value = compile(let.value());
+    Evaluation body =
+        closures(let.body(), Stream.concat(layout.stream(), Stream.of(let.name())).toList());
+    int place = layout.size();
+    return (bindings, row) -> {
+      @Nullable Object[] longer = Arrays.copyOf(row, place + 1);
+      longer[place] = value.evaluate(bindings, row);
+      return body.evaluate(bindings, longer);
     };
   }
 

@@ -56,6 +56,11 @@ public final class Contents {
         free.add(column);
       }
     }
+    for (Expr expr : exprs) {
+      if (expr instanceof Expr.Let let) {
+        free.remove(let.name());
+      }
+    }
     for (Plan plan : plans) {
       if (plan instanceof Plan.Project project) {
         // A projection may pass on a column of an outer query.
@@ -71,9 +76,12 @@ public final class Contents {
 
   /** Whether it is cheap to evaluate again, and then gives the same value. */
   public boolean isRepeatable() {
-    return plans.isEmpty()
-        && !isVolatile()
-        && exprs().noneMatch(Expr.RoutineCall.class::isInstance);
+    return plans.isEmpty() && !mayHaveEffects();
+  }
+
+  /** Whether it may matter how often it is evaluated. */
+  public boolean mayHaveEffects() {
+    return isVolatile() || exprs().anyMatch(Expr.RoutineCall.class::isInstance);
   }
 
   /** Whether it calls a user's function that may change something. */

@@ -8,6 +8,7 @@ import io.tarn.ir.schema.Routine;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Values;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -26,6 +27,7 @@ public sealed interface Expr
         Expr.Variable,
         Expr.Field,
         Expr.Each,
+        Expr.Let,
         Expr.Call,
         Expr.SessionCall,
         Expr.RoutineCall,
@@ -132,6 +134,38 @@ public sealed interface Expr
     @Override
     public Type type() {
       return new Type.Array(body.type());
+    }
+  }
+
+  /**
+   * Computes a value once, for a body that reads it as a column.
+   *
+   * @param body holds no query
+   */
+  record Let(Column name, Expr value, Expr body) implements Expr {
+    private static final long FIRST_ID = Integer.MIN_VALUE;
+
+    /** The body over a value, which is repeated if that does no harm or cannot be helped. */
+    public static Expr of(Expr value, UnaryOperator<Expr> body) {
+      if (!Contents.of(value).mayHaveEffects()) {
+        return body.apply(value);
+      }
+      Column standIn = Column.fresh("", value.type());
+      Expr written = body.apply(standIn);
+      Contents contents = Contents.of(written);
+      if (contents.plans().findAny().isPresent()) {
+        return Rewriter.substituting(Map.of(standIn, value)).expr(written);
+      }
+      // The name depends only on the body, so that equal expressions are equal.
+      Column name =
+          new Column(
+              FIRST_ID - contents.exprs().filter(Let.class::isInstance).count(), "", value.type());
+      return new Let(name, value, Rewriter.substituting(Map.of(standIn, name)).expr(written));
+    }
+
+    @Override
+    public Type type() {
+      return body.type();
     }
   }
 

@@ -15,6 +15,7 @@ public class Rewriter {
       case Column _, Expr.Constant _, Expr.Variable _ -> expr;
       case Expr.Field(var row, var index, var type) -> new Expr.Field(expr(row), index, type);
       case Expr.Each(var operands, var body) -> new Expr.Each(exprs(operands), body);
+      case Expr.Let(var name, var value, var body) -> new Expr.Let(name, expr(value), expr(body));
       case Expr.Call(var function, var arguments, var type) ->
           new Expr.Call(function, exprs(arguments), type);
       case Expr.SessionCall(var function, var arguments, var type) ->

@@ -86,7 +86,8 @@ public record Fit(
 
   private static boolean isSupported(Plan node) {
     return switch (node) {
-      case Plan.Values _, Plan.SessionScan _, Plan.RoutineScan _, Plan.Locking _ -> true;
+      case Plan.Values _, Plan.SessionScan _, Plan.RoutineScan _ -> true;
+      case Plan.Locking locking -> locking.waits();
       case Plan.Filter _, Plan.Project _, Plan.Sort _, Plan.Limit _ -> true;
       case Plan.UnionAll _, Plan.Expand _, Plan.Numbered _, Plan.TableCall _ -> true;
       case Plan.Scan scan -> scan.asOf() == null;

@@ -77,14 +77,21 @@ final class PostgresSources {
       asOf = grammar.from().pointInTime();
     }
     FromItem.Alias alias = grammar.from().alias();
-    if (tokens.accept("tablesample")) {
-      tokens.name();
+    FromItem.Named table =
+        new FromItem.Named(name, asOf, alias, hints(only, name.position()), name.position());
+    return tokens.accept("tablesample") ? sampled(table) : table;
+  }
+
+  private FromItem sampled(FromItem.Named table) {
+    String method = tokens.name().last();
+    Expression percent = tokens.parenthesized(grammar::value);
+    if (tokens.accept("repeatable")) {
       tokens.skipParentheses();
-      tokens.accept("repeatable");
-      tokens.skipParentheses();
-      return new FromItem.Unsupported("TABLESAMPLE", name.position());
+      return new FromItem.Unsupported("TABLESAMPLE with REPEATABLE", table.position());
     }
-    return new FromItem.Named(name, asOf, alias, hints(only, name.position()), name.position());
+    return method.equals("system") || method.equals("bernoulli")
+        ? new FromItem.Sampled(table, percent, table.position())
+        : new FromItem.Unsupported("TABLESAMPLE " + method, table.position());
   }
 
   private FromItem.TableFunction member() {

@@ -48,6 +48,9 @@ public sealed interface FromItem {
    */
   record Lateral(Derived subquery, Position position) implements FromItem {}
 
+  /** {@code TABLESAMPLE SYSTEM (percent)}, or BERNOULLI. */
+  record Sampled(Named table, Expression percent, Position position) implements FromItem {}
+
   /** A join in parentheses, under a name that hides those inside it. */
   record Aliased(FromItem join, Alias alias, Position position) implements FromItem {}
 

@@ -92,6 +92,31 @@ class ScriptTest {
   }
 
   @Test
+  void postgresSplitsAtSemicolonsOutsideQuotesAndAtomicBlocks() {
+    String routine =
+        "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END;";
+    String script =
+        "BEGIN;; DO $a$ $$; $a$;\n"
+            + routine
+            + "\n\\set x 1\nSELECT E'\\';' /* /* ; */ ; */, (;); END";
+    assertEquals(
+        List.of(
+            "main:1 BEGIN;",
+            "main:1 DO $a$ $$; $a$;",
+            "main:2 " + routine,
+            "main:3 \\set x 1",
+            "main:4 SELECT E'\\';' /* /* ; */ ; */, (;);",
+            "main:4 END"),
+        batches(Script.of(Dialect.POSTGRES, new Source("main", script))));
+    assertTrue(Typing.isComplete(Dialect.POSTGRES, "BEGIN; -- done"));
+    for (String text :
+        List.of(
+            "SELECT 1; SELECT 2", "DO $$ BEGIN NULL;", "SELECT (1;", "BEGIN ATOMIC SELECT 1;")) {
+      assertFalse(Typing.isComplete(Dialect.POSTGRES, text), text);
+    }
+  }
+
+  @Test
   void aStatementKeepsItsColumn() {
     Script script = Script.of(Dialect.LPSQL, new Source("main", "\nPRINT 1; PRINT 2;"));
     assertTrue(script.next().isPresent());

@@ -31,8 +31,10 @@ final class ConditionalFunctions {
   /** The result has the type that the first argument has when it is compared. */
   private static Expr nullIf(Arguments call) {
     PostgresTypes rules = (PostgresTypes) call.rules();
-    Expr first = rules.own(call.get(0));
-    Expr second = call.get(1);
+    return Expr.Let.of(rules.own(call.get(0)), first -> nullIf(rules, first, call.get(1)));
+  }
+
+  private static Expr nullIf(PostgresTypes rules, Expr first, Expr second) {
     Expr equal = rules.compare(Comparison.EQUAL, first, second);
     boolean widens =
         Coercion.isUntyped(first.type())
