@@ -121,7 +121,9 @@ public interface Language {
      * information_schema.
      */
     POSTGRES_CATALOG,
-    /** What statements call a database is a schema. */
+    /** A number with no declared scale is shown with the zeros that end its fraction. */
+NUMBERS_SHOW_THEIR_SCALES,
+/** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }
 

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.ir.function.cast.SpelledCasts;
 import io.tarn.analysis.postgres.catalog.ObjectNames;
 import io.tarn.analysis.postgres.function.MomentFunctions;
 import io.tarn.analysis.rules.TypeRules.Conversion;
@@ -129,7 +130,12 @@ final class Casts {
       return SmallCasts.CODE_OF_BYTE.call(target, value);
     }
     if (source == Type.Simple.UNKNOWN || source instanceof Type.Text) {
-      return read(value, target);
+      // A cast may cut or pad bits, which input may not.
+      return target instanceof Type.Bits ? cast(read(value, TypeIdentity.unmodified(target)), target, conversion) : read(value, target);
+    }
+    if (source instanceof Type.Spelled || target instanceof Type.Spelled) {
+      Type direct = target instanceof Type.Decimal ? Type.Simple.NUMBER : target;
+      return cast(SpelledCasts.CONVERT.call(direct, value, explicit ? Expr.TRUE : Expr.FALSE), target, conversion);
     }
     if (Coercion.isNumber(source) && Coercion.isNumber(target)) {
       return number(value, target);
@@ -195,6 +201,8 @@ final class Casts {
       text = SmallCasts.TRUTH_WORD.call(Type.STRING, value);
     } else if (source instanceof Type.Int && target.equals(Type.ONE_BYTE)) {
       text = SmallCasts.BYTE_OF_CODE.call(Type.STRING, value);
+    } else if (source instanceof Type.Network) {
+      text = SpelledCasts.CONVERT.call(Type.STRING, value, Expr.TRUE);
     } else if (!(source instanceof Type.Text from)) {
       text = write(value);
     } else if (from.padded() && !target.padded()) {

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres;
 
+import io.tarn.ir.function.cast.SpelledCasts;
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.Decimals;
@@ -88,7 +89,8 @@ final class Comparisons {
               : Numerics.TRIM.call(Type.Simple.NUMBER, value);
       case Type.Simple.JSONB -> JsonTests.KEY.call(CollationKeys.KEY, value);
       case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
-      case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
+      case Type.Spelled type when !(type instanceof Type.Bits) -> SpelledCasts.KEY.call(CollationKeys.KEY, value);
+case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
       case Type.TimeWithOffset _ -> OrderKeys.OF_TIME_WITH_OFFSET.call(Type.Int.INT64, value);
       case Type.ObjectId id when id != Type.ObjectId.OID ->
           ObjectIds.OF_NAME.call(Type.ObjectId.OID, value);

@@ -38,7 +38,8 @@ final class PostgresTypeNames {
       case NUMERIC -> numeric(first, arguments.size() > 1 ? arguments.getLast() : 0);
       case VARCHAR -> Type.Text.varchar(length(first, "varchar"));
       case BPCHAR -> Type.BLANK_PADDED.withLength(length(first, "char"));
-      case TIME -> new Type.Time(scale);
+      case BIT, VARBIT -> new Type.Bits(length(first, type.catalogName()), type == PostgresType.VARBIT);
+case TIME -> new Type.Time(scale);
       case TIMETZ -> new Type.TimeWithOffset(scale);
       case TIMESTAMP -> new Type.Timestamp(scale);
       case TIMESTAMPTZ -> new Type.Instant(scale);
@@ -74,12 +75,7 @@ final class PostgresTypeNames {
 
   private static void refuseKnown(String name) {
     switch (name) {
-      case "money",
-          "bit",
-          "varbit",
-          "inet",
-          "cidr",
-          "macaddr",
+      case "macaddr",
           "macaddr8",
           "point",
           "line",
@@ -90,12 +86,6 @@ final class PostgresTypeNames {
           "circle",
           "tsvector",
           "tsquery",
-          "int4range",
-          "int8range",
-          "numrange",
-          "daterange",
-          "tsrange",
-          "tstzrange",
           "int4multirange",
           "int8multirange",
           "nummultirange",

@@ -173,7 +173,7 @@ public final class Statements {
     }
     Plan plan = queries.statement(select.query());
     if (select.intoVariables().isEmpty()) {
-      return new Command.Query(plan);
+      return new Command.Query(queries.shown(plan));
     }
     List<Target> targets = Targets.into(context, select.intoVariables());
     if (targets.size() > plan.columns().size()) {

@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
@@ -108,7 +109,19 @@ public final class QueryBinder {
             .toList());
   }
 
-  private static boolean isUntyped(Column column) {
+  /** A query's rows as its client gets them. */
+  public Plan shown(Plan plan) {
+    if (context.has(Language.Trait.NUMBERS_SHOW_THEIR_SCALES) || plan.columns().stream().noneMatch(column -> column.type() == Type.Simple.NUMBER)) {
+      return plan;
+    }
+    return new Plan.Project(
+        plan,
+        plan.columns().stream()
+            .map(column -> column.type() == Type.Simple.NUMBER ? Computed.fresh(column.name(), Numerics.TRIM.call(column.type(), column)) : new Computed(column, column))
+            .toList());
+  }
+
+private static boolean isUntyped(Column column) {
     return column.type() == Type.Simple.NULL || column.type() == Type.Simple.UNKNOWN;
   }
 

@@ -59,7 +59,7 @@ final class Sql {
           Type.Simple.VOID,
           Type.Simple.UNKNOWN ->
           "VARCHAR";
-      case Type.Enumeration _ -> "VARCHAR";
+      case Type.Spelled _, Type.Enumeration _ -> "VARCHAR";
       case Type.ObjectId.OID -> "BIGINT";
       case Type.Simple.INTERVAL -> "INTERVAL";
       case Type.Instant _ -> "TIMESTAMP";

@@ -101,7 +101,14 @@ public record RoutineHeader(
     return new RoutineHeader(parameters, result, resultDomain, language, newBehaviour);
   }
 
-  /** Equal for the routines whose inputs have the same types. */
+  /** Whether a parameter or the result has the type that an object defines. */
+  public boolean uses(long type) {
+    return resultDomain == type
+        || UserType.isUsedBy(type, result)
+        || parameters.stream().anyMatch(each -> each.domain() == type || UserType.isUsedBy(type, each.type()));
+  }
+
+/** Equal for the routines whose inputs have the same types. */
   public String signature() {
     return inputs().stream()
         .map(input -> Integer.toString(TypeIdentity.oid(input.type())))

@@ -100,7 +100,7 @@ public final class BinaryInput {
     return switch (builtIn) {
       case BOOL -> bytes.get() != 0;
       case BYTEA -> rest(bytes);
-      case CHAR -> Character.toString(Byte.toUnsignedInt(bytes.get())).replace("\0", "");
+      case CHAR -> Modifiers.oneByte(bytes.get());
       case INT2 -> (long) bytes.getShort();
       case INT4 -> (long) bytes.getInt();
       case INT8 -> bytes.getLong();
@@ -115,7 +115,7 @@ public final class BinaryInput {
         require(bytes.get() == BinaryOutput.JSONB_VERSION, type);
         yield PostgresText.read(text(bytes), type, zone);
       }
-      case REGPROC, REGPROCEDURE, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, INT2VECTOR, OIDVECTOR ->
+      case REGPROC, REGPROCEDURE, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, INT2VECTOR, OIDVECTOR, MONEY, INET, CIDR, BIT, VARBIT, INT4RANGE, INT8RANGE, NUMRANGE, DATERANGE, TSRANGE, TSTZRANGE ->
           throw GeneralError.UNSUPPORTED.error("binary input of the type " + builtIn.sqlName());
       case null, default -> PostgresText.read(text(bytes), type, zone);
     };

@@ -89,7 +89,8 @@ public final class TypeIdentity {
       case Type.Text text when text.kind() == null && text.length() != Type.UNLIMITED ->
           text.length() + HEADER;
       case Type.Time(int scale) when scale < FULL_TIME_SCALE -> scale;
-      case Type.TimeWithOffset(int scale) when scale < FULL_TIME_SCALE -> scale;
+      case Type.Bits bits -> bits.length();
+case Type.TimeWithOffset(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Timestamp(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Instant(int scale) when scale < FULL_TIME_SCALE -> scale;
       default -> NO_MODIFIER;
@@ -146,7 +147,8 @@ public final class TypeIdentity {
     }
     return switch (nearest(type)) {
       case Type.Decimal(int precision, int scale) -> name + "(" + precision + "," + scale + ")";
-      case Type.Text text -> name + "(" + text.length() + ")";
+      case Type.Bits bits -> name + "(" + bits.length() + ")";
+case Type.Text text -> name + "(" + text.length() + ")";
       default -> name.replaceFirst(" ", "(" + modifier + ") ");
     };
   }
@@ -165,7 +167,8 @@ public final class TypeIdentity {
       case NUMERIC -> new Type.Decimal(size >> Short.SIZE, (short) size);
       case VARCHAR -> Type.Text.varchar(size);
       case BPCHAR -> Type.BLANK_PADDED.withLength(size);
-      case TIME -> new Type.Time(modifier);
+      case BIT, VARBIT -> new Type.Bits(modifier, type == PostgresType.VARBIT);
+case TIME -> new Type.Time(modifier);
       case TIMETZ -> new Type.TimeWithOffset(modifier);
       case TIMESTAMP -> new Type.Timestamp(modifier);
       case TIMESTAMPTZ -> new Type.Instant(modifier);

@@ -1,5 +1,6 @@
 package io.tarn.ir.type;
 
+import java.util.UUID;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -222,7 +223,35 @@ public sealed interface Type {
   /** {@link String}: one of the labels, which are listed in their order. */
   record Enumeration(Named name, List<String> labels) implements Type {}
 
-  /** {@link LocalDateTime}. */
+  /** {@link String}: the one text that PostgreSQL writes for the value, in UTC. */
+  sealed interface Spelled extends Type {}
+
+  /** A string of bits. */
+  record Bits(int length, boolean varying) implements Spelled {}
+
+  /** PostgreSQL's money. */
+  enum Cash implements Spelled { CASH }
+
+  /** PostgreSQL's inet and cidr. */
+  enum Network implements Spelled { ADDRESS, BLOCK }
+
+  /** The values between two bounds. */
+  enum Range implements Spelled {
+    INTEGERS, BIG_INTEGERS, NUMBERS, DATES, TIMESTAMPS, INSTANTS;
+
+    public Type element() {
+      return switch (this) {
+        case INTEGERS -> Int.INT32;
+        case BIG_INTEGERS -> Int.INT64;
+        case NUMBERS -> Simple.NUMBER;
+        case DATES -> Simple.DATE;
+        case TIMESTAMPS -> new Timestamp(6);
+        case INSTANTS -> new Instant(6);
+      };
+    }
+  }
+
+/** {@link LocalDateTime}. */
   record Timestamp(int scale) implements Type {}
 
   /** {@link OffsetDateTime}: an instant that remembers its offset. */

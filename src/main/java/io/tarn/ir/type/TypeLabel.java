@@ -26,7 +26,7 @@ public final class TypeLabel {
       case Type.Timestamp _ -> "datetime2";
       case Type.TimestampWithOffset _ -> "datetimeoffset";
       case Type.Instant _ -> "datetimeoffset";
-      case Type.TimeWithOffset _, Type.Enumeration _ -> "nvarchar";
+      case Type.TimeWithOffset _, Type.Spelled _, Type.Enumeration _ -> "nvarchar";
       case Type.Pseudo _ -> "sql_variant";
       case Type.Array _ -> "array";
       case Type.Mapping _ -> "map";

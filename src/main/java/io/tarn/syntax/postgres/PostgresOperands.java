@@ -40,7 +40,7 @@ final class PostgresOperands {
     return switch (tokens.peek().kind()) {
       case INTEGER, DECIMAL, FLOAT, STRING -> grammar.operands().constant();
       case NATIONAL_STRING -> typed(TypeName.of("bpchar", position));
-      case BINARY -> typed(TypeName.of("varbit", position));
+      case BINARY -> typed(TypeName.of("bit", position));
       case VARIABLE -> selections(grammar, new Expression.Variable(tokens.next().text(), position));
       default -> keywordForm(position) instanceof Expression form ? form : named(position);
     };

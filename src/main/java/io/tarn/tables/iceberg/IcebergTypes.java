@@ -65,7 +65,7 @@ final class IcebergTypes {
           integer == Type.Int.INT64 ? Types.LongType.get() : Types.IntegerType.get();
       case Type.ObjectId id ->
           id == Type.ObjectId.OID ? Types.LongType.get() : Types.StringType.get();
-      case Type.Enumeration _, Type.TimeWithOffset _ -> Types.StringType.get();
+      case Type.Spelled _, Type.Enumeration _, Type.TimeWithOffset _ -> Types.StringType.get();
       case Type.Instant _ -> Types.TimestampType.withZone();
       case Type.Pseudo _ -> throw GeneralError.UNSUPPORTED.error("a stored column of type " + type);
       case Type.Money money -> of(money.asDecimal());

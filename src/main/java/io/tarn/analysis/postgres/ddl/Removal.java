@@ -1,5 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.ddl.Defining;
@@ -204,6 +206,9 @@ public final class Removal {
 
   /** What an object holds that names another, or that has it as its type. */
   private static Stream<Item> users(CatalogObject user, CatalogObject used) {
+if (user instanceof Routine routine && routine.header() instanceof RoutineHeader header) {
+      return header.uses(used.id()) ? Stream.of(whole(user)) : Stream.empty();
+    }
     if (user instanceof UserType type && type.shape() instanceof TypeShape shape) {
       boolean isBase = shape instanceof TypeShape.Domain domain && domain.parent() == used.id();
       return isBase || shape.parts().stream().anyMatch(part -> UserType.isUsedBy(used.id(), part))
@@ -266,11 +271,11 @@ public final class Removal {
                   temporary.stream(),
                   catalog.children(context.names().database().id(), Namespace.SCHEMA).stream()
                       .flatMap(schema ->
-                          Stream.of(Namespace.OBJECT, Namespace.TYPE)
+                          Stream.of(Namespace.OBJECT, Namespace.TYPE, Namespace.ROUTINE)
                               .flatMap(kind -> catalog.children(schema.id(), kind).stream())))
               .filter(each ->
                   Pins.codeOf(each).anyMatch(code -> !code.pins().isEmpty())
-                      || each instanceof UserType
+                      || each instanceof UserType || each instanceof Routine
                       || (each instanceof Table table
                           && table.columns().stream().anyMatch(Removal::mayHaveNamedType)))
               .sorted(Comparator.comparingLong(CatalogObject::id))

@@ -39,7 +39,7 @@ final class AggregateFunctions {
                 call.result(),
                 call.rules().implicit(call.get(0), call.result())));
     for (String type :
-        "int2 int4 int8 numeric float4 float8 oid text bpchar date time timetz timestamp timestamptz interval anyenum anyarray"
+        "int2 int4 int8 numeric float4 float8 oid text bpchar date time timetz timestamp timestamptz interval money inet anyenum anyarray"
             .split(" ", -1)) {
       all.aggregate("min|max(" + type + ") " + type, AggregateFunctions::extreme);
     }

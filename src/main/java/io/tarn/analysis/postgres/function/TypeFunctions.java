@@ -21,7 +21,7 @@ final class TypeFunctions {
         "enum_range(anyenum) anyarray", call -> new Expr.Constant(labels(call), call.result()));
     all.define("enum_range(anyenum, anyenum) anyarray", call -> call.to(between(labels(call))));
     for (String name :
-        "int2 int4 int8 float4 float8 numeric bool text name bpchar varchar oid uuid date regclass regtype"
+        "int2 int4 int8 float4 float8 numeric bool text name bpchar varchar oid uuid inet cidr money date regclass regtype"
             .split(" ", -1)) {
       Type type = Objects.requireNonNull(PostgresType.named(name)).type();
       all.special(

@@ -21,7 +21,8 @@ public final class SmallCasts {
 
   private SmallCasts() {}
 
-  private static byte codeOf(String text) {
+  /** The byte of a value of {@code "char"} that is not empty. */
+public static byte codeOf(String text) {
     return text.length() == 1 ? (byte) text.charAt(0) : BytesText.escaped(text)[0];
   }
 

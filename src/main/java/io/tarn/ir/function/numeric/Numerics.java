@@ -252,7 +252,7 @@ public final class Numerics {
   }
 
   /** The sign, the exponent and the digits; the last two are turned round for a negative number. */
-  private static String orderKey(BigDecimal number) {
+  public static String orderKey(BigDecimal number) {
     if (number.signum() == 0) {
       return "1";
     }
