@@ -122,8 +122,8 @@ public interface Language {
      */
     POSTGRES_CATALOG,
     /** A number with no declared scale is shown with the zeros that end its fraction. */
-NUMBERS_SHOW_THEIR_SCALES,
-/** What statements call a database is a schema. */
+    NUMBERS_SHOW_THEIR_SCALES,
+    /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }
 

@@ -183,10 +183,10 @@ final class Samples {
               "{\"a\": \"é\\n\"}",
               "{\"a\": 123456789012345678901234567890}");
       case Type.Bits _ -> Stream.of("", "1", "0110");
-case Type.Cash _ -> Stream.of("$0.00", "-$1,234.50");
-case Type.Network _ -> Stream.of("10.0.0.0/8", "2001:db8::/32");
-case Type.Range _ -> Stream.of("empty", "(,)");
-case Type.Simple.INTERVAL -> INTERVALS.stream().map(IntervalInput::read);
+      case Type.Cash _ -> Stream.of("$0.00", "-$1,234.50");
+      case Type.Network _ -> Stream.of("10.0.0.0/8", "2001:db8::/32");
+      case Type.Range _ -> Stream.of("empty", "(,)");
+      case Type.Simple.INTERVAL -> INTERVALS.stream().map(IntervalInput::read);
       case Type.Instant(int scale) ->
           Stream.concat(
               present(new Type.Timestamp(scale), random)

@@ -29,7 +29,11 @@ public final class TypeSpelling {
       case Type.Time(int scale) -> "time(" + scale + ")";
       case Type.Timestamp(int scale) -> "datetime2(" + scale + ")";
       case Type.TimestampWithOffset(int scale) -> "datetimeoffset(" + scale + ")";
-      case Type.Instant _, Type.TimeWithOffset _, Type.Spelled _, Type.Enumeration _, Type.Pseudo _ ->
+      case Type.Instant _,
+          Type.TimeWithOffset _,
+          Type.Spelled _,
+          Type.Enumeration _,
+          Type.Pseudo _ ->
           TypeIdentity.declaration(type);
       case Type.Array(Type element) -> "array<" + of(element) + ">";
       case Type.Mapping(Type key, Type value) -> "map<" + of(key) + "," + of(value) + ">";

@@ -1,6 +1,5 @@
 package io.tarn.analysis.postgres;
 
-import io.tarn.ir.function.cast.SpelledCasts;
 import io.tarn.analysis.postgres.catalog.ObjectNames;
 import io.tarn.analysis.postgres.function.MomentFunctions;
 import io.tarn.analysis.rules.TypeRules.Conversion;
@@ -17,6 +16,7 @@ import io.tarn.ir.function.cast.MomentCasts;
 import io.tarn.ir.function.cast.NumberCasts;
 import io.tarn.ir.function.cast.ObjectIds;
 import io.tarn.ir.function.cast.SmallCasts;
+import io.tarn.ir.function.cast.SpelledCasts;
 import io.tarn.ir.function.cast.TextCasts;
 import io.tarn.ir.function.collation.CollationKeys;
 import io.tarn.ir.function.jsonb.JsonCasts;
@@ -131,11 +131,16 @@ final class Casts {
     }
     if (source == Type.Simple.UNKNOWN || source instanceof Type.Text) {
       // A cast may cut or pad bits, which input may not.
-      return target instanceof Type.Bits ? cast(read(value, TypeIdentity.unmodified(target)), target, conversion) : read(value, target);
+      return target instanceof Type.Bits
+          ? cast(read(value, TypeIdentity.unmodified(target)), target, conversion)
+          : read(value, target);
     }
     if (source instanceof Type.Spelled || target instanceof Type.Spelled) {
       Type direct = target instanceof Type.Decimal ? Type.Simple.NUMBER : target;
-      return cast(SpelledCasts.CONVERT.call(direct, value, explicit ? Expr.TRUE : Expr.FALSE), target, conversion);
+      return cast(
+          SpelledCasts.CONVERT.call(direct, value, explicit ? Expr.TRUE : Expr.FALSE),
+          target,
+          conversion);
     }
     if (Coercion.isNumber(source) && Coercion.isNumber(target)) {
       return number(value, target);

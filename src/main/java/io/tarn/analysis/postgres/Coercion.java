@@ -99,14 +99,20 @@ public enum Coercion {
       case NAME -> among(to, IMPLICIT, PostgresType.TEXT);
       case CHAR -> to == PostgresType.TEXT ? IMPLICIT : among(to, EXPLICIT, PostgresType.INT4);
       case BOOL -> among(to, EXPLICIT, PostgresType.INT4);
-      case INT4 -> to == PostgresType.MONEY ? ASSIGNMENT : among(to, EXPLICIT, PostgresType.BOOL, PostgresType.CHAR, PostgresType.BIT);
-case INT8 -> to == PostgresType.MONEY ? ASSIGNMENT : among(to, EXPLICIT, PostgresType.BIT);
-case NUMERIC -> among(to, ASSIGNMENT, PostgresType.MONEY);
-case MONEY -> among(to, ASSIGNMENT, PostgresType.NUMERIC);
-case BIT -> to == PostgresType.VARBIT ? IMPLICIT : among(to, EXPLICIT, PostgresType.INT4, PostgresType.INT8);
-case VARBIT -> among(to, IMPLICIT, PostgresType.BIT);
-case CIDR -> among(to, IMPLICIT, PostgresType.INET);
-case INET -> among(to, ASSIGNMENT, PostgresType.CIDR);
+      case INT4 ->
+          to == PostgresType.MONEY
+              ? ASSIGNMENT
+              : among(to, EXPLICIT, PostgresType.BOOL, PostgresType.CHAR, PostgresType.BIT);
+      case INT8 -> to == PostgresType.MONEY ? ASSIGNMENT : among(to, EXPLICIT, PostgresType.BIT);
+      case NUMERIC -> among(to, ASSIGNMENT, PostgresType.MONEY);
+      case MONEY -> among(to, ASSIGNMENT, PostgresType.NUMERIC);
+      case BIT ->
+          to == PostgresType.VARBIT
+              ? IMPLICIT
+              : among(to, EXPLICIT, PostgresType.INT4, PostgresType.INT8);
+      case VARBIT -> among(to, IMPLICIT, PostgresType.BIT);
+      case CIDR -> among(to, IMPLICIT, PostgresType.INET);
+      case INET -> among(to, ASSIGNMENT, PostgresType.CIDR);
       case DATE -> among(to, IMPLICIT, PostgresType.TIMESTAMP, PostgresType.TIMESTAMPTZ);
       case TIME -> among(to, IMPLICIT, PostgresType.INTERVAL, PostgresType.TIMETZ);
       case TIMESTAMP ->

@@ -1,6 +1,5 @@
 package io.tarn.analysis.postgres;
 
-import io.tarn.ir.function.cast.SpelledCasts;
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.Decimals;
@@ -9,6 +8,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.cast.ObjectIds;
+import io.tarn.ir.function.cast.SpelledCasts;
 import io.tarn.ir.function.collation.CollationKeys;
 import io.tarn.ir.function.collation.OrderKeys;
 import io.tarn.ir.function.jsonb.JsonTests;
@@ -89,8 +89,9 @@ final class Comparisons {
               : Numerics.TRIM.call(Type.Simple.NUMBER, value);
       case Type.Simple.JSONB -> JsonTests.KEY.call(CollationKeys.KEY, value);
       case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
-      case Type.Spelled type when !(type instanceof Type.Bits) -> SpelledCasts.KEY.call(CollationKeys.KEY, value);
-case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
+      case Type.Spelled type when !(type instanceof Type.Bits) ->
+          SpelledCasts.KEY.call(CollationKeys.KEY, value);
+      case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);
       case Type.TimeWithOffset _ -> OrderKeys.OF_TIME_WITH_OFFSET.call(Type.Int.INT64, value);
       case Type.ObjectId id when id != Type.ObjectId.OID ->
           ObjectIds.OF_NAME.call(Type.ObjectId.OID, value);

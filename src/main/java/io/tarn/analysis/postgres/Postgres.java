@@ -48,7 +48,7 @@ public final class Postgres implements Language, OwnStatements {
           Trait.STANDARD_LIMITS,
           Trait.STANDARD_WITH,
           Trait.PLAIN_TEMPORARY_NAMES,
-Trait.NUMBERS_SHOW_THEIR_SCALES,
+          Trait.NUMBERS_SHOW_THEIR_SCALES,
           Trait.ROWS_ARE_VALUES,
           Trait.POSTGRES_CATALOG);
 

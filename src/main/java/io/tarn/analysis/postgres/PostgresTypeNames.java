@@ -38,8 +38,9 @@ final class PostgresTypeNames {
       case NUMERIC -> numeric(first, arguments.size() > 1 ? arguments.getLast() : 0);
       case VARCHAR -> Type.Text.varchar(length(first, "varchar"));
       case BPCHAR -> Type.BLANK_PADDED.withLength(length(first, "char"));
-      case BIT, VARBIT -> new Type.Bits(length(first, type.catalogName()), type == PostgresType.VARBIT);
-case TIME -> new Type.Time(scale);
+      case BIT, VARBIT ->
+          new Type.Bits(length(first, type.catalogName()), type == PostgresType.VARBIT);
+      case TIME -> new Type.Time(scale);
       case TIMETZ -> new Type.TimeWithOffset(scale);
       case TIMESTAMP -> new Type.Timestamp(scale);
       case TIMESTAMPTZ -> new Type.Instant(scale);

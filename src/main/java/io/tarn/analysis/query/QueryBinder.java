@@ -1,11 +1,11 @@
 package io.tarn.analysis.query;
 
-import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
@@ -111,17 +111,21 @@ public final class QueryBinder {
 
   /** A query's rows as its client gets them. */
   public Plan shown(Plan plan) {
-    if (context.has(Language.Trait.NUMBERS_SHOW_THEIR_SCALES) || plan.columns().stream().noneMatch(column -> column.type() == Type.Simple.NUMBER)) {
+    if (context.has(Language.Trait.NUMBERS_SHOW_THEIR_SCALES)
+        || plan.columns().stream().noneMatch(column -> column.type() == Type.Simple.NUMBER)) {
       return plan;
     }
     return new Plan.Project(
         plan,
         plan.columns().stream()
-            .map(column -> column.type() == Type.Simple.NUMBER ? Computed.fresh(column.name(), Numerics.TRIM.call(column.type(), column)) : new Computed(column, column))
+            .map(column ->
+                column.type() == Type.Simple.NUMBER
+                    ? Computed.fresh(column.name(), Numerics.TRIM.call(column.type(), column))
+                    : new Computed(column, column))
             .toList());
   }
 
-private static boolean isUntyped(Column column) {
+  private static boolean isUntyped(Column column) {
     return column.type() == Type.Simple.NULL || column.type() == Type.Simple.UNKNOWN;
   }
 

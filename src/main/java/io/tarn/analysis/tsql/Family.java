@@ -48,7 +48,12 @@ enum Family {
             case ANY -> VARIANT;
             case NUMBER, DYNAMIC, INTERVAL, JSON, JSONB, JSON_PATH, VOID, UNKNOWN -> FOREIGN;
           };
-      case Type.Pseudo _, Type.Instant _, Type.TimeWithOffset _, Type.Spelled _, Type.Enumeration _ -> FOREIGN;
+      case Type.Pseudo _,
+          Type.Instant _,
+          Type.TimeWithOffset _,
+          Type.Spelled _,
+          Type.Enumeration _ ->
+          FOREIGN;
       case Type.ObjectId _, Type.Array _, Type.Mapping _, Type.Row _ -> FOREIGN;
     };
   }

@@ -25,7 +25,12 @@ public final class PostgresValues {
       case Type.Instant(int scale) -> new Type.TimestampWithOffset(scale);
       case Type.ObjectId.OID -> Type.Int.INT64;
       case Type.Simple.INTERVAL, Type.Simple.JSON, Type.Simple.JSONB, Type.Simple.VOID -> TEXT;
-      case Type.Spelled _, Type.Enumeration _, Type.TimeWithOffset _, Type.ObjectId _, Type.Array _, Type.Row _ ->
+      case Type.Spelled _,
+          Type.Enumeration _,
+          Type.TimeWithOffset _,
+          Type.ObjectId _,
+          Type.Array _,
+          Type.Row _ ->
           TEXT;
       case Type.Text text when text.padded() && text.length() == Type.UNLIMITED -> TEXT;
       default -> type;

@@ -105,10 +105,11 @@ public record RoutineHeader(
   public boolean uses(long type) {
     return resultDomain == type
         || UserType.isUsedBy(type, result)
-        || parameters.stream().anyMatch(each -> each.domain() == type || UserType.isUsedBy(type, each.type()));
+        || parameters.stream()
+            .anyMatch(each -> each.domain() == type || UserType.isUsedBy(type, each.type()));
   }
 
-/** Equal for the routines whose inputs have the same types. */
+  /** Equal for the routines whose inputs have the same types. */
   public String signature() {
     return inputs().stream()
         .map(input -> Integer.toString(TypeIdentity.oid(input.type())))

@@ -1,15 +1,16 @@
 package io.tarn.ir.text;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
+import io.tarn.ir.error.ValueError;
+import io.tarn.ir.type.Type;
+import java.math.BigInteger;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A value of inet or cidr, taken apart.
  *
@@ -30,8 +31,12 @@ public record Address(BigInteger bits, int width, int prefix) {
   static Address read(String text, Type.Network type) {
     int slash = text.indexOf('/');
     String host = slash < 0 ? text : text.substring(0, slash);
-    Integer prefix = slash >= 0 && text.substring(slash + 1).matches("[0-9]{1,3}") ? Ints.tryParse(text.substring(slash + 1)) : null;
-    Address address = host.contains(":") ? ofVersion6(host, prefix) : ofVersion4(host, prefix, type);
+    Integer prefix =
+        slash >= 0 && text.substring(slash + 1).matches("[0-9]{1,3}")
+            ? Ints.tryParse(text.substring(slash + 1))
+            : null;
+    Address address =
+        host.contains(":") ? ofVersion6(host, prefix) : ofVersion4(host, prefix, type);
     if (address == null || (slash >= 0 && prefix == null) || address.prefix > address.width) {
       throw ValueError.INPUT_SYNTAX.error(TypeIdentity.name(type), text);
     }
@@ -48,22 +53,33 @@ public record Address(BigInteger bits, int width, int prefix) {
     InetAddress address = InetAddresses.forString(host);
     BigInteger bits = new BigInteger(1, address.getAddress());
     return new Address(
-        address instanceof Inet6Address ? bits : bits.or(BigInteger.valueOf((long) MAPPED << V4)), V6, prefix == null ? V6 : prefix);
+        address instanceof Inet6Address ? bits : bits.or(BigInteger.valueOf((long) MAPPED << V4)),
+        V6,
+        prefix == null ? V6 : prefix);
   }
 
   /** A network may leave out its last octets, and then has the prefix of its old class. */
-  private static @Nullable Address ofVersion4(String host, @Nullable Integer prefix, Type.Network type) {
+  private static @Nullable Address ofVersion4(
+      String host, @Nullable Integer prefix, Type.Network type) {
     if (!host.matches("[0-9]{1,3}(\\.[0-9]{1,3}){0,3}")) {
       return null;
     }
     int[] octets = Arrays.stream(host.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
     int given = octets.length * Byte.SIZE;
     if (Arrays.stream(octets).anyMatch(octet -> octet > 255)
-        || (type == Type.Network.ADDRESS && Objects.requireNonNullElse(prefix, V4) / Byte.SIZE > octets.length)) {
+        || (type == Type.Network.ADDRESS
+            && Objects.requireNonNullElse(prefix, V4) / Byte.SIZE > octets.length)) {
       return null;
     }
-    long bits = Arrays.stream(octets).asLongStream().reduce(0, (all, octet) -> all << Byte.SIZE | octet) << (V4 - given);
-    int ofClass = octets[0] >= 240 ? V4 : octets[0] >= 224 ? Byte.SIZE : octets[0] >= 192 ? 24 : octets[0] >= 128 ? 16 : Byte.SIZE;
+    long bits =
+        Arrays.stream(octets).asLongStream().reduce(0, (all, octet) -> all << Byte.SIZE | octet)
+            << (V4 - given);
+    int ofClass =
+        octets[0] >= 240
+            ? V4
+            : octets[0] >= 224
+                ? Byte.SIZE
+                : octets[0] >= 192 ? 24 : octets[0] >= 128 ? 16 : Byte.SIZE;
     int implied = octets[0] == 224 && octets.length == 1 ? 4 : Math.max(given, ofClass);
     return new Address(BigInteger.valueOf(bits), V4, prefix == null ? implied : prefix);
   }
@@ -94,7 +110,9 @@ public record Address(BigInteger bits, int width, int prefix) {
 
   /** Whether the other's network is this one's, or lies inside it. */
   public boolean covers(Address other) {
-    return width == other.width && prefix <= other.prefix && other.withPrefix(prefix).network().equals(network());
+    return width == other.width
+        && prefix <= other.prefix
+        && other.withPrefix(prefix).network().equals(network());
   }
 
   /** Text that sorts by version, then network, then prefix, then host. */
@@ -113,8 +131,10 @@ public record Address(BigInteger bits, int width, int prefix) {
       return InetAddresses.toAddrString(InetAddresses.fromIPv4BigInteger(bits));
     }
     BigInteger high = bits.shiftRight(V4);
-    if (high.equals(BigInteger.valueOf(MAPPED)) || (high.signum() == 0 && bits.bitLength() > Short.SIZE)) {
-      return (high.signum() == 0 ? "::" : "::ffff:") + new Address(bits.subtract(high.shiftLeft(V4)), V4, V4).host();
+    if (high.equals(BigInteger.valueOf(MAPPED))
+        || (high.signum() == 0 && bits.bitLength() > Short.SIZE)) {
+      return (high.signum() == 0 ? "::" : "::ffff:")
+          + new Address(bits.subtract(high.shiftLeft(V4)), V4, V4).host();
     }
     return InetAddresses.toAddrString(InetAddresses.fromIPv6BigInteger(bits));
   }

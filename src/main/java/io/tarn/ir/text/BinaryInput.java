@@ -115,7 +115,25 @@ public final class BinaryInput {
         require(bytes.get() == BinaryOutput.JSONB_VERSION, type);
         yield PostgresText.read(text(bytes), type, zone);
       }
-      case REGPROC, REGPROCEDURE, REGCLASS, REGTYPE, REGNAMESPACE, REGROLE, INT2VECTOR, OIDVECTOR, MONEY, INET, CIDR, BIT, VARBIT, INT4RANGE, INT8RANGE, NUMRANGE, DATERANGE, TSRANGE, TSTZRANGE ->
+      case REGPROC,
+          REGPROCEDURE,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGROLE,
+          INT2VECTOR,
+          OIDVECTOR,
+          MONEY,
+          INET,
+          CIDR,
+          BIT,
+          VARBIT,
+          INT4RANGE,
+          INT8RANGE,
+          NUMRANGE,
+          DATERANGE,
+          TSRANGE,
+          TSTZRANGE ->
           throw GeneralError.UNSUPPORTED.error("binary input of the type " + builtIn.sqlName());
       case null, default -> PostgresText.read(text(bytes), type, zone);
     };

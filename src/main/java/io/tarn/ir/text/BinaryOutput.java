@@ -1,9 +1,9 @@
 package io.tarn.ir.text;
 
-import io.tarn.ir.function.cast.SmallCasts;
 import com.google.common.base.Splitter;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.calendar.Timeline;
+import io.tarn.ir.function.cast.SmallCasts;
 import io.tarn.ir.type.Dimension;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
@@ -39,15 +39,16 @@ public final class BinaryOutput {
       return array(TypeIdentity.innermost(type), zone);
     }
     if (type instanceof Type.Spelled) {
-throw GeneralError.UNSUPPORTED.error("binary output of the type " + TypeIdentity.name(type));
-}
-if (type instanceof Type.Row row) {
+      throw GeneralError.UNSUPPORTED.error("binary output of the type " + TypeIdentity.name(type));
+    }
+    if (type instanceof Type.Row row) {
       return row(row.fields(), zone);
     }
     return switch (PostgresType.of(type)) {
       case BOOL -> (value, out) -> out.int8((Boolean) value ? 1 : 0);
       case BYTEA -> (value, out) -> out.bytes((byte[]) value);
-      case CHAR -> (value, out) -> out.int8(value.equals("") ? 0 : SmallCasts.codeOf((String) value));
+      case CHAR ->
+          (value, out) -> out.int8(value.equals("") ? 0 : SmallCasts.codeOf((String) value));
       case INT2 -> (value, out) -> out.int16(((Long) value).intValue());
       case INT4, OID -> (value, out) -> out.int32(((Long) value).intValue());
       case INT8 -> (value, out) -> out.int64((Long) value);

@@ -39,7 +39,8 @@ public final class PostgresText {
    */
   public static String write(Object value, Type type, ZoneId zone) {
     return switch (value) {
-      case String text -> type == Type.Range.INSTANTS ? Span.held(text, Type.Range.INSTANTS).write(zone) : text;
+      case String text ->
+          type == Type.Range.INSTANTS ? Span.held(text, Type.Range.INSTANTS).write(zone) : text;
       case Long number -> number.toString();
       case BigDecimal number -> number.toPlainString();
       case Boolean truth -> truth ? "t" : "f";
@@ -90,7 +91,7 @@ public final class PostgresText {
       case Type.Binary _ -> BytesText.bytes(text);
       case Type.ObjectId.OID -> NumberText.oid(text);
       case Type.Spelled spelled -> SpelledText.read(text, spelled, dates);
-case Type.Enumeration enumeration -> label(text, enumeration);
+      case Type.Enumeration enumeration -> label(text, enumeration);
       case Type.Array(Type element) -> ArrayText.read(text, each -> read(each, element, dates));
       case Type.Row row when row.name() != null ->
           RowText.read(text, row, (field, own) -> read(field, own, dates));
@@ -107,7 +108,7 @@ case Type.Enumeration enumeration -> label(text, enumeration);
     return switch (type) {
       case Type.Instant _, Type.TimestampWithOffset _, Type.TimeWithOffset _ -> true;
       case Type.Range range -> needsZone(range.element());
-case Type.Array(Type element) -> needsZone(element);
+      case Type.Array(Type element) -> needsZone(element);
       case Type.Row row -> row.fields().stream().anyMatch(field -> needsZone(field.type()));
       default -> false;
     };

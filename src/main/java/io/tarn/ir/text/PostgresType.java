@@ -1,6 +1,5 @@
 package io.tarn.ir.text;
 
-import java.util.UUID;
 import io.tarn.ir.type.Type;
 import java.util.HashMap;
 import java.util.Locale;
@@ -27,9 +26,9 @@ public enum PostgresType {
   FLOAT8(701, 1022, "double precision", 8, 'N', Type.Simple.DOUBLE),
   UNKNOWN(705, 0, "unknown", -2, 'X', Type.Simple.UNKNOWN),
   MONEY(790, 791, "money", 8, 'N', Type.Cash.CASH),
-CIDR(650, 651, "cidr", -1, 'I', Type.Network.BLOCK),
-INET(869, 1041, "inet", -1, 'I', Type.Network.ADDRESS),
-BPCHAR(1042, 1014, "character", -1, 'S', Type.BLANK_PADDED),
+  CIDR(650, 651, "cidr", -1, 'I', Type.Network.BLOCK),
+  INET(869, 1041, "inet", -1, 'I', Type.Network.ADDRESS),
+  BPCHAR(1042, 1014, "character", -1, 'S', Type.BLANK_PADDED),
   VARCHAR(1043, 1015, "character varying", -1, 'S', Type.VARCHAR),
   DATE(1082, 1182, "date", 4, 'D', Type.Simple.DATE),
   TIME(1083, 1183, "time without time zone", 8, 'D', new Type.Time(6)),
@@ -38,8 +37,8 @@ BPCHAR(1042, 1014, "character", -1, 'S', Type.BLANK_PADDED),
   INTERVAL(1186, 1187, "interval", 16, 'T', Type.Simple.INTERVAL),
   TIMETZ(1266, 1270, "time with time zone", 12, 'D', new Type.TimeWithOffset(6)),
   BIT(1560, 1561, "bit", -1, 'V', new Type.Bits(Type.UNLIMITED, false)),
-VARBIT(1562, 1563, "bit varying", -1, 'V', new Type.Bits(Type.UNLIMITED, true)),
-NUMERIC(1700, 1231, "numeric", -1, 'N', Type.Simple.NUMBER),
+  VARBIT(1562, 1563, "bit varying", -1, 'V', new Type.Bits(Type.UNLIMITED, true)),
+  NUMERIC(1700, 1231, "numeric", -1, 'N', Type.Simple.NUMBER),
   REFCURSOR(1790, 2201, "refcursor", -1, 'U', Type.CURSOR_NAME),
   REGPROCEDURE(2202, 2207, "regprocedure", 4, 'N', Type.ObjectId.SIGNATURE),
   REGCLASS(2205, 2210, "regclass", 4, 'N', Type.ObjectId.RELATION),
@@ -56,13 +55,13 @@ NUMERIC(1700, 1231, "numeric", -1, 'N', Type.Simple.NUMBER),
   JSONB(3802, 3807, "jsonb", -1, 'U', Type.Simple.JSONB),
   JSONPATH(4072, 4073, "jsonpath", -1, 'U', Type.Simple.JSON_PATH),
   INT4RANGE(3904, 3905, "int4range", -1, 'R', Type.Range.INTEGERS),
-NUMRANGE(3906, 3907, "numrange", -1, 'R', Type.Range.NUMBERS),
-TSRANGE(3908, 3909, "tsrange", -1, 'R', Type.Range.TIMESTAMPS),
-TSTZRANGE(3910, 3911, "tstzrange", -1, 'R', Type.Range.INSTANTS),
-DATERANGE(3912, 3913, "daterange", -1, 'R', Type.Range.DATES),
-INT8RANGE(3926, 3927, "int8range", -1, 'R', Type.Range.BIG_INTEGERS),
+  NUMRANGE(3906, 3907, "numrange", -1, 'R', Type.Range.NUMBERS),
+  TSRANGE(3908, 3909, "tsrange", -1, 'R', Type.Range.TIMESTAMPS),
+  TSTZRANGE(3910, 3911, "tstzrange", -1, 'R', Type.Range.INSTANTS),
+  DATERANGE(3912, 3913, "daterange", -1, 'R', Type.Range.DATES),
+  INT8RANGE(3926, 3927, "int8range", -1, 'R', Type.Range.BIG_INTEGERS),
 
-REGNAMESPACE(4089, 4090, "regnamespace", 4, 'N', Type.ObjectId.SCHEMA),
+  REGNAMESPACE(4089, 4090, "regnamespace", 4, 'N', Type.ObjectId.SCHEMA),
   REGROLE(4096, 4097, "regrole", 4, 'N', Type.ObjectId.ROLE),
   ANYCOMPATIBLE(5077, 0, "anycompatible", 4, 'P', Type.Pseudo.COMPATIBLE),
   ANYCOMPATIBLEARRAY(5078, 0, "anycompatiblearray", -1, 'P', Type.Pseudo.COMPATIBLE_ARRAY),
@@ -110,7 +109,7 @@ REGNAMESPACE(4089, 4090, "regnamespace", 4, 'N', Type.ObjectId.SCHEMA),
       case Type.Text text ->
           text.padded() ? BPCHAR : text.length() == Type.UNLIMITED ? TEXT : VARCHAR;
       case Type.Bits bits -> bits.varying() ? VARBIT : BIT;
-case Type.Time _ -> TIME;
+      case Type.Time _ -> TIME;
       case Type.TimeWithOffset _ -> TIMETZ;
       case Type.Timestamp _ -> TIMESTAMP;
       case Type.Instant _ -> TIMESTAMPTZ;

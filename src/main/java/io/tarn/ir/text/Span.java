@@ -1,31 +1,35 @@
 package io.tarn.ir.text;
 
-import java.util.ArrayList;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.calendar.DateInput;
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import io.tarn.ir.function.calendar.Timeline;
 import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
 import io.tarn.ir.type.Values;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A value of a range type, taken apart.
  *
  * @param lower null, as is {@code upper}, in the empty range
  */
-public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) implements Comparable<Span> {
+public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper)
+    implements Comparable<Span> {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\"\\\\()\\[\\],\\s]");
 
   /**
    * A place among the values of a range's element type.
    *
    * @param value null beyond all values
-   * @param side -1 just before the value, 0 at it, and 1 just after it; with no value, the end that is meant
+   * @param side -1 just before the value, 0 at it, and 1 just after it; with no value, the end that
+   *     is meant
    */
   public record Edge(@Nullable Object value, int side) implements Comparable<Edge> {
     @Override
@@ -43,19 +47,25 @@ public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) 
   }
 
   /** Takes bounds that are null where there are none, and brackets such as {@code [)}. */
-  public static Span of(Type.Range type, @Nullable Object lower, @Nullable Object upper, String brackets) {
+  public static Span of(
+      Type.Range type, @Nullable Object lower, @Nullable Object upper, String brackets) {
     if (!brackets.matches("[\\[(][\\])]")) {
-      throw ValueError.RANGE_FLAGS.error().withHint("Valid values are \"[]\", \"[)\", \"(]\", and \"()\".");
+      throw ValueError.RANGE_FLAGS
+          .error()
+          .withHint("Valid values are \"[]\", \"[)\", \"(]\", and \"()\".");
     }
     if (lower != null && upper != null && Values.compare(lower, upper) > 0) {
-      throw ValueError.RANGE_BOUNDS.error("range lower bound must be less than or equal to range upper bound");
+      throw ValueError.RANGE_BOUNDS.error(
+          "range lower bound must be less than or equal to range upper bound");
     }
     Span given =
         between(
             type,
             new Edge(lower, lower == null || brackets.startsWith("[") ? -1 : 1),
             new Edge(upper, upper == null || brackets.endsWith("]") ? 1 : -1));
-    return given.isEmpty() ? given : between(type, canonical(type, given.start()), canonical(type, given.end()));
+    return given.isEmpty()
+        ? given
+        : between(type, canonical(type, given.start()), canonical(type, given.end()));
   }
 
   /** Empty unless the first edge is before the second. */
@@ -73,12 +83,20 @@ public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) 
     if (range.equalsIgnoreCase("empty")) {
       return empty(type);
     }
-    List<@Nullable String> bounds = range.length() < 2 ? List.of() : bounds(range.substring(1, range.length() - 1));
-    if (bounds.size() != 2 || "[(".indexOf(range.charAt(0)) < 0 || "])".indexOf(range.charAt(range.length() - 1)) < 0) {
+    List<@Nullable String> bounds =
+        range.length() < 2 ? List.of() : bounds(range.substring(1, range.length() - 1));
+    if (bounds.size() != 2
+        || "[(".indexOf(range.charAt(0)) < 0
+        || "])".indexOf(range.charAt(range.length() - 1)) < 0) {
       throw ValueError.RANGE_SYNTAX.error(text);
     }
-    Function<@Nullable String, @Nullable Object> value = bound -> bound == null ? null : PostgresText.read(bound, type.element(), dates);
-    return of(type, value.apply(bounds.getFirst()), value.apply(bounds.getLast()), range.charAt(0) + range.substring(range.length() - 1));
+    Function<@Nullable String, @Nullable Object> value =
+        bound -> bound == null ? null : PostgresText.read(bound, type.element(), dates);
+    return of(
+        type,
+        value.apply(bounds.getFirst()),
+        value.apply(bounds.getLast()),
+        range.charAt(0) + range.substring(range.length() - 1));
   }
 
   public boolean isEmpty() {
@@ -109,7 +127,7 @@ public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) 
     return write(ZoneOffset.UTC);
   }
 
-  String write(java.time.ZoneId zone) {
+  String write(ZoneId zone) {
     if (isEmpty()) {
       return "empty";
     }
@@ -120,8 +138,9 @@ public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) 
         + (end().value() != null && end().side() > 0 ? "]" : ")");
   }
 
-  private String write(Edge edge, java.time.ZoneId zone) {
-    String text = edge.value() == null ? "" : PostgresText.write(edge.value(), type.element(), zone);
+  private String write(Edge edge, ZoneId zone) {
+    String text =
+        edge.value() == null ? "" : PostgresText.write(edge.value(), type.element(), zone);
     return NEEDS_QUOTES.matcher(text).find() ? '"' + text + '"' : text;
   }
 
@@ -133,10 +152,14 @@ public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) 
       }
       return new Edge(number + 1, -1);
     }
-    return edge.side() > 0 && edge.value() instanceof LocalDate day && Timeline.isFinite(day) ? new Edge(day.plusDays(1), -1) : edge;
+    return edge.side() > 0 && edge.value() instanceof LocalDate day && Timeline.isFinite(day)
+        ? new Edge(day.plusDays(1), -1)
+        : edge;
   }
 
-  /** The texts between the commas, with null for one that is left out; none if they are malformed. */
+  /**
+   * The texts between the commas, with null for one that is left out; none if they are malformed.
+   */
   private static List<@Nullable String> bounds(String inner) {
     List<@Nullable String> bounds = new ArrayList<>();
     StringBuilder bound = new StringBuilder();
@@ -150,7 +173,8 @@ public record Span(Type.Range type, @Nullable Edge lower, @Nullable Edge upper) 
         start = at + 1;
       } else if (!quoted && (next == ')' || next == ']')) {
         return List.of();
-      } else if (at + 1 < inner.length() && (next == '\\' || (quoted && inner.startsWith("\"\"", at)))) {
+      } else if (at + 1 < inner.length()
+          && (next == '\\' || (quoted && inner.startsWith("\"\"", at)))) {
         bound.append(inner.charAt(++at));
       } else if (next == '"') {
         quoted = !quoted;

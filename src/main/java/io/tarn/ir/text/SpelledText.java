@@ -1,22 +1,24 @@
 package io.tarn.ir.text;
 
-import java.math.BigDecimal;
-import io.tarn.ir.function.calendar.DateInput;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.math.RoundingMode;
 import io.tarn.ir.error.SqlException;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.error.ValueError;
+import io.tarn.ir.function.calendar.DateInput;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Turns input into the one text in which a value of a {@link Type.Spelled} type is held. */
 public final class SpelledText {
   private static final Pattern AMOUNT =
-      Pattern.compile("\\s*+\\$?\\s*+([-+(]?)\\s*+\\$?\\s*+([0-9,]*+)(?:\\.([0-9]*+))?([-+)$\\s]*+)");
+      Pattern.compile(
+          "\\s*+\\$?\\s*+([-+(]?)\\s*+\\$?\\s*+([0-9,]*+)(?:\\.([0-9]*+))?([-+)$\\s]*+)");
   private static final int CENT_DIGITS = 2;
   private static final int HEX_BITS = 4;
 
@@ -38,13 +40,20 @@ public final class SpelledText {
    */
   public static String fit(String bits, Type.Bits type, boolean cuts) {
     int length = type.length();
-    if (length == Type.UNLIMITED || bits.length() == length || (type.varying() && bits.length() < length)) {
+    if (length == Type.UNLIMITED
+        || bits.length() == length
+        || (type.varying() && bits.length() < length)) {
       return bits;
     }
     if (!cuts) {
-      throw type.varying() ? ValueError.BITS_TOO_LONG.error(length) : ValueError.BITS_LENGTH.error("bit string length " + bits.length() + " does not match type bit(" + length + ")");
+      throw type.varying()
+          ? ValueError.BITS_TOO_LONG.error(length)
+          : ValueError.BITS_LENGTH.error(
+              "bit string length " + bits.length() + " does not match type bit(" + length + ")");
     }
-    return bits.length() > length ? bits.substring(0, length) : bits + "0".repeat(length - bits.length());
+    return bits.length() > length
+        ? bits.substring(0, length)
+        : bits + "0".repeat(length - bits.length());
   }
 
   /** The amount that a value of money is. */
@@ -58,7 +67,8 @@ public final class SpelledText {
     if (rounded.unscaledValue().bitLength() >= Long.SIZE) {
       throw ValueError.TYPE_RANGE.error("money");
     }
-    return new DecimalFormat("$#,##0.00", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(rounded);
+    return new DecimalFormat("$#,##0.00", DecimalFormatSymbols.getInstance(Locale.ROOT))
+        .format(rounded);
   }
 
   private static String readCash(String text) {
@@ -66,8 +76,14 @@ public final class SpelledText {
     if (!parts.matches()) {
       throw ValueError.INPUT_SYNTAX.error("money", text);
     }
-    boolean negative = parts.group(1).equals("(") || (parts.group(1) + parts.group(4)).contains("-");
-    BigDecimal size = NumberText.numeric("0" + parts.group(2).replace(",", "") + "." + Objects.requireNonNullElse(parts.group(3), ""));
+    boolean negative =
+        parts.group(1).equals("(") || (parts.group(1) + parts.group(4)).contains("-");
+    BigDecimal size =
+        NumberText.numeric(
+            "0"
+                + parts.group(2).replace(",", "")
+                + "."
+                + Objects.requireNonNullElse(parts.group(3), ""));
     try {
       return cash(negative ? size.negate() : size);
     } catch (SqlException _) {
@@ -82,13 +98,17 @@ public final class SpelledText {
     StringBuilder bits = new StringBuilder();
     text.substring(hex || mark == 'b' ? 1 : 0)
         .codePoints()
-        .forEach(
-            digit -> {
-              if (hex ? !HexFormat.isHexDigit(digit) : digit != '0' && digit != '1') {
-                throw ValueError.BIT_DIGIT.error(Character.toString(digit), hex ? "hexadecimal" : "binary");
-              }
-              bits.append(hex ? Integer.toBinaryString(HexFormat.fromHexDigit(digit) | 1 << HEX_BITS).substring(1) : Character.toString(digit));
-            });
+        .forEach(digit -> {
+          if (hex ? !HexFormat.isHexDigit(digit) : digit != '0' && digit != '1') {
+            throw ValueError.BIT_DIGIT.error(
+                Character.toString(digit), hex ? "hexadecimal" : "binary");
+          }
+          bits.append(
+              hex
+                  ? Integer.toBinaryString(HexFormat.fromHexDigit(digit) | 1 << HEX_BITS)
+                      .substring(1)
+                  : Character.toString(digit));
+        });
     return bits.toString();
   }
 }

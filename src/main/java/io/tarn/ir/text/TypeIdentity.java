@@ -90,7 +90,7 @@ public final class TypeIdentity {
           text.length() + HEADER;
       case Type.Time(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Bits bits -> bits.length();
-case Type.TimeWithOffset(int scale) when scale < FULL_TIME_SCALE -> scale;
+      case Type.TimeWithOffset(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Timestamp(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Instant(int scale) when scale < FULL_TIME_SCALE -> scale;
       default -> NO_MODIFIER;
@@ -148,7 +148,7 @@ case Type.TimeWithOffset(int scale) when scale < FULL_TIME_SCALE -> scale;
     return switch (nearest(type)) {
       case Type.Decimal(int precision, int scale) -> name + "(" + precision + "," + scale + ")";
       case Type.Bits bits -> name + "(" + bits.length() + ")";
-case Type.Text text -> name + "(" + text.length() + ")";
+      case Type.Text text -> name + "(" + text.length() + ")";
       default -> name.replaceFirst(" ", "(" + modifier + ") ");
     };
   }
@@ -168,7 +168,7 @@ case Type.Text text -> name + "(" + text.length() + ")";
       case VARCHAR -> Type.Text.varchar(size);
       case BPCHAR -> Type.BLANK_PADDED.withLength(size);
       case BIT, VARBIT -> new Type.Bits(modifier, type == PostgresType.VARBIT);
-case TIME -> new Type.Time(modifier);
+      case TIME -> new Type.Time(modifier);
       case TIMETZ -> new Type.TimeWithOffset(modifier);
       case TIMESTAMP -> new Type.Timestamp(modifier);
       case TIMESTAMPTZ -> new Type.Instant(modifier);

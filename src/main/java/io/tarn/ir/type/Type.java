@@ -1,6 +1,5 @@
 package io.tarn.ir.type;
 
-import java.util.UUID;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -230,14 +229,24 @@ public sealed interface Type {
   record Bits(int length, boolean varying) implements Spelled {}
 
   /** PostgreSQL's money. */
-  enum Cash implements Spelled { CASH }
+  enum Cash implements Spelled {
+    CASH
+  }
 
   /** PostgreSQL's inet and cidr. */
-  enum Network implements Spelled { ADDRESS, BLOCK }
+  enum Network implements Spelled {
+    ADDRESS,
+    BLOCK
+  }
 
   /** The values between two bounds. */
   enum Range implements Spelled {
-    INTEGERS, BIG_INTEGERS, NUMBERS, DATES, TIMESTAMPS, INSTANTS;
+    INTEGERS,
+    BIG_INTEGERS,
+    NUMBERS,
+    DATES,
+    TIMESTAMPS,
+    INSTANTS;
 
     public Type element() {
       return switch (this) {
@@ -251,7 +260,7 @@ public sealed interface Type {
     }
   }
 
-/** {@link LocalDateTime}. */
+  /** {@link LocalDateTime}. */
   record Timestamp(int scale) implements Type {}
 
   /** {@link OffsetDateTime}: an instant that remembers its offset. */

@@ -48,7 +48,8 @@ public record Variant(Object value, Type type) {
           Type.Pseudo _,
           Type.Instant _,
           Type.TimeWithOffset _,
-          Type.Spelled _, Type.Enumeration _,
+          Type.Spelled _,
+          Type.Enumeration _,
           Type.Array _,
           Type.Mapping _,
           Type.Row _ ->

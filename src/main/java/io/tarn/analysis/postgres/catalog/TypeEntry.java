@@ -67,7 +67,10 @@ record TypeEntry(
   }
 
   private static Stream<TypeEntry> of(Survey survey, PostgresType type) {
-    char kind = type.category() == 'P' || type == PostgresType.UNKNOWN ? 'p' : type.category() == 'R' ? 'r' : 'b';
+    char kind =
+        type.category() == 'P' || type == PostgresType.UNKNOWN
+            ? 'p'
+            : type.category() == 'R' ? 'r' : 'b';
     return new TypeEntry(survey, type.oid(), Space.CATALOG, type.catalogName(), kind, type, null, 0)
         .withArray();
   }

@@ -1,7 +1,5 @@
 package io.tarn.analysis.postgres.ddl;
 
-import io.tarn.ir.schema.Routine;
-import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.ddl.Defining;
@@ -26,6 +24,8 @@ import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
@@ -206,7 +206,7 @@ public final class Removal {
 
   /** What an object holds that names another, or that has it as its type. */
   private static Stream<Item> users(CatalogObject user, CatalogObject used) {
-if (user instanceof Routine routine && routine.header() instanceof RoutineHeader header) {
+    if (user instanceof Routine routine && routine.header() instanceof RoutineHeader header) {
       return header.uses(used.id()) ? Stream.of(whole(user)) : Stream.empty();
     }
     if (user instanceof UserType type && type.shape() instanceof TypeShape shape) {
@@ -275,7 +275,8 @@ if (user instanceof Routine routine && routine.header() instanceof RoutineHeader
                               .flatMap(kind -> catalog.children(schema.id(), kind).stream())))
               .filter(each ->
                   Pins.codeOf(each).anyMatch(code -> !code.pins().isEmpty())
-                      || each instanceof UserType || each instanceof Routine
+                      || each instanceof UserType
+                      || each instanceof Routine
                       || (each instanceof Table table
                           && table.columns().stream().anyMatch(Removal::mayHaveNamedType)))
               .sorted(Comparator.comparingLong(CatalogObject::id))

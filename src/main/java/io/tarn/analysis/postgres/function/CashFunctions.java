@@ -1,12 +1,13 @@
 package io.tarn.analysis.postgres.function;
 
-import java.math.BigDecimal;
 import io.tarn.ir.error.DataError;
-import java.util.List;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.numeric.NumericMaths;
 import io.tarn.ir.text.SpelledText;
 import io.tarn.ir.type.Type;
-import io.tarn.ir.error.ValueError;
+import java.math.BigDecimal;
+import java.util.List;
+
 /** The arithmetic of money, which counts whole cents. */
 final class CashFunctions {
   private static final int CENT_DIGITS = 2;
@@ -14,9 +15,15 @@ final class CashFunctions {
   private CashFunctions() {}
 
   static void define(Signatures all) {
-    all.java("+(money, money) money", a -> SpelledText.cash(SpelledText.amount(a[0]).add(SpelledText.amount(a[1]))));
-    all.java("-(money, money) money", a -> SpelledText.cash(SpelledText.amount(a[0]).subtract(SpelledText.amount(a[1]))));
-    all.java("/(money, money) float8", a -> cents(a[0]).doubleValue() / nonZero(cents(a[1])).doubleValue());
+    all.java(
+        "+(money, money) money",
+        a -> SpelledText.cash(SpelledText.amount(a[0]).add(SpelledText.amount(a[1]))));
+    all.java(
+        "-(money, money) money",
+        a -> SpelledText.cash(SpelledText.amount(a[0]).subtract(SpelledText.amount(a[1]))));
+    all.java(
+        "/(money, money) float8",
+        a -> cents(a[0]).doubleValue() / nonZero(cents(a[1])).doubleValue());
     for (String type : List.of("int2", "int4", "int8", "float4", "float8")) {
       all.java("*(money, " + type + ") money", a -> product(cents(a[0]), (Number) a[1]));
       all.java("*(" + type + ", money) money", a -> product(cents(a[1]), (Number) a[0]));
@@ -24,7 +31,14 @@ final class CashFunctions {
     }
     all.aggregate(
         "sum(money) money",
-        call -> call.rules().cast(AggregateFunctions.sum(call, call.rules().cast(call.get(0), Type.Simple.NUMBER), Type.Simple.NUMBER), call.result()));
+        call ->
+            call.rules()
+                .cast(
+                    AggregateFunctions.sum(
+                        call,
+                        call.rules().cast(call.get(0), Type.Simple.NUMBER),
+                        Type.Simple.NUMBER),
+                    call.result()));
   }
 
   private static BigDecimal cents(Object cash) {
@@ -32,7 +46,9 @@ final class CashFunctions {
   }
 
   private static String product(BigDecimal cents, Number factor) {
-    return factor instanceof Long whole ? cash(cents.multiply(BigDecimal.valueOf(whole))) : cash(cents.doubleValue() * factor.doubleValue());
+    return factor instanceof Long whole
+        ? cash(cents.multiply(BigDecimal.valueOf(whole)))
+        : cash(cents.doubleValue() * factor.doubleValue());
   }
 
   /** An integer cuts the cents, and a float rounds them. */

@@ -1,12 +1,13 @@
 package io.tarn.analysis.postgres.function;
 
-import io.tarn.ir.text.Address;
-import java.math.BigInteger;
-import java.util.function.BinaryOperator;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.error.ValueError;
+import io.tarn.ir.text.Address;
+import io.tarn.ir.type.Type;
+import java.math.BigInteger;
 import java.util.function.BiPredicate;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+
 /** The functions and operators of inet and cidr. */
 final class NetworkFunctions {
   private static final Type.Network ADDRESS = Type.Network.ADDRESS;
@@ -19,8 +20,12 @@ final class NetworkFunctions {
     all.java("masklen(inet) int4", a -> (long) Address.held(a[0]).prefix());
     all.java("family(inet) int4", a -> Address.held(a[0]).width() == Integer.SIZE ? 4L : 6L);
     all.java("network(inet) cidr", a -> Address.held(a[0]).network().write(BLOCK));
-    all.java("set_masklen(inet, int4) inet", a -> Address.held(a[0]).withPrefix((Long) a[1]).write(ADDRESS));
-    all.java("set_masklen(cidr, int4) cidr", a -> Address.held(a[0]).withPrefix((Long) a[1]).network().write(BLOCK));
+    all.java(
+        "set_masklen(inet, int4) inet",
+        a -> Address.held(a[0]).withPrefix((Long) a[1]).write(ADDRESS));
+    all.java(
+        "set_masklen(cidr, int4) cidr",
+        a -> Address.held(a[0]).withPrefix((Long) a[1]).network().write(BLOCK));
     change(all, "broadcast", address -> address.with(address.bits().or(address.hostMask())));
     change(all, "hostmask", address -> address.with(address.hostMask()).withPrefix(-1));
     change(all, "netmask", address -> inverted(address.with(address.hostMask())).withPrefix(-1));
@@ -30,8 +35,12 @@ final class NetworkFunctions {
     test(all, ">>", (outer, inner) -> outer.covers(inner) && outer.prefix() < inner.prefix());
     test(all, "<<", (inner, outer) -> outer.covers(inner) && outer.prefix() < inner.prefix());
     test(all, "&&", (one, other) -> one.covers(other) || other.covers(one));
-    all.java("&(inet, inet) inet", a -> combined(Address.held(a[0]), Address.held(a[1]), "AND", BigInteger::and));
-    all.java("|(inet, inet) inet", a -> combined(Address.held(a[0]), Address.held(a[1]), "OR", BigInteger::or));
+    all.java(
+        "&(inet, inet) inet",
+        a -> combined(Address.held(a[0]), Address.held(a[1]), "AND", BigInteger::and));
+    all.java(
+        "|(inet, inet) inet",
+        a -> combined(Address.held(a[0]), Address.held(a[1]), "OR", BigInteger::or));
     all.java("+(inet, int8) inet", a -> moved(a[0], BigInteger.valueOf((Long) a[1])));
     all.java("+(int8, inet) inet", a -> moved(a[1], BigInteger.valueOf((Long) a[0])));
     all.java("-(inet, int8) inet", a -> moved(a[0], BigInteger.valueOf((Long) a[1]).negate()));
@@ -50,9 +59,12 @@ final class NetworkFunctions {
     return address.with(address.bits().xor(address.withPrefix(0).hostMask()));
   }
 
-  private static String combined(Address one, Address other, String verb, BinaryOperator<BigInteger> operation) {
+  private static String combined(
+      Address one, Address other, String verb, BinaryOperator<BigInteger> operation) {
     requireAlike(one, other, verb);
-    return one.with(operation.apply(one.bits(), other.bits())).withPrefix(Math.max(one.prefix(), other.prefix())).write(ADDRESS);
+    return one.with(operation.apply(one.bits(), other.bits()))
+        .withPrefix(Math.max(one.prefix(), other.prefix()))
+        .write(ADDRESS);
   }
 
   private static String moved(Object held, BigInteger distance) {

@@ -34,10 +34,10 @@ public final class PostgresFunctions implements FunctionLibrary {
     ConditionalFunctions.define(all);
     MathsFunctions.define(all);
     TypeFunctions.define(all);
-RangeFunctions.define(all);
-NetworkFunctions.define(all);
-BitFunctions.define(all);
-CashFunctions.define(all);
+    RangeFunctions.define(all);
+    NetworkFunctions.define(all);
+    BitFunctions.define(all);
+    CashFunctions.define(all);
     AggregateFunctions.define(all);
     StatisticFunctions.define(all);
     ConnectionFunctions.define(all);

@@ -1,15 +1,16 @@
 package io.tarn.analysis.postgres.function;
 
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import com.google.common.collect.Comparators;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.text.Span;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
-import com.google.common.collect.Comparators;
+import io.tarn.ir.type.Type;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The constructors, functions and operators of the built-in range types. */
 final class RangeFunctions {
   private final Signatures all;
@@ -36,14 +37,21 @@ final class RangeFunctions {
   private void parts() {
     all.define(
         range + "(" + element + ", " + element + ", text = [)) " + range,
-        ScalarFunction.of(range, a -> Span.of(type, a[0], a[1], brackets(a[2])).held()).acceptingNulls());
+        ScalarFunction.of(range, a -> Span.of(type, a[0], a[1], brackets(a[2])).held())
+            .acceptingNulls());
     property("lower", element, span -> span.isEmpty() ? null : span.start().value());
     property("upper", element, span -> span.isEmpty() ? null : span.end().value());
     property("isempty", "bool", Span::isEmpty);
     property("lower_inf", "bool", span -> !span.isEmpty() && span.start().value() == null);
     property("upper_inf", "bool", span -> !span.isEmpty() && span.end().value() == null);
-    property("lower_inc", "bool", span -> !span.isEmpty() && span.start().value() != null && span.start().side() < 0);
-    property("upper_inc", "bool", span -> !span.isEmpty() && span.end().value() != null && span.end().side() > 0);
+    property(
+        "lower_inc",
+        "bool",
+        span -> !span.isEmpty() && span.start().value() != null && span.start().side() < 0);
+    property(
+        "upper_inc",
+        "bool",
+        span -> !span.isEmpty() && span.end().value() != null && span.end().side() > 0);
   }
 
   private static String brackets(@Nullable Object given) {
@@ -63,7 +71,10 @@ final class RangeFunctions {
     test(">>", (one, other) -> one.start().compareTo(other.end()) >= 0);
     test("&<", (one, other) -> one.end().compareTo(other.end()) <= 0);
     test("&>", (one, other) -> one.start().compareTo(other.start()) >= 0);
-    test("-|-", (one, other) -> one.end().compareTo(other.start()) == 0 || other.end().compareTo(one.start()) == 0);
+    test(
+        "-|-",
+        (one, other) ->
+            one.end().compareTo(other.start()) == 0 || other.end().compareTo(one.start()) == 0);
   }
 
   private void combinations() {
@@ -78,12 +89,17 @@ final class RangeFunctions {
   }
 
   private void operation(String name, String result, BiFunction<Span, Span, Object> operation) {
-    all.java(name + "(" + range + ", " + range + ") " + result, a -> operation.apply(Span.held(a[0], type), Span.held(a[1], type)));
+    all.java(
+        name + "(" + range + ", " + range + ") " + result,
+        a -> operation.apply(Span.held(a[0], type), Span.held(a[1], type)));
   }
 
   /** A test that no empty range passes. */
   private void test(String symbol, BiPredicate<Span, Span> test) {
-    operation(symbol, "bool", (one, other) -> !one.isEmpty() && !other.isEmpty() && test.test(one, other));
+    operation(
+        symbol,
+        "bool",
+        (one, other) -> !one.isEmpty() && !other.isEmpty() && test.test(one, other));
   }
 
   private static boolean holds(Span span, Object value) {
@@ -98,18 +114,26 @@ final class RangeFunctions {
   private static Span common(Span one, Span other) {
     return one.isEmpty() || other.isEmpty()
         ? Span.empty(one.type())
-        : Span.between(one.type(), Comparators.max(one.start(), other.start()), Comparators.min(one.end(), other.end()));
+        : Span.between(
+            one.type(),
+            Comparators.max(one.start(), other.start()),
+            Comparators.min(one.end(), other.end()));
   }
 
   private static Span merged(Span one, Span other) {
     if (one.isEmpty() || other.isEmpty()) {
       return one.isEmpty() ? other : one;
     }
-    return Span.between(one.type(), Comparators.min(other.start(), one.start()), Comparators.max(other.end(), one.end()));
+    return Span.between(
+        one.type(),
+        Comparators.min(other.start(), one.start()),
+        Comparators.max(other.end(), one.end()));
   }
 
   private static Span union(Span one, Span other) {
-    if (!one.isEmpty() && !other.isEmpty() && (one.end().compareTo(other.start()) < 0 || other.end().compareTo(one.start()) < 0)) {
+    if (!one.isEmpty()
+        && !other.isEmpty()
+        && (one.end().compareTo(other.start()) < 0 || other.end().compareTo(one.start()) < 0)) {
       throw ValueError.RANGE_BOUNDS.error("result of range union would not be contiguous");
     }
     return merged(one, other);

@@ -22,7 +22,7 @@ public final class SmallCasts {
   private SmallCasts() {}
 
   /** The byte of a value of {@code "char"} that is not empty. */
-public static byte codeOf(String text) {
+  public static byte codeOf(String text) {
     return text.length() == 1 ? (byte) text.charAt(0) : BytesText.escaped(text)[0];
   }
 

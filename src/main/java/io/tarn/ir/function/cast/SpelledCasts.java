@@ -1,37 +1,50 @@
 package io.tarn.ir.function.cast;
 
-import io.tarn.ir.text.Address;
-import java.math.BigDecimal;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.Body;
-import io.tarn.ir.plan.Expr;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.numeric.Numerics;
-import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.Address;
 import io.tarn.ir.text.Span;
 import io.tarn.ir.text.SpelledText;
-import io.tarn.ir.function.Templates;
-import io.tarn.ir.type.Type;
 import io.tarn.ir.text.TypeIdentity;
-import io.tarn.ir.error.ValueError;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+
 /** The conversions and the order of bit strings, network addresses, ranges and money. */
 public final class SpelledCasts {
-  /** (value, whether the cast is explicit). At least one of the two types is {@link Type.Spelled}. */
-  public static final ScalarFunction CONVERT = ScalarFunction.specialised("cast_spelled", SpelledCasts::converter);
+  /**
+   * (value, whether the cast is explicit). At least one of the two types is {@link Type.Spelled}.
+   */
+  public static final ScalarFunction CONVERT =
+      ScalarFunction.specialised("cast_spelled", SpelledCasts::converter);
 
   /** Text that is equal, and sorts, as the values do. Bits need none. */
-  public static final ScalarFunction KEY = ScalarFunction.specialised("spelled_key", call -> key((Type.Spelled) Templates.argumentType(call, 0)));
+  public static final ScalarFunction KEY =
+      ScalarFunction.specialised(
+          "spelled_key", call -> key((Type.Spelled) Templates.argumentType(call, 0)));
 
   private SpelledCasts() {}
 
   private static Body converter(Expr.Call call) {
     return switch (call.type()) {
-      case Type.Bits bits -> a -> a[0] instanceof Long number ? bits(number, bits.length()) : SpelledText.fit((String) a[0], bits, (Boolean) a[1]);
+      case Type.Bits bits ->
+          a ->
+              a[0] instanceof Long number
+                  ? bits(number, bits.length())
+                  : SpelledText.fit((String) a[0], bits, (Boolean) a[1]);
       case Type.Int integer -> a -> integer((String) a[0], integer);
       case Type.Network network ->
-          a -> (network == Type.Network.BLOCK ? Address.held(a[0]).network() : Address.held(a[0])).write(network);
+          a ->
+              (network == Type.Network.BLOCK ? Address.held(a[0]).network() : Address.held(a[0]))
+                  .write(network);
       case Type.Text _ -> a -> Address.held(a[0]).write(Type.Network.BLOCK);
       case Type.Cash _ -> a -> SpelledText.cash(Numbers.exact(a[0]));
       default -> a -> SpelledText.amount(a[0]);
@@ -73,14 +86,17 @@ public final class SpelledCasts {
         switch (edge.value()) {
           case null -> null;
           case LocalDate day -> BigDecimal.valueOf(day.toEpochDay());
-          case LocalDateTime reading -> seconds(reading.toEpochSecond(ZoneOffset.UTC), reading.getNano());
-          case java.time.Instant instant -> seconds(instant.getEpochSecond(), instant.getNano());
+          case LocalDateTime reading -> seconds(reading.toInstant(ZoneOffset.UTC));
+          case Instant instant -> seconds(instant);
           case Object number -> Numbers.exact(number);
         };
-    return place == null ? (edge.side() < 0 ? "a" : "c") : "b" + Numerics.orderKey(place) + (edge.side() < 0 ? " <" : " >");
+    return place == null
+        ? (edge.side() < 0 ? "a" : "c")
+        : "b" + Numerics.orderKey(place) + (edge.side() < 0 ? " <" : " >");
   }
 
-  private static BigDecimal seconds(long whole, int nanoseconds) {
-    return BigDecimal.valueOf(whole).add(BigDecimal.valueOf(nanoseconds, 9));
+  private static BigDecimal seconds(Instant instant) {
+    return BigDecimal.valueOf(instant.getEpochSecond())
+        .add(BigDecimal.valueOf(instant.getNano(), 9));
   }
 }
