@@ -21,6 +21,7 @@ import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Brings values that are compared to one type, and to keys that compare as they do. */
 final class Comparisons {
@@ -59,6 +60,24 @@ final class Comparisons {
           ordered ? "ordering" : "equality", rules.nameOf(unified.getFirst().type()));
     }
     return keysOfUnified(unified, ordered);
+  }
+
+  /**
+   * Several constants take the type that they have in common with the value, which for a real is
+   * not double.
+   */
+  List<Expr> candidates(Expr value, List<Expr> members) {
+    List<Expr> constants = members.stream().filter(Expr.Constant.class::isInstance).toList();
+    Type common =
+        CommonTypes.find(
+            Stream.concat(Stream.of(value), constants.stream()).map(Expr::type).toList());
+    if (constants.size() < 2 || common == null || !Coercion.isNumber(common)) {
+      return members;
+    }
+    Type type = TypeIdentity.unmodified(common);
+    return members.stream()
+        .map(member -> member instanceof Expr.Constant ? rules.implicit(member, type) : member)
+        .toList();
   }
 
   private static boolean isComparable(Type type) {

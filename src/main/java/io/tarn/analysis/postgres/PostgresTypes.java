@@ -15,6 +15,8 @@ import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -173,6 +175,20 @@ public final class PostgresTypes implements TypeRules {
     return new CompositeRules(this).commonRow(values) instanceof Type row
         ? row
         : CommonTypes.of(values.stream().map(Expr::type).toList());
+  }
+
+  /** Of types that convert both ways the first wins, and ELSE counts as the first. */
+  @Override
+  public List<Expr> unifyBranches(List<Expr> results) {
+    List<Expr> rotated = new ArrayList<>(results);
+    Collections.rotate(rotated, 1);
+    Type type = commonType(rotated);
+    return results.stream().map(result -> implicit(result, type)).toList();
+  }
+
+  @Override
+  public List<Expr> candidates(Expr value, List<Expr> members) {
+    return comparisons.candidates(value, members);
   }
 
   @Override

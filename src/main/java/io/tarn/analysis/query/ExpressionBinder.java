@@ -387,7 +387,7 @@ public final class ExpressionBinder {
     }
     results.add(
         choice.otherwise() == null ? Expr.nullOf(Type.Simple.NULL) : bind(choice.otherwise()));
-    List<Expr> unified = rules.unify(results);
+    List<Expr> unified = rules.unifyBranches(results);
     List<Expr.When> branches =
         IntStream.range(0, conditions.size())
             .mapToObj(i -> new Expr.When(conditions.get(i), unified.get(i)))

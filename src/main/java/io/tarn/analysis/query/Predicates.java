@@ -87,7 +87,7 @@ final class Predicates {
               .toList());
     }
     Expr value = binder.bind(in.operand());
-    List<Expr> candidates = binder.bindAll(in.values());
+    List<Expr> candidates = rules.candidates(value, binder.bindAll(in.values()));
     List<Expr> tests =
         candidates.stream().map(candidate -> compare(Comparison.EQUAL, value, candidate)).toList();
     // IN is a chain of ORs, each with its own conversions. The links that agree on them make one

@@ -150,6 +150,16 @@ public interface TypeRules {
     return comparisonKeys(List.of(value), true).getFirst();
   }
 
+  /** Converts the results of a CASE, of which the last is that of ELSE, to their common type. */
+  default List<Expr> unifyBranches(List<Expr> results) {
+    return unify(results);
+  }
+
+  /** The members of the list after IN, as the value is compared with them. */
+  default List<Expr> candidates(Expr value, List<Expr> members) {
+    return members;
+  }
+
   /** Converts the values to their common type. */
   default List<Expr> unify(List<Expr> values) {
     Type type = commonType(values);

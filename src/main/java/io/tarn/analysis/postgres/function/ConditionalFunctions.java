@@ -10,6 +10,7 @@ import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
@@ -36,19 +37,32 @@ final class ConditionalFunctions {
 
   private static Expr nullIf(PostgresTypes rules, Expr first, Expr second) {
     Expr equal = rules.compare(Comparison.EQUAL, first, second);
-    boolean widens =
-        Coercion.isUntyped(first.type())
-            || (Coercion.isNumber(first.type())
-                && !Numbers.isFloating(first.type())
-                && !(second.type() instanceof Type.Int)
-                && !Coercion.isUntyped(second.type()));
-    Type common =
-        widens ? TypeIdentity.unmodified(rules.commonType(List.of(first, second))) : first.type();
-    Expr value =
-        rules.typed(
-            rules.implicit(
-                first, widens && common == Type.Simple.REAL ? Type.Simple.DOUBLE : common));
+    Expr value = rules.implicit(first, comparedAs(first.type(), second.type()));
     return Expr.choose(equal, Expr.nullOf(value.type()), value);
+  }
+
+  /**
+   * There are operators for any two integers, for any two floats, and for any two of dates and
+   * timestamps.
+   */
+  private static Type comparedAs(Type first, Type second) {
+    if (Coercion.isUntyped(first)) {
+      return Coercion.isUntyped(second)
+          ? Type.STRING
+          : comparedAs(TypeIdentity.unmodified(second), second);
+    }
+    PostgresType own = PostgresType.of(first);
+    PostgresType other = Coercion.isUntyped(second) ? own : PostgresType.of(second);
+    if (own == PostgresType.VARCHAR) {
+      return other == PostgresType.BPCHAR ? Type.BLANK_PADDED : Type.STRING;
+    }
+    if (own == PostgresType.BPCHAR && other == PostgresType.TEXT) {
+      return Type.STRING;
+    }
+    if (Numbers.isFloating(second) && !Numbers.isFloating(first)) {
+      return Type.Simple.DOUBLE;
+    }
+    return first instanceof Type.Int && other == PostgresType.NUMERIC ? Type.Simple.NUMBER : first;
   }
 
   private static Expr count(Applied call, int ofNull) {
