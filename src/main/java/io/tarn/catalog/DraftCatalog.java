@@ -5,7 +5,9 @@ import io.tarn.ir.schema.Namespace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,13 @@ public final class DraftCatalog extends EntryCatalog {
 
   private ObjectIndex committed;
   private long version;
+
+  /**
+   * The catalog's views list the same folders again and again, and sorting is most of that work.
+   */
+  private final Map<Long, Listing> listings = new ConcurrentHashMap<>();
+
+  private record Listing(long version, List<CatalogObject> children) {}
 
   public DraftCatalog(ObjectIndex committed) {
     this.committed = committed;
@@ -126,6 +135,19 @@ public final class DraftCatalog extends EntryCatalog {
   @Override
   List<ObjectEntry> dependingOn(long table) {
     return merge(committed.dependingOn(table), own.dependingOn(table));
+  }
+
+  @Override
+  public List<CatalogObject> children(long parent, Namespace namespace) {
+    if (parent <= CatalogObject.ROOT || namespace != Namespace.OBJECT) {
+      return super.children(parent, namespace);
+    }
+    Listing known = listings.get(parent);
+    if (known == null || known.version != version) {
+      known = new Listing(version, super.children(parent, namespace));
+      listings.put(parent, known);
+    }
+    return known.children;
   }
 
   private List<ObjectEntry> merge(List<ObjectEntry> lasting, List<ObjectEntry> drafted) {

@@ -54,7 +54,7 @@ public abstract sealed class EntryCatalog implements Catalog permits ObjectIndex
   }
 
   @Override
-  public final List<CatalogObject> children(long parent, Namespace namespace) {
+  public List<CatalogObject> children(long parent, Namespace namespace) {
     return objects(
         within(parent, namespace),
         Comparator.comparing(ObjectEntry::name, String.CASE_INSENSITIVE_ORDER)

@@ -243,6 +243,13 @@ public final class ArrayBinder {
 
   /** ALL holds if no element fails the test. */
   Expr quantified(Expression.QuantifiedArray test) {
+    if (test.array() instanceof Expression.ArrayQuery(Query query, _)
+        && Operations.comparison(test.operator()) instanceof Expression.Comparison.Operator operator
+        && !(binder.oneColumn(query).columns().getFirst().type() instanceof Type.Array)) {
+      // An engine joins with a query's rows, where it would search the array for each value.
+      return binder.bind(
+          new Expression.Quantified(operator, test.left(), test.all(), query, test.position()));
+    }
     Expr value = binder.bind(test.left());
     Expr given = Vectors.asArray(binder.bind(test.array()));
     if (isUntyped(given)) {

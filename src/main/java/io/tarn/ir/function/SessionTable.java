@@ -16,8 +16,12 @@ public interface SessionTable {
   interface Searchable extends SessionTable {
     List<@Nullable Object[]> all(SessionState session, boolean[] wanted);
 
-    /** Whether {@link #find} takes the column at this index. */
-    boolean isKey(int column);
+    /**
+     * Whether {@link #find} pays for the column at this index.
+     *
+     * @param often whether it would be called for many values
+     */
+    boolean isKey(int column, boolean often);
 
     /** At least the rows that have this value in a key column. */
     List<@Nullable Object[]> find(SessionState session, boolean[] wanted, int column, Object value);

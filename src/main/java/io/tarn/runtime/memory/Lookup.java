@@ -41,7 +41,7 @@ final class Lookup {
     if (source instanceof Plan.SessionScan(SessionTable.Searchable table, _, _)) {
       for (Expr condition : conditions) {
         if (Conditions.key(condition, columns) instanceof Conditions.Key(Column own, Expr given)
-            && table.isKey(columns.indexOf(own))) {
+            && table.isKey(columns.indexOf(own), !Contents.of(given).freeColumns().isEmpty())) {
           return searched(table, columns.indexOf(own), query.compile(given));
         }
       }

@@ -12,9 +12,11 @@ import io.tarn.ir.type.Type;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,6 +33,8 @@ public final class CatalogView<T> implements SessionTable.Searchable {
   private final Function<Survey, Stream<T>> entries;
   private final @Nullable Function<RelationEntry, Stream<T>> ofRelation;
   private final Map<Integer, BiFunction<Survey, Object, Stream<T>>> keys = new HashMap<>();
+
+  private final Set<Integer> scanning = new HashSet<>();
 
   private CatalogView(
       Function<Survey, Stream<T>> entries,
@@ -69,6 +73,15 @@ public final class CatalogView<T> implements SessionTable.Searchable {
   public CatalogView<T> keyed(BiFunction<Survey, Object, Stream<T>> find) {
     keys.put(table.width() - 1, find);
     return this;
+  }
+
+  /**
+   * The same, where finding looks at every table, so that a join is better off reading all the
+   * entries.
+   */
+  CatalogView<T> filtered(BiFunction<Survey, Object, Stream<T>> find) {
+    scanning.add(table.width() - 1);
+    return keyed(find);
   }
 
   /** The oid of the relation that an entry of {@link #ofEach} belongs to. */
@@ -196,8 +209,8 @@ public final class CatalogView<T> implements SessionTable.Searchable {
   }
 
   @Override
-  public boolean isKey(int column) {
-    return keys.containsKey(column);
+  public boolean isKey(int column, boolean often) {
+    return keys.containsKey(column) && !(often && scanning.contains(column));
   }
 
   @Override

@@ -77,6 +77,7 @@ final class KeyViews {
     return ofTables()
         .relationName("schemaname", "tablename", i -> i.relation().table())
         .name("indexname", i -> i.index().name())
+        .filtered((survey, name) -> survey.indexesNamed((String) name).flatMap(IndexEntry::of))
         .absent("tablespace:name")
         .text("indexdef", i -> i.definition(false));
   }

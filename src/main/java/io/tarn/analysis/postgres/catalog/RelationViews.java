@@ -56,6 +56,8 @@ final class RelationViews {
     return CatalogView.ofEach(Stream::of)
         .relationOid("oid", r -> r)
         .name("relname", RelationEntry::name)
+        .filtered((survey, name) ->
+            Stream.concat(survey.relationsNamed((String) name), survey.indexesNamed((String) name)))
         .oid("relnamespace", r -> r.space().oid())
         .oid(
             "reltype",

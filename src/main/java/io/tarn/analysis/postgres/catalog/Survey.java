@@ -188,6 +188,16 @@ public final class Survey {
             .map(listed -> RelationEntry.of(this, listed)));
   }
 
+  Stream<RelationEntry> indexesNamed(String name) {
+    return objects(Namespace.OBJECT)
+        .filter(object ->
+            object instanceof Table table
+                && table.constraints().stream().anyMatch(each -> each.name().equals(name)))
+        .flatMap(table -> RelationEntry.of(this, table).stream())
+        .flatMap(RelationEntry::indexes)
+        .filter(index -> index.name().equals(name));
+  }
+
   /** The relation that a name in SQL would stand for. */
   Optional<RelationEntry> relation(Name name) {
     if (CatalogViews.named(name) instanceof CatalogViews.Listed listed) {

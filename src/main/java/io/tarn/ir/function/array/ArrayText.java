@@ -34,7 +34,8 @@ public final class ArrayText {
       return "{}";
     }
     StringBuilder out = new StringBuilder();
-    if (dimensions.stream().anyMatch(dimension -> dimension.lower() != 1)) {
+    if (array instanceof ShapedArray
+        && dimensions.stream().anyMatch(dimension -> dimension.lower() != 1)) {
       out.append(bounds(dimensions)).append('=');
     }
     write(out, dimensions, array.iterator(), element);
@@ -56,7 +57,11 @@ public final class ArrayText {
         write(out, dimensions.subList(1, dimensions.size()), values, element);
       } else {
         Object value = values.next();
-        out.append(value == null ? "NULL" : quoted(element.apply(value)));
+        switch (value) {
+          case null -> out.append("NULL");
+          case Long number -> out.append((long) number);
+          default -> out.append(quoted(element.apply(value)));
+        }
       }
     }
     out.append('}');
