@@ -1,6 +1,5 @@
 package io.tarn.ir;
 
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -16,6 +15,11 @@ public enum Dialect {
   }
 
   public static Optional<Dialect> withId(String id) {
-    return Arrays.stream(values()).filter(dialect -> dialect.id().equalsIgnoreCase(id)).findAny();
+    for (Dialect dialect : values()) {
+      if (dialect.name().equalsIgnoreCase(id)) {
+        return Optional.of(dialect);
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -17,6 +17,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
+import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.Requests;
 import io.tarn.ir.session.Setting;
@@ -30,7 +31,6 @@ import java.util.Objects;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs what a connection's client sends: plain text, and statements that it has prepared. */
@@ -42,12 +42,14 @@ public final class Client implements Requests {
   private final Connection connection;
   private final Blocks blocks;
   private final Map<String, Named> named = new LinkedHashMap<>();
-  private final Cache<Text, List<Prepared>> parsed =
-      CacheBuilder.newBuilder()
-          .concurrencyLevel(1)
-          .maximumWeight(MOST_CACHED_CHARACTERS)
-          .<Text, List<Prepared>>weigher((text, _) -> text.sql().length() + CHARACTERS_FOR_AN_ENTRY)
-          .build();
+  private final Cache<Text, List<Prepared>> parsed = cacheOfTexts();
+  private final Cache<Text, Untyped> typings = cacheOfTexts();
+  private final SharedCalls calls = new SharedCalls();
+
+  /**
+   * A statement to prepare. The types of its parameters depend on the catalog, and so are bound.
+   */
+  private record Untyped(Prepared statement, @Nullable Site<List<Type>, Prepared> typing) {}
 
   /** With no list of types, it is the text of a plain request. */
   private record Text(Dialect dialect, String sql, @Nullable List<Type> types) {}
@@ -65,25 +67,47 @@ public final class Client implements Requests {
     this.blocks = connection.blocks();
   }
 
+  private static <V> Cache<Text, V> cacheOfTexts() {
+    return CacheBuilder.newBuilder()
+        .concurrencyLevel(1)
+        .maximumWeight(MOST_CACHED_CHARACTERS)
+        .<Text, V>weigher((text, _) -> text.sql().length() + CHARACTERS_FOR_AN_ENTRY)
+        .build();
+  }
+
   @Override
   public boolean request(String sql, Output output) {
     Source source = new Source(SOURCE_NAME, sql);
-    return connection.request(
-        source,
-        output,
-        () -> {
-          Text text = new Text(connection.dialect(), sql, null);
-          guarded(source, () -> runAll(cached(text, () -> parse(text.dialect(), source)), false));
-        });
+    return step(source, output, () -> runText(new Text(connection.dialect(), sql, null), source));
+  }
+
+  private void runText(Text text, Source source) {
+    if (parsed.getIfPresent(text) instanceof List<Prepared> known) {
+      runAll(known, List.of(), false);
+    } else if (sharedCall(text) instanceof SharedCalls.FilledCall call) {
+      runAll(List.of(call.statement()), call.values(), false);
+    } else {
+      runAll(Routines.cached(parsed, text, () -> parse(text.dialect(), source)), List.of(), false);
+    }
+  }
+
+  private SharedCalls.@Nullable FilledCall sharedCall(Text text) {
+    if (runsBatchesWhole(text.dialect())
+        || blocks.hasFailed()
+        || connection.fastPaths() == FastPaths.OFF) {
+      return null;
+    }
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      return calls.find(
+          text.dialect(),
+          text.sql(),
+          (sql, types) -> typed(text.dialect(), new Source(SOURCE_NAME, sql), types));
+    }
   }
 
   /** Runs a batch of a script, within that script's request. */
   public void batch(Dialect dialect, Source source) {
-    guarded(source, () -> runAll(parse(dialect, source), true));
-  }
-
-  private List<Prepared> cached(Text text, Supplier<List<Prepared>> maker) {
-    return Routines.cached(parsed, text, maker);
+    guarded(source, () -> runAll(parse(dialect, source), List.of(), true));
   }
 
   private static boolean runsBatchesWhole(Dialect dialect) {
@@ -98,7 +122,7 @@ public final class Client implements Requests {
             .toList();
   }
 
-  private void runAll(List<Prepared> statements, boolean inScript) {
+  private void runAll(List<Prepared> statements, List<@Nullable Object> values, boolean inScript) {
     for (int i = 0; i < statements.size(); i++) {
       Prepared prepared = statements.get(i);
       if (prepared.statement() instanceof ClientStatement statement) {
@@ -108,7 +132,7 @@ public final class Client implements Requests {
         }
       }
       requireUsable(prepared);
-      Completion completion = performEntered(prepared, List.of());
+      Completion completion = performEntered(prepared, values);
       if (completion == null) {
         return;
       }
@@ -132,12 +156,7 @@ public final class Client implements Requests {
       throw SessionError.PREPARED_EXISTS.error(name);
     }
     try (StatementScope _ = connection.tables().beginStatement()) {
-      Text text = new Text(dialect, source.text(), types);
-      Prepared prepared =
-          types.contains(Type.Simple.UNKNOWN) || (types.isEmpty() && text.sql().contains("$"))
-              ? typed(dialect, source, types)
-              : cached(text, () -> List.of(typed(dialect, source, types))).getFirst();
-      requireUsable(prepared);
+      Prepared prepared = typed(dialect, source, types);
       Named described = new Named(prepared, shapeOf(prepared));
       named.put(name, described);
       return described;
@@ -145,17 +164,30 @@ public final class Client implements Requests {
   }
 
   private Prepared typed(Dialect dialect, Source source, List<Type> types) {
+    Untyped untyped =
+        Routines.cached(
+            typings,
+            new Text(dialect, source.text(), types),
+            () -> untyped(dialect, source, types));
+    requireUsable(untyped.statement());
+    return untyped.typing() == null
+        ? untyped.statement()
+        : untyped.typing().resolve(connection.frame());
+  }
+
+  private static Untyped untyped(Dialect dialect, Source source, List<Type> types) {
     List<Prepared> statements = parse(dialect, source);
     if (statements.size() > 1) {
       throw SessionError.SEVERAL_PREPARED.error();
     }
     if (statements.isEmpty()
         || !(statements.getFirst().statement() instanceof ClientStatement statement)) {
-      return new Prepared(dialect, source, null, List.of());
+      return new Untyped(new Prepared(dialect, source, null, List.of()), null);
     }
-    requireUsable(statements.getFirst());
-    return new Prepared(
-        dialect, source, statement, statement.parameters(types).bind(connection.frame()).value());
+    return new Untyped(
+        statements.getFirst(),
+        new Site<>(
+            statement.parameters(types), found -> new Prepared(dialect, source, statement, found)));
   }
 
   @Override

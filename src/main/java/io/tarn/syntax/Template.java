@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Template(String text, List<String> variables, List<Token> literals) {
 
   private static final Set<String> VERBS = Vocabulary.words("select insert update delete");
+  private static final Set<String> CALL = Set.of("call");
   private static final Set<String> COMPARISONS = Vocabulary.words("= < > <= >= <> !=");
   private static final Set<String> AFTER_VALUE =
       Vocabulary.words(", ) ; and or where from order group limit returning");
@@ -28,11 +29,21 @@ public record Template(String text, List<String> variables, List<Token> literals
     VALUES,
     SET,
     WHERE,
+    ARGUMENTS,
     OTHER
   }
 
   /** Null unless the text starts as a query or a change of rows does, and has such a literal. */
   public static @Nullable Template of(Dialect dialect, String sql) {
+    return lift(dialect, sql, VERBS);
+  }
+
+  /** Null unless the text starts with CALL, and a whole argument is an integer or a string. */
+  public static @Nullable Template ofCall(Dialect dialect, String sql) {
+    return lift(dialect, sql, CALL);
+  }
+
+  private static @Nullable Template lift(Dialect dialect, String sql, Set<String> verbs) {
     Lexer lexer = new Lexer(sql, 0, Parser.vocabulary(dialect));
     String prefix =
         switch (dialect) {
@@ -41,7 +52,7 @@ public record Template(String text, List<String> variables, List<Token> literals
           case POSTGRES -> "$";
         };
     Token previous = lexer.next();
-    if (!VERBS.contains(previous.key()) || sql.contains(prefix)) {
+    if (!verbs.contains(previous.key()) || sql.contains(prefix)) {
       return null;
     }
 
@@ -49,7 +60,7 @@ public record Template(String text, List<String> variables, List<Token> literals
     List<String> variables = new ArrayList<>();
     List<Token> literals = new ArrayList<>();
     boolean inserts = previous.is("insert");
-    Clause clause = Clause.OTHER;
+    Clause clause = previous.is("call") ? Clause.ARGUMENTS : Clause.OTHER;
     int depth = 0;
     int copied = 0;
     for (Token token = lexer.next(); !token.isLast(); ) {
@@ -57,7 +68,7 @@ public record Template(String text, List<String> variables, List<Token> literals
       if (token.is(Token.Kind.WORD)) {
         clause = after(token, clause, inserts && depth == 0);
       } else if (token.is(Token.Kind.SYMBOL)) {
-        depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+        depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
       } else if (isLifted(clause, depth, previous, token)
           && (next.is(Token.Kind.END) || AFTER_VALUE.contains(next.key()))) {
         literals.add(token);
@@ -74,6 +85,9 @@ public record Template(String text, List<String> variables, List<Token> literals
   }
 
   private static Clause after(Token word, Clause clause, boolean mayGiveRows) {
+    if (clause == Clause.ARGUMENTS) {
+      return clause;
+    }
     return switch (word.key()) {
       case "values" -> mayGiveRows ? Clause.VALUES : Clause.OTHER;
       case "set" -> Clause.SET;
@@ -95,6 +109,10 @@ public record Template(String text, List<String> variables, List<Token> literals
       case VALUES -> isValue && depth == 1 && (previous.is("(") || previous.is(","));
       case SET -> isExact && depth == 0 && previous.is("=");
       case WHERE -> isExact && COMPARISONS.contains(previous.key());
+      case ARGUMENTS ->
+          (token.is(Token.Kind.INTEGER) || token.is(Token.Kind.STRING))
+              && depth == 1
+              && (previous.is("(") || previous.is(","));
       case OTHER -> false;
     };
   }

@@ -164,6 +164,36 @@ class MessageFlowTest extends WithServer {
     }
   }
 
+  @Test
+  void callsThatDifferInTheirLiteralsKeepTheirOwnMeanings() throws IOException {
+    String define =
+        "CREATE OR REPLACE PROCEDURE echo(n %s, t %s, INOUT said text) LANGUAGE plpgsql AS $$BEGIN said := %s; END$$";
+    client.query(define.formatted("int", "text", "n || t"));
+    client.query(define.formatted("bigint", "text", "-n || t"));
+    for (int n = 1; n <= 3; n++) {
+      assertThat(client.query("CALL echo(" + n + ", 'it''s', NULL)"))
+          .isEqualTo("T, D:" + n + "it's, C:CALL, Z:I");
+    }
+    assertThat(client.query("CALL echo(3000000000, '', NULL)")).contains("D:-3000000000,");
+
+    client.query(
+        "DROP PROCEDURE echo(int, text, text); DROP PROCEDURE echo; "
+            + define.formatted("int", "date", "t + n"));
+    assertThat(client.query("CALL echo(1, 'Feb 28 2024', NULL)")).contains("D:2024-02-29,");
+    assertThat(client.query("CALL echo(1, 'never', NULL)")).isEqualTo("E:22007, Z:I");
+  }
+
+  @Test
+  void aParametersTypeFollowsTheCatalog() throws IOException {
+    for (String type : List.of("int", "text")) {
+      client.query("DROP TABLE IF EXISTS shifting; CREATE TABLE shifting (n " + type + ")");
+      client.send('P', "", "INSERT INTO shifting VALUES ($1) RETURNING n", NONE);
+      client.send('B', "", "", NONE, (short) 1, 2, '0', '7', NONE);
+      client.send('E', "", 0);
+      assertThat(client.sync()).contains(type.equals("int") ? "D:7," : "D:07,");
+    }
+  }
+
   private void defineInTsql(String definition) throws IOException {
     client.query("SET dialect = tsql");
     assertThat(client.query(definition)).doesNotContain("E:");
