@@ -6,6 +6,7 @@ import io.tarn.ir.plan.Relation;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,12 @@ public interface EngineConnection extends AutoCloseable {
   Relation hold(Plan plan);
 
   Relation hold(List<Type> types, List<@Nullable Object[]> rows);
+
+  /**
+   * Keeps rows of scalars, which may be slow to arrive, in a Parquet file that the caller must
+   * delete. Its field ids count from 1.
+   */
+  Path stage(List<Type> types, Iterator<@Nullable Object[]> rows);
 
   /**
    * Writes the plan's rows, under its columns' names, as new Parquet files in a folder. It writes

@@ -19,11 +19,11 @@ import io.tarn.ir.session.CallArgument;
 import io.tarn.ir.session.RemoteCalls;
 import io.tarn.ir.type.Type;
 import io.tarn.tables.StatementScope;
-import java.util.ArrayDeque;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a network client's typed calls, each of which is compiled once for its arguments' types. */
@@ -93,19 +93,22 @@ public final class RemoteClient implements RemoteCalls {
           List<Column> columns = types.stream().map(type -> Column.fresh("", type)).toList();
           List<@Nullable Object[]> first = new ArrayList<>();
           Iterators.limit(rows, FEW_ROWS).forEachRemaining(first::add);
-          Plan source =
-              rows.hasNext()
-                  ? new Plan.Arriving(columns, once(Iterators.concat(first.iterator(), rows)))
-                  : new Plan.SessionScan((_, _) -> first, List.of(), columns);
-          connection.runAtTop(
-              frame(Routines.site(RemotePrograms.running(dialect, awaited.taking(source)))));
+          if (!rows.hasNext()) {
+            perform(awaited.taking(new Plan.SessionScan((_, _) -> first, List.of(), columns)));
+            return;
+          }
+          Path file = connection.engine().stage(types, Iterators.concat(first.iterator(), rows));
+          try {
+            List<Integer> ids = IntStream.rangeClosed(1, types.size()).boxed().toList();
+            perform(awaited.taking(new Plan.DataFiles(List.of(file), columns, ids, null, null)));
+          } finally {
+            var _ = file.toFile().delete();
+          }
         });
   }
 
-  /** A second reading fails, rather than silently giving no rows. */
-  private static <T> Iterable<T> once(Iterator<T> rows) {
-    Deque<Iterator<T>> unread = new ArrayDeque<>(List.of(rows));
-    return unread::remove;
+  private void perform(Deferred<Command> command) {
+    connection.runAtTop(frame(Routines.site(RemotePrograms.running(dialect, command))));
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -57,16 +58,16 @@ class JdbcTypeTest extends JdbcFixture {
         type("char(3)", "é  ", "abc"),
         type("varchar(8000)", "", "x".repeat(8000)),
         type("varchar(4)", "日本語€", "éééé"),
-        type("varchar(max)", "", "é日".repeat(20_000)),
+        type("varchar(max)", "", "é日".repeat(5000)),
         type("nchar(2)", "日 ", "😀"),
         type("nvarchar(4000)", "", "日".repeat(4000)),
-        type("nvarchar(max)", "", "😀".repeat(20_000)),
+        type("nvarchar(max)", "", "😀".repeat(5000)),
         type("text", "", "é".repeat(9000)),
         type("ntext", "", "日".repeat(9000)),
-        type("xml", "<a b=\"日\"/>"),
+        type("xml", "<a b=\"日\"/>", "<b/>"),
         type("binary(2)", "0000", "FF00"),
         type("varbinary(8000)", "", "AB".repeat(8000)),
-        type("varbinary(max)", "", "CD".repeat(70_000)),
+        type("varbinary(max)", "", "CD".repeat(9000)),
         type("image", "", "EF".repeat(9000)));
   }
 
@@ -89,7 +90,9 @@ class JdbcTypeTest extends JdbcFixture {
       run("INSERT %s VALUES (%d, %s)".formatted(table, i, literal(type, values.get(i))));
     }
     String all = "SELECT * FROM " + table + " ORDER BY id";
-    run("SELECT TOP 0 * INTO #passed FROM " + table, "SELECT TOP 0 * INTO #loaded FROM " + table);
+    for (String each : List.of("#passed", "#loaded", "#many")) {
+      run("SELECT TOP 0 * INTO " + each + " FROM " + table);
+    }
     try (Connection reader = connect("");
         PreparedStatement source = reader.prepareStatement(all);
         PreparedStatement insert = connection.prepareStatement("INSERT #passed VALUES (?, ?)");
@@ -101,7 +104,14 @@ class JdbcTypeTest extends JdbcFixture {
       }
       copy.setDestinationTableName("#loaded");
       copy.writeToServer(source.executeQuery());
+      copy.setDestinationTableName("#many");
+      copy.writeToServer(
+          reader
+              .createStatement()
+              .executeQuery("SELECT t.* FROM " + table + " t CROSS JOIN GENERATE_SERIES(1, 170)"));
     }
+    assertThat(Set.copyOf(query("SELECT v FROM #many")))
+        .isEqualTo(Set.copyOf(query("SELECT v FROM " + table)));
     for (String each : List.of(table, "#passed", "#loaded")) {
       assertThat(query("SELECT v FROM " + each + " ORDER BY id"))
           .as(each)

@@ -12,6 +12,7 @@ import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -103,6 +104,11 @@ final class DuckDbConnection implements EngineConnection {
     TableFunction given = new TableFunction("rows", _ -> _ -> rows, _ -> null);
     List<Column> columns = types.stream().map(type -> Column.fresh("", type)).toList();
     return hold(new Plan.TableCall(given, List.of(), columns));
+  }
+
+  @Override
+  public Path stage(List<Type> types, Iterator<@Nullable Object[]> rows) {
+    return Staging.write(instance.get().spillFolder(), types, rows);
   }
 
   @Override

@@ -20,11 +20,14 @@ final class Instance implements AutoCloseable {
 
   private final DuckDBConnection root;
   private final Callbacks callbacks;
+  private final Path spillFolder;
   private final Cache<List<Object>, Extents.Extent> extents = Extents.memory();
   private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
   private final Set<DuckDBConnection> opened = ConcurrentHashMap.newKeySet();
 
   Instance(Path spillFolder) {
+    this.spillFolder = spillFolder;
+    Staging.sweep(spillFolder);
     Properties options = new Properties();
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
@@ -47,6 +50,10 @@ final class Instance implements AutoCloseable {
 
   Cache<List<Object>, Extents.Extent> extents() {
     return extents;
+  }
+
+  Path spillFolder() {
+    return spillFolder;
   }
 
   Callbacks callbacks() {

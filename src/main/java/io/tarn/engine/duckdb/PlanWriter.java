@@ -75,7 +75,7 @@ final class PlanWriter {
       case Plan.DataFiles files -> sources.dataFiles(files);
       case Plan.ParquetFiles files -> ParquetFiles.read(files, alias());
       case Plan.TextFiles files -> sources.textFiles(files);
-      case Plan.Arriving(var columns, var rows) -> sources.supplied(columns, rows);
+
       case Plan.Filter filter -> filter(filter, outer);
       case Plan.Project project -> project(project, outer);
       case Plan.Join join -> join(join, outer);

@@ -59,7 +59,7 @@ final class SourceWriter {
     return values.stream().map(value -> ((Expr.Constant) value).value()).toArray();
   }
 
-  Select supplied(List<Column> columns, Iterable<@Nullable Object[]> rows) {
+  private Select supplied(List<Column> columns, Iterable<@Nullable Object[]> rows) {
     Select select = plans.named(callbacks.rows(Carrier.of(columns), rows), columns);
     for (Column column : columns) {
       String carried = Objects.requireNonNull(select.columns.get(column));

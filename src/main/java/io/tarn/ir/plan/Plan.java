@@ -251,9 +251,6 @@ public sealed interface Plan {
     }
   }
 
-  /** Rows that arrive while the statement runs, and so can be read only once. */
-  record Arriving(List<Column> columns, Iterable<@Nullable Object[]> rows) implements Plan {}
-
   /** A node whose rows the runtime must find when the statement runs. */
   sealed interface Open extends Plan {}
 

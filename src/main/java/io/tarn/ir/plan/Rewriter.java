@@ -61,7 +61,6 @@ public class Rewriter {
           Plan.DataFiles _,
           Plan.ParquetFiles _,
           Plan.TextFiles _,
-          Plan.Arriving _,
           Plan.FileScan _ ->
           plan;
       case Plan.Values(var columns, var rows) ->

@@ -25,7 +25,7 @@ public interface RemoteCalls {
   @Nullable Returned call(
       String routine, List<CallArgument> arguments, List<@Nullable Object> values, Output output);
 
-  /** Gives rows to the statement that waits for them. They may be read on another thread. */
+  /** Gives rows to the statement that waits for them. */
   void load(List<Type> types, Iterator<@Nullable Object[]> rows, Output output);
 
   /** Begins or ends a transaction or savepoint, whose name may be empty; false for an error. */
