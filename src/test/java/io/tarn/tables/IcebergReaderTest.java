@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -122,6 +125,33 @@ class IcebergReaderTest extends SiteTest {
     assertThat(read(Expressions.equal("c1", 255))).containsExactly(expected);
     assertThat(read(Expressions.isNull("c6"))).hasSize(1);
     assertThat(site.rows(site.reopen(), table).getFirst().toArray()).isEqualTo(row.toArray());
+  }
+
+  @Test
+  void readsListsStructsAndTheTypesThatAreText() throws IOException {
+    Instant instant = Instant.parse("1969-02-03T04:05:06.5Z");
+    Type pair =
+        new Type.Row(
+            List.of(
+                new Type.Field("at", new Type.Instant(6)),
+                new Type.Field("codes", new Type.Array(Type.Int.INT16))));
+    Table table =
+        Site.create(first, "t", Type.Simple.NUMBER, Type.Simple.INTERVAL, new Type.Array(pair));
+    Object[] row = {
+      new BigDecimal("1.50"),
+      new Interval(14, -3, 1),
+      List.of(List.of(instant, Arrays.asList(7L, null)))
+    };
+    Site.insert(first, table, row);
+    first.commit();
+
+    List<Object> seen = read(Expressions.alwaysTrue()).getFirst();
+    assertThat(seen.subList(0, 2))
+        .containsExactly("1.50", "1 year 2 months -3 days 00:00:00.000001");
+    Record element = (Record) ((List<?>) seen.getLast()).getFirst();
+    assertThat(element.getField("at")).isEqualTo(instant.atOffset(ZoneOffset.UTC));
+    assertThat(element.getField("codes")).isEqualTo(Arrays.asList(7, null));
+    assertThat(site.rows(site.reopen(), table).getFirst().toArray()).isEqualTo(row);
   }
 
   @Test
