@@ -11,6 +11,7 @@ import io.tarn.ir.program.Environment;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Setting;
@@ -48,6 +49,7 @@ public final class Context {
     @Nullable Map<Integer, Type> inferred;
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
     final List<Table> changed = new ArrayList<>();
+    boolean hasEffects;
     boolean defining;
     boolean removing;
   }
@@ -146,6 +148,16 @@ public final class Context {
 
   public boolean isDefining() {
     return binding.defining;
+  }
+
+  /** Notes a call of a function. */
+  public void calls(Routine function) {
+    binding.hasEffects |= function.hasEffects();
+  }
+
+  /** Whether the statement calls a function with effects, as far as it has been bound. */
+  public boolean hasEffects() {
+    return binding.hasEffects;
   }
 
   /** Notes that the statement changes a table's rows. */

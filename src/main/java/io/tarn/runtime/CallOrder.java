@@ -71,7 +71,11 @@ final class CallOrder extends Rewriter {
 
       @Override
       public Expr expr(Expr part) {
-        if (part instanceof Expr.Window) {
+        boolean repeatsGuard =
+            part instanceof Expr.Case(var branches, Expr.Constant _, _)
+                && branches.size() == 1
+                && branches.getFirst().condition().equals(guard);
+        if (part instanceof Expr.Window || part instanceof Expr.Call || repeatsGuard) {
           return super.expr(part);
         } else if (part instanceof Expr.Aggregate call) {
           guard = call.filter() == null || acts(call.filter()) ? Expr.TRUE : call.filter();
@@ -79,13 +83,14 @@ final class CallOrder extends Rewriter {
         } else if (!acts(part)) {
           return part;
         }
-        hoisted.add(
-            Computed.fresh(
-                "",
-                guard.equals(Expr.TRUE)
-                    ? part
-                    : Expr.choose(guard, part, Expr.nullOf(part.type()))));
-        return hoisted.getLast().column();
+        // One aggregate, such as an average, may be written out as several of the same argument.
+        Expr value =
+            guard.equals(Expr.TRUE) ? part : Expr.choose(guard, part, Expr.nullOf(part.type()));
+        List<Expr> known = hoisted.stream().map(Computed::value).toList();
+        if (!known.contains(value)) {
+          hoisted.add(Computed.fresh("", value));
+        }
+        return hoisted.get(known.contains(value) ? known.indexOf(value) : known.size()).column();
       }
     }.computed(outputs);
   }

@@ -139,7 +139,8 @@ public final class ExpressionBinder {
 
   public Expr bind(Expression expression) {
     try {
-      return translate(expression);
+      Expr value = translate(expression);
+      return context.hasEffects() ? SingleCalls.in(value) : value;
     } catch (SqlException e) {
       throw e.at(expression.position());
     }

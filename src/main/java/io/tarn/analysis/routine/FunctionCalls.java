@@ -52,6 +52,7 @@ public final class FunctionCalls {
     }
     Routine function = found.routine();
     RoutineHeader header = Namesakes.header(function);
+    context.calls(function);
     boolean inFrom = binder.standsInFrom(call);
     if (inFrom && header.result() == Type.Pseudo.RECORD) {
       throw ArrayError.DEFINITION_LIST.error("required for functions returning \"record\"");
