@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Names {
   private static final Set<String> DEFAULT_SCHEMA_NAMES =
       Set.of(Schema.DEFAULT, "public", "default");
+  private static final String TEMPORARY_SCHEMA = "pg_temp";
 
   private final Context context;
 
@@ -45,7 +46,7 @@ public final class Names {
   }
 
   public static boolean isInTemporarySchema(Name name) {
-    return part(name, 2).equals("pg_temp");
+    return part(name, 2).equals(TEMPORARY_SCHEMA);
   }
 
   public @Nullable CatalogObject find(long parent, Namespace namespace, String name) {
@@ -107,7 +108,10 @@ public final class Names {
         && (name.qualifier().isEmpty() || isInTemporarySchema(name))
         && find(Placement.CONNECTION_SCOPE, namespace, name.last())
             instanceof CatalogObject temporary) {
-      return temporary;
+      return name.qualifier().isEmpty()
+              && beforeTemporary(namespace, name.last()) instanceof CatalogObject earlier
+          ? earlier
+          : temporary;
     }
     boolean plain = name.qualifier().isEmpty() && context.has(Language.Trait.PLAIN_TEMPORARY_NAMES);
     if ((plain || isTemporary(name)) && namespace == Namespace.OBJECT) {
@@ -127,6 +131,16 @@ public final class Names {
       }
     }
     return null;
+  }
+
+  /** Temporary objects come first, unless the search path lists other schemas before pg_temp. */
+  private @Nullable CatalogObject beforeTemporary(Namespace namespace, String name) {
+    List<String> path = pathNames();
+    return schemas(path.subList(0, Math.max(0, path.indexOf(TEMPORARY_SCHEMA)))).stream()
+        .map(schema -> find(schema.id(), namespace, name))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Finds the table, view, routine or sequence that a name stands for. */
@@ -255,8 +269,16 @@ public final class Names {
 
   /** The schemas of the setting that exist, in its order. */
   public List<Schema> searchPath() {
+    return schemas(pathNames());
+  }
+
+  private List<String> pathNames() {
+    return SearchPath.names((String) context.setting(Setting.SEARCH_PATH));
+  }
+
+  private List<Schema> schemas(List<String> names) {
     Database database = database();
-    return SearchPath.names((String) context.setting(Setting.SEARCH_PATH)).stream()
+    return names.stream()
         .map(each ->
             schema(
                 database,

@@ -218,6 +218,9 @@ record Destination(
     List<Integer> found = new ArrayList<>();
     for (Name name : names) {
       int place = places.get(fieldIndex(range, name));
+      if (place == DERIVED) {
+        throw ChangeError.TARGET_HAS_DERIVED_FIELD.error(name()).at(name.position());
+      }
       if (found.contains(place)) {
         throw ChangeError.COLUMN_ASSIGNED_TWICE.error(name.last()).at(name.position());
       }

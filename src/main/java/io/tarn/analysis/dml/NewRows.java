@@ -127,7 +127,7 @@ final class NewRows {
             ? given.keySet().stream().map(row::get).collect(Collectors.toSet())
             : new HashSet<>(row);
     rows = withComputed(rows, row, changed);
-    changed.forEach(column -> updated.add(row.indexOf(column)));
+    changed.stream().map(row::indexOf).filter(place -> place >= 0).forEach(updated::add);
     return checked(rows, row, changed, false);
   }
 

@@ -11,6 +11,7 @@ import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.TypeCommand;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,8 @@ public final class CommandNames {
       case PostgresDdl.Drop drop -> "DROP " + drop.kind().words();
       case PostgresDdl.Maintain maintain -> maintain.verb();
       case PostgresDdl.Lock _ -> "LOCK TABLE";
+      case PostgresDdl.OnType type -> name(type);
+      case PostgresDdl.DropTypes drop -> drop.domain() ? "DROP DOMAIN" : "DROP TYPE";
       case Ddl.Drop drop -> "DROP " + drop.kind().name().replace('_', ' ');
       case RoutineStatement.Create create -> "CREATE " + create.kind();
       case RoutineStatement.Alter alter -> "ALTER " + alter.kind();
@@ -71,6 +74,16 @@ public final class CommandNames {
           CaseFormat.UPPER_CAMEL
               .to(CaseFormat.UPPER_UNDERSCORE, statement.getClass().getSimpleName())
               .replace('_', ' ');
+    };
+  }
+
+  private static String name(PostgresDdl.OnType statement) {
+    String kind = statement.domain() ? "DOMAIN" : "TYPE";
+    return switch (statement.commands().getFirst()) {
+      case TypeCommand.CreateEnum _, TypeCommand.CreateComposite _, TypeCommand.CreateDomain _ ->
+          "CREATE " + kind;
+      case TypeCommand.Comment _ -> "COMMENT";
+      default -> "ALTER " + kind;
     };
   }
 

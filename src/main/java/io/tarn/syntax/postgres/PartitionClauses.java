@@ -161,7 +161,11 @@ public final class PartitionClauses {
     boolean isDefault = tokens.accept("default");
     tokens.expect("partition");
     boolean ifExists = verb.equals("drop") && tokens.accept("if", "exists");
-    Partitioning.Selector partition = isDefault ? new Partitioning.TheDefault() : selector();
+    boolean isFirst = verb.equals("drop") && !tokens.at("for") && !tokens.atName();
+    Partitioning.Selector partition =
+        isDefault
+            ? new Partitioning.TheDefault()
+            : isFirst ? new Partitioning.ByRank(1) : selector();
     return switch (verb) {
       case "alter" -> new Alteration.Within(partition, tokens.nested(anyAction));
       case "drop" ->

@@ -44,6 +44,11 @@ final class RelationStatements {
     if (tokens.at("bulk", "insert")) {
       return grammar.lake().bulkInsert();
     }
+    if (tokens.at("create", "statistics")
+        || tokens.at("alter", "statistics")
+        || tokens.at("drop", "statistics")) {
+      return statistics(tokens.next().upperCase());
+    }
     if (tokens.at("restore", "table")) {
       return grammar.changes().restore();
     }
@@ -200,6 +205,32 @@ final class RelationStatements {
     }
     List<Name> relations = tokens.atName() ? tokens.list(this::maintained) : List.of();
     return new PostgresDdl.Maintain(verb, ofRelations ? relations : List.of(), position);
+  }
+
+  /** Extended statistics only guide PostgreSQL's planner, so nothing of them is kept. */
+  private Statement statistics(String verb) {
+    tokens.expect("statistics");
+    List<Name> tables = new ArrayList<>();
+    if (verb.equals("CREATE")) {
+      tokens.accept("if", "not", "exists");
+      tokens.name();
+      tokens.optionalColumns();
+      tokens.expect("on");
+      tokens.list(grammar::value);
+      tokens.expect("from");
+      tables.add(tokens.name());
+    } else {
+      tokens.accept("if", "exists");
+      tokens.list(tokens::name);
+      cascade(tokens);
+      if (tokens.accept("owner", "to")
+          || tokens.accept("rename", "to")
+          || tokens.accept("set", "schema")
+          || tokens.accept("set", "statistics")) {
+        grammar.value();
+      }
+    }
+    return new PostgresDdl.Maintain(verb + " STATISTICS", tables, position);
   }
 
   private Name maintained() {

@@ -30,9 +30,9 @@ import java.util.stream.IntStream;
 
 /** Works out the bounds that statements give to the partitions of one table. */
 final class Bounds {
-  private static final PartitionBound.Datum LOWEST =
+  static final PartitionBound.Datum LOWEST =
       new PartitionBound.Datum(PartitionBound.Datum.Kind.MINVALUE, "");
-  private static final PartitionBound.Datum HIGHEST =
+  static final PartitionBound.Datum HIGHEST =
       new PartitionBound.Datum(PartitionBound.Datum.Kind.MAXVALUE, "");
 
   private final Context context;

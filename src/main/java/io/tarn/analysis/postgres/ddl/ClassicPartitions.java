@@ -14,12 +14,13 @@ import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.PartitionBound;
 import io.tarn.ir.schema.Table;
 import io.tarn.syntax.Parser;
-import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Partitioning;
 import io.tarn.syntax.tree.StoredExpression;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** The partitions that Greenplum's syntax lists, whose tables are named after their parent. */
 final class ClassicPartitions {
   private static final int MOST_PARTITIONS = 32_767;
+
+  /** The parameter by which a dump names a partition's table. Its EVERY then cuts nothing. */
+  private static final String OWN_NAME = "tablename";
 
   private final Context context;
   private final Table parent;
@@ -37,8 +41,16 @@ final class ClassicPartitions {
   record Planned(
       String suffix,
       Facet.PartitionOf place,
-      List<Option> options,
-      List<Partitioning.Entry> subpartitions) {}
+      Map<String, String> parameters,
+      List<Partitioning.Entry> subpartitions) {
+    Planned within(PartitionBound bound) {
+      return new Planned(
+          suffix,
+          new Facet.PartitionOf(place.parent(), bound, place.label(), place.every()),
+          parameters,
+          subpartitions);
+    }
+  }
 
   ClassicPartitions(Context context, Table parent) {
     this.context = context;
@@ -54,23 +66,22 @@ final class ClassicPartitions {
     List<Planned> planned = new ArrayList<>();
     int first =
         entries.stream().anyMatch(entry -> entry.bound() instanceof Partitioning.Rest) ? 2 : 1;
-    for (int i = 0; i < entries.size(); i++) {
+    for (Partitioning.Entry entry : entries) {
       long bounded =
           planned.stream()
               .filter(each -> !(each.place().bound() instanceof PartitionBound.Rest))
               .count();
-      planned.addAll(plan(closed(entries, i), number -> Long.toString(first + bounded + number)));
+      planned.addAll(plan(entry, number -> Long.toString(first + bounded + number)));
     }
-    return make(planned);
+    return make(closed(planned, planned.stream().map(each -> each.place().bound()).toList()));
   }
 
   /** Adds partitions beside those that there are. One with no name gets a number that is free. */
   Command add(Partitioning.Entry entry) {
-    List<Planned> planned = plan(entry, _ -> unusedSuffix());
-    if (entry.bound() instanceof Partitioning.Span span
-        && (span.from().isEmpty() || span.to().isEmpty())) {
-      planned = List.of(upToNeighbours(planned.getFirst(), span));
-    }
+    List<Planned> planned =
+        closed(
+            plan(entry, _ -> unusedSuffix()),
+            partitions.all().stream().map(PartitionKeys::boundOf).toList());
     List<Command> steps = new ArrayList<>();
     planned.forEach(each ->
         steps.add(
@@ -83,52 +94,35 @@ final class ClassicPartitions {
     return "r" + context.uncached().newObjectId(false);
   }
 
-  /** A limit that is left out is that of the partition beside it in the list. */
-  private static Partitioning.Entry closed(List<Partitioning.Entry> entries, int index) {
-    Partitioning.Entry entry = entries.get(index);
-    if (!(entry.bound() instanceof Partitioning.Span span)) {
-      return entry;
-    }
-    if (span.from().isEmpty()
-        && index > 0
-        && entries.get(index - 1).bound() instanceof Partitioning.Span before) {
-      span =
-          new Partitioning.Span(
-              before.to(), !before.includesTo(), span.to(), span.includesTo(), span.every());
-    }
-    if (span.to().isEmpty()
-        && index + 1 < entries.size()
-        && entries.get(index + 1).bound() instanceof Partitioning.Span after) {
-      span =
-          new Partitioning.Span(
-              span.from(), span.includesFrom(), after.from(), !after.includesFrom(), span.every());
-    }
-    return new Partitioning.Entry(
-        entry.label(), span, entry.options(), entry.subpartitions(), entry.position());
+  /** A limit that is left out is that of the nearest partition on its side. */
+  private List<Planned> closed(List<Planned> planned, List<PartitionBound> neighbours) {
+    return planned.stream()
+        .map(each ->
+            each.place().bound() instanceof PartitionBound.Span span
+                ? each.within(closed(span, neighbours))
+                : each)
+        .toList();
   }
 
-  private Planned upToNeighbours(Planned planned, Partitioning.Span written) {
+  private PartitionBound.Span closed(PartitionBound.Span written, List<PartitionBound> neighbours) {
+    boolean hasNoStart = written.from().contains(Bounds.LOWEST);
+    boolean hasNoEnd = written.to().contains(Bounds.HIGHEST);
     BoundOrder order = partitions.bounds().order();
-    PartitionBound.Span span = (PartitionBound.Span) planned.place().bound();
-    for (Table other : partitions.all()) {
-      if (PartitionKeys.boundOf(other) instanceof PartitionBound.Span taken
-          && order.overlap(span, taken)) {
-        if (written.from().isEmpty() && order.compareKeys(taken.to(), span.to()) < 0) {
+    PartitionBound.Span span = written;
+    for (PartitionBound other : hasNoStart || hasNoEnd ? neighbours : List.<PartitionBound>of()) {
+      if (other instanceof PartitionBound.Span taken && order.overlap(span, taken)) {
+        if (hasNoStart && order.compareKeys(taken.to(), span.to()) < 0) {
           span =
               new PartitionBound.Span(
                   taken.to(), !taken.includesTo(), span.to(), span.includesTo());
-        } else if (written.to().isEmpty() && order.compareKeys(taken.from(), span.from()) > 0) {
+        } else if (hasNoEnd && order.compareKeys(taken.from(), span.from()) > 0) {
           span =
               new PartitionBound.Span(
                   span.from(), span.includesFrom(), taken.from(), !taken.includesFrom());
         }
       }
     }
-    return new Planned(
-        planned.suffix(),
-        new Facet.PartitionOf(parent.id(), span, planned.place().label(), null),
-        planned.options(),
-        planned.subpartitions());
+    return span;
   }
 
   /** With EVERY, an entry's label is numbered for each of its partitions. */
@@ -138,8 +132,10 @@ final class ClassicPartitions {
             entry.position(),
             () -> partitions.bounds().declared(entry.bound(), Objects.toString(entry.label(), "")));
     StoredExpression every = entry.bound() instanceof Partitioning.Span span ? span.every() : null;
+    Map<String, String> parameters = new LinkedHashMap<>();
+    entry.options().forEach(option -> parameters.put(option.name(), option.text()));
     List<? extends PartitionBound> bounds =
-        every == null
+        every == null || parameters.containsKey(OWN_NAME)
             ? List.of(whole)
             : partitions
                 .bounds()
@@ -156,7 +152,7 @@ final class ClassicPartitions {
           new Planned(
               label == null ? unlabelled.apply(planned.size()) : label,
               place,
-              entry.options(),
+              parameters,
               entry.subpartitions()));
     }
     return planned;
@@ -200,17 +196,15 @@ final class ClassicPartitions {
 
   private Table table(Planned planned) {
     String name =
-        Option.find(planned.options(), "tablename")
-            .map(Option::text)
-            .orElse(nameFor(parent.name(), planned.suffix()));
+        planned.parameters().getOrDefault(OWN_NAME, nameFor(parent.name(), planned.suffix()));
     TableDraft draft = NewTables.draft(context, relations.fresh(parent.parent(), name));
     partitions.inherit(draft, planned.place());
     draft.note(Notes.PARTITION_SUFFIX, planned.suffix());
-    Notes.storageParameters(parent.identity())
-        .forEach((parameter, value) -> NewTables.setParameter(draft, parameter, value));
-    planned.options().stream()
-        .filter(option -> !option.name().equals("tablename"))
-        .forEach(option -> NewTables.setParameter(draft, option.name(), option.text()));
+    Map<String, String> parameters =
+        new LinkedHashMap<>(Notes.storageParameters(parent.identity()));
+    parameters.putAll(planned.parameters());
+    parameters.remove(OWN_NAME);
+    parameters.forEach((parameter, value) -> NewTables.setParameter(draft, parameter, value));
     if (levelBelow() instanceof Partitioning below) {
       Partitions.divide(draft, below);
     }

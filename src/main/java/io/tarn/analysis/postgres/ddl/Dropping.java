@@ -81,6 +81,15 @@ final class Dropping {
           "index " + index.name(),
           "constraint " + index.name() + " on " + new Relations(context).describe(table));
     }
+    if (Partitions.parentOf(context, table) instanceof Table parent) {
+      for (Constraint.Index above : parent.constraints(Constraint.Index.class)) {
+        if (Partitions.counterpart(context, parent, above, table)
+            .filter(index::equals)
+            .isPresent()) {
+          throw required("index " + index.name(), "index " + above.name());
+        }
+      }
+    }
     removal.add(table, index);
     return true;
   }

@@ -29,6 +29,7 @@ import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -281,9 +282,11 @@ final class Keys {
                 index.layout().included().stream().map(id -> table.column(id).name()))
             .flatMap(names -> names)
             .collect(Collectors.joining("_"));
+    Predicate<String> asKey =
+        name -> isTaken(name) || Relations.constraint(table, name).isPresent();
     return switch (index.kind()) {
-      case PRIMARY_KEY -> Relations.madeUp(table.name(), "", "pkey", this::isTaken);
-      case UNIQUE_CONSTRAINT -> Relations.madeUp(table.name(), columns, "key", this::isTaken);
+      case PRIMARY_KEY -> Relations.madeUp(table.name(), "", "pkey", asKey);
+      case UNIQUE_CONSTRAINT -> Relations.madeUp(table.name(), columns, "key", asKey);
       case UNIQUE_INDEX, PLAIN -> Relations.madeUp(table.name(), columns, "idx", this::isTaken);
     };
   }

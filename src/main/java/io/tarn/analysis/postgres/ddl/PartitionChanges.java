@@ -237,7 +237,7 @@ final class PartitionChanges {
           new ClassicPartitions.Planned(
               label == null ? classic.unusedSuffix() : label,
               new Facet.PartitionOf(parent.id(), halves.get(i), label, null),
-              List.of(),
+              Notes.storageParameters(partition.identity()),
               List.of()));
     }
     return Defining.together(
