@@ -9,7 +9,9 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.plan.SortKey;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -66,33 +68,43 @@ final class CallOrder extends Rewriter {
   }
 
   private static List<Computed> hoisting(List<Computed> outputs, List<Computed> hoisted) {
-    return new Rewriter() {
-      private Expr guard = Expr.TRUE;
+    Hoisting hoisting = new Hoisting();
+    List<Computed> plain = hoisting.computed(outputs);
+    hoisted.addAll(hoisting.calls.values());
+    return plain;
+  }
 
-      @Override
-      public Expr expr(Expr part) {
-        boolean repeatsGuard =
-            part instanceof Expr.Case(var branches, Expr.Constant _, _)
-                && branches.size() == 1
-                && branches.getFirst().condition().equals(guard);
-        if (part instanceof Expr.Window || part instanceof Expr.Call || repeatsGuard) {
-          return super.expr(part);
-        } else if (part instanceof Expr.Aggregate call) {
-          guard = call.filter() == null || acts(call.filter()) ? Expr.TRUE : call.filter();
-          return super.expr(part);
-        } else if (!acts(part)) {
-          return part;
-        }
-        // One aggregate, such as an average, may be written out as several of the same argument.
-        Expr value =
-            guard.equals(Expr.TRUE) ? part : Expr.choose(guard, part, Expr.nullOf(part.type()));
-        List<Expr> known = hoisted.stream().map(Computed::value).toList();
-        if (!known.contains(value)) {
-          hoisted.add(Computed.fresh("", value));
-        }
-        return hoisted.get(known.contains(value) ? known.indexOf(value) : known.size()).column();
+  /**
+   * Puts columns in the place of calls. An average is written out as two aggregates of one call.
+   */
+  private static final class Hoisting extends Rewriter {
+    private record Guarded(Expr guard, Expr value) {}
+
+    final Map<Guarded, Computed> calls = new LinkedHashMap<>();
+    private Expr guard = Expr.TRUE;
+
+    @Override
+    public Expr expr(Expr part) {
+      if (part instanceof Expr.Aggregate call) {
+        guard = call.filter() == null || acts(call.filter()) ? Expr.TRUE : call.filter();
+        return super.expr(part);
+      } else if (!acts(part)) {
+        return part;
+      } else if (part instanceof Expr.Window || part instanceof Expr.Call || repeatsGuard(part)) {
+        return super.expr(part);
       }
-    }.computed(outputs);
+      Expr value =
+          guard.equals(Expr.TRUE) ? part : Expr.choose(guard, part, Expr.nullOf(part.type()));
+      return calls
+          .computeIfAbsent(new Guarded(guard, part), _ -> Computed.fresh("", value))
+          .column();
+    }
+
+    private boolean repeatsGuard(Expr part) {
+      return part instanceof Expr.Case(var branches, Expr.Constant _, _)
+          && branches.size() == 1
+          && branches.getFirst().condition().equals(guard);
+    }
   }
 
   private static Plan sorted(Plan.Sort sort) {
