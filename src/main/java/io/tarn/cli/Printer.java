@@ -2,12 +2,16 @@ package io.tarn.cli;
 
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.result.Heading;
 import io.tarn.ir.result.Output;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Prints result sets to standard output as their rows arrive, and the rest to standard error. */
 final class Printer implements Output {
@@ -30,6 +34,35 @@ final class Printer implements Output {
 
   Dialect dialect() {
     return dialect;
+  }
+
+  /** For programs, a number with no declared scale loses the zeros that end its fraction. */
+  @Override
+  public void resultSet(Heading heading, Rows rows) {
+    List<Type.Field> columns = heading.fields();
+    BitSet trimmed = new BitSet();
+    for (int i = 0; i < columns.size() && format != Format.TABLE; i++) {
+      trimmed.set(i, columns.get(i).type() == Type.Simple.NUMBER && !heading.hasScale().test(i));
+    }
+    resultSet(columns, trimmed.isEmpty() ? rows : new Trimmed(rows, trimmed));
+  }
+
+  private record Trimmed(Rows rows, BitSet columns) implements Rows {
+    @Override
+    public boolean next() {
+      return rows.next();
+    }
+
+    @Override
+    public @Nullable Object get(int column) {
+      Object value = rows.get(column);
+      return columns.get(column) && value instanceof BigDecimal number
+          ? number.stripTrailingZeros()
+          : value;
+    }
+
+    @Override
+    public void close() {}
   }
 
   @Override

@@ -201,7 +201,9 @@ public final class Actions {
     Queries query = new Queries(plan);
     Heading heading =
         new Heading(
-            Column.fields(plan.columns()), Suppliers.memoize(() -> ResultColumns.of(source)));
+            Column.fields(plan.columns()),
+            Suppliers.memoize(() -> ResultColumns.of(source)),
+            place -> new DeclaredScales(plan).decide(plan.columns().get(place)));
     return Action.of(
         Action.Kind.READS,
         frame -> {

@@ -37,6 +37,15 @@ class RunCommandTest {
   }
 
   @Test
+  void aNumberKeepsItsZerosOnlyIfItsScaleFollowsFromDeclaredOnes() throws Exception {
+    String sql =
+        "CREATE TEMP TABLE t AS SELECT 2.50::numeric(6,2) AS price, 2.50::numeric AS free;"
+            + "SELECT sum(price * 2) a, round(sum(free), 3) b, sum(free) c, avg(price) d FROM t";
+    assertThat(run("--dialect", "postgres", "-c", sql).out())
+        .isEqualTo("a,b,c,d\n5.00,2.500,2.5,2.5\n");
+  }
+
+  @Test
   void filesShareAConnectionAndAHomeOutlivesIt() throws Exception {
     String first = file("first.sql", "CREATE TABLE #t (a int); INSERT #t VALUES ($(n))");
     String second = file("second.sql", "SELECT a INTO kept FROM #t");

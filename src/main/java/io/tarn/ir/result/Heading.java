@@ -3,6 +3,7 @@ package io.tarn.ir.result;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.type.Type;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -11,8 +12,11 @@ import java.util.stream.IntStream;
  *
  * @param declared the same columns; one that comes straight from a table is as it was declared
  *     there
+ * @param hasScale whether the scale of the column at a place is declared, or follows from some that
+ *     are
  */
-public record Heading(List<Type.Field> fields, Supplier<List<TableColumn>> declared) {
+public record Heading(
+    List<Type.Field> fields, Supplier<List<TableColumn>> declared, IntPredicate hasScale) {
   /** Columns of which nothing more is known. */
   public static Heading of(List<Type.Field> fields) {
     return new Heading(
@@ -21,6 +25,7 @@ public record Heading(List<Type.Field> fields, Supplier<List<TableColumn>> decla
             IntStream.range(0, fields.size())
                 .mapToObj(
                     i -> TableColumn.plain(i + 1, fields.get(i).name(), fields.get(i).type(), ""))
-                .toList());
+                .toList(),
+        place -> fields.get(place).type() != Type.Simple.NUMBER);
   }
 }

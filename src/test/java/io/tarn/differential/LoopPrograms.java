@@ -1,0 +1,216 @@
+package io.tarn.differential;
+
+import io.tarn.ir.Dialect;
+import java.util.List;
+
+/**
+ * Programs that do in loops what the fast paths are for, in PL/pgSQL or T-SQL. NULLs, overflows,
+ * zero divisors and broken keys are common in them. No result depends on the order of rows.
+ */
+final class LoopPrograms {
+  private static final List<String> NUMBERS = List.of("a", "b", "c");
+
+  private final Dice dice;
+  private final boolean tsql;
+
+  LoopPrograms(long seed, Dialect dialect) {
+    this.dice = new Dice(seed);
+    this.tsql = dialect == Dialect.TSQL;
+  }
+
+  /** In PostgreSQL's dialect. Some rows lie in files and some in a buffer. */
+  static String tables() {
+    return """
+    DROP TABLE IF EXISTS items, parts;
+    CREATE TABLE items (id int PRIMARY KEY, kind int, amount numeric(8,2), note varchar(6));
+    CREATE TABLE parts (item int, place int, PRIMARY KEY (item, place));
+    INSERT INTO items
+      SELECT i, nullif(i % 5, 4), i * 1.25, nullif('n' || i % 7, 'n3') FROM generate_series(0, 24, 2) i;
+    INSERT INTO parts SELECT i % 12, i FROM generate_series(1, 30) i;
+    """;
+  }
+
+  String script() {
+    String step = number(2).replace(variable("c"), "7").replace(variable("i"), "3");
+    String body = statements(2);
+    return tsql
+        ? """
+        CREATE OR ALTER FUNCTION dbo.step(@a int, @b int) RETURNS int AS BEGIN
+          IF @b BETWEEN 1 AND 4 RETURN dbo.step(@a, @b - 1) + 1
+          RETURN %s
+        END
+        GO
+        SET NOCOUNT ON
+        DECLARE @a int = 1, @b int = 5, @c int, @d numeric(8,2) = 0, @s varchar(40) = '', @i int = 0
+        DECLARE @sql nvarchar(200)
+        WHILE @i < 14 BEGIN
+          SET @i += 1
+          %s
+          SELECT @a, @b, @c, @d, @s
+        END
+        """
+            .formatted(withoutCalls(step), body)
+        : """
+        CREATE OR REPLACE FUNCTION stride(a int, b int) RETURNS int LANGUAGE plpgsql AS $$ BEGIN
+          IF b BETWEEN 1 AND 4 THEN RETURN stride(a, b - 1) + 1; END IF;
+          RETURN %s;
+        END $$;
+        DO $$ DECLARE a int := 1; b int := 5; c int; d numeric(8,2) := 0; s text := ''; BEGIN
+          FOR i IN 1..14 LOOP
+            %s
+            RAISE NOTICE '%% %% %% %% %% %%', a, b, c, d, s, FOUND;
+          END LOOP;
+        END $$;
+        """
+            .formatted(withoutCalls(step), body);
+  }
+
+  private String withoutCalls(String expression) {
+    return expression.replace(function(), "coalesce");
+  }
+
+  private String function() {
+    return tsql ? "dbo.step" : "stride";
+  }
+
+  private String variable(String name) {
+    // The parentheses keep one name from being a part of another word.
+    return tsql ? "(@" + name + ")" : "(" + name + ")";
+  }
+
+  private String statements(int depth) {
+    return String.join("\n", dice.upTo(5, () -> guarded(statement(depth))));
+  }
+
+  private String guarded(String statement) {
+    if (dice.oneIn(8)) {
+      return statement;
+    }
+    return tsql
+        ? "BEGIN TRY %s END TRY BEGIN CATCH PRINT ERROR_NUMBER() END CATCH".formatted(statement)
+        : "BEGIN %s EXCEPTION WHEN OTHERS THEN RAISE NOTICE '%%', SQLSTATE; END;"
+            .formatted(statement);
+  }
+
+  private String statement(int depth) {
+    return switch (dice.below(depth == 0 ? 9 : 11)) {
+      case 0, 1 -> assign(dice.pick(NUMBERS), number(2));
+      case 2 -> assign("d", variable("d") + " + " + number(1) + " * 0.25");
+      case 3 -> assign("s", "left(concat(" + number(1) + ", " + variable("s") + "), 9)");
+      case 4, 5 -> assign(dice.pick(NUMBERS), "(" + query() + ")");
+      case 6, 7 -> change() + (tsql ? " PRINT @@ROWCOUNT" : "");
+      case 8 -> dynamic();
+      default ->
+          (tsql ? "IF %s BEGIN %s END ELSE BEGIN %s END" : "IF %s THEN %s ELSE %s END IF;")
+              .formatted(condition(1), statements(depth - 1), statements(depth - 1));
+    };
+  }
+
+  private String assign(String name, String value) {
+    return (tsql ? "SET @%s = %s;" : "%s := %s;").formatted(name, value);
+  }
+
+  private String number(int depth) {
+    if (depth == 0) {
+      return dice.oneIn(4)
+          ? dice.pick("0", "1", "2", "7", "(-3)", "1500000000")
+          : variable(dice.pick("a", "b", "c", "i", "i"));
+    }
+    String left = number(depth - 1);
+    String right = number(dice.below(depth));
+    return switch (dice.below(8)) {
+      case 0 -> "coalesce(" + left + ", " + right + ")";
+      case 1 -> "(CASE WHEN " + condition(depth - 1) + " THEN " + left + " END)";
+      case 2 -> function() + "(" + left + ", " + right + ")";
+      default -> "(" + left + dice.pick(" + ", " + ", " - ", " * ", " / ", " % ") + right + ")";
+    };
+  }
+
+  private String condition(int depth) {
+    String left = number(depth);
+    return switch (dice.below(depth == 0 ? 4 : 6)) {
+      case 0 -> left + " IS NULL";
+      case 1 -> left + " IN (" + number(0) + ", " + number(0) + ")";
+      case 2, 3 -> left + dice.pick(" = ", " <> ", " < ", " >= ") + number(0);
+      case 4 -> "NOT (" + condition(0) + dice.pick(" AND ", " OR ") + condition(0) + ")";
+      default -> "EXISTS (SELECT 1 FROM items WHERE " + filter() + ")";
+    };
+  }
+
+  /** It never fails, since whether a condition is evaluated may depend on the plan. */
+  private String key() {
+    return "(" + variable(dice.pick("a", "b", "c", "i", "i")) + " % " + dice.pick("5", "30") + ")";
+  }
+
+  private String filter() {
+    return switch (dice.below(8)) {
+      case 0, 1 -> "id = " + key();
+      case 2 -> "kind = " + key() + " AND id <> " + key();
+      case 3 -> "id BETWEEN " + key() + " AND " + key() + " + 6";
+      case 4 -> dice.pick("id", "kind") + dice.pick(" > ", " <= ") + key();
+      case 5 -> "kind IN (" + key() + ", " + key() + ")";
+      case 6 -> "note = concat('" + dice.pick("n", "N") + "', " + key() + ")";
+      default ->
+          dice.pick("", "NOT ")
+              + "EXISTS (SELECT 1 FROM parts WHERE item = id AND place > "
+              + key()
+              + ")";
+    };
+  }
+
+  private String query() {
+    String column = dice.pick("id", "kind");
+    String order = column + dice.pick("", " DESC");
+    String join = dice.pick("JOIN", "LEFT JOIN") + " parts ON item = " + column;
+    return switch (dice.below(6)) {
+      case 0 -> "SELECT kind FROM items WHERE " + filter();
+      case 1 -> "SELECT " + dice.pick("min(", "max(") + column + ") FROM items WHERE " + filter();
+      case 2 ->
+          (tsql
+                  ? "SELECT TOP 1 %s FROM items WHERE %s ORDER BY %s"
+                  : "SELECT %s FROM items WHERE %s ORDER BY %s LIMIT 1")
+              .formatted(column, filter(), order);
+      case 3 ->
+          "SELECT count(*) + coalesce(sum(place), 0) FROM items " + join + " WHERE " + filter();
+      case 4 ->
+          "SELECT max(n) FROM (SELECT sum(amount) AS n FROM items WHERE %s GROUP BY kind) g"
+              .formatted(filter());
+      default ->
+          "SELECT count(*) FROM parts WHERE item %s (SELECT kind FROM items WHERE %s)"
+              .formatted(dice.pick("IN", "NOT IN"), filter());
+    };
+  }
+
+  private String change() {
+    String row = "(%s, %s, %s, concat('n', %s))".formatted(key(), key(), variable("d"), key());
+    return switch (dice.below(7)) {
+      case 0, 1 -> "INSERT INTO items VALUES " + row + ";";
+      case 2 ->
+          "UPDATE items SET kind = " + key() + ", amount = amount + 1 WHERE " + filter() + ";";
+      case 3 -> "DELETE FROM items WHERE id % 3 = 0 AND " + filter() + ";";
+      case 4 -> "UPDATE items SET id = id + 40 WHERE id = " + key() + ";";
+      case 5 ->
+          """
+          MERGE INTO items USING (SELECT %s AS wanted) w ON id = wanted
+          WHEN MATCHED THEN UPDATE SET amount = amount + 2
+          WHEN NOT MATCHED THEN INSERT (id) VALUES (wanted);\
+          """
+              .formatted(key());
+      default ->
+          tsql
+              ? "INSERT INTO parts SELECT id, 100 + @i FROM items WHERE " + filter() + ";"
+              : "INSERT INTO items VALUES %s ON CONFLICT (id) DO UPDATE SET kind = excluded.kind;"
+                  .formatted(row);
+    };
+  }
+
+  private String dynamic() {
+    String text =
+        dice.pick(
+                "concat('UPDATE items SET note = ''d', %1$s, ''' WHERE id = ', %2$s)",
+                "concat('INSERT INTO parts VALUES (', %1$s, ', ''', %2$s, ''')')",
+                "concat('DELETE FROM parts WHERE item = ', %1$s, ' AND place > ', %2$s)")
+            .formatted(variable("i"), "coalesce(" + key() + ", 9)");
+    return tsql ? "SET @sql = " + text + "; EXEC (@sql);" : "EXECUTE " + text + ";";
+  }
+}
