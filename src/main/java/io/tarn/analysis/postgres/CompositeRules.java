@@ -118,7 +118,13 @@ final class CompositeRules {
     return Composites.once(
         List.of(row),
         only -> {
-          Expr made = make.apply(Composites.fields(only.getFirst()));
+          // Grouping finds a value inside its key, so even a row that is written out stays whole.
+          List<Type> types = typesOf((Type.Row) row.type());
+          Expr made =
+              make.apply(
+                  IntStream.range(0, types.size())
+                      .<Expr>mapToObj(i -> new Expr.Field(only.getFirst(), i, types.get(i)))
+                      .toList());
           return Expr.choose(
               new Expr.Not(new Expr.IsNull(only.getFirst())), made, Expr.nullOf(made.type()));
         });

@@ -50,7 +50,8 @@ final class DuckDbConnection implements EngineConnection {
 
   @Override
   public Rows query(Plan plan) {
-    return RestartingRows.of(text -> query(plan, text), plan.columns().size());
+    return ShapedResults.query(
+        plan, held -> RestartingRows.of(text -> query(held, text), held.columns().size()));
   }
 
   private Rows query(Plan plan, TextReading text) {

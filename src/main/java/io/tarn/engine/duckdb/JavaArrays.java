@@ -59,7 +59,7 @@ final class JavaArrays extends Rewriter {
     };
   }
 
-  private static boolean mayBeShaped(Expr expr) {
+  static boolean mayBeShaped(Expr expr) {
     return Constructors.mayBeShaped(expr)
         || (expr.type() instanceof Type.Array
             && operandsOf(expr).stream().anyMatch(JavaArrays::mayBeShaped));

@@ -67,8 +67,8 @@ public final class ShapedArray extends AbstractList<@Nullable Object> implements
     if (array instanceof ShapedArray) {
       throw GeneralError.UNSUPPORTED
           .error(
-              "an array with several dimensions, or a lower bound other than 1, in a table or a set-based query")
-          .withHint("Variables hold such arrays. A query may use their elements and their UNNEST.");
+              "an array with several dimensions, or a lower bound other than 1, in a table or between the steps of a query")
+          .withHint("Variables hold such arrays. A query may return one, or use its elements.");
     }
     return array;
   }

@@ -2,7 +2,6 @@ package io.tarn.analysis.postgres.catalog;
 
 import io.tarn.analysis.postgres.function.Applied;
 import io.tarn.analysis.postgres.function.Signatures;
-import io.tarn.analysis.query.SetCalls;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.CatalogError;
@@ -29,13 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that describe the connection and the catalog's objects. */
 public final class CatalogFunctions {
-  private static final Type.Row TREE_MEMBER =
-      new Type.Row(
-          List.of(
-              new Type.Field("relid", Type.ObjectId.RELATION),
-              new Type.Field("parentrelid", Type.ObjectId.RELATION),
-              new Type.Field("isleaf", Type.Simple.BOOLEAN),
-              new Type.Field("level", Type.Int.INT32)));
 
   /** Computes a value from arguments of which none is NULL. */
   @FunctionalInterface
@@ -73,7 +65,7 @@ public final class CatalogFunctions {
     connection(all);
     lookups(all);
     definitions(all);
-    partitions(all);
+    PartitionFunctions.define(all);
     SizeFunctions.define(all);
     GreenplumViews.define(all);
     Privileges.define(all);
@@ -130,7 +122,7 @@ public final class CatalogFunctions {
         given -> given.survey.spaces().anyMatch(Space::isTemporary) ? Space.TEMPORARY_OID : 0L);
     define(all, "pg_is_other_temp_schema(oid) bool; pg_is_in_recovery() bool", _ -> false);
     define(all, "current_query() text", given -> own(given).map(Activity::shownText));
-    define(all, "inet_client_addr() text", given -> own(given).map(Activity::host));
+    define(all, "inet_client_addr() inet", given -> own(given).map(ClusterViews::address));
     define(all, "inet_client_port() int4", given -> own(given).map(Activity::port));
     all.java(
         "pg_postmaster_start_time() timestamptz",
@@ -354,59 +346,5 @@ public final class CatalogFunctions {
         .flatMap(IndexEntry::of)
         .findFirst()
         .map(index -> column == 0 ? index.definition(given.isPretty()) : index.part(column - 1));
-  }
-
-  private static void partitions(Signatures all) {
-    define(
-        all,
-        "pg_get_partkeydef(oid) text",
-        given -> given.relation().map(ExpressionTexts::partitionKey));
-    define(
-        all,
-        "pg_get_partition_constraintdef(oid) text",
-        given -> given.relation().map(ExpressionTexts::partitionCondition));
-    define(
-        all,
-        "pg_partition_root(regclass) regclass",
-        given -> ancestors(given).reduce((_, higher) -> higher));
-    SessionFunction ancestors =
-        function("pg_partition_ancestors(", given -> ancestors(given).toList());
-    all.set(
-        "pg_partition_ancestors(regclass) regclass",
-        call ->
-            SetCalls.named("relid", ancestors.call(new Type.Array(call.result()), call.get(0))));
-    SessionFunction tree =
-        function("pg_partition_tree(", given -> tree(inTree(given).stream().toList(), 0).toList());
-    all.set(
-        "pg_partition_tree(regclass) record",
-        call -> tree.call(new Type.Array(TREE_MEMBER), call.get(0)));
-  }
-
-  private static Optional<RelationEntry> inTree(Given given) {
-    return given.relation().filter(each -> each.kind() == 'p' || each.parent().isPresent());
-  }
-
-  /** A partition or partitioned table, and then those above it. */
-  private static Stream<ObjectName> ancestors(Given given) {
-    return Stream.iterate(
-            inTree(given), Optional::isPresent, each -> each.flatMap(RelationEntry::parent))
-        .map(each -> each.orElseThrow().asValue());
-  }
-
-  private static Stream<List<?>> tree(List<RelationEntry> members, long level) {
-    List<RelationEntry> below =
-        members.stream()
-            .flatMap(each ->
-                each.partitions().stream().flatMap(child -> each.other(child.id()).stream()))
-            .toList();
-    Stream<List<?>> rows =
-        members.stream()
-            .map(each ->
-                Arrays.<@Nullable Object>asList(
-                    each.asValue(),
-                    each.parent().map(RelationEntry::asValue).orElse(null),
-                    each.kind() != 'p',
-                    level));
-    return below.isEmpty() ? rows : Stream.concat(rows, tree(below, level + 1));
   }
 }

@@ -13,12 +13,14 @@ import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.Settings;
+import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -27,6 +29,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Databases, schemas, roles, settings and sessions. */
 final class ClusterViews {
@@ -183,6 +186,13 @@ final class ClusterViews {
         .off("pending_restart");
   }
 
+  /** An inet has no place for the scope of an IPv6 address. */
+  static @Nullable Object address(Activity activity) {
+    return activity.host() instanceof String host
+        ? PostgresText.read(host.split("%", 2)[0], Type.Network.ADDRESS, ZoneOffset.UTC)
+        : null;
+  }
+
   private static CatalogView<Found<Activity>> activity() {
     Type instant = PostgresType.TIMESTAMPTZ.type();
     return found(survey -> survey.session().sessions().all(survey.catalog()).stream())
@@ -200,7 +210,7 @@ final class ClusterViews {
         .oid("usesysid", a -> a.survey.roleOid(a.entry.peer().login()))
         .name("usename", a -> a.entry.peer().login())
         .text("application_name", a -> a.entry.application())
-        .text("client_addr", a -> a.entry.host())
+        .column("client_addr", Type.Network.ADDRESS, a -> address(a.entry))
         .absent("client_hostname:text")
         .integer("client_port", a -> Objects.requireNonNullElse(a.entry.port(), -1L))
         .column("backend_start", instant, a -> a.entry.connected())

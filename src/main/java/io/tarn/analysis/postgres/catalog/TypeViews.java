@@ -3,6 +3,7 @@ package io.tarn.analysis.postgres.catalog;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,7 @@ final class TypeViews {
   static void declare(CatalogViews.Registry all) {
     all.table("pg_type", 1247, TypeViews::types);
     all.table("pg_enum", 3501, TypeViews::labels);
+    all.table("pg_range", 3541, TypeViews::ranges);
     all.table("pg_collation", 3456, TypeViews::collations);
     all.standard("domains", TypeViews::domains);
     all.table(
@@ -81,6 +83,15 @@ final class TypeViews {
         "udt",
         t -> TypeEntry.withOid(t.survey(), t.baseOid()));
     return view.absent(StandardTypes.SCOPE).name("dtd_identifier", _ -> 1);
+  }
+
+  private static CatalogView<Type.Range> ranges() {
+    return CatalogView.of(_ -> Arrays.stream(Type.Range.values()))
+        .oid("rngtypid", TypeIdentity::oid)
+        .oid("rngsubtype", range -> TypeIdentity.oid(range.element()))
+        .zero("rngmultitypid rngcollation")
+        .oid("rngsubopc", _ -> OPERATOR_CLASS)
+        .column("rngcanonical rngsubdiff", Type.ObjectId.ROUTINE, _ -> ObjectNames.NOTHING);
   }
 
   private static CatalogView<Label> labels() {

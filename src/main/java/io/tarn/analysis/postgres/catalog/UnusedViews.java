@@ -101,11 +101,6 @@ final class UnusedViews {
         "pg_subscription",
         6100,
         "oid subdbid subname:name subowner:oid subenabled:bool subbinary substream subtwophasestate:char subdisableonerr:bool subconninfo:text subslotname:name subsynccommit:text subpublications:_text");
-    table(
-        all,
-        "pg_range",
-        3541,
-        "rngtypid rngsubtype rngmultitypid rngcollation rngsubopc rngcanonical:regproc rngsubdiff");
     table(all, "pg_seclabel", 3596, "objoid classoid objsubid:int4 provider:text label");
     table(
         all,

@@ -1,9 +1,14 @@
 package io.tarn.ir.function.array;
 
 import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
@@ -26,10 +31,12 @@ import org.jspecify.annotations.Nullable;
  * "mask" is an array of truth values, made from another with {@link Expr.Each}.
  */
 public final class Elements {
+  /** A longer array is hashed, or joined with, where it would be searched often. */
+  private static final int MOST_SEARCHED = 100;
+
   /** (value, array): {@code value = ANY (array)}. */
   public static final ScalarFunction IS_AMONG =
-      ScalarFunction.of(
-              "is_among", a -> a[1] instanceof List<?> array ? isAmong(a[0], array) : null)
+      ScalarFunction.specialised("is_among", _ -> new Search())
           .acceptingNulls()
           .duckDb(
               "CASE WHEN len({1}) = 0 THEN FALSE WHEN list_contains({1}, {0}) THEN TRUE"
@@ -99,11 +106,52 @@ public final class Elements {
         && function.equals(IS_AMONG)
         && arguments.getLast() instanceof Expr.Constant(List<?> array, Type.Array(Type element))
         && !array.isEmpty()) {
+      if (array.size() > MOST_SEARCHED) {
+        Computed member = new Computed(Column.fresh("", element), arguments.getLast());
+        return new Expr.AnyRow(
+            Comparison.EQUAL,
+            arguments.getFirst(),
+            new Plan.Expand(Plan.ONE_ROW, List.of(member), null));
+      }
       return new Expr.InList(
           arguments.getFirst(),
           array.stream().<Expr>map(value -> new Expr.Constant(value, element)).toList());
     }
     return expr;
+  }
+
+  /** Hashes an array that it is given twice in a row. Threads may race: each sees a whole state. */
+  private static final class Search implements Body {
+    private record Seen(List<?> array, @Nullable Set<?> members) {}
+
+    private volatile @Nullable Seen last;
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public @Nullable Object apply(Object[] arguments) {
+      if (!(arguments[1] instanceof List<?> array)) {
+        return null;
+      }
+      if (array.size() <= MOST_SEARCHED || arguments[0] == null) {
+        return isAmong(arguments[0], array);
+      }
+      Seen seen = last;
+      if (seen == null || seen.array != array) {
+        last = new Seen(array, null);
+        return isAmong(arguments[0], array);
+      }
+      Set<?> members = seen.members == null ? keysOf(array) : seen.members;
+      last = seen.members == null ? new Seen(array, members) : seen;
+      return members.contains(Values.hashKey(arguments[0]))
+          ? Boolean.valueOf(true)
+          : members.contains(null) ? null : false;
+    }
+  }
+
+  private static Set<?> keysOf(List<?> array) {
+    Set<@Nullable Object> members = HashSet.newHashSet(array.size());
+    array.forEach(element -> members.add(Values.hashKey(element)));
+    return members;
   }
 
   private static @Nullable Boolean isAmong(@Nullable Object value, List<?> array) {
@@ -119,8 +167,7 @@ public final class Elements {
   }
 
   private static Predicate<@Nullable Object> memberOf(List<?> array) {
-    Set<@Nullable Object> members = HashSet.newHashSet(array.size());
-    array.forEach(element -> members.add(Values.hashKey(element)));
+    Set<?> members = keysOf(array);
     return value -> value != null && members.contains(Values.hashKey(value));
   }
 
