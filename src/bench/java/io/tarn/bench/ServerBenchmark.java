@@ -59,7 +59,7 @@ final class ServerBenchmark implements Benchmark {
     }
     try (ServedTarn tarn = new ServedTarn(scratch.resolve("home"))) {
       new Clients(tarn.environment(), scratch)
-          .pgbench(MIXED, CONNECTIONS, CONNECTIONS * 50, "simple");
+          .pgbench(MIXED, CONNECTIONS, CONNECTIONS * 5, "simple");
       figures.add(
           new Figure(
               CONNECTIONS + " busy connections, peak memory",

@@ -58,7 +58,7 @@ final class CopyInput extends InputStream {
 
   private Message next() {
     try {
-      return link.read();
+      return link.readWithinRequest();
     } catch (IOException _) {
       throw ServerError.CLIENT_LOST.error();
     }

@@ -89,6 +89,15 @@ final class Link {
     }
   }
 
+  Message readWithinRequest() throws IOException {
+    visit.awaitData(true);
+    try {
+      return read();
+    } finally {
+      visit.awaitData(false);
+    }
+  }
+
   /** Memory is taken as the bytes arrive, not as the length promises them. */
   private Message readBody(char type) throws IOException {
     int length = in.readInt();

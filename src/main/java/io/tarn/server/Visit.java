@@ -166,6 +166,17 @@ public final class Visit {
     }
   }
 
+  /**
+   * Marks a wait for the client's data within a request, which counts as idling in a transaction.
+   */
+  public void awaitData(boolean isWaiting) {
+    if (isWaiting) {
+      idleInTransaction.start();
+    } else {
+      idleInTransaction.stop();
+    }
+  }
+
   /** The error to report: where the server cancelled the request, it says why. */
   public SqlException explain(SqlException error) {
     ServerError cause = ending != null ? ending : timedOut ? ServerError.STATEMENT_TIMED_OUT : null;

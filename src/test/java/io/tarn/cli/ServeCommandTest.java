@@ -1,8 +1,12 @@
 package io.tarn.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Source;
 import io.tarn.pgwire.Clients;
+import io.tarn.session.Session;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,6 +18,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
@@ -70,6 +75,7 @@ class ServeCommandTest {
         Stream.of(
             System.getProperty("java.home") + "/bin/java",
             "-XX:TieredStopAtLevel=1",
+            "-Xmx256m",
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
             "-cp",
@@ -229,6 +235,49 @@ class ServeCommandTest {
       line.send(Telegram.of(Telegram.Kind.HELLO, "challenge"));
       line.send(Telegram.of(Telegram.Kind.HELLO, line.receive().text(0)));
       assertThat(socket.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void anAttachedShellIsToldWhatItsPromptAndEditorNeed() {
+    try (Session session =
+        new AttachedSession(LiveServer.of(served.home()), null, Dialect.TSQL, Map.of())) {
+      assertThat(List.of(session.isComplete("SELECT 1;"), session.isComplete("SELECT (1")))
+          .containsExactly(true, false);
+      assertThat(session.completions("SELE", 4)).containsExactly("SELECT");
+      assertThat(
+              session.run(
+                  new Source("typed", "BEGIN TRANSACTION"),
+                  user,
+                  false,
+                  new Printer(null, Format.CSV, Dialect.TSQL)))
+          .isTrue();
+      assertThat(session.inTransaction()).isTrue();
+    }
+  }
+
+  @Test
+  void aRequestThatWantsTooMuchMemoryFailsAlone() throws Exception {
+    Served other = Served.start(user.resolve("small"), "--memory-mb", "64");
+    try {
+      for (String greedy :
+          List.of(
+              "SELECT length(string_agg(repeat('x', 100) || n, ',')) FROM generate_series(1, 9000000) n",
+              "DO $$DECLARE t text := 'x'; BEGIN LOOP t := t || t; END LOOP; END$$")) {
+        try (Connection connection = other.connect()) {
+          assertThatThrownBy(() -> connection.createStatement().execute(greedy))
+              .isInstanceOfSatisfying(
+                  SQLException.class,
+                  e -> assertThat(e.getSQLState()).as(e.getMessage()).isEqualTo("53200"));
+        }
+      }
+      try (Connection connection = other.connect()) {
+        assertThat(
+                connection.createStatement().executeUpdate("CREATE TABLE later AS SELECT 1 AS n"))
+            .isEqualTo(1);
+      }
+    } finally {
+      other.process().destroyForcibly().waitFor();
     }
   }
 

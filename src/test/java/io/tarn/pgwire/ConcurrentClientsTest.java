@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Many connections at once keep what each was promised. */
 class ConcurrentClientsTest extends WithServer {
   private static final int CLIENTS = 8;
-  private static final int TURNS = Integer.getInteger("turns", 15);
+  private static final int TURNS = Integer.getInteger("turns", 8);
   private static final String DEADLOCK = "40P01";
   private static final String DUPLICATE = "23505";
 

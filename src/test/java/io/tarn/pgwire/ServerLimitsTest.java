@@ -8,8 +8,11 @@ import io.tarn.server.TestServer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
+@Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ServerLimitsTest {
   private static final Duration SOON = Duration.ofMillis(300);
   private static final Duration NEVER = Duration.ZERO;
@@ -103,6 +106,13 @@ class ServerLimitsTest {
     expectLockFreed(
         serverWith(NEVER, NEVER, NEVER, SOON),
         client -> assertThat(client.untilReady()).isEqualTo("E:25P03, end"));
+  }
+
+  @Test
+  void aClientThatFallsSilentInACopyLosesItsLocks() throws IOException {
+    expectLockFreed(
+        serverWith(NEVER, NEVER, NEVER, SOON),
+        client -> assertThat(client.query("COPY guarded FROM STDIN")).endsWith("E:25P03, end"));
   }
 
   @Test
