@@ -15,8 +15,11 @@ import java.util.regex.Pattern;
 public final class PostgresScript {
   private static final Pattern END_OF_DATA = Pattern.compile("\n\\\\\\.(?:\r?\n|\\z)");
 
+  /** pg_dump's guard against commands of psql, of which Tarn runs none. */
+  private static final Pattern GUARD = Pattern.compile("\\\\(?:un)?restrict \\w+");
+
   private final String text;
-  private final Lexer lexer;
+  private Lexer lexer;
   private int parentheses;
   private int blocks;
   private boolean terminated;
@@ -46,7 +49,11 @@ public final class PostgresScript {
 
   private Optional<Extent> next() {
     Token first = lexer.next();
-    while (first.is(";")) {
+    Matcher guard = GUARD.matcher(text);
+    while (first.is(";") || guard.region(first.start(), text.length()).lookingAt()) {
+      if (!first.is(";")) {
+        lexer = new Lexer(text, guard.end(), Keywords.VOCABULARY);
+      }
       first = lexer.next();
     }
     if (first.is(Token.Kind.END)) {

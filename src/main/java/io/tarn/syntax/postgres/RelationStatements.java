@@ -83,6 +83,9 @@ final class RelationStatements {
 
   /** Refuses by name a definition that no other subject has taken; null if none comes next. */
   @Nullable Statement unsupported() {
+    if (tokens.accept("\\")) {
+      return grammar.unsupported("psql's command \\" + tokens.next().text(), position);
+    }
     if (!tokens.acceptAny("create", "alter", "drop") && !tokens.accept("comment", "on")) {
       return null;
     }
@@ -213,7 +216,9 @@ final class RelationStatements {
     List<Name> tables = new ArrayList<>();
     if (verb.equals("CREATE")) {
       tokens.accept("if", "not", "exists");
-      tokens.name();
+      if (tokens.atName()) {
+        tokens.name();
+      }
       tokens.optionalColumns();
       tokens.expect("on");
       tokens.list(grammar::value);

@@ -96,7 +96,7 @@ class ScriptTest {
     String routine =
         "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END;";
     String script =
-        "BEGIN;; DO $a$ $$; $a$;\n"
+        "BEGIN;; DO $a$ $$; $a$; \\restrict 9aZ\n"
             + routine
             + "\n\\set x 1\nSELECT E'\\';' /* /* ; */ ; */, (;); END";
     assertEquals(
