@@ -67,10 +67,12 @@ final class Reports {
   }
 
   private static @Nullable String context(SqlException error) {
-    String given = error.diagnostic(Diagnostic.CONTEXT);
-    return given == null && error.routine() != null && error.position() instanceof Position place
+    if (error.diagnostic(Diagnostic.CONTEXT) instanceof String given) {
+      return Secrets.masked(given);
+    }
+    return error.routine() != null && error.position() instanceof Position place
         ? "routine " + error.routine() + " line " + place.line()
-        : given;
+        : null;
   }
 
   /**

@@ -49,6 +49,10 @@ class SessionsTest extends WithServer {
 
   @Test
   void aPasswordShowsNowhere() throws IOException {
+    assertThat(
+            clients.psql("DO $$BEGIN EXECUTE 'CREATE USER admin PASSWORD ''hush'''; END$$").err())
+        .contains("already exists")
+        .doesNotContain("hush");
     try (RawClient client = loggedIn()) {
       for (String literal : List.of("'hush'", "$$hush$$", "E'\\'hush'", "$a$ $$hush$a$")) {
         client.query("CREATE USER cy PASSWORD " + literal + " oops");
