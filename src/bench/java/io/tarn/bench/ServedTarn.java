@@ -6,24 +6,34 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
 
-/** {@code ./tarn serve} on a free port of loopback. */
+/** {@code ./tarn serve} on free ports of loopback. */
 final class ServedTarn implements AutoCloseable {
   private static final String PASSWORD = UUID.randomUUID().toString();
 
   private final Process process;
   private final String port;
+  private final String tdsPort;
 
   ServedTarn(Path home) throws IOException {
     ProcessBuilder command =
         new ProcessBuilder(
-            "./tarn", "serve", "--home", home.toString(), "--pg-port", "0", "--tds-port", "off");
+            "./tarn", "serve", "--home", home.toString(), "--pg-port", "0", "--tds-port", "0");
     command.environment().put("TARN_ADMIN_PASSWORD", PASSWORD);
     process = command.start();
     BufferedReader said = process.errorReader();
-    String listening =
-        said.lines().filter(line -> line.startsWith("postgres listens")).findFirst().orElseThrow();
-    port = listening.substring(listening.lastIndexOf(':') + 1);
+    port = portOf("postgres", said);
+    tdsPort = portOf("TDS", said);
     Thread.startVirtualThread(() -> said.lines().forEach(line -> System.err.println("  " + line)));
+  }
+
+  private static String portOf(String door, BufferedReader said) {
+    String listening =
+        said.lines().filter(line -> line.startsWith(door + " listens")).findFirst().orElseThrow();
+    return listening.substring(listening.lastIndexOf(':') + 1);
+  }
+
+  String tdsPort() {
+    return tdsPort;
   }
 
   Process process() {

@@ -15,14 +15,14 @@ record Entrance(Door door, int port, Flag flag) {
 
   static List<Entrance> of(Call call) {
     List<Entrance> entrances = new ArrayList<>();
+    Dialect dialect = call.has(Flag.DIALECT) ? call.dialect() : Dialect.POSTGRES;
+    unlessOff(call, Flag.PG_PORT, 5432, () -> new PostgresDoor(dialect)).ifPresent(entrances::add);
     unlessOff(
             call,
             Flag.TDS_PORT,
             TdsDoor.USUAL_PORT,
             () -> new TdsDoor(call.has(Flag.TDS_CLEAR_LOGINS)))
         .ifPresent(entrances::add);
-    Dialect dialect = call.has(Flag.DIALECT) ? call.dialect() : Dialect.POSTGRES;
-    unlessOff(call, Flag.PG_PORT, 5432, () -> new PostgresDoor(dialect)).ifPresent(entrances::add);
     refuse(call, Flag.HTTP_PORT, "HTTP");
     return entrances;
   }

@@ -218,7 +218,7 @@ public final class Actions {
                         rows,
                         connection.settings().number(Setting.ROW_LIMIT));
             connection.outcome().counted(count);
-            connection.results().rowCount(RowCount.Kind.SELECT, count, connection.settings());
+            connection.results().rowCount(RowCount.Kind.SELECT, count, true, connection.settings());
           }
         });
   }

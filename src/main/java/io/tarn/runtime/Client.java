@@ -347,7 +347,7 @@ public final class Client implements Requests {
     if (prepared.statement() != null) {
       run(prepared, values);
     } else if (runsBatchesWhole(prepared.dialect())) {
-      timed(() -> connection.run(prepared.dialect(), prepared.text()));
+      timed(() -> runBatch(prepared));
     } else {
       return null;
     }
@@ -356,6 +356,22 @@ public final class Client implements Requests {
       return null;
     }
     return wasFailed ? new Completion("ROLLBACK", Completion.UNCOUNTED) : completionOf(prepared);
+  }
+
+  private void runBatch(Prepared batch) {
+    if (!batch.standsAlone()) {
+      connection.run(batch.dialect(), batch.text());
+      return;
+    }
+    connection.reporting(
+        batch.text(),
+        () -> {
+          Frame top;
+          try (StatementScope _ = connection.tables().beginStatement()) {
+            top = batch.frame(connection, List.of());
+          }
+          connection.runAtTop(top);
+        });
   }
 
   private void run(Prepared prepared, List<@Nullable Object> values) {

@@ -2,6 +2,8 @@ package io.tarn.runtime;
 
 import io.tarn.analysis.Language;
 import io.tarn.analysis.program.ClientStatement;
+import io.tarn.analysis.program.Declarations;
+import io.tarn.analysis.program.Programs;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.program.Program;
@@ -26,7 +28,17 @@ final class Prepared {
     this.text = text;
     this.statement = statement;
     this.parameters = parameters;
-    this.program = statement == null ? null : Routines.site(statement.program(parameters));
+    this.program =
+        statement != null
+            ? Routines.site(statement.program(parameters))
+            : standsAlone()
+                ? Routines.site(Programs.batch(dialect, text, new Declarations()))
+                : null;
+  }
+
+  /** Whether a batch of it shares no variables with other batches, and so can be compiled once. */
+  boolean standsAlone() {
+    return !Language.of(dialect).has(Language.Trait.CONNECTION_VARIABLES);
   }
 
   Dialect dialect() {

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class BulkRows extends AbstractIterator<@Nullable Object[]> {
   private final MessageReader in;
   private final RowLayout layout;
+  private final Runnable atEnd;
 
-  BulkRows(MessageReader in, WireTypes types) {
+  BulkRows(MessageReader in, WireTypes types, Runnable atEnd) {
+    this.atEnd = atEnd;
     this.in = in;
     in.liftLimit();
     if (in.unsigned8() != Tokens.COLUMNS) {
@@ -45,6 +47,7 @@ final class BulkRows extends AbstractIterator<@Nullable Object[]> {
       throw new Malformed("a bulk load has the token " + token);
     }
     in.skipRest();
+    atEnd.run();
     return endOfData();
   }
 }

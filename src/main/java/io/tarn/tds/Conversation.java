@@ -48,8 +48,9 @@ final class Conversation {
         answerAll(lines::next);
       }
     } else {
-      Line only = new SingleLine(visit, channel, writer(channel.out()));
-      answerAll(() -> only);
+      try (SingleLine only = new SingleLine(visit, channel, writer(channel.out()))) {
+        answerAll(() -> only);
+      }
     }
   }
 
@@ -130,7 +131,7 @@ final class Conversation {
         }
       }
       case BULK_ROWS -> {
-        BulkRows rows = new BulkRows(in, surroundings.types());
+        BulkRows rows = new BulkRows(in, surroundings.types(), line::watch);
         surroundings.calls().load(rows.types(), rows, reply);
       }
       case TRANSACTION ->

@@ -97,7 +97,7 @@ final class Reply implements Output {
 
   @Override
   public void rowCount(long count) {
-    rowCount(new RowCount(RowCount.Kind.UPDATE, count, false));
+    rowCount(new RowCount(RowCount.Kind.UPDATE, count, false, false));
   }
 
   /** The count of a query, or of a change with OUTPUT, goes in the DONE that ends its rows. */
@@ -107,7 +107,7 @@ final class Reply implements Output {
       // The call has filled one of its own table-valued arguments.
       return;
     }
-    if (held instanceof Done done && done.awaitsCount() && done.rows() == count.rows()) {
+    if (count.endsResult() && held instanceof Done done && done.awaitsCount()) {
       held = null;
     }
     int command =

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A connection without MARS. Its own thread reads the requests, which keeps short ones quick. Only
  * when one has run for a while does another thread wait for the client's next byte.
  */
-final class SingleLine implements Line {
+final class SingleLine implements Line, AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(20);
 
   private final Visit visit;
@@ -65,16 +65,24 @@ final class SingleLine implements Line {
    */
   @Override
   public void rest() {
-    Thread waiting;
-    synchronized (this) {
-      turn += turn % 2;
-      waiting = peeker;
-      peeker = null;
-    }
-    if (waiting != null) {
+    if (endTurn() instanceof Thread waiting) {
       Uninterruptibles.joinUninterruptibly(waiting);
     }
     isInterrupted = false;
+  }
+
+  /** Returns the thread that waits for the next byte, if there is one. */
+  private synchronized @Nullable Thread endTurn() {
+    Thread waiting = peeker;
+    turn += turn % 2;
+    peeker = null;
+    return waiting;
+  }
+
+  /** Lets the watcher end. A thread that waits for a byte ends when the socket is closed. */
+  @Override
+  public void close() {
+    var _ = endTurn();
   }
 
   private void lookOut() {

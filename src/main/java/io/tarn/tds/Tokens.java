@@ -143,6 +143,7 @@ final class Tokens {
 
   void returnValue(
       int place, String name, boolean ofFunction, WireType type, @Nullable Object value) {
+    int start = out.mark();
     out.int8(RETURN_VALUE);
     out.int16(place);
     out.shortText(name);
@@ -150,7 +151,12 @@ final class Tokens {
     out.int32(0);
     out.int16(0);
     type.describe(out);
-    type.writeNullable(out, value);
+    try {
+      type.writeNullable(out, value);
+    } catch (SqlException e) {
+      out.takeBack(start);
+      throw e;
+    }
   }
 
   void change(Change kind, String value, String before) {

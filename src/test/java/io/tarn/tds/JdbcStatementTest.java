@@ -37,6 +37,27 @@ class JdbcStatementTest extends JdbcFixture {
   }
 
   @Test
+  void aRepeatedBatchFollowsTheCatalogAndTheSettings() throws SQLException {
+    String batch =
+        "DECLARE @t TABLE (a int) SELECT \"a\", (SELECT COUNT(*) FROM @t) FROM repeated INSERT @t VALUES (1)";
+    run("SELECT 1 AS a INTO repeated");
+    assertThat(List.of(query(batch), query(batch))).containsOnly(List.of("1|0"));
+    run("DROP TABLE repeated", "SELECT 'b' AS a INTO repeated");
+    assertThat(query(batch)).containsExactly("b|0");
+    run("SET QUOTED_IDENTIFIER OFF");
+    assertThat(query(batch)).containsExactly("a|0");
+  }
+
+  @Test
+  void aCountIsNotTakenForThatOfTheRowsBeforeIt() throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      String batch =
+          "DECLARE @t TABLE (a int) SET NOCOUNT ON SELECT 5 SET NOCOUNT OFF INSERT @t VALUES (1)";
+      assertThat(outcomes(statement, statement.execute(batch))).containsExactly("[5]", "#1");
+    }
+  }
+
+  @Test
   void anErrorSaysWhereItArose() throws SQLException {
     run("CREATE PROC failing AS\nSET NOCOUNT ON\nRAISERROR('no %s', 16, 7, 'luck')");
     assertThatThrownBy(() -> run("EXEC failing"))

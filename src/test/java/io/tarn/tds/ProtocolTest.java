@@ -128,6 +128,19 @@ class ProtocolTest {
   }
 
   @Test
+  void aLoadThatWaitsForALockCanBeCancelled() throws IOException {
+    try (RawClient holder = new RawClient(server).loggedIn();
+        RawClient client = new RawClient(server).loggedIn()) {
+      holder.batch("BEGIN TRAN TRUNCATE TABLE t");
+      client.batch("INSERT BULK t (a int)");
+      client.send(MessageKind.BULK_ROWS, RawClient.LAST, hex(BULK_ROWS));
+      assertThat(client.exchange(MessageKind.ATTENTION, new byte[0])).startsWith("fd00");
+      assertThat(client.receive()).isEqualTo(ATTENTION_ACKNOWLEDGED);
+    }
+    assertThat(countOfRows()).isEqualTo(unicode("0 rows"));
+  }
+
+  @Test
   void aClientThatLeavesHasItsRequestStoppedAndUndone() throws IOException {
     try (RawClient client = new RawClient(server).loggedIn()) {
       client.batch("BEGIN TRAN INSERT t VALUES (1)");

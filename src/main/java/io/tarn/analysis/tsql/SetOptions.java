@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Binds T-SQL's SET of options. One that could change a result and has no meaning here is refused.
@@ -79,6 +80,15 @@ final class SetOptions {
           "result_set_caching",
           "no_browsetable");
 
+  private static final List<Setting> ANSI_DEFAULTS =
+      List.of(
+          Setting.ANSI_NULLS,
+          Setting.ANSI_PADDING,
+          Setting.ANSI_WARNINGS,
+          Setting.CLOSES_CURSORS,
+          Setting.IMPLICIT_TRANSACTIONS,
+          Setting.QUOTED_IDENTIFIER);
+
   private static final Set<String> DATE_ORDERS = Set.of("mdy", "dmy", "ymd", "ydm", "myd", "dym");
 
   private SetOptions() {}
@@ -118,6 +128,13 @@ final class SetOptions {
     return switch (name) {
       case "fmtonly" -> Map.of(Setting.DESCRIBES_ONLY, value.equals("on"));
       case "cursor_close_on_commit" -> Map.of(Setting.CLOSES_CURSORS, value.equals("on"));
+      case "ansi_defaults" -> {
+        // Turning it off would also make new columns NOT NULL.
+        if (!value.equals("on")) {
+          throw unsupported(name, value);
+        }
+        yield ANSI_DEFAULTS.stream().collect(Collectors.toMap(setting -> setting, _ -> true));
+      }
       case "ansi_padding" -> Map.of(Setting.ANSI_PADDING, value.equals("on"));
       case "datefirst" -> Map.of(Setting.FIRST_WEEKDAY, number(name, value, 1, 7));
       case "rowcount" -> Map.of(Setting.ROW_LIMIT, number(name, value, 0, Long.MAX_VALUE));

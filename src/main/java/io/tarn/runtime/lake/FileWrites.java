@@ -64,7 +64,7 @@ public final class FileWrites {
 
   private static void report(Connection connection, long count) {
     connection.outcome().counted(count);
-    connection.results().rowCount(RowCount.Kind.INSERT, count, connection.settings());
+    connection.results().rowCount(RowCount.Kind.INSERT, count, false, connection.settings());
   }
 
   private static void purge(Connection connection, DataSource source, String path) {

@@ -16,6 +16,7 @@ import io.tarn.runtime.Frame;
 import io.tarn.tables.Transaction;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** Makes the statements that change rows ready to run. */
 public final class Writes {
@@ -23,10 +24,10 @@ public final class Writes {
 
   public static Action write(Write write) {
     Writer writer = new Writer(write);
-    RowCount.Kind kind = kindOf(write);
+    ObjLongConsumer<Frame> report = reporter(write);
     if (write.firing().triggers().isEmpty() && write.integrity().cascades().isEmpty()) {
       return Action.of(
-          Action.Kind.WRITES, frame -> report(frame, kind, new WriteRun(frame).run(writer)));
+          Action.Kind.WRITES, frame -> report.accept(frame, new WriteRun(frame).run(writer)));
     }
     // What a trigger does after ending the transaction stays, so the statement is over by then.
     return Action.of(
@@ -39,15 +40,17 @@ public final class Writes {
           if (run.endedInTrigger()) {
             throw ChangeError.TRANSACTION_ENDED_IN_TRIGGER.error();
           }
-          report(frame, kind, run.count());
+          report.accept(frame, run.count());
         });
   }
 
   public static Action jointly(JointWrites statement) {
-    RowCount.Kind kind =
-        statement.main() instanceof Write write ? kindOf(write) : RowCount.Kind.SELECT;
+    ObjLongConsumer<Frame> report =
+        statement.main() instanceof Write write
+            ? reporter(write)
+            : reporter(RowCount.Kind.SELECT, true);
     return Action.of(
-        Action.Kind.WRITES, frame -> report(frame, kind, new WriteRun(frame).run(statement)));
+        Action.Kind.WRITES, frame -> report.accept(frame, new WriteRun(frame).run(statement)));
   }
 
   private static RowCount.Kind kindOf(Write write) {
@@ -56,10 +59,17 @@ public final class Writes {
         : RowCount.Kind.MERGE;
   }
 
-  private static void report(Frame frame, RowCount.Kind kind, long count) {
-    Connection connection = frame.connection();
-    connection.outcome().counted(count);
-    connection.results().rowCount(kind, count, connection.settings());
+  private static ObjLongConsumer<Frame> reporter(Write write) {
+    return reporter(
+        kindOf(write), write.returned().stream().anyMatch(output -> output.into() == null));
+  }
+
+  private static ObjLongConsumer<Frame> reporter(RowCount.Kind kind, boolean givesRows) {
+    return (frame, count) -> {
+      Connection connection = frame.connection();
+      connection.outcome().counted(count);
+      connection.results().rowCount(kind, count, givesRows, connection.settings());
+    };
   }
 
   public static Action truncate(Command.Truncate truncate) {

@@ -33,7 +33,7 @@ final class ServerFunctions {
 
   private static final String LACKING =
       """
-      @@connections @@cpu_busy @@dbts @@idle @@io_busy @@max_connections @@pack_received @@pack_sent
+      @@connections @@cpu_busy @@dbts @@idle @@io_busy @@pack_received @@pack_sent
       @@packet_errors @@remserver @@textsize @@timeticks @@total_errors @@total_read @@total_write
       assemblyproperty asymkey_id asymkeyproperty cert_id certencoded certprivatekey certproperty
       change_tracking_current_version change_tracking_is_column_in_mask change_tracking_min_valid_version collationproperty
@@ -70,6 +70,7 @@ final class ServerFunctions {
         session -> session.settings().text(Setting.LANGUAGE).equals("British") ? 23L : 0L);
     library.state(
         "host_id", Type.Text.nvarchar(10), _ -> Long.toString(ProcessHandle.current().pid()));
+    constant(library, "@@max_connections", (long) Short.MAX_VALUE, Type.Int.INT32);
     constant(library, "@@microsoftversion", 0x100003E8L, Type.Int.INT32);
     library.state(
         "app_name",
@@ -139,16 +140,19 @@ final class ServerFunctions {
           case "productversion" -> VERSION;
           case "productmajorversion" -> VERSION.substring(0, 2);
           case "productminorversion" -> "0";
+          case "productbuild" -> "1000";
           case "productlevel" -> "RTM";
           case "edition" -> "Tarn";
-          case "servername", "machinename" -> SERVER;
-          case "instancename" -> null;
+          case "servername", "machinename", "computernamephysicalnetbios" -> SERVER;
+          case "instancename", "productupdatelevel", "productbuildtype" -> null;
           case "collation" -> "SQL_Latin1_General_CP1_CI_AS";
           case "engineedition" -> 3L;
           case "isclustered",
               "ishadrenabled",
               "isfulltextinstalled",
               "issingleuser",
+              "isintegratedsecurityonly",
+              "ispolybaseinstalled",
               "islocaldb",
               "isxtpsupported" ->
               0L;

@@ -130,7 +130,10 @@ record Inventory(SessionState session, long databaseId) {
   /** The rows of sys.objects. */
   Stream<SystemObject> objects() {
     Stream<CatalogObject> stored =
-        schemas().flatMap(schema -> catalog().children(schema.id(), Namespace.OBJECT).stream());
+        schemas()
+            .flatMap(schema ->
+                Stream.of(Namespace.OBJECT, Namespace.ROUTINE)
+                    .flatMap(kind -> catalog().children(schema.id(), kind).stream()));
     Stream<Table> temporary =
         databaseId == TEMPORARY ? session.temporaryTables().stream() : Stream.empty();
     return Stream.of(stored, temporary, types().filter(UserType::isTable))
@@ -156,7 +159,10 @@ record Inventory(SessionState session, long databaseId) {
     return objects().filter(object -> object.id() == id).findFirst();
   }
 
-  /** Finds an object, or a constraint, by a name of up to three parts, given as text. */
+  /**
+   * Finds an object, a constraint or the first of some overloaded routines by a name of up to three
+   * parts, given as text.
+   */
   Optional<SystemObject> object(String text) {
     Context context = context();
     Name name = parse(text);
@@ -171,7 +177,7 @@ record Inventory(SessionState session, long databaseId) {
     return place
         .objects()
         .filter(object ->
-            object.constraint() != null
+            (object.constraint() != null || object.owner().namespace() == Namespace.ROUTINE)
                 && object.name().equalsIgnoreCase(name.last())
                 && Names.endsWith(
                     List.of(object.schema()),

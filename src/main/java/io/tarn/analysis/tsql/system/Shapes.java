@@ -7,7 +7,9 @@ import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.UserTypes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.result.Heading;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.UserType;
 import io.tarn.ir.type.Type;
@@ -30,6 +32,9 @@ final class Shapes {
   static Stream<Parameter> parameters(SystemObject object) {
     if (!(object.owner() instanceof Routine routine)) {
       return Stream.empty();
+    }
+    if (routine.header() instanceof RoutineHeader header) {
+      return parameters(object, header);
     }
     Context inside =
         object
@@ -56,6 +61,42 @@ final class Shapes {
               written.readOnly()));
     }
     return parameters.stream();
+  }
+
+  /** A function is called with its inputs alone. T-SQL writes a sign before each name. */
+  private static Stream<Parameter> parameters(SystemObject routine, RoutineHeader header) {
+    List<Parameter> parameters = new ArrayList<>();
+    if (routine.kind() == ObjectKind.SQL_SCALAR_FUNCTION) {
+      parameters.add(
+          new Parameter(
+              new SystemColumn(routine, TableColumn.plain(0, "", header.result(), ""), 0),
+              true,
+              false));
+    }
+    boolean isFunction = routine.kind().isFunction();
+    int place = 0;
+    for (RoutineHeader.Parameter given : isFunction ? header.inputs() : header.parameters()) {
+      place++;
+      String name = "@" + (given.name().isEmpty() ? Integer.toString(place) : given.name());
+      parameters.add(
+          new Parameter(
+              new SystemColumn(routine, TableColumn.plain(0, name, given.type(), ""), place),
+              !isFunction && given.mode().isOutput(),
+              false));
+    }
+    return parameters.stream();
+  }
+
+  /** The columns of a function that returns a set. */
+  static List<TableColumn> results(Routine function, RoutineHeader header) {
+    List<Type.Field> fields =
+        header.result() instanceof Type.Row row
+            ? row.fields()
+            : List.of(new Type.Field(function.name(), header.result()));
+    return function.kind() == Routine.Kind.PROCEDURE
+            || function.kind() == Routine.Kind.SCALAR_FUNCTION
+        ? List.of()
+        : Heading.of(fields).declared().get();
   }
 
   /** A user's type, as a column of that type would have it. */

@@ -9,6 +9,8 @@ import io.tarn.analysis.dictionary.ObjectColumns;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -122,7 +124,9 @@ record SystemObject(Inventory inventory, CatalogObject owner, @Nullable Constrai
 
   Stream<SystemColumn> columns() {
     List<TableColumn> columns =
-        constraint == null ? ObjectColumns.of(inventory.session(), owner) : List.of();
+        owner instanceof Routine routine && routine.header() instanceof RoutineHeader header
+            ? Shapes.results(routine, header)
+            : constraint == null ? ObjectColumns.of(inventory.session(), owner) : List.of();
     return IntStream.range(0, columns.size())
         .mapToObj(i -> new SystemColumn(this, columns.get(i), i + 1));
   }

@@ -36,7 +36,7 @@ public final class SystemProcedures {
           sp_column_privileges sp_configure sp_createstats sp_cursor sp_cursoropen sp_cursorfetch sp_cursorclose sp_cursor_list
           sp_dboption sp_delete_job sp_depends sp_droprole sp_droprolemember sp_dropserver sp_dropuser
           sp_execute_external_script sp_fulltext_database sp_grantdbaccess sp_helpconstraint sp_helpdb sp_helpfile sp_helprole
-          sp_helprolemember sp_helptrigger sp_helpuser sp_lock sp_msforeachdb sp_oacreate sp_oamethod sp_oadestroy
+          sp_helprolemember sp_helptrigger sp_helpuser sp_lock sp_msforeachdb sp_oacreate sp_oamethod sp_oadestroy sp_prepexecrpc
           sp_send_dbmail sp_sequence_get_range sp_server_info sp_serveroption sp_settriggerorder
           sp_start_job sp_stop_job sp_table_privileges sp_tableoption sp_unbindefault sp_unbindrule
           sp_who sp_who2 sp_xml_preparedocument sp_xml_removedocument\

@@ -28,6 +28,9 @@ record TypeFacts(
   /** The ids of users' types come after that of sysname. */
   static final int SYSNAME = 256;
 
+  /** What is shown for a number that declares no scale. */
+  private static final int SCALE_OF_ANY_NUMBER = 16;
+
   /** The rows of sys.types. */
   static Stream<TypeFacts> all(Inventory inventory) {
     Stream<TypeFacts> builtIn =
@@ -124,7 +127,9 @@ record TypeFacts(
 
   private static int scale(Type type, BaseType base) {
     return switch (type) {
-      case Type.Decimal decimal -> decimal.scale();
+      case Type.Decimal decimal -> Math.clamp(decimal.scale(), 0, Type.Decimal.MAX_PRECISION);
+      case Type.Simple.NUMBER -> SCALE_OF_ANY_NUMBER;
+      case Type.Instant moment -> moment.scale();
       case Type.Time time -> time.scale();
       case Type.Timestamp moment -> moment.scale();
       case Type.TimestampWithOffset moment -> moment.scale();
@@ -134,8 +139,8 @@ record TypeFacts(
 
   private static int precision(Type type, BaseType base, int scale) {
     return switch (type) {
-      case Type.Decimal decimal -> decimal.precision();
-      case Type.Time _, Type.Timestamp _, Type.TimestampWithOffset _ ->
+      case Type.Decimal decimal -> Math.min(decimal.precision(), Type.Decimal.MAX_PRECISION);
+      case Type.Time _, Type.Timestamp _, Type.TimestampWithOffset _, Type.Instant _ ->
           base.precision() - base.scale() + (scale == 0 ? -1 : scale);
       default -> base.precision();
     };
