@@ -1,5 +1,7 @@
 package io.tarn.analysis;
 
+import io.tarn.analysis.access.Permits;
+import io.tarn.analysis.access.Uses;
 import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
@@ -13,6 +15,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.View;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
@@ -51,6 +54,8 @@ public final class Context {
     final List<Table> changed = new ArrayList<>();
     boolean hasEffects;
     boolean defining;
+    final Uses uses = new Uses();
+    boolean describing;
     boolean removing;
   }
 
@@ -93,8 +98,10 @@ public final class Context {
    * variables.
    */
   public static Context outsideStatements(SessionState session, Dialect dialect) {
+    Binding binding = new Binding();
+    binding.describing = true;
     return new Context(
-        session.environment(), new Binding(), Language.of(dialect), Variables.NONE, null, 0, false);
+        session.environment(), binding, Language.of(dialect), Variables.NONE, null, 0, false);
   }
 
   /** Returns something that is bound later, in these same surroundings. */
@@ -231,6 +238,19 @@ public final class Context {
     return moduleDepth;
   }
 
+  public Permits permits() {
+    return new Permits(this);
+  }
+
+  public Uses uses() {
+    return binding.uses;
+  }
+
+  /** Whether a view is bound only so that the catalog can tell its columns. */
+  public boolean describesView() {
+    return binding.describing && module instanceof View;
+  }
+
   public Names names() {
     return new Names(this);
   }
@@ -275,6 +295,6 @@ public final class Context {
 
   /** The catalog, for what cannot change the outcome, such as the hint of an error. */
   public Catalog catalogForHints() {
-    return environment.session().catalog();
+    return environment.session().rights().visible();
   }
 }

@@ -123,6 +123,13 @@ public interface Language {
     POSTGRES_CATALOG,
     /** A number with no declared scale is shown with the zeros that end its fraction. */
     NUMBERS_SHOW_THEIR_SCALES,
+    /**
+     * An object belongs to its schema's owner, and code uses the objects of its own owner
+     * unchecked.
+     */
+    OWNERSHIP_CHAINS,
+    /** A privilege on an object counts only with USAGE on its schema. */
+    SCHEMAS_NEED_USAGE,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }

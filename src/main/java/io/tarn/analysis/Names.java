@@ -1,6 +1,7 @@
 package io.tarn.analysis;
 
 import io.tarn.analysis.ddl.Placement;
+import io.tarn.ir.access.Principals;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.RelationError;
@@ -16,7 +17,6 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Synonym;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
-import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Setting;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
@@ -282,7 +282,10 @@ public final class Names {
         .map(each ->
             schema(
                 database,
-                each.equals("$user") ? context.observeSession(SessionState::login) : each))
+                each.equals("$user")
+                    ? context.observeSession(session ->
+                        Principals.nameOf(session.catalog(), session.rights().actor().principal()))
+                    : each))
         .filter(Objects::nonNull)
         .distinct()
         .toList();

@@ -1,5 +1,7 @@
 package io.tarn.analysis;
 
+import io.tarn.ir.access.Privilege;
+import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.session.SharedVariable;
@@ -20,15 +22,21 @@ record OuterVariables(Context context, Variables own) implements Variables {
     if (dot > 0) {
       RoutinePackage named =
           context.names().packageNamed(List.of(name.substring(0, dot).split("\\.", 3)));
-      return named == null ? null : shared(named, name.substring(dot + 1));
+      if (named == null) {
+        return null;
+      }
+      context.permits().require(Privilege.EXECUTE, named);
+      return shared(named, name.substring(dot + 1));
     }
-    if (!(context.module() instanceof Routine)) {
+    if (!(context.module() instanceof Routine routine)) {
       return null;
     }
-    return context.names().enclosingPackage() instanceof RoutinePackage around
-            && shared(around, name) instanceof Slot slot
-        ? slot
-        : shared(null, name);
+    if (context.names().enclosingPackage() instanceof RoutinePackage around
+        && shared(around, name) instanceof Slot slot) {
+      return slot;
+    }
+    // A caller's variable could stand in for a column, in code that has another's rights.
+    return RunsAs.isDeclared(routine) ? null : shared(null, name);
   }
 
   private @Nullable Slot shared(@Nullable RoutinePackage owner, String name) {

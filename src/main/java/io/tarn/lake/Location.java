@@ -66,6 +66,10 @@ public record Location(List<String> parts) {
     return WINDOWS.matcher(written).matches();
   }
 
+  public boolean isWindows() {
+    return host().equals("windows");
+  }
+
   public String host() {
     return parts.getFirst();
   }

@@ -23,6 +23,21 @@ public record Place(
     return new Place(other, shownRoot, path, endsWithSlash, ignoresCase);
   }
 
+  /** The same place, in a storage whose root is the folder so many parts above it. */
+  public Place confinedToLast(int parts) {
+    List<String> all = Splitter.on('/').omitEmptyStrings().splitToList(path);
+    if (all.size() <= parts) {
+      return this;
+    }
+    String root = String.join("/", all.subList(0, all.size() - parts));
+    return new Place(
+        storage.under(root),
+        shownRoot + root + "/",
+        String.join("/", all.subList(all.size() - parts, all.size())),
+        endsWithSlash,
+        ignoresCase);
+  }
+
   /** The place that a relative path leads to from this folder. */
   public Place resolve(String relative) {
     return new Place(

@@ -33,7 +33,7 @@ final class Conversation {
     this.outbox = link.outbox();
     this.session = session;
     this.portals = new Portals(session, outbox, this::reply);
-    this.reported = new ReportedSettings(session, outbox, visit.login());
+    this.reported = new ReportedSettings(session, outbox);
   }
 
   void run(CancelKeys.Key key) throws IOException {

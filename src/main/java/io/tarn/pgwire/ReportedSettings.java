@@ -19,6 +19,8 @@ final class ReportedSettings {
           "in_hot_standby",
           "integer_datetimes",
           "IntervalStyle",
+          "is_superuser",
+          "session_authorization",
           "server_encoding",
           "server_version",
           "standard_conforming_strings",
@@ -29,12 +31,9 @@ final class ReportedSettings {
   private final Map<String, String> told = new HashMap<>();
   private @Nullable Settings seen;
 
-  ReportedSettings(Requests session, Outbox outbox, String login) {
+  ReportedSettings(Requests session, Outbox outbox) {
     this.session = session;
     this.outbox = outbox;
-    // Every login may do everything.
-    send("is_superuser", "on");
-    send("session_authorization", login);
   }
 
   @SuppressWarnings("ReferenceEquality")

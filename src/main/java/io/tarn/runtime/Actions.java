@@ -25,9 +25,7 @@ import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Heading;
 import io.tarn.ir.result.RowCount;
 import io.tarn.ir.result.Rows;
-import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Schema;
-import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.runtime.lake.FileWrites;
@@ -37,7 +35,6 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes bound statements ready to run. */
@@ -101,7 +98,8 @@ public final class Actions {
           new Action(
               Action.Kind.STEERS, frame -> Action.perform(site(resolve(late, frame)), frame));
       case Command.Steps(var steps) -> steps(steps.stream().map(Actions::site).toList());
-      case Command.Define define -> Action.of(Action.Kind.WRITES, frame -> define(frame, define));
+      case Command.Define define ->
+          Action.of(Action.Kind.WRITES, frame -> new CatalogChange(frame, define).checkAndMake());
       case Command.DeclareTable declare ->
           new Action(Action.Kind.WRITES, frame -> declareTable(frame, declare));
       case Write write -> Writes.write(write);
@@ -266,22 +264,6 @@ public final class Actions {
           }
           steps.forEach(step -> Action.perform(step, frame));
         });
-  }
-
-  private static void define(Frame frame, Command.Define define) {
-    Connection connection = frame.connection();
-    connection.transactions().requireWritable();
-    connection.transactions().beforeWrite();
-    for (CatalogObject object :
-        Stream.concat(define.dropped().stream(), define.put().stream()).toList()) {
-      if (connection.catalog().byId(object.id()) instanceof Table existing) {
-        connection.transactions().lockWhole(existing);
-      }
-    }
-    define.dropped().forEach(connection.tables()::drop);
-    define.put().forEach(connection.tables()::put);
-    define.put().forEach(connection.commitWork()::noteDefined);
-    connection.outcome().counted(0);
   }
 
   /** A table that was passed as an argument is already there. */

@@ -48,6 +48,7 @@ final class CallOutput {
             frame.connection().connectionId(),
             called,
             printer.name(),
-            OutputLog.shortened(text)));
+            OutputLog.shortened(text),
+            frame.connection().impersonation().login()));
   }
 }

@@ -7,7 +7,9 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.dictionary.Described;
 import io.tarn.analysis.program.ClientStatement;
 import io.tarn.analysis.session.NamedSettings;
+import io.tarn.analysis.session.SettingFunctions;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.result.Completion;
@@ -268,7 +270,7 @@ public final class Client implements Requests {
 
   @Override
   public @Nullable String setting(String name) {
-    return NamedSettings.read(connection.settings(), name);
+    return SettingFunctions.current(connection, name, true);
   }
 
   @Override
@@ -289,6 +291,7 @@ public final class Client implements Requests {
               instanceof Database database
           && connection.catalog().find(database.id(), Namespace.SCHEMA, Schema.DEFAULT)
               instanceof Schema first) {
+        connection.rights().require(Privilege.CONNECT, database);
         connection.use(first);
         return true;
       }

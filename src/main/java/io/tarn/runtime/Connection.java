@@ -5,6 +5,8 @@ import io.tarn.analysis.program.Declarations;
 import io.tarn.analysis.program.Programs;
 import io.tarn.engine.EngineConnection;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Privilege;
+import io.tarn.ir.access.Rights;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.Source;
@@ -30,10 +32,10 @@ import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.NameLocks;
 import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.OutputLine;
+import io.tarn.ir.session.Peer;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.session.SessionState;
-import io.tarn.ir.session.Sessions;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.session.SharedVariable;
@@ -84,6 +86,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Blocks blocks;
   private final Portals portals = new Portals(this);
   private final Client client;
+  private final Acting acting = new Acting(this);
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
   private FastPaths fastPaths = FastPaths.ON;
@@ -113,7 +116,9 @@ public final class Connection implements SessionState, AutoCloseable {
     this.results = new Results(transactions, this::frame);
     this.blocks = new Blocks(this, transactions);
     this.client = new Client(this);
-    this.knownTables = new KnownTables(tables, transactions, engine);
+    this.knownTables =
+        new KnownTables(
+            tables, transactions, engine, table -> rights().holds(Privilege.SELECT, table));
     this.callOutput = new CallOutput(outputLog);
     this.schema = firstSchema(tables.catalog());
     this.frame = new Frame(this, Executable.EMPTY, null, null);
@@ -220,6 +225,7 @@ public final class Connection implements SessionState, AutoCloseable {
     cursors.clear();
     context.clear();
     client.deallocate(null);
+    acting.forget();
     tables.discardScope(OUTERMOST_SCOPE);
     tables.unlockLastingNames();
     takenValues.forget();
@@ -250,7 +256,8 @@ public final class Connection implements SessionState, AutoCloseable {
   public String callStack() {
     StringJoiner lines = new StringJoiner("\n");
     for (Frame at = frame; at != null; at = at.caller()) {
-      if (at.program().whereabouts().at(at.place()) instanceof String line) {
+      if (at.program().whereabouts().at(at.place(), acting.showsCodeOf(at))
+          instanceof String line) {
         lines.add(line);
       }
     }
@@ -417,8 +424,8 @@ public final class Connection implements SessionState, AutoCloseable {
   }
 
   /**
-   * Grows whenever the catalog, the settings, the current schema or the script's variables may have
-   * changed.
+   * Grows whenever the catalog, the settings, the current schema, the user or the script's
+   * variables may have changed.
    */
   long stamp() {
     long version = tables.catalogVersion();
@@ -427,6 +434,27 @@ public final class Connection implements SessionState, AutoCloseable {
       stamp++;
     }
     return stamp;
+  }
+
+  /** Has every cached statement check its assumptions again. */
+  void invalidate() {
+    stamp++;
+  }
+
+  /** Hands the connection to a client that has logged in. */
+  public void belongTo(Peer peer) {
+    presence.belongTo(peer);
+    acting.logIn(peer.login());
+  }
+
+  @Override
+  public Rights rights() {
+    return acting.rights();
+  }
+
+  @Override
+  public Acting impersonation() {
+    return acting;
   }
 
   /** Whether and when code is compiled. */
@@ -543,12 +571,12 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public List<LoggedQuery> queries() {
-    return lake.queries().entries();
+    return sessions().queries(lake.queries().entries());
   }
 
   @Override
   public List<OutputLine> output() {
-    return callOutput.lines();
+    return sessions().output(callOutput.lines());
   }
 
   @Override
@@ -561,8 +589,8 @@ public final class Connection implements SessionState, AutoCloseable {
   }
 
   @Override
-  public Sessions sessions() {
-    return presence.sessions();
+  public VisibleActivity sessions() {
+    return new VisibleActivity(this, presence.sessions());
   }
 
   long databaseId() {

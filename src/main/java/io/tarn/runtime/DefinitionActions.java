@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.Reach;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SessionError;
@@ -24,6 +25,8 @@ final class DefinitionActions {
     return switch (command) {
       case DefinitionCommand.Rewrite(Table definition, Plan rows) ->
           Action.of(Action.Kind.WRITES, frame -> rewrite(frame, definition, rows));
+      case DefinitionCommand.Entitle(Command.Define change) ->
+          Action.of(Action.Kind.WRITES, frame -> new CatalogChange(frame, change).make());
       case DefinitionCommand.Verify verify ->
           Action.of(Action.Kind.READS, frame -> verify(frame, verify));
       case DefinitionCommand.ComputeStatistics(Table table, var columns, boolean incremental) ->
@@ -74,6 +77,7 @@ final class DefinitionActions {
   }
 
   private static void rewrite(Frame frame, Table definition, Plan rows) {
+    frame.connection().rights().require(Privilege.ALTER, definition);
     frame.connection().transactions().requireUnused(definition);
     try (PlanCloser closer = new PlanCloser(frame)) {
       Plan closed = closer.plan(rows);
@@ -85,6 +89,7 @@ final class DefinitionActions {
   }
 
   private static void restart(Connection connection, DefinitionCommand.Restart restart) {
+    connection.rights().require(Privilege.ALTER, restart.counter());
     if (restart.counter() instanceof Table table) {
       connection.transactions().lock(table, false);
     }

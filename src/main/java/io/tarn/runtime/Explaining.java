@@ -1,11 +1,14 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.access.Privilege;
+import io.tarn.ir.access.Rights;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
@@ -96,7 +99,34 @@ final class Explaining {
     }
   }
 
+  /** A plan shows paths and rows, so no view or routine vouches for what lies beneath it. */
+  private static void requireReadable(Plan plan, Connection connection) {
+    Rights rights = connection.rights();
+    Contents.of(plan)
+        .plans()
+        .forEach(part -> {
+          switch (part) {
+            case Plan.Scan scan -> rights.require(Privilege.SELECT, scan.table());
+            case Plan.Locking(Plan.Scan scan, _) -> rights.require(Privilege.SELECT, scan.table());
+            case Plan.FileScan scan ->
+                scan.files()
+                    .paths()
+                    .forEach(path ->
+                        connection
+                            .lake()
+                            .require(
+                                connection.catalog(),
+                                rights.actor(),
+                                Privilege.READ,
+                                scan.files().source(),
+                                path));
+            default -> {}
+          }
+        });
+  }
+
   private static void describe(Plan plan, Frame frame, List<String> lines) {
+    requireReadable(plan, frame.connection());
     lines.add(
         switch (Fit.of(plan).when()) {
           case NEVER -> "Runs on the engine.";

@@ -39,6 +39,15 @@ public final class Invocation {
                   arguments,
                   callee -> callee.variable(callee.program().result())));
     }
+    if (caller.connection().impersonation().changeFor(routine) != null) {
+      // Compiled code has no frame, and so would have its caller's rights.
+      return function(
+          caller,
+          routine,
+          written,
+          arguments,
+          callee -> callee.variable(callee.program().result()));
+    }
     Shortcut shortcut = caller.connection().routines().of(routine, caller).shortcut();
     @Nullable Object[] result = shortcut.attempt(caller, arguments);
     if (result != null) {
@@ -130,6 +139,7 @@ public final class Invocation {
     Frame running = connection.frame();
     Settings settings = connection.settings();
     Schema schema = connection.schema();
+    Acting.Turn turn = connection.impersonation().enter(callee.module());
     connection.enter(callee);
     try {
       if (policy.scopesState()) {
@@ -142,6 +152,7 @@ public final class Invocation {
       }
       return outcome.apply(callee);
     } finally {
+      connection.impersonation().leave(turn);
       callee.release();
       connection.enter(running);
       if (policy.scopesState()) {

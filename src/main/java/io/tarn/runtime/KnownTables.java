@@ -8,6 +8,7 @@ import io.tarn.tables.StatementScope;
 import io.tarn.tables.Transaction;
 import io.tarn.tables.statistics.StatisticsStore;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,18 @@ final class KnownTables implements TableFacts {
   private final Transactions transactions;
   private final StatisticsStore statistics;
 
-  KnownTables(Transaction tables, Transactions transactions, EngineConnection engine) {
+  /**
+   * Paths, partition values and statistics tell of the rows, so they are for those who may read
+   * these.
+   */
+  private final Predicate<Table> readable;
+
+  KnownTables(
+      Transaction tables,
+      Transactions transactions,
+      EngineConnection engine,
+      Predicate<Table> readable) {
+    this.readable = readable;
     this.tables = tables;
     this.transactions = transactions;
     this.statistics = new StatisticsStore(tables, engine);
@@ -28,22 +40,23 @@ final class KnownTables implements TableFacts {
   @Override
   public List<DataFile> files(Table table) {
     commitRowsOf(table);
-    return tables.files(table);
+    return readable.test(table) ? tables.files(table) : List.of();
   }
 
   @Override
-  public List<Snapshot> snapshots(Table table) {
+  public List<TableFacts.Snapshot> snapshots(Table table) {
     commitRowsOf(table);
     return tables.history(table).stream()
+        .filter(_ -> readable.test(table))
         .map(state ->
-            new Snapshot(
+            new TableFacts.Snapshot(
                 state.snapshotId(), state.parentId(), state.committedAt(), state.operation()))
         .toList();
   }
 
   @Override
   public @Nullable Statistics statistics(Table table) {
-    return statistics.find(table);
+    return readable.test(table) ? statistics.find(table) : null;
   }
 
   void compute(Table table, List<TableColumn> columns, boolean incremental) {

@@ -2,6 +2,7 @@ package io.tarn.runtime;
 
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.lake.ListedFile;
 import java.util.List;
@@ -34,6 +35,8 @@ final class QueryMeter {
         failure == null ? connection.rowCount() : null,
         files,
         bytes,
-        failure == null ? null : failure.getMessage());
+        failure == null ? null : failure.getMessage(),
+        connection.impersonation().login(),
+        connection.runningModules().stream().mapToLong(CatalogObject::id).findFirst().orElse(0));
   }
 }

@@ -10,6 +10,7 @@ import io.tarn.ir.schema.TableColumn;
 import io.tarn.runtime.Connection;
 import io.tarn.syntax.script.Typing;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -64,19 +65,20 @@ final class Completions {
   }
 
   private Stream<CatalogObject> objects(CatalogObject schema) {
-    return connection.catalog().children(schema.id(), Namespace.OBJECT).stream();
+    return connection.rights().visible().children(schema.id(), Namespace.OBJECT).stream();
   }
 
   private Stream<String> columns(String text, List<CatalogObject> schemas) {
     return WORD.matcher(text)
         .results()
-        .map(java.util.regex.MatchResult::group)
+        .map(MatchResult::group)
         .distinct()
         .flatMap(word ->
             Stream.concat(
                 Stream.ofNullable(connection.temporaryTable(word)),
                 schemas.stream()
-                    .map(schema -> connection.catalog().find(schema.id(), Namespace.OBJECT, word))))
+                    .map(schema ->
+                        connection.rights().visible().find(schema.id(), Namespace.OBJECT, word))))
         .flatMap(object ->
             object instanceof Table table
                 ? table.columns().stream().map(TableColumn::name)

@@ -34,9 +34,9 @@ public final class Home implements AutoCloseable {
   private final OutputLog outputLog;
   private final Roster roster = new Roster();
 
-  private Home(Engine engine, Warehouse warehouse, Mounts mounts) {
+  private Home(Path folder, Engine engine, Warehouse warehouse, Mounts mounts) {
     this.stores = mounts.stores();
-    this.lake = Lake.open(mounts, warehouse);
+    this.lake = Lake.open(mounts, warehouse, folder);
     this.outputLog = new OutputLog(warehouse.journal());
     this.engine = engine;
     this.warehouse = warehouse;
@@ -68,7 +68,7 @@ public final class Home implements AutoCloseable {
     DuckDbEngine engine = DuckDbEngine.start(folder.resolve("spill"));
     engine.preload();
     try {
-      return new Home(engine, Warehouse.open(folder, mounts, onWait), mounts);
+      return new Home(folder, engine, Warehouse.open(folder, mounts, onWait), mounts);
     } catch (RuntimeException e) {
       engine.close();
       throw e;

@@ -2,6 +2,7 @@ package io.tarn.sqlfile;
 
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.session.Peer;
 import io.tarn.session.Home;
 import io.tarn.session.LocalSession;
 import io.tarn.session.Session;
@@ -28,6 +29,7 @@ public final class SqlFile implements AutoCloseable {
   private final Path lake;
   private final Map<Client, Session> sessions = new LinkedHashMap<>();
   private final Map<String, String> variables = new HashMap<>();
+  private final Map<String, String> logins = new HashMap<>();
   private Home home;
   private Client client;
 
@@ -80,6 +82,9 @@ public final class SqlFile implements AutoCloseable {
   /** Whatever runs more than twice is compiled, so the files test both forms of the code. */
   private Session connect() {
     LocalSession session = home.connect(client.dialect(), Map.copyOf(variables));
+    if (logins.get(client.name()) instanceof String login) {
+      session.belongTo(new Peer(login, "test", null, () -> {}));
+    }
     session.requests().preset("tarn.fast_paths", "eager");
     return session;
   }
@@ -89,6 +94,10 @@ public final class SqlFile implements AutoCloseable {
     switch (directive.name()) {
       case "dialect" -> client = new Client(client.name(), Dialect.withId(argument).orElseThrow());
       case "connection" -> client = new Client(argument, client.dialect());
+      case "login" -> {
+        logins.put(argument, argument);
+        client = new Client(argument, client.dialect());
+      }
       case "disconnect" -> sessions.remove(client).close();
       case "var" -> variables.put(argument.split("=", 2)[0], argument.split("=", 2)[1]);
       case "reopen" -> {

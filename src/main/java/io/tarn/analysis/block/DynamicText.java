@@ -1,6 +1,7 @@
 package io.tarn.analysis.block;
 
 import io.tarn.ir.error.BlockError;
+import io.tarn.ir.error.Secrets;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.program.Program;
 import io.tarn.syntax.tree.Statement;
@@ -15,6 +16,7 @@ public final class DynamicText {
     if (statements.stream().anyMatch(SqlSteps::controlsTransaction)) {
       throw BlockError.FORBIDDEN_HERE.error("EXECUTE of transaction commands is not implemented");
     }
-    return program.with(_ -> "SQL statement \"" + text.text() + "\"");
+    return program.with((_, quotesSql) ->
+        quotesSql ? "SQL statement \"" + Secrets.masked(text.text()) + "\"" : null);
   }
 }

@@ -6,6 +6,7 @@ import io.tarn.analysis.Variables;
 import io.tarn.analysis.program.Assembly;
 import io.tarn.analysis.program.Declarations;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.error.Secrets;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
@@ -30,7 +31,7 @@ final class Emitter {
   private final Declarations slots = new Declarations();
   private final Assembly code;
   private final String title;
-  private final NavigableMap<Integer, Supplier<String>> whereabouts = new TreeMap<>();
+  private final NavigableMap<Integer, Lines> whereabouts = new TreeMap<>();
   private BlockScope scope;
   private Position position;
 
@@ -82,26 +83,31 @@ final class Emitter {
     scope = scope.with(name, declared);
   }
 
+  /** What an error's context says of a statement: the SQL that it runs, if any, and where it is. */
+  private record Lines(Supplier<String> sql, Supplier<String> place) {}
+
   /** Says which statement the next instructions belong to: {@code at RAISE}. */
   void at(Position start, String activity) {
-    describe(start, () -> title + " line " + start.line() + " " + activity);
+    describe(start, () -> "", () -> title + " line " + start.line() + " " + activity);
   }
 
   /** The same, for a statement that runs some SQL. */
   void at(Position start, String activity, String sql) {
     describe(
         start,
-        () -> "SQL statement \"" + sql + "\"\n" + title + " line " + start.line() + " " + activity);
+        () -> "SQL statement \"" + Secrets.masked(sql) + "\"\n",
+        () -> title + " line " + start.line() + " " + activity);
   }
 
   /** The same, for what belongs to no line. */
   void during(Position start, String activity) {
-    describe(start, () -> (title + " " + activity).strip());
+    describe(start, () -> "", () -> (title + " " + activity).strip());
   }
 
-  private void describe(Position start, Supplier<String> lines) {
+  private void describe(Position start, Supplier<String> sql, Supplier<String> place) {
     position = start;
-    whereabouts.put(code.size(), Suppliers.memoize(lines::get));
+    whereabouts.put(
+        code.size(), new Lines(Suppliers.memoize(sql::get), Suppliers.memoize(place::get)));
   }
 
   void run(Binder<Command> binder) {
@@ -140,11 +146,11 @@ final class Emitter {
   }
 
   Program finish(List<Program.Parameter> parameters, int result) {
-    NavigableMap<Integer, Supplier<String>> told = whereabouts;
+    NavigableMap<Integer, Lines> told = whereabouts;
     return code.finish(parameters, result)
-        .with(instruction ->
-            told.floorEntry(instruction) instanceof Map.Entry<Integer, Supplier<String>> entry
-                ? entry.getValue().get()
+        .with((instruction, quotesSql) ->
+            told.floorEntry(instruction) instanceof Map.Entry<Integer, Lines> entry
+                ? (quotesSql ? entry.getValue().sql().get() : "") + entry.getValue().place().get()
                 : null);
   }
 }

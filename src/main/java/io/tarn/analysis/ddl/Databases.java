@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.access.Ownership;
 import io.tarn.ir.error.DefinitionError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
@@ -83,7 +84,11 @@ public final class Databases {
     for (Option option : statement.options()) {
       identity = Notes.with(identity, option.name(), option.text());
     }
-    return Command.Define.put(new Schema(identity));
+    return Ownership.after(
+        context,
+        Command.Define.put(new Schema(identity)),
+        identity.id(),
+        Option.find(statement.options(), "authorization").map(Option::text).orElse(null));
   }
 
   static void requireNoTransaction(Context context, String statement) {

@@ -11,8 +11,10 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.DatabasePrincipal;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Grant;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
@@ -170,7 +172,13 @@ public final class Drops {
       case Synonym _ -> Ddl.Drop.Kind.SYNONYM;
       case UserType _ -> Ddl.Drop.Kind.TYPE;
       case Table _, ExternalTable _ -> Ddl.Drop.Kind.TABLE;
-      case DataSource _, FileFormat _, Credential _, MasterKey _, Login _ ->
+      case DataSource _,
+          FileFormat _,
+          Credential _,
+          MasterKey _,
+          Login _,
+          DatabasePrincipal _,
+          Grant _ ->
           throw new IllegalArgumentException("not in a schema: " + object);
     };
   }

@@ -9,8 +9,10 @@ import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.DatabasePrincipal;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Grant;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
@@ -166,6 +168,9 @@ public final class Moves {
       case Credential credential ->
           new Credential(identity, credential.principal(), credential.sealedSecret());
       case MasterKey _ -> new MasterKey(identity);
+      case DatabasePrincipal principal ->
+          new DatabasePrincipal(identity, principal.isRole(), principal.login());
+      case Grant _ -> throw new IllegalArgumentException("a grant has no name to change");
       case Login login -> new Login(identity, login.verifier(), login.isEnabled());
       case FileFormat format -> new FileFormat(identity, format.layout());
       case ExternalTable table ->

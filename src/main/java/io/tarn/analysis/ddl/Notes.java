@@ -16,8 +16,6 @@ public final class Notes {
   public static final String COMMENT = "comment";
   public static final String STORED_AS = "stored as";
 
-  public static final String OWNER = "owner";
-
   /** What follows its parent's name in that of a partition which Greenplum's syntax made. */
   public static final String PARTITION_SUFFIX = "partition suffix";
 

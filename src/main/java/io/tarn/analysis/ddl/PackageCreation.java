@@ -2,6 +2,7 @@ package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.access.Impersonations;
 import io.tarn.analysis.program.Declarations;
 import io.tarn.analysis.program.Packages;
 import io.tarn.analysis.program.Programs;
@@ -80,7 +81,12 @@ final class PackageCreation {
         continue;
       }
       Identity identity =
-          Identity.of(context.uncached().newObjectId(false), owner.id(), name.last());
+          Impersonations.declare(
+              context,
+              Identity.of(context.uncached().newObjectId(false), owner.id(), name.last()),
+              member instanceof Ddl.CreateFunction declared
+                  ? declared.options()
+                  : ((Ddl.CreateProcedure) member).options());
       Routine routine =
           member instanceof Ddl.CreateFunction function
               ? new Routine(

@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.access.Impersonations;
 import io.tarn.analysis.program.Programs;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
@@ -116,12 +117,15 @@ public final class RoutineCreation {
 
   private static Identity identity(
       Context context, Name name, Creation creation, Routine.Kind kind, List<Option> options) {
-    return Modules.withOptions(
-        Placement.ofModule(
-            context,
-            name,
-            creation,
-            existing -> existing instanceof Routine old && old.kind() == kind),
+    return Impersonations.declare(
+        context,
+        Modules.withOptions(
+            Placement.ofModule(
+                context,
+                name,
+                creation,
+                existing -> existing instanceof Routine old && old.kind() == kind),
+            options),
         options);
   }
 

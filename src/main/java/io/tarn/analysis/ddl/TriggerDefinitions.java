@@ -3,6 +3,7 @@ package io.tarn.analysis.ddl;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.access.Impersonations;
 import io.tarn.analysis.program.Programs;
 import io.tarn.ir.error.DefinitionError;
 import io.tarn.ir.error.TableDefinitionError;
@@ -47,7 +48,7 @@ final class TriggerDefinitions {
             .collect(Collectors.toUnmodifiableSet());
     Trigger trigger =
         new Trigger(
-            identity,
+            Impersonations.declare(context, identity, statement.options()),
             target.id(),
             events,
             statement.insteadOf(),

@@ -148,7 +148,7 @@ public final class CodeViews {
   }
 
   private static Stream<Line> lines(Described owner, String type, Code code) {
-    List<String> lines = code.text().strip().lines().toList();
+    List<String> lines = Objects.toString(owner.shown(code.text()), "").strip().lines().toList();
     return IntStream.range(0, lines.size())
         .mapToObj(i -> new Line(owner, type, i + 1, lines.get(i)));
   }

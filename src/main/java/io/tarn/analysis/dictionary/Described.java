@@ -14,8 +14,10 @@ import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.DatabasePrincipal;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Grant;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
@@ -100,7 +102,7 @@ public record Described(Context context, CatalogObject object) {
       case FileFormat _ -> "FILE FORMAT";
       case Credential _ -> "CREDENTIAL";
       case MasterKey _ -> "MASTER KEY";
-      case Login _ -> "LOGIN";
+      case Login _, DatabasePrincipal _, Grant _ -> "LOGIN";
     };
   }
 
@@ -134,8 +136,17 @@ public record Described(Context context, CatalogObject object) {
         .toList();
   }
 
-  /** The statement that would create it. */
-  public String definition() {
+  /** The statement that would create it; null for a reader who may not see that. */
+  public @Nullable String definition() {
+    return shown(wholeDefinition());
+  }
+
+  /** What the reader may see of the object's code. */
+  @Nullable String shown(String code) {
+    return context.uncached().session().rights().shown(object, code);
+  }
+
+  private String wholeDefinition() {
     if (object instanceof Table table) {
       return new TableText(this, table).write();
     }

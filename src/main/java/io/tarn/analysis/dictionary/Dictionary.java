@@ -118,6 +118,7 @@ public final class Dictionary {
     return name instanceof String text
             && context.names().callee(Parser.name(context.language().dialect(), text))
                 instanceof CatalogObject found
+            && context.uncached().session().rights().sees(found)
         ? new Described(context, found)
         : null;
   }

@@ -27,7 +27,8 @@ record ObjectView<T>(
   Plan ofAll(Context context, Database database) {
     return listing.scan(session ->
         session.catalog().children(database.id(), Namespace.SCHEMA).stream()
-            .flatMap(schema -> session.catalog().children(schema.id(), Namespace.OBJECT).stream())
+            .flatMap(schema ->
+                session.rights().visible().children(schema.id(), Namespace.OBJECT).stream())
             .flatMap(object -> entries.apply(session, new Described(context, object))));
   }
 

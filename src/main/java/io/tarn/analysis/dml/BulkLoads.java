@@ -3,6 +3,7 @@ package io.tarn.analysis.dml;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Expr;
@@ -54,6 +55,7 @@ public final class BulkLoads {
       Map<TableColumn, Expr> values,
       boolean keepsNulls,
       boolean firesTriggers) {
+    context.permits().requireOwn(Privilege.INSERT, table);
     Set<Trigger.Event> events = Set.of(Trigger.Event.INSERT);
     if (firesTriggers && !Triggers.instead(context, table, events).isEmpty()) {
       throw GeneralError.UNSUPPORTED.error("FIRE_TRIGGERS on a table with an INSTEAD OF trigger");

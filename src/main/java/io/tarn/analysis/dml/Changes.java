@@ -5,6 +5,7 @@ import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.lake.ExternalWrites;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.Sources;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
@@ -118,6 +119,7 @@ public final class Changes {
       return Command.NOTHING;
     }
     Table table = context.names().table(truncate.table());
+    context.permits().requireOwn(Privilege.TRUNCATE, table);
     if (References.to(context, table).stream()
         .anyMatch(reference -> reference.child().id() != table.id())) {
       throw ChangeError.TRUNCATE_REFERENCED.error(truncate.table());

@@ -89,6 +89,7 @@ record Destination(
         && context.names().object(named.name()) instanceof View view) {
       List<Trigger> instead = Triggers.instead(context, view, events);
       if (!instead.isEmpty()) {
+        context.uses().change(item, null, events);
         return diverted(view, range, instead);
       }
       Triggers.requireNoneBelow(context, view, events);
@@ -97,6 +98,7 @@ record Destination(
     List<Lineage.@Nullable Origin> origins = new ArrayList<>();
     range.fields().forEach(field -> origins.add(Lineage.of(field.column(), rows, name)));
     Plan.Scan scan = onlyScan(range, origins, written);
+    context.uses().change(item, scan, events);
     if (scan.table().facet(Facet.Materialized.class) != null) {
       throw RelationError.WRONG_OBJECT_TYPE.error(
           "cannot change materialized view \"" + scan.table().name() + "\"");

@@ -61,6 +61,20 @@ final class Inserts {
     this.insert = insert;
     this.scope = CommonTables.declare(context, change.with(), change.options(), around);
     this.destination = destination(context, change.target(), scope, insert.columns());
+    context
+        .uses()
+        .readTarget(
+            change.target(),
+            destination.range(),
+            change.outputs().stream().map(Dml.Output::items).toList());
+    if (insert.overwrite()) {
+      context.uses().change(change.target(), destination.scan(), Set.of(Trigger.Event.DELETE));
+    }
+    if (insert.onConflict() instanceof Dml.OnConflict clause
+        && (clause.constraint() != null || !clause.keys().isEmpty())) {
+      context.uses().readTarget(change.target());
+      context.uses().change(change.target(), destination.scan(), Upserts.events(clause));
+    }
     this.list = new InsertList(context, destination, insert.columns(), insert.overriding());
     this.builder =
         new WriteBuilder(
@@ -73,6 +87,7 @@ final class Inserts {
   }
 
   static Destination destination(Context context, FromItem item, Scope scope, List<Name> columns) {
+    context.uses().expectTarget(item);
     Input target = FromBinder.around(context, item).bind(item, scope);
     return ExpressionBinder.at(
         item.position(),

@@ -11,6 +11,7 @@ import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.SequenceCalls;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Column;
@@ -80,6 +81,7 @@ public final class TableCode {
         Context authored = authored(fallback.value().dialect());
         if (SequenceCalls.countedBy(authored, value(fallback.value()))
             instanceof Sequence sequence) {
+          authored.permits().require(List.of(Privilege.USAGE, Privilege.UPDATE), sequence, null);
           return authored
               .rules()
               .convert(rowFunctions.another(sequence), column.type(), TypeRules.Conversion.STORE);

@@ -57,7 +57,8 @@ final class Updates {
 
   Write update(Dml.Update update) {
     Set<Trigger.Event> events = Set.of(Trigger.Event.UPDATE);
-    Found found = find(update.from(), events, Assignments.columnsOf(update.assignments()));
+    Found found =
+        find(update.from(), events, Assignments.columnsOf(update.assignments()), reading(update));
     WriteBuilder builder =
         new WriteBuilder(
             context, found.destination(), "UPDATE", events, change.outputs(), found.others());
@@ -77,7 +78,8 @@ final class Updates {
 
   Write delete(Dml.Delete delete) {
     Set<Trigger.Event> events = Set.of(Trigger.Event.DELETE);
-    Found found = find(delete.from(), events, List.of());
+    Found found =
+        find(delete.from(), events, List.of(), Stream.ofNullable(delete.where()).toList());
     WriteBuilder builder =
         new WriteBuilder(
             context, found.destination(), "DELETE", events, change.outputs(), found.others());
@@ -124,18 +126,39 @@ final class Updates {
         new Expr.Compare(Comparison.EQUAL, number.column(), Expr.bigint(1)));
   }
 
-  private Found find(List<FromItem> from, Set<Trigger.Event> events, List<Name> written) {
+  /**
+   * The parts of an UPDATE that may read its target. A compound assignment reads its own column.
+   */
+  private static List<?> reading(Dml.Update update) {
+    return List.of(
+        Stream.ofNullable(update.where()).toList(),
+        update.assignments().stream()
+            .map(each -> each.operator() == null ? each.value() : each)
+            .toList());
+  }
+
+  private Found find(
+      List<FromItem> from, Set<Trigger.Event> events, List<Name> written, List<?> clauses) {
     FromItem match =
         context.has(Language.Trait.TARGET_STANDS_APART)
             ? null
             : match(from.stream().flatMap(Updates::leaves).toList());
     FromItem item = match == null ? change.target() : match;
+    if (match == null) {
+      context.uses().expectTarget(item);
+    }
     Input all =
         FromBinder.around(context, item)
             .bind(
                 match == null ? Stream.concat(Stream.of(item), from.stream()).toList() : from,
                 outer);
     Range range = Objects.requireNonNull(Scope.EMPTY.nested(all.ranges()).range(exposedName(item)));
+    context
+        .uses()
+        .readTarget(
+            item,
+            range,
+            List.of(clauses, from, change.outputs().stream().map(Dml.Output::items).toList()));
     return new Found(
         ExpressionBinder.at(
             change.target().position(),

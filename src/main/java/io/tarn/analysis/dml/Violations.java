@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ViolationError;
 import io.tarn.ir.function.ScalarFunction;
@@ -91,7 +92,11 @@ public final class Violations {
         failure.type());
   }
 
+  /** The values are shown only to one who could read them. */
   Expr detail(String before, List<? extends Expr> values, String after) {
+    if (!context.permits().hasOwn(Privilege.SELECT, table)) {
+      return Expr.string("");
+    }
     List<Expr> arguments = new ArrayList<>();
     Stream.of((String) context.setting(Setting.TIME_ZONE), before, after)
         .map(Expr::string)

@@ -162,7 +162,9 @@ final class ExternalTables {
         ? new Command.Steps(
             List.of(
                 Deferred.of(drop),
-                Deferred.of(new LakeCommand.Purge(source(context, table), table.location()))))
+                Deferred.of(
+                    new LakeCommand.Purge(
+                        source(context, table), table.location(), context.permits().actor()))))
         : drop;
   }
 

@@ -8,6 +8,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.QueryError;
@@ -36,6 +37,7 @@ public final class ExternalWrites {
 
   /** Adds files to the table's folder. Columns that are not listed are NULL. */
   public static Command insert(Context context, ExternalTable table, Dml.Insert insert) {
+    context.permits().require(Privilege.INSERT, table);
     Dml.Change change = insert.change();
     if (!(insert.rows() instanceof Dml.Rows.Of(Query query))
         || change.top() != null
@@ -95,14 +97,16 @@ public final class ExternalWrites {
     }
     String path = located.paths().getFirst();
     return located.format() != null && path.toLowerCase(Locale.ROOT).startsWith("gpfdist")
-        ? new LakeCommand.CopyOut(new Command.Query(rows), located.format(), path, true)
+        ? new LakeCommand.CopyOut(
+            new Command.Query(rows), located.format(), path, true, context.permits().actor(table))
         : new LakeCommand.WriteFiles(
             null,
             path,
             ExternalTables.layout(context, table),
             rows,
             List.of(),
-            LakeCommand.Existing.KEEP);
+            LakeCommand.Existing.KEEP,
+            context.permits().actor(table));
   }
 
   /**
@@ -133,7 +137,8 @@ public final class ExternalWrites {
         table.partitionBy().stream()
             .map(name -> written.columns().get(names.indexOf(name)))
             .toList(),
-        existing);
+        existing,
+        context.permits().actor());
   }
 
   /** Each value goes straight to its column's type. */

@@ -6,6 +6,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.lake.FileColumn;
@@ -68,7 +69,8 @@ final class Loads {
         new FileSet(
             source == null ? null : LakeObjects.dataSource(context, source),
             List.of(statement.path()),
-            null);
+            null,
+            context.permits().actor());
     return BulkLoads.insert(
         context, table, Rowsets.scan(files, layout, fields), loaded, keepsNulls, firesTriggers);
   }
@@ -82,6 +84,7 @@ final class Loads {
     options.refuseOthers();
     Function<Context, List<TableColumn>> listed =
         now -> columns(now.names().table(statement.table()).columns(), statement.columns());
+    context.permits().requireOwn(Privilege.INSERT, context.names().table(statement.table()));
     var _ = listed.apply(context);
     AwaitedRows awaited =
         rows ->
@@ -116,7 +119,8 @@ final class Loads {
             statement.paths().stream()
                 .map(path -> path.endsWith("/") ? path + "**" : path)
                 .toList(),
-            null);
+            null,
+            context.permits().actor());
     List<LakeDdl.CopyInto.Target> targets =
         statement.columns().isEmpty()
             ? table.columns().stream()

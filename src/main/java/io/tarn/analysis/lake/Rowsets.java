@@ -33,7 +33,10 @@ public final class Rowsets {
     String source = options.text("data_source");
     FileSet files =
         new FileSet(
-            source == null ? null : LakeObjects.dataSource(context, source), rowset.paths(), null);
+            source == null ? null : LakeObjects.dataSource(context, source),
+            rowset.paths(),
+            null,
+            context.permits().actor());
     FileLayout layout = Layouts.ofRowset(context, options);
     options.refuseOthers();
     List<FileColumn> columns = columns(context, rowset, files, layout);
@@ -89,7 +92,8 @@ public final class Rowsets {
           .error("cannot read from a WRITABLE external table")
           .withHint("Create the table as READABLE instead.");
     }
-    FileSet files = new FileSet(null, located.paths(), table.name());
+    FileSet files =
+        new FileSet(null, located.paths(), table.name(), context.permits().actor(table));
     FileLayout layout = ExternalTables.layout(context, table);
     if (layout instanceof FileLayout.Copied copied) {
       return copied(
@@ -119,7 +123,8 @@ public final class Rowsets {
         new FileSet(
             ExternalTables.source(context, table),
             List.of(PartitionColumns.pattern(table)),
-            table.name());
+            table.name(),
+            context.permits().actor(table));
     FileLayout layout = ExternalTables.layout(context, table);
     ColumnBinding values = ColumnBinding.of(context, layout);
     List<FileColumn> stored =

@@ -64,7 +64,7 @@ public final class Calls {
       case Routine routine
           when routine.kind() == Routine.Kind.PROCEDURE
               || routine.kind() == Routine.Kind.SCALAR_FUNCTION ->
-          new Command.Call(new Command.Stored(routine), arguments, status, List.of());
+          new Command.Call(context.permits().stored(routine, name), arguments, status, List.of());
       case null ->
           throw NameError.UNKNOWN_PROCEDURE
               .error(name)

@@ -48,6 +48,11 @@ public final class CommandNames {
       case SessionStatement session -> name(session);
       case AccessStatement.DefineLogin login -> login.creates() ? "CREATE ROLE" : "ALTER ROLE";
       case AccessStatement.DropLogins _ -> "DROP ROLE";
+      case AccessStatement.Permit permit ->
+          permit.defaults() == null ? permit.verb().name() : "ALTER DEFAULT PRIVILEGES";
+      case AccessStatement.Enrol enrol -> enrol.adds() ? "GRANT ROLE" : "REVOKE ROLE";
+      case AccessStatement.ChangeOwner change -> "ALTER " + change.subject().kind();
+      case AccessStatement.Disown disown -> disown.heir() == null ? "DROP OWNED" : "REASSIGN OWNED";
       case Dml.Truncate _, PostgresDdl.Truncate _ -> "TRUNCATE TABLE";
       case PostgresDdl.CreateTable table when table.filling() != null ->
           table.filling().materializedText() == null

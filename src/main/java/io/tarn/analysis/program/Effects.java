@@ -1,6 +1,7 @@
 package io.tarn.analysis.program;
 
 import io.tarn.ir.error.RoutineError;
+import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
@@ -30,7 +31,7 @@ final class Effects {
           case Dml.Delete delete -> isLocal(delete.change(), delete.from()) ? null : "DELETE";
           case Dml.Merge merge -> isLocal(merge.change(), List.of()) ? null : "MERGE";
           case Dml.Truncate _, Dml.Restore _ -> "TRUNCATE TABLE";
-          case Ddl _, LakeDdl _ -> "DDL";
+          case Ddl _, LakeDdl _, AccessStatement _ -> "DDL";
           case Statement.Select select -> isAssignment(select) ? null : "SELECT";
           case Control.Fetch fetch -> fetch.into().isEmpty() ? "FETCH" : null;
           case Control.Print _ -> "PRINT";

@@ -3,6 +3,8 @@ package io.tarn.analysis.program;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.access.AccessStatements;
+import io.tarn.analysis.access.StatementGate;
 import io.tarn.analysis.block.SqlCursors;
 import io.tarn.analysis.ddl.Databases;
 import io.tarn.analysis.ddl.Defining;
@@ -15,8 +17,8 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.routine.RoutineDefinitions;
 import io.tarn.analysis.rules.TypeRules;
-import io.tarn.analysis.session.AccessStatements;
 import io.tarn.analysis.session.SessionStatements;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.TypeError;
@@ -73,6 +75,7 @@ public final class Statements {
   private Statements() {}
 
   public static Command bind(Context context, Statement statement) {
+    StatementGate.check(context, statement);
     return switch (statement) {
       case Statement.Select select -> select(context, select);
       case Statement.Explain(Statement explained, var kind, _) ->
@@ -273,6 +276,11 @@ public final class Statements {
           List.of(
               context.defer(Databases::createScratch), context.defer(later -> use(later, use))));
     }
-    return new Command.Use(context.names().schemaFor(new Name(parts, use.position())));
+    Schema schema = context.names().schemaFor(new Name(parts, use.position()));
+    context
+        .permits()
+        .requireOwn(
+            Privilege.CONNECT, Objects.requireNonNull(context.names().byId(schema.parent())));
+    return new Command.Use(schema);
   }
 }

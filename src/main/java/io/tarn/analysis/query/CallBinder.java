@@ -281,6 +281,7 @@ final class CallBinder {
           .error(call.name().parts().getFirst(), call.name())
           .withHint(context.names().suggest(call.name(), Routine.class::isInstance));
     }
+    context.permits().requireCall(routine, call.name());
     Signature signature = Signature.of(context, routine);
     Type type = signature.type(((Ddl.Returns.Scalar) signature.definition().returns()).type());
     return new Expr.RoutineCall(routine, signature.arguments(call.arguments(), binder), type);

@@ -5,6 +5,7 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.GeneralError;
@@ -433,6 +434,9 @@ public final class ExpressionBinder {
     if (!(context.names().require(next.sequence()) instanceof Sequence sequence)) {
       throw NameError.WRONG_KIND.error(next.sequence(), "sequence");
     }
+    context
+        .permits()
+        .require(List.of(Privilege.UPDATE, Privilege.USAGE), sequence, next.sequence());
     if (rowFunctions != null) {
       return rowFunctions.next(
           sequence, next.over() == null ? List.of() : sortKeys(next.over().orderBy()));

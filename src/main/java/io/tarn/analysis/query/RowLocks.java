@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import io.tarn.analysis.Context;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
@@ -27,11 +28,14 @@ final class RowLocks {
     }
   }
 
-  static Input apply(Input from, List<Query.Lock> locks) {
+  static Input apply(Context context, Input from, List<Query.Lock> locks) {
     Plan rows = from.plan();
     for (Query.Lock lock : locks) {
       rows =
           locking(rows, spared(from.ranges(), lock), lock.waiting() != Query.Lock.Waiting.NOWAIT);
+    }
+    if (!locks.isEmpty()) {
+      context.uses().lock(rows);
     }
     return new Input(rows, from.ranges());
   }

@@ -60,7 +60,8 @@ final class SelectBinder {
   }
 
   Selected bind() {
-    Input from = RowLocks.apply(new FromBinder(context).bind(select.from(), outer), query.locks());
+    Input from =
+        RowLocks.apply(context, new FromBinder(context).bind(select.from(), outer), query.locks());
     Scope scope = outer.nested(from.ranges());
     Plan rows = from.plan();
     Expr where =

@@ -5,6 +5,9 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.postgres.Quoting;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Privilege;
+import io.tarn.ir.access.Refusals;
+import io.tarn.ir.access.Rights;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
@@ -26,6 +29,7 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,12 +40,19 @@ public final class SequenceCalls {
   private static final Set<String> NAMES = Set.of("nextval", "currval", "setval", "lastval");
 
   private static final SessionFunction NEXT =
-      function("nextval", (values, sequence, _) -> values.next(sequence));
+      function(
+          "nextval",
+          List.of(Privilege.USAGE, Privilege.UPDATE),
+          (values, sequence, _) -> values.next(sequence));
   private static final SessionFunction CURRENT =
-      function("currval", (values, sequence, _) -> values.current(sequence));
+      function(
+          "currval",
+          List.of(Privilege.USAGE, Privilege.SELECT),
+          (values, sequence, _) -> values.current(sequence));
   private static final SessionFunction SET =
       function(
           "setval",
+          List.of(Privilege.UPDATE),
           (values, sequence, arguments) ->
               values.set(sequence, (Long) arguments.get(1), (Boolean) arguments.get(2)));
   private static final SessionFunction LAST =
@@ -54,7 +65,7 @@ public final class SequenceCalls {
 
   private SequenceCalls() {}
 
-  private static SessionFunction function(String name, OnSequence body) {
+  private static SessionFunction function(String name, List<Privilege> enough, OnSequence body) {
     return new SessionFunction(
         name,
         true,
@@ -63,8 +74,20 @@ public final class SequenceCalls {
           List<Object> arguments = Arrays.stream(given).filter(Objects::nonNull).toList();
           return arguments.size() < given.length
               ? null
-              : body.apply(session.sequences(), find(session, arguments.getFirst()), arguments);
+              : body.apply(
+                  session.sequences(),
+                  permitted(session, find(session, arguments.getFirst()), enough),
+                  arguments);
         });
+  }
+
+  private static Sequence permitted(
+      SessionState session, Sequence sequence, List<Privilege> enough) {
+    Rights rights = session.rights();
+    if (!rights.isAdministrator() && Collections.disjoint(rights.held(sequence), enough)) {
+      throw Refusals.denied(rights, enough.getFirst(), sequence);
+    }
+    return sequence;
   }
 
   /** Takes an oid, or a name as text. */
@@ -188,6 +211,7 @@ public final class SequenceCalls {
         || !(context.names().byId(TypeIdentity.objectOf(oid)) instanceof Sequence sequence)) {
       return rows;
     }
+    context.permits().require(List.of(Privilege.USAGE, Privilege.UPDATE), sequence, null);
     Column number = Column.fresh("", sequence.type());
     List<Computed> outputs = new ArrayList<>();
     for (Column column : rows.columns()) {

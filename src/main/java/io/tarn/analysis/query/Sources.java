@@ -16,6 +16,7 @@ import io.tarn.analysis.routine.FunctionCalls;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.NameError;
@@ -82,6 +83,7 @@ public final class Sources {
     Name name = item.name();
     if (item.asOf() != null) {
       Table table = context.names().table(name);
+      context.permits().require(Privilege.SELECT, table);
       Plan.Scan scan = Plan.Scan.of(table);
       return of(
           table, name, current(new Plan.Scan(table, scan.values(), null, point(item.asOf()))));
@@ -104,7 +106,7 @@ public final class Sources {
       return new Input(rows, Range.of(name.parts(), rows.columns()));
     }
     CatalogObject object = context.names().require(name);
-    Input input = relation(object, item);
+    Input input = context.uses().read(context, item, object, () -> relation(object, item));
     Range range = input.ranges().getFirst();
     return new Input(
         input.plan(),
@@ -285,6 +287,7 @@ public final class Sources {
         || routine.kind() == Routine.Kind.PROCEDURE) {
       throw NameError.WRONG_KIND.error(item.name(), "table-valued function");
     }
+    context.permits().requireCall(routine, item.name());
     Signature signature = Signature.of(context, routine);
     List<Expr> arguments = signature.arguments(item.arguments(), binder);
     return switch (signature.definition().returns()) {

@@ -130,6 +130,7 @@ public final class FunctionCalls {
     } else if (Namesakes.header(found.routine()).result() == Type.Pseudo.TRIGGER) {
       throw BlockError.FORBIDDEN_HERE.error("trigger functions can only be called as triggers");
     }
+    context.permits().requireCall(found.routine(), name);
     return found;
   }
 

@@ -70,7 +70,11 @@ public final class ProcedureCalls {
       arguments.add(new Command.Argument(null, found.arguments().get(i), target, false));
     }
     return new Command.Call(
-        new Command.Stored(found.routine()), arguments, null, List.of(), targets == null);
+        context.permits().stored(found.routine(), null),
+        arguments,
+        null,
+        List.of(),
+        targets == null);
   }
 
   /** That dialect's own rules match the arguments with the parameters, and convert them. */
@@ -101,7 +105,7 @@ public final class ProcedureCalls {
               false));
     }
     return new Command.Call(
-        new Command.Stored(routine), arguments, null, List.of(), targets == null);
+        context.permits().stored(routine, null), arguments, null, List.of(), targets == null);
   }
 
   private static @Nullable ParameterDefinition parameter(
@@ -164,6 +168,7 @@ public final class ProcedureCalls {
               original == null ? null : original.variable(),
               original != null && original.wantsOutput()));
     }
-    return new Command.Call(new Command.Stored(found.routine()), arguments, status, List.of());
+    return new Command.Call(
+        context.permits().stored(found.routine(), null), arguments, status, List.of());
   }
 }

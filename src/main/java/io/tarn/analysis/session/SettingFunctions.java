@@ -1,5 +1,6 @@
 package io.tarn.analysis.session;
 
+import io.tarn.analysis.access.Impersonations;
 import io.tarn.analysis.function.Operands;
 import io.tarn.analysis.function.Subject;
 import io.tarn.analysis.rules.Arguments;
@@ -12,10 +13,10 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.session.SessionState;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,11 @@ public final class SettingFunctions {
       new SessionFunction(
           "set_config",
           true,
-          false,
+          true,
           (session, arguments) -> {
             String name = Objects.toString(arguments[0], "");
             set(session, name, (String) arguments[1], Objects.equals(arguments[2], true));
-            return NamedSettings.read(session.settings(), name);
+            return current(session, name, true);
           });
 
   private static final SessionFunction RESET_ALL =
@@ -79,12 +80,11 @@ public final class SettingFunctions {
             Expr.bigint(0));
   }
 
-  private static @Nullable String current(SessionState session, String name, boolean lenient) {
+  public static @Nullable String current(SessionState session, String name, boolean lenient) {
     String value =
-        switch (name.toLowerCase(Locale.ROOT)) {
-          case "session_authorization" -> session.login();
-          default -> NamedSettings.read(session.settings(), name);
-        };
+        Impersonations.isSetting(name) || name.equalsIgnoreCase("is_superuser")
+            ? Impersonations.readSetting(session, name)
+            : NamedSettings.read(session.settings(), name);
     if (value == null && !lenient) {
       throw SessionError.UNKNOWN_SETTING.error(name);
     }
@@ -93,6 +93,10 @@ public final class SettingFunctions {
 
   private static void set(
       SessionState session, String name, @Nullable String value, boolean local) {
+    if (Impersonations.isSetting(name)) {
+      Impersonations.changeSetting(session, name, value, local);
+      return;
+    }
     String given =
         value != null
             ? value
@@ -103,7 +107,10 @@ public final class SettingFunctions {
 
   /** A variable of the client's stays known, with an empty value. */
   private static Settings reset(Settings now, Settings atLogin) {
-    Settings reset = atLogin;
+    Settings reset =
+        atLogin
+            .with(Setting.ROLE, now.get(Setting.ROLE))
+            .with(Setting.SESSION_USER, now.get(Setting.SESSION_USER));
     for (String name : now.variables().keySet()) {
       if (name.contains(".") && !atLogin.variables().containsKey(name)) {
         reset = reset.withVariable(name, "");

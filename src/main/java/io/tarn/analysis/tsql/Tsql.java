@@ -32,6 +32,7 @@ public final class Tsql implements Language, OwnStatements {
           Trait.QUALIFIED_FUNCTION_CALLS,
           Trait.BATCH_WIDE_VARIABLES,
           Trait.NAMED_CURSORS,
+          Trait.OWNERSHIP_CHAINS,
           Trait.QUERIES_PASS_ON_NOT_NULL,
           Trait.FUNCTIONS_HAVE_NO_EFFECTS,
           Trait.KEYS_TAKE_NULL_AS_A_VALUE,

@@ -35,6 +35,7 @@ public sealed interface Condition
         CredentialError,
         ServerError,
         LoginError,
+        AccessError,
         WireError,
         RoutineError,
         BlockError,

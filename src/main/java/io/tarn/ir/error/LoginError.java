@@ -29,6 +29,11 @@ public enum LoginError implements Condition {
       6104,
       "Cannot use KILL to kill your own process.",
       "KILL cannot end its own session"),
+  MAY_NOT_KILL(
+      "42501",
+      6102,
+      "User does not have permission to use the KILL statement.",
+      "permission denied to end a session"),
   UNKNOWN_SESSION(
       "42704", 6106, "Process ID {0} is not an active process ID.", "there is no session {0}");
 

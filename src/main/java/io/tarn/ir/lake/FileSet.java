@@ -1,6 +1,7 @@
 package io.tarn.ir.lake;
 
 import com.google.common.base.CharMatcher;
+import io.tarn.ir.access.Actor;
 import io.tarn.ir.schema.DataSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param source what the paths are relative to; null if they are whole URLs or mounted paths
  * @param table the external table that they belong to, whose one path may name a folder with no
  *     final slash
+ * @param actor on whose behalf they are read
  */
-public record FileSet(@Nullable DataSource source, List<String> paths, @Nullable String table) {
+public record FileSet(
+    @Nullable DataSource source, List<String> paths, @Nullable String table, Actor actor) {
   /** How many wildcards {@code filepath(n)} can ask for. A final {@code **} counts as one. */
   public int wildcardCount() {
     return paths.stream()

@@ -38,6 +38,9 @@ public sealed interface DefinitionCommand extends Command {
 
   record Announce(Notice notice) implements DefinitionCommand {}
 
+  /** Changes principals or grants. Its binder has checked that the user may. */
+  record Entitle(Command.Define change) implements DefinitionCommand {}
+
   /** Fails unless a statement is alone in its transaction. */
   record StandAlone(String statement) implements DefinitionCommand {}
 

@@ -1,5 +1,6 @@
 package io.tarn.ir.program;
 
+import io.tarn.ir.access.Actor;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
@@ -26,11 +27,12 @@ public sealed interface LakeCommand extends Command {
       FileLayout layout,
       Plan rows,
       List<Column> partitionBy,
-      Existing existing)
+      Existing existing,
+      Actor actor)
       implements LakeCommand {}
 
   /** Deletes a folder's files, if Tarn wrote them all. */
-  record Purge(DataSource source, String folder) implements LakeCommand {}
+  record Purge(DataSource source, String folder, Actor actor) implements LakeCommand {}
 
   /**
    * Writes the result set of a query, or of a change with RETURNING, in one of COPY's forms.
@@ -38,6 +40,7 @@ public sealed interface LakeCommand extends Command {
    * @param file a mounted path; null for the client
    * @param appends whether the rows go after those that the file has
    */
-  record CopyOut(Command rows, CopyFormat format, @Nullable String file, boolean appends)
+  record CopyOut(
+      Command rows, CopyFormat format, @Nullable String file, boolean appends, Actor actor)
       implements LakeCommand {}
 }

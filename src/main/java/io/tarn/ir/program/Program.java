@@ -28,10 +28,10 @@ public record Program(
   /** Tells a person where a program stands. */
   @FunctionalInterface
   public interface Whereabouts {
-    Whereabouts UNTOLD = _ -> null;
+    Whereabouts UNTOLD = (_, _) -> null;
 
     /** The lines that an instruction adds to an error's context. */
-    @Nullable String at(int instruction);
+    @Nullable String at(int instruction, boolean quotesSql);
   }
 
   public Program with(Whereabouts told) {

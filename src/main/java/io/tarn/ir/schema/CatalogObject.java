@@ -17,6 +17,8 @@ public sealed interface CatalogObject
         Credential,
         MasterKey,
         Login,
+        DatabasePrincipal,
+        Grant,
         ExternalTable {
   /** The parent of the databases. */
   long ROOT = 0;

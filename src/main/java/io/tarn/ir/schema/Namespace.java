@@ -19,5 +19,9 @@ public enum Namespace {
   /** The master key of a database. */
   KEY,
   /** In the root. */
-  LOGIN
+  LOGIN,
+  /** The users and roles of a database. */
+  PRINCIPAL,
+  /** In the root. */
+  GRANT
 }

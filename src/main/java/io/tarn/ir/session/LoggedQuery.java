@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param rows those that it returned or changed; null if it failed
  * @param files the files of the lake that were left to read after pruning
  * @param bytes their size
+ * @param login the principal whose connection it was
+ * @param module the id of the innermost routine or trigger that was running; 0 for none
  */
 public record LoggedQuery(
     long id,
@@ -20,4 +22,22 @@ public record LoggedQuery(
     @Nullable Long rows,
     long files,
     long bytes,
-    @Nullable String error) {}
+    @Nullable String error,
+    long login,
+    long module) {
+  public LoggedQuery withoutText() {
+    return new LoggedQuery(
+        id,
+        connection,
+        startMillis,
+        elapsedMillis,
+        source,
+        "",
+        rows,
+        files,
+        bytes,
+        null,
+        login,
+        module);
+  }
+}

@@ -7,6 +7,7 @@ package io.tarn.ir.session;
  * @param number its place among those, from 1
  * @param called the outermost routine
  * @param routine the one that printed it
+ * @param login the principal whose connection it was
  */
 public record OutputLine(
     long call,
@@ -15,4 +16,5 @@ public record OutputLine(
     int connection,
     String called,
     String routine,
-    String text) {}
+    String text,
+    long login) {}

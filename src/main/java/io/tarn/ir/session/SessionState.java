@@ -1,5 +1,6 @@
 package io.tarn.ir.session;
 
+import io.tarn.ir.access.Rights;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.result.Notice;
@@ -77,7 +78,13 @@ public interface SessionState {
   /** All the connections of the home, this one included. */
   Sessions sessions();
 
+  /** The name of the login that connected, whoever it acts as now. */
   String login();
+
+  /** What the running statement's user may do. */
+  Rights rights();
+
+  Impersonation impersonation();
 
   /** When the running statement began, in the server's zone. */
   OffsetDateTime now();

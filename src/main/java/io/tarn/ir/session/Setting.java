@@ -56,6 +56,10 @@ public enum Setting {
   /** Milliseconds that a statement of the client's may take; 0 for no limit. */
   STATEMENT_TIMEOUT(0L),
   FAST_PATHS(FastPaths.ON),
+  /** The principal that SET ROLE has chosen; 0 for none. */
+  ROLE(0L),
+  /** The principal that SET SESSION AUTHORIZATION has chosen; 0 for none. */
+  SESSION_USER(0L),
   /** The most rows that a statement returns or changes; 0 for no limit. */
   ROW_LIMIT(0L),
   /** Milliseconds to wait for a lock; -1 for no limit. */

@@ -1,5 +1,6 @@
 package io.tarn.runtime.lake;
 
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.RelationError;
@@ -76,12 +77,13 @@ final class CopyOutput {
   /** The file is staged whole, and takes the place of the old one at the commit. */
   private void toFile(String path) {
     int slash = path.lastIndexOf('/') + 1;
-    Place file = connection.lake().place(connection.tables(), null, path);
+    Place file =
+        connection.lake().place(connection.tables(), copy.actor(), Privilege.WRITE, null, path);
     String name = path.substring(slash);
     if (name.isEmpty() || name.contains("*") || file.storage().isFolder(file.path())) {
       throw RelationError.WRONG_OBJECT_TYPE.error("\"" + path + "\" does not name one file");
     }
-    Place folder = FileWrites.claim(connection, null, path.substring(0, slash));
+    Place folder = FileWrites.claim(connection, copy.actor(), null, path.substring(0, slash));
     StoredFile old = file.file();
     if (old != null && !copy.appends() && !Publishing.wrote(connection.tables(), old)) {
       throw LakeError.LOCATION_EXISTS

@@ -1,6 +1,8 @@
 package io.tarn.runtime.lake;
 
 import io.tarn.engine.WrittenFile;
+import io.tarn.ir.access.Actor;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.result.RowCount;
@@ -31,15 +33,15 @@ public final class FileWrites {
             case LakeCommand.WriteFiles write -> write(frame, write);
             case LakeCommand.CopyOut copy ->
                 report(frame.connection(), new CopyOutput(frame, copy).run());
-            case LakeCommand.Purge(DataSource source, String path) ->
-                purge(frame.connection(), source, path);
+            case LakeCommand.Purge(DataSource source, String path, Actor actor) ->
+                purge(frame.connection(), actor, source, path);
           }
         });
   }
 
   private static void write(Frame frame, LakeCommand.WriteFiles write) {
     Connection connection = frame.connection();
-    Place folder = claim(connection, write.source(), write.folder());
+    Place folder = claim(connection, write.actor(), write.source(), write.folder());
     if (write.existing() == LakeCommand.Existing.REFUSE && !Listing.allIn(folder).isEmpty()) {
       throw LakeError.LOCATION_EXISTS.error(folder.shown()).withHint(WAYS_OUT);
     }
@@ -67,17 +69,18 @@ public final class FileWrites {
     connection.results().rowCount(RowCount.Kind.INSERT, count, false, connection.settings());
   }
 
-  private static void purge(Connection connection, DataSource source, String path) {
-    Place folder = claim(connection, source, path);
+  private static void purge(Connection connection, Actor actor, DataSource source, String path) {
+    Place folder = claim(connection, actor, source, path);
     List<StoredFile> files = ownFiles(connection, folder);
     if (!files.isEmpty()) {
       connection.lake().publishing().change(connection.tables(), folder, files, _ -> List.of());
     }
   }
 
-  static Place claim(Connection connection, @Nullable DataSource source, String path) {
+  static Place claim(Connection connection, Actor actor, @Nullable DataSource source, String path) {
     connection.transactions().beforeWrite();
-    Place folder = connection.lake().place(connection.tables(), source, path);
+    Place folder =
+        connection.lake().place(connection.tables(), actor, Privilege.WRITE, source, path);
     if (folder.path().contains("*")) {
       throw LakeError.LOCATION_HAS_WILDCARDS.error(folder.shown());
     }

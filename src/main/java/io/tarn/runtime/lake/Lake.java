@@ -4,6 +4,8 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.tarn.engine.EngineConnection;
 import io.tarn.engine.ParquetSchema;
+import io.tarn.ir.access.Actor;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
@@ -11,6 +13,7 @@ import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.DataSource;
+import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
@@ -42,6 +45,7 @@ public final class Lake {
   private static final int MOST_SCHEMAS = 100_000;
 
   private final Mounts mounts;
+  private final FileRights rights;
   private final Publishing publishing;
   private final RejectLog rejectLog;
   private final QueryLog queries = new QueryLog();
@@ -49,15 +53,16 @@ public final class Lake {
   private final Cache<String, ParquetSchema> schemas =
       CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build();
 
-  private Lake(Mounts mounts, Warehouse warehouse) {
+  private Lake(Mounts mounts, Warehouse warehouse, Path home) {
+    this.rights = new FileRights(mounts, home);
     this.mounts = mounts;
     this.rejectLog = new StoredRejects(warehouse.journal());
     this.publishing = new Publishing(mounts, warehouse.journal(), warehouse::catalog);
   }
 
   /** Finishes the writes that a crash interrupted. */
-  public static Lake open(Mounts mounts, Warehouse warehouse) {
-    Lake lake = new Lake(mounts, warehouse);
+  public static Lake open(Mounts mounts, Warehouse warehouse, Path home) {
+    Lake lake = new Lake(mounts, warehouse, home);
     lake.publishing.recover();
     return lake;
   }
@@ -77,9 +82,41 @@ public final class Lake {
     }
     Catalog catalog = transaction.catalog();
     return new TableFolder(
-            mounts.resolve(catalog, files.source(), files.paths().getFirst()),
-            url -> mounts.within(catalog, files.source(), url))
+            rights.open(
+                catalog, files.actor(), Privilege.READ, files.source(), files.paths().getFirst()),
+            url -> rights.follow(catalog, files, url))
         .read(layout);
+  }
+
+  /** Fails unless an actor may read, or write, at a path. */
+  public void require(
+      Catalog catalog, Actor actor, Privilege privilege, @Nullable DataSource source, String path) {
+    var _ = rights.open(catalog, actor, privilege, source, path);
+  }
+
+  /** An external table lends its files to its readers, so whoever defines it must have them. */
+  public void requireFilesOf(Catalog catalog, Actor actor, ExternalTable table) {
+    if (table.located() instanceof ExternalTable.Located located) {
+      located
+          .paths()
+          .forEach(path ->
+              require(
+                  catalog,
+                  actor,
+                  located.writable() ? Privilege.WRITE : Privilege.READ,
+                  null,
+                  path));
+    } else if (catalog.byId(table.dataSource()) instanceof DataSource source) {
+      require(catalog, actor, Privilege.READ, source, table.location());
+      if (table.rejection().folder() instanceof String folder) {
+        require(
+            catalog,
+            actor,
+            Privilege.WRITE,
+            Objects.requireNonNullElse(table.rejection().source(), source),
+            folder);
+      }
+    }
   }
 
   public RejectLog rejectLog() {
@@ -95,8 +132,13 @@ public final class Lake {
   }
 
   /** A path as a transaction sees it: with its own writes, and all committed ones. */
-  Place place(Transaction transaction, @Nullable DataSource source, String path) {
-    Place place = mounts.resolve(transaction.catalog(), source, path);
+  Place place(
+      Transaction transaction,
+      Actor actor,
+      Privilege privilege,
+      @Nullable DataSource source,
+      String path) {
+    Place place = rights.open(transaction.catalog(), actor, privilege, source, path);
     return place.through(
         StagedView.of(
             place.storage(), Publishing.pending(transaction.journal()), publishing::folderOf));
@@ -105,7 +147,11 @@ public final class Lake {
   Stream<ListedFile> list(Transaction transaction, FileSet files, Predicate<List<String>> wanted) {
     // An empty file has no rows in any format.
     return files.paths().stream()
-        .flatMap(path -> list(place(transaction, files.source(), path), files.table(), wanted))
+        .flatMap(path ->
+            list(
+                place(transaction, files.actor(), Privilege.READ, files.source(), path),
+                files.table(),
+                wanted))
         .filter(file -> file.stored().size() > 0);
   }
 

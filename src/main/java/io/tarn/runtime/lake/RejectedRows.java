@@ -2,6 +2,8 @@ package io.tarn.runtime.lake;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.tarn.ir.access.Actor;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
@@ -9,6 +11,7 @@ import io.tarn.ir.eval.Bindings;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.lake.FileLayout;
+import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.DataSource;
@@ -35,6 +38,7 @@ final class RejectedRows {
   private final Connection connection;
   private final FileLayout.Rejection rules;
   private final @Nullable DataSource source;
+  private final Actor actor;
 
   /** By file and line, since an engine may read a file twice. */
   private final Map<List<Object>, Rejected> rows = new LinkedHashMap<>();
@@ -49,10 +53,11 @@ final class RejectedRows {
     boolean accepts(ListedFile file, TextRecord row, @Nullable SqlException fault);
   }
 
-  RejectedRows(Connection connection, FileLayout.Rejection rules, @Nullable DataSource source) {
+  RejectedRows(Connection connection, FileLayout.Rejection rules, FileSet files) {
+    this.actor = files.actor();
     this.connection = connection;
     this.rules = rules;
-    this.source = rules.source() == null ? source : rules.source();
+    this.source = rules.source() == null ? files.source() : rules.source();
   }
 
   boolean areTolerated() {
@@ -121,7 +126,8 @@ final class RejectedRows {
   }
 
   private String write(String location) {
-    Place place = connection.lake().place(connection.tables(), source, location);
+    Place place =
+        connection.lake().place(connection.tables(), actor, Privilege.WRITE, source, location);
     String folder =
         Storage.join(
             place.path(),

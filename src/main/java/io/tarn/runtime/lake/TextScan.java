@@ -53,7 +53,7 @@ final class TextScan implements AutoCloseable {
     this.scan = scan;
     this.layout = layout;
     this.files = files;
-    this.rejected = new RejectedRows(connection, layout.rejection(), scan.files().source());
+    this.rejected = new RejectedRows(connection, layout.rejection(), scan.files());
     this.expectedFields = Collections.max(fieldsIn(List.of())) + 1;
   }
 

@@ -6,22 +6,26 @@ import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Statement;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The statements about logins and sessions. LOGIN and KILL are spelled alike in every dialect. */
 public final class AccessGrammar {
-  /** What PostgreSQL's roles may be given, and every login has. */
-  private static final Set<String> POWERS =
-      Vocabulary.words("superuser createdb createrole inherit bypassrls noreplication");
+  /** PostgreSQL's attributes of a role, each of which NO turns off. */
+  private static final Set<String> ATTRIBUTES =
+      Vocabulary.words("superuser createdb createrole inherit");
+
+  /** There is no row security to bypass, and no replication. */
+  private static final Set<String> WITHOUT_EFFECT =
+      Vocabulary.words("bypassrls nobypassrls noreplication");
 
   private static final Set<String> OTHER_ROLE_OPTIONS =
       Vocabulary.words(
-          """
-          nosuperuser nocreatedb nocreaterole noinherit nobypassrls replication connection valid in
-          role admin user sysid set reset resource createexttable nocreateexttable deny\
-          """);
+          "replication connection valid in role admin user sysid set reset resource createexttable nocreateexttable deny");
 
   private final Grammar grammar;
   private final Tokens tokens;
@@ -30,6 +34,8 @@ public final class AccessGrammar {
   private @Nullable String password;
   private @Nullable String oldPassword;
   private @Nullable Boolean enables;
+  private final Map<String, Boolean> attributes = new HashMap<>();
+  private List<String> roles = List.of();
 
   public AccessGrammar(Grammar grammar) {
     this.grammar = grammar;
@@ -73,7 +79,15 @@ public final class AccessGrammar {
         ? grammar.unsupported(
             (verb + " " + kind + " … " + unsupported).toUpperCase(Locale.ROOT), position)
         : new AccessStatement.DefineLogin(
-            creates, name, newName, password, oldPassword, enables, position);
+            creates,
+            name,
+            newName,
+            password,
+            oldPassword,
+            enables,
+            Map.copyOf(attributes),
+            roles,
+            position);
   }
 
   private Statement kill() {
@@ -148,12 +162,21 @@ public final class AccessGrammar {
       return null;
     }
     tokens.accept("with");
-    while (!tokens.atAny(OTHER_ROLE_OPTIONS)) {
-      if (tokens.acceptAny("login", "nologin")) {
+    while (!tokens.atAny(OTHER_ROLE_OPTIONS) || (creates && tokens.at("in"))) {
+      String word = tokens.peek().key();
+      if (tokens.accept("in")) {
+        tokens.expectAny("role", "group");
+        roles = tokens.list(tokens::identifier);
+      } else if (ATTRIBUTES.contains(word)
+          || (word.startsWith("no") && ATTRIBUTES.contains(word.substring(2)))) {
+        attributes.put(
+            ATTRIBUTES.contains(word) ? word : word.substring(2),
+            ATTRIBUTES.contains(tokens.word()));
+      } else if (tokens.acceptAny("login", "nologin")) {
         enables = tokens.previous().is("login");
       } else if (tokens.accept("encrypted", "password") || tokens.accept("password")) {
         password = tokens.accept("null") ? "" : tokens.string();
-      } else if (tokens.atAny(POWERS)) {
+      } else if (tokens.atAny(WITHOUT_EFFECT)) {
         tokens.next();
       } else {
         return null;

@@ -114,16 +114,6 @@ public final class DefinitionGrammar {
     return grammar.unsupported(feature.toString(), position);
   }
 
-  /** Reads GRANT, DENY or REVOKE, whose permissions are the words that open other statements. */
-  public Statement permission() {
-    Position position = tokens.position();
-    String verb = tokens.next().upperCase();
-    while (!tokens.acceptAny("to", "from")) {
-      tokens.next();
-    }
-    return grammar.unsupported(verb, position);
-  }
-
   /** Reads {@code LPSQL "…"}. */
   public Statement embedded() {
     Position position = tokens.position();

@@ -4,6 +4,7 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Control;
@@ -45,8 +46,10 @@ final class ImpalaStatements {
 
   /** Reads a statement of SQL, if one comes next. */
   @Nullable Statement statement() {
-    if (AccessGrammar.atLoginOrKill(tokens)) {
+    if (AccessGrammar.atLoginOrKill(tokens) || AccessGrammar.atRole(tokens)) {
       return new AccessGrammar(grammar).statement();
+    } else if (GrantGrammar.isAt(tokens)) {
+      return new GrantGrammar(grammar).statement();
     }
     Position position = tokens.position();
     return switch (tokens.peek().key()) {
@@ -61,7 +64,7 @@ final class ImpalaStatements {
       case "restore" -> grammar.changes().restore();
       case "create", "alter" -> define(position);
       case "drop" -> drop(position);
-      case "grant", "revoke" -> grammar.definitions().permission();
+
       case "bulk" -> grammar.lake().bulkInsert();
       case "copy" -> tokens.at("copy", "into") ? grammar.lake().copyInto() : null;
       case "lpsql" -> grammar.definitions().embedded();

@@ -2,6 +2,7 @@ package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Alteration;
@@ -59,7 +60,7 @@ final class Alterations {
       return onPartitions;
     }
     if (tokens.accept("owner", "to")) {
-      return new Alteration.SetOwner(tokens.next().text());
+      return new Alteration.SetOwner(GrantGrammar.principal(tokens));
     } else if (tokens.accept("validate", "constraint")) {
       return new Alteration.Validate(tokens.identifier());
     } else if (tokens.accept("reset")) {

@@ -3,6 +3,7 @@ package io.tarn.syntax.postgres;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
@@ -177,7 +178,7 @@ final class Creations {
   private Statement schema() {
     boolean ifNotExists = ifNotExists();
     String name = tokens.at("authorization") ? null : tokens.identifier();
-    String owner = tokens.accept("authorization") ? tokens.next().text() : null;
+    String owner = tokens.accept("authorization") ? GrantGrammar.principal(tokens) : null;
     if (tokens.at("create") || tokens.at("grant")) {
       return grammar.unsupported("statements inside CREATE SCHEMA", position);
     }

@@ -3,6 +3,7 @@ package io.tarn.syntax.postgres;
 import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Statement;
 
@@ -26,6 +27,9 @@ final class PostgresStatements {
       return new ExplainGrammar(grammar).explain(this::statement);
     }
 
+    if (GrantGrammar.isAt(tokens)) {
+      return new GrantGrammar(grammar, new RoutineGrammar(grammar)::reference).statement();
+    }
     if (new TypeStatements(grammar).statement() instanceof Statement onType) {
       return onType;
     }

@@ -5,9 +5,11 @@ import io.tarn.ir.error.SignatureError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.RoutineStatement;
@@ -232,8 +234,11 @@ final class RoutineGrammar {
     } else if (tokens.accept("set", "schema")) {
       return new RoutineStatement.Move(kind, routine, tokens.identifier(), null, position);
     } else if (tokens.accept("owner", "to")) {
-      tokens.next();
-      return new RoutineStatement.Move(kind, routine, null, null, position);
+      return new AccessStatement.ChangeOwner(
+          new AccessStatement.Securables(
+              AccessStatement.Kind.valueOf(kind.name()), false, List.of(routine)),
+          GrantGrammar.principal(tokens),
+          position);
     }
     RoutineOptions options = new RoutineOptions(grammar, kind).read();
     if (options.code() != null || options.language() != null) {

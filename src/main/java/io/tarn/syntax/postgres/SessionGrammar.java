@@ -30,10 +30,11 @@ final class SessionGrammar {
 
   /** Null, having read nothing, if the next statement is of another subject. */
   @Nullable Statement statement() {
-    if (tokens.at("set", "constraints")
-        || tokens.at("set", "role")
-        || tokens.at("set", "session", "authorization")) {
+    if (tokens.at("set", "constraints")) {
       return null;
+    }
+    if (tokens.at("set") && role() instanceof Statement role) {
+      return role;
     }
     if (tokens.at("prepare", "transaction")
         || tokens.at("commit", "prepared")
@@ -216,6 +217,30 @@ final class SessionGrammar {
       return "session_authorization";
     }
     return tokens.accept("all") ? null : setting();
+  }
+
+  /** SET ROLE or SET SESSION AUTHORIZATION; null, having read nothing, for another SET. */
+  private @Nullable Statement role() {
+    Tokens.Mark start = tokens.mark();
+    tokens.next();
+    boolean local = tokens.accept("local");
+    if (!tokens.at("session", "authorization")) {
+      tokens.accept("session");
+    }
+    String name =
+        tokens.accept("session", "authorization")
+            ? "session_authorization"
+            : tokens.accept("role") ? "role" : null;
+    if (name == null || tokens.at(".")) {
+      tokens.reset(start);
+      return null;
+    }
+    tokens.acceptAny("to", "=");
+    List<String> value =
+        tokens.acceptAny("default", "none")
+            ? List.of()
+            : List.of(tokens.atString() ? tokens.string() : tokens.identifier());
+    return new SessionStatement.Configure(Map.of(name, value), local, position);
   }
 
   private Statement prepare() {

@@ -131,6 +131,7 @@ public sealed interface Ddl extends Statement {
       Name table,
       boolean insteadOf,
       Set<Event> events,
+      List<Option> options,
       List<Statement> body,
       Source text,
       Position position)

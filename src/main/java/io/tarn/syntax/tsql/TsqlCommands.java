@@ -158,7 +158,7 @@ final class TsqlCommands {
     Position position = tokens.position();
     tokens.expectAny("exec", "execute");
     if (tokens.at("as")) {
-      return grammar.unsupported("EXECUTE AS", position);
+      return new TsqlPrincipals(grammar).executeAs(position);
     } else if (!tokens.at("(")) {
       return call(position);
     }

@@ -136,8 +136,9 @@ final class TsqlModules {
     Position position = tokens.position();
     if (tokens.acceptAny("execute", "exec")) {
       tokens.expect("as");
-      return OptionGrammar.text(
-          "execute as", tokens.atString() ? tokens.string() : tokens.word(), position);
+      return tokens.atString()
+          ? OptionGrammar.text("execute as user", tokens.string(), position)
+          : OptionGrammar.text("execute as", tokens.expectAny("caller", "self", "owner"), position);
     } else if (tokens.accept("returns", "null", "on", "null", "input")) {
       return OptionGrammar.flag("returns null on null input", position);
     } else if (tokens.accept("called", "on", "null", "input")) {
@@ -218,7 +219,7 @@ final class TsqlModules {
   private Statement trigger(Name name, Creation creation, Position position) {
     tokens.expect("on");
     Name table = triggerTarget();
-    options();
+    List<Option> options = options();
     boolean insteadOf = tokens.accept("instead", "of");
     if (!insteadOf) {
       tokens.expectAny("after", "for");
@@ -241,6 +242,7 @@ final class TsqlModules {
             table,
             insteadOf,
             Collections.unmodifiableSet(events),
+            options,
             body,
             tokens.source(),
             position);

@@ -5,6 +5,7 @@ import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.grammar.AccessGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Control;
@@ -90,6 +91,10 @@ final class TsqlStatements {
       return label(position);
     } else if (AccessGrammar.atLoginOrKill(tokens)) {
       return new AccessGrammar(grammar).statement();
+    } else if (GrantGrammar.isAt(tokens)) {
+      return new GrantGrammar(grammar).statement();
+    } else if (TsqlPrincipals.isAt(tokens)) {
+      return new TsqlPrincipals(grammar).definition();
     }
     return switch (tokens.peek().key()) {
       case "update" ->
@@ -103,7 +108,7 @@ final class TsqlStatements {
       case "create", "alter" -> new TsqlObjects(grammar).define(first);
       case "drop" -> new TsqlObjects(grammar).drop();
       case "bulk" -> grammar.lake().bulkInsert();
-      case "grant", "deny", "revoke" -> grammar.definitions().permission();
+      case "revert" -> new TsqlPrincipals(grammar).revert();
       case "begin" -> begin(position);
       case "if" -> conditional(position);
       case "while" -> loop(position);
@@ -149,7 +154,6 @@ final class TsqlStatements {
         "kill",
         "readtext",
         "reconfigure",
-        "revert",
         "setuser",
         "shutdown",
         "updatetext",

@@ -4,6 +4,7 @@ import io.tarn.analysis.function.Operands;
 import io.tarn.analysis.function.Subject;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Principals;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.function.Templates;
@@ -31,9 +32,10 @@ final class HplsqlFunctions {
         session -> error(session) instanceof SqlException error ? error.text(Dialect.LPSQL) : null);
     library.outcome("activity_count", Type.Int.INT64, SessionState::sqlRowCount);
     library.state(
-        "user|current_user|session_user|effective_user|logged_in_user",
+        "user|current_user|effective_user",
         Type.STRING,
-        SessionState::login);
+        session -> Principals.nameOf(session.catalog(), session.rights().actor().principal()));
+    library.state("session_user|logged_in_user", Type.STRING, SessionState::login);
     library.state("current_database", Type.STRING, session -> session.schema().name());
     library.define(
         "len",

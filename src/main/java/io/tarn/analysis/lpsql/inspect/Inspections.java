@@ -51,7 +51,7 @@ public final class Inspections {
       case CREATE ->
           new Tabulation<String>()
               .text("result", text -> text)
-              .scan(_ -> Stream.of(object.definition()));
+              .scan(_ -> Stream.ofNullable(object.definition()));
       case HISTORY -> Descriptions.history(context.names().table(show.table()));
       case COLUMN_STATS -> {
         if (!(object.object() instanceof ExternalTable)) {

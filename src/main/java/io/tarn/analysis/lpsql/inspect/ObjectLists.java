@@ -63,7 +63,8 @@ final class ObjectLists {
                     new Name(List.of(Objects.toString(show.schema(), ""), ""), show.position()));
     return listing.scan(session ->
         session
-            .catalog()
+            .rights()
+            .visible()
             .children(parent.id(), schemas ? Namespace.SCHEMA : Namespace.OBJECT)
             .stream()
             .map(object -> new Described(context, object))

@@ -105,8 +105,13 @@ public final class CatalogFunctions {
     define(all, "current_database|current_catalog() name", given -> given.survey.database());
     define(
         all,
-        "current_user|current_role|session_user|user|getpgusername() name",
-        given -> given.survey.session().login());
+        "current_user|current_role|user|getpgusername() name",
+        given -> given.survey.nameOfPrincipal(given.survey.session().rights().actor().principal()));
+    define(
+        all,
+        "session_user() name",
+        given ->
+            given.survey.nameOfPrincipal(given.survey.session().impersonation().sessionUser()));
     define(
         all,
         "current_schema() name",

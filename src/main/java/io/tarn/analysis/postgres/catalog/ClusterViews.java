@@ -4,6 +4,8 @@ import com.google.common.collect.Streams;
 import io.tarn.analysis.postgres.ddl.Extensions;
 import io.tarn.analysis.session.NamedSetting;
 import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.access.FixedRole;
+import io.tarn.ir.access.Principals;
 import io.tarn.ir.function.calendar.Timeline;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
@@ -70,7 +72,7 @@ final class ClusterViews {
         .oid("oid", s -> s.entry.oid())
         .name("nspname", s -> s.entry.name())
         .oid("nspowner", s -> s.survey.ownerOid(s.entry.schema()))
-        .absent("nspacl:_text");
+        .array("nspacl", Type.STRING, s -> Privileges.listOf(s.survey, s.entry.schema()));
   }
 
   private static CatalogView<Found<Database>> databases() {
@@ -87,7 +89,8 @@ final class ClusterViews {
         .oid("dattablespace", _ -> DEFAULT_TABLESPACE)
         .text("datcollate", d -> NamedSettings.read(d.survey.session().settings(), "lc_collate"))
         .text("datctype", d -> NamedSettings.read(d.survey.session().settings(), "lc_ctype"))
-        .absent("daticulocale:text datcollversion datacl:_text");
+        .absent("daticulocale:text datcollversion")
+        .array("datacl", Type.STRING, d -> Privileges.listOf(d.survey, d.entry));
   }
 
   private static CatalogView<Long> tablespaces() {
@@ -130,13 +133,24 @@ final class ClusterViews {
   }
 
   private static boolean isSuperuser(Found<Map.Entry<Long, String>> role) {
-    return role.entry.getKey() == Survey.ADMIN_OID;
+    return has(role, FixedRole.SYSADMIN);
+  }
+
+  private static boolean has(Found<Map.Entry<Long, String>> role, FixedRole attribute) {
+    return Principals.has(
+        role.survey.session().catalog(),
+        role.survey.principalNamed(role.entry.getValue()),
+        attribute);
   }
 
   private static boolean canLogIn(Found<Map.Entry<Long, String>> role) {
-    return !(role.survey.catalog().find(CatalogObject.ROOT, Namespace.LOGIN, role.entry.getValue())
-            instanceof Login login)
-        || login.isEnabled();
+    return role.survey
+                .session()
+                .catalog()
+                .find(CatalogObject.ROOT, Namespace.LOGIN, role.entry.getValue())
+            instanceof Login login
+        ? login.isEnabled()
+        : role.entry.getKey() == Survey.ADMIN_OID;
   }
 
   /** pg_authid has the columns of pg_roles in another order. Neither shows a password. */
@@ -144,8 +158,13 @@ final class ClusterViews {
     var view = isTable ? logins().oid("oid", r -> r.entry.getKey()) : logins();
     view.name("rolname", r -> r.entry.getValue())
         .flag("rolsuper", ClusterViews::isSuperuser)
-        .on("rolinherit")
-        .flag("rolcreaterole rolcreatedb", ClusterViews::isSuperuser)
+        .flag(
+            "rolinherit",
+            r ->
+                Principals.inherits(
+                    r.survey.catalog(), r.survey.principalNamed(r.entry.getValue())))
+        .flag("rolcreaterole", r -> has(r, FixedRole.SECURITYADMIN))
+        .flag("rolcreatedb", r -> has(r, FixedRole.DBCREATOR))
         .flag("rolcanlogin", ClusterViews::canLogIn)
         .flag(isTable ? "rolreplication rolbypassrls" : "rolreplication", ClusterViews::isSuperuser)
         .integer("rolconnlimit", _ -> -1)
@@ -163,7 +182,8 @@ final class ClusterViews {
             survey.roles().entrySet().stream().filter(role -> canLogIn(new Found<>(survey, role))))
         .name("usename", r -> r.entry.getValue())
         .oid("usesysid", r -> r.entry.getKey())
-        .flag("usecreatedb usesuper userepl usebypassrls", ClusterViews::isSuperuser)
+        .flag("usecreatedb", r -> has(r, FixedRole.DBCREATOR))
+        .flag("usesuper userepl usebypassrls", ClusterViews::isSuperuser)
         .text("passwd", _ -> "********")
         .absent("valuntil:timestamptz useconfig:_text");
   }

@@ -8,6 +8,7 @@ import io.tarn.analysis.postgres.Quoting;
 import io.tarn.analysis.postgres.ddl.Relations;
 import io.tarn.analysis.postgres.function.Signatures;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.lake.CopyFormat;
@@ -100,6 +101,7 @@ final class GreenplumViews {
 
   private static List<List<@Nullable Object>> rejected(SessionState session, String name) {
     CatalogObject table = logged(session, name);
+    session.rights().require(Privilege.SELECT, table);
     return session.rejectLog().read(table.id()).stream()
         .map(row ->
             Arrays.<@Nullable Object>asList(
@@ -118,7 +120,10 @@ final class GreenplumViews {
     (name.equals("*")
             ? new Survey(session).objects(Namespace.OBJECT)
             : Stream.of(logged(session, name)))
-        .forEach(table -> session.rejectLog().clear(table.id()));
+        .forEach(table -> {
+          session.rights().require(Privilege.TRUNCATE, table);
+          session.rejectLog().clear(table.id());
+        });
     return true;
   }
 

@@ -75,7 +75,7 @@ public final class ObjectNames {
         || (!text.isEmpty() && text.chars().allMatch(Character::isDigit))) {
       return of(survey, kind, text.equals(NOTHING.name()) ? 0 : NumberText.oid(text));
     }
-    return of(survey, kind, require(survey, kind, text));
+    return of(survey.unrestricted(), kind, require(survey.unrestricted(), kind, text));
   }
 
   /** The value for an oid, which shows as a number if no object has it. */

@@ -94,7 +94,10 @@ final class RelationViews {
         .code("relreplident", r -> r.isOneOf("rpm") ? 'd' : 'n')
         .flag("relispartition", r -> r.facet(Facet.PartitionOf.class) != null)
         .zero("relrewrite relfrozenxid relminmxid")
-        .absent("relacl:_text")
+        .array(
+            "relacl",
+            Type.STRING,
+            r -> r.isOneOf("rpvmfS") ? Privileges.listOf(r.survey(), r.object()) : null)
         .array("reloptions", Type.STRING, RelationViews::options)
         .text("relpartbound", ExpressionTexts::partitionBound)
         .code(GreenplumViews.STORAGE, GreenplumViews::storage);

@@ -243,9 +243,14 @@ record RoutineEntry(
     if (routine == null || Modules.has(routine, "encryption")) {
       return routine == null ? name : null;
     }
-    return Definitions.of(routine, routine.code()) instanceof RoutineStatement.Create create
-        ? create.body().text()
-        : routine.code().text();
+    return survey
+        .session()
+        .rights()
+        .shown(
+            routine,
+            Definitions.of(routine, routine.code()) instanceof RoutineStatement.Create create
+                ? create.body().text()
+                : routine.code().text());
   }
 
   String arguments(boolean withDefaults) {
@@ -316,7 +321,9 @@ record RoutineEntry(
                 .append(" TO ")
                 .append(settingValue(setting, value))
                 .append('\n'));
-    String body = create.body().text();
+    if (!(source() instanceof String body)) {
+      return null;
+    }
     if (create.body() instanceof RoutineStatement.Statements plain && !plain.quoted()) {
       return text + body + "\n";
     }

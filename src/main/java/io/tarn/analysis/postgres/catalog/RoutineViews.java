@@ -80,7 +80,7 @@ final class RoutineViews {
         .text("prosrc", RoutineEntry::source)
         .absent("probin:text prosqlbody")
         .array("proconfig", Type.STRING, RoutineViews::settings)
-        .absent("proacl:_text");
+        .array("proacl", Type.STRING, r -> Privileges.listOf(r.survey(), r.routine()));
   }
 
   private static boolean isPlain(RoutineHeader.Parameter parameter) {

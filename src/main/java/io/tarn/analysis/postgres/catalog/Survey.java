@@ -3,17 +3,17 @@ package io.tarn.analysis.postgres.catalog;
 import com.google.common.collect.MapMaker;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Names;
-import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.postgres.ddl.Containers;
 import io.tarn.analysis.postgres.ddl.Relations;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.access.Grants;
+import io.tarn.ir.access.Principals;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
-import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
@@ -24,10 +24,10 @@ import io.tarn.syntax.tree.Name;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +45,22 @@ public final class Survey {
   private final SessionState session;
   private final Catalog catalog;
 
+  private final Predicate<CatalogObject> shown;
+
+  /** One of what the connection's user may see. */
   public Survey(SessionState session) {
+    this(session, session.rights().visible(), session.rights()::sees);
+  }
+
+  private Survey(SessionState session, Catalog catalog, Predicate<CatalogObject> shown) {
     this.session = session;
-    this.catalog = session.catalog();
+    this.catalog = catalog;
+    this.shown = shown;
+  }
+
+  /** One of everything, for names that the user has given, or that a visible object holds. */
+  Survey unrestricted() {
+    return new Survey(session, session.catalog(), _ -> true);
   }
 
   public SessionState session() {
@@ -142,6 +155,7 @@ public final class Survey {
     CatalogObject object =
         TypeIdentity.isBuiltIn(oid) ? null : catalog.byId(TypeIdentity.objectOf(oid));
     return Optional.ofNullable(object)
+        .filter(shown)
         .filter(found ->
             found.parent() < 0
                 || (catalog.byId(found.parent()) instanceof Schema schema
@@ -206,6 +220,7 @@ public final class Survey {
     Names names = context().names();
     return Optional.ofNullable(names.find(name, Namespace.OBJECT))
         .or(() -> Optional.ofNullable(names.find(name, Namespace.TYPE)))
+        .filter(shown)
         .flatMap(object -> RelationEntry.of(this, object))
         .or(() ->
             Optional.ofNullable(new Relations(context()).index(name))
@@ -235,31 +250,62 @@ public final class Survey {
         .flatMap(table -> relation(TypeIdentity.oidOfObject(table)));
   }
 
-  /** The logins, by their oids. */
+  /**
+   * The logins, and the database's own users and roles that stand for no login. All may see them.
+   */
+  Stream<Long> principals() {
+    return Stream.concat(
+            Stream.of(Principals.ADMIN),
+            Stream.concat(
+                    session.catalog().children(CatalogObject.ROOT, Namespace.LOGIN).stream(),
+                    session
+                        .catalog()
+                        .children(session.database().id(), Namespace.PRINCIPAL)
+                        .stream())
+                .map(each -> Principals.loginOf(catalog, Principals.idOf(each))))
+        .distinct();
+  }
+
+  String nameOfPrincipal(long principal) {
+    return Principals.nameOf(catalog, Principals.loginOf(catalog, principal));
+  }
+
+  /** Their names, by their oids. */
   Map<Long, String> roles() {
-    Map<Long, String> roles = new TreeMap<>(Map.of(ADMIN_OID, Login.ADMIN));
-    catalog
-        .children(CatalogObject.ROOT, Namespace.LOGIN)
-        .forEach(login -> roles.put(roleOid(login.name()), login.name()));
+    Map<Long, String> roles = new TreeMap<>();
+    principals().forEach(each -> roles.put(oidOfPrincipal(each), nameOfPrincipal(each)));
     return roles;
   }
 
-  /** A name that is no login's stands for admin. */
+  /** A name that is no role's stands for admin. */
   long roleOid(String name) {
-    return !name.equals(Login.ADMIN)
-            && catalog.find(CatalogObject.ROOT, Namespace.LOGIN, name) instanceof Login login
-        ? TypeIdentity.oidOfObject(login.id())
-        : ADMIN_OID;
+    return oidOfPrincipal(principalNamed(name));
+  }
+
+  long principalNamed(String name) {
+    return Principals.find(session.catalog(), session.database().id(), name, false);
   }
 
   long ownerOid(@Nullable CatalogObject object) {
-    return roleOid(Objects.requireNonNullElse(note(object, Notes.OWNER), Login.ADMIN));
+    return oidOfPrincipal(Principals.loginOf(catalog, ownerOf(object)));
   }
 
   public String owner(@Nullable CatalogObject object) {
-    return ownerOid(object) == ADMIN_OID
-        ? Login.ADMIN
-        : Objects.requireNonNull(note(object, Notes.OWNER));
+    return nameOfPrincipal(ownerOf(object));
+  }
+
+  private long ownerOf(@Nullable CatalogObject object) {
+    return object == null
+        ? Principals.ADMIN
+        : object.parent() < 0
+            ? session.rights().actor().principal()
+            : Grants.ownerOf(session.catalog(), object);
+  }
+
+  static long oidOfPrincipal(long principal) {
+    return principal == Principals.PUBLIC
+        ? 0
+        : principal < 0 ? ADMIN_OID : TypeIdentity.oidOfObject(principal);
   }
 
   static @Nullable String note(@Nullable CatalogObject object, String key) {

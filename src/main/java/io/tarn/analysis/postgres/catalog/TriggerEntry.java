@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres.catalog;
 
+import com.google.common.base.Strings;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.dictionary.ExpressionText;
 import io.tarn.analysis.postgres.Quoting;
@@ -107,12 +108,18 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
                 + arguments().stream()
                     .map(ExpressionTexts::quoted)
                     .collect(Collectors.joining(", ", "(", ")")))
-        .orElse(trigger.code().text());
+        .orElseGet(this::code);
+  }
+
+  /** Another dialect's trigger has its body in its text. */
+  private String code() {
+    return Strings.nullToEmpty(
+        table.survey().session().rights().shown(trigger, trigger.code().text()));
   }
 
   String definition(boolean pretty) {
     if (!(statement().orElse(null) instanceof RoutineStatement.CreateTrigger create)) {
-      return trigger.code().text();
+      return code();
     }
     String transitions =
         (create.oldTable() instanceof String name

@@ -60,7 +60,7 @@ final class UnusedViews {
         "pg_ts_template",
         3764,
         "oid tmplname:name tmplnamespace:oid tmplinit:regproc tmpllexize");
-    table(all, "pg_auth_members", 1261, "roleid member grantor admin_option:bool");
+
     table(all, "pg_db_role_setting", 2964, "setdatabase setrole setconfig:_text");
     table(
         all,

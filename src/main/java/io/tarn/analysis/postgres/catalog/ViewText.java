@@ -48,7 +48,7 @@ final class ViewText {
       return null;
     }
     Statement tree = Definitions.of(object, code);
-    ViewText whole = new ViewText(view.survey(), code);
+    ViewText whole = new ViewText(view.survey().unrestricted(), code);
     Pins.relationsIn(tree).stream()
         .sorted(Comparator.comparingInt(named -> -named.name().position().offset()))
         .forEach(whole::update);
@@ -58,7 +58,7 @@ final class ViewText {
       query =
           query.substring(0, ExpressionTexts.lastIndexOf(query, "with", query.length())).strip();
     }
-    return " " + renamed(view, tree, query) + ";";
+    return view.survey().session().rights().shown(object, " " + renamed(view, tree, query) + ";");
   }
 
   /** The columns of a view may have other names than those of its query. */

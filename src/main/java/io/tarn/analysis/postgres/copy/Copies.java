@@ -8,6 +8,7 @@ import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.CopyError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.lake.FileLayout;
@@ -65,6 +66,7 @@ public final class Copies {
     if (statement.loads()) {
       return load(context, statement, table, columns);
     }
+    context.permits().require(Privilege.SELECT, table);
     Plan.Scan scan = Plan.Scan.of(table);
     return unload(
         context,
@@ -125,7 +127,8 @@ public final class Copies {
         CopyOptions.format(
             statement.options(), resultOf(rows).stream().map(Column::name).toList(), false),
         statement.file(),
-        false);
+        false,
+        context.permits().actor());
   }
 
   private static void requireClient(Context context, PostgresDdl.Copy statement) {
@@ -151,7 +154,10 @@ public final class Copies {
     Plan rows =
         statement.file() == null
             ? sent
-            : Rowsets.copied(new FileSet(null, List.of(statement.file()), null), layout, fields);
+            : Rowsets.copied(
+                new FileSet(null, List.of(statement.file()), null, context.permits().actor()),
+                layout,
+                fields);
     Map<TableColumn, Expr> values = BulkLoads.byPosition(context, columns, rows);
     if (statement.where() != null) {
       if (!Nodes.within(statement.where(), Query.class).isEmpty()) {

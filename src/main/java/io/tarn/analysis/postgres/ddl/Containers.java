@@ -1,6 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.access.Ownership;
 import io.tarn.analysis.ddl.Databases;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Drops;
@@ -70,7 +71,8 @@ public final class Containers {
         context.names().schema(database, statement.name()) instanceof Schema emptied
             ? Notes.with(emptied.identity(), DROPPED, null)
             : Identity.of(context.uncached().newObjectId(false), database.id(), statement.name());
-    return Command.Define.put(new Schema(Notes.with(identity, Notes.OWNER, statement.owner())));
+    return Ownership.after(
+        context, Command.Define.put(new Schema(identity)), identity.id(), statement.owner());
   }
 
   private static @Nullable Command ifSchemaTaken(
@@ -107,7 +109,11 @@ public final class Containers {
     return Defining.together(
         List.of(
             new DefinitionCommand.StandAlone("CREATE DATABASE"),
-            Databases.created(context, new Database(identity, Database.DEFAULT_COLLATION))));
+            Ownership.after(
+                context,
+                Databases.created(context, new Database(identity, Database.DEFAULT_COLLATION)),
+                identity.id(),
+                Option.find(statement.options(), "owner").map(Option::text).orElse(null))));
   }
 
   private static void requireFreeDatabase(Context context, String name) {

@@ -1,9 +1,10 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.access.Ownership;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Moves;
-import io.tarn.analysis.ddl.Notes;
+import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.program.Command;
@@ -85,13 +86,7 @@ final class ObjectChanges {
 
   static Command apply(Context context, CatalogObject object, Alteration action, boolean only) {
     return switch (action) {
-      case Alteration.SetOwner(String role) ->
-          Upkeep.noting(
-              object,
-              Notes.OWNER,
-              role.matches("(current|session)_(user|role)")
-                  ? context.uncached().session().login()
-                  : role);
+      case Alteration.SetOwner(String role) -> Ownership.change(context, object, role);
       case Alteration.Rename(String name)
           when object instanceof Schema || object instanceof Database ->
           Containers.rename(context, object, name);
@@ -102,6 +97,13 @@ final class ObjectChanges {
       case Alteration.SetOptions(List<Option> options, _)
           when object instanceof Sequence sequence ->
           SequenceDefinitions.alter(context, sequence, options);
+      case Alteration.SetOptions(List<Option> options, boolean resets)
+          when object instanceof View
+              && options.size() == 1
+              && options.getFirst().name().equals(RunsAs.INVOKER) ->
+          Command.Define.put(
+              Moves.withIdentity(
+                  object, StoredQueries.withRights(object.identity(), options, resets)));
       case Alteration.RenameColumn(String name, String newName) when object instanceof View view ->
           renameColumn(view, name, newName);
       case Alteration.Tune _ when !(object instanceof Table) -> Command.NOTHING;

@@ -6,11 +6,13 @@ import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ExistingRows;
+import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
+import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -22,6 +24,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
+import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
@@ -38,6 +41,7 @@ import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -77,10 +81,25 @@ public final class StoredQueries {
     steps.add(
         Command.Define.put(
             new View(
-                old == null ? relations.fresh(place, name.last()) : old.identity().modified(),
+                withRights(
+                    old == null ? relations.fresh(place, name.last()) : old.identity().modified(),
+                    statement.options(),
+                    false),
                 code,
                 columns)));
     return Defining.together(steps);
+  }
+
+  /** Records security_invoker, which is off unless the options turn it on. */
+  static Identity withRights(Identity view, List<Option> options, boolean resets) {
+    boolean isOn =
+        !resets
+            && Option.find(options, RunsAs.INVOKER)
+                .filter(option ->
+                    !Set.of("false", "off", "no", "0")
+                        .contains(Objects.toString(option.text(), "").toLowerCase(Locale.ROOT)))
+                .isPresent();
+    return Notes.with(view, RunsAs.INVOKER, isOn ? "true" : null);
   }
 
   static boolean readsTemporary(Code code) {

@@ -10,6 +10,7 @@ import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dml.FunctionTriggers;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Plan;
@@ -51,6 +52,7 @@ public final class Upkeep {
   }
 
   static Command truncate(Context context, List<Table> named, boolean restarts, boolean cascade) {
+    named.forEach(table -> context.permits().requireOwn(Privilege.TRUNCATE, table));
     Catalog catalog = Defining.catalog(context);
     List<Table> tables =
         new ArrayList<>(named.stream().flatMap(catalog::family).distinct().toList());
@@ -69,6 +71,7 @@ public final class Upkeep {
           }
           steps.add(
               new DefinitionCommand.Announce(Notice.of("truncate cascades to table " + other)));
+          context.permits().requireOwn(Privilege.TRUNCATE, referrer.table());
           tables.add(referrer.table());
         }
       }

@@ -7,17 +7,12 @@ import io.tarn.analysis.function.Subject;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.error.GeneralError;
-import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.function.cast.VariantProperties;
-import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
-import java.util.List;
 import java.util.Locale;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that describe the server or a value's type, and those that Tarn lacks. */
@@ -26,10 +21,6 @@ final class ServerFunctions {
   private static final String VERSION = "16.0.1000.6";
 
   private static final String SERVER = "tarn";
-
-  /** The users that every database has, by their numbers. */
-  private static final List<String> USERS =
-      List.of("public", "dbo", "guest", "INFORMATION_SCHEMA", "sys");
 
   private static final String LACKING =
       """
@@ -41,14 +32,11 @@ final class ServerFunctions {
       decryptbyasymkey decryptbycert decryptbykey decryptbykeyautoasymkey decryptbykeyautocert
       decryptbypassphrase encryptbyasymkey encryptbycert encryptbykey encryptbypassphrase eventdata file_id file_idex
       file_name filegroup_id filegroup_name filegroupproperty fileproperty filepropertyex fulltextcatalogproperty
-      get_filestream_transaction_context getansinull has_dbaccess has_perms_by_name
-      is_member is_objectsigned is_rolemember is_srvrolemember key_guid key_id key_name loginproperty min_active_rowversion
-      permissions publishingservername pwdcompare pwdencrypt session_id signbyasymkey signbycert stats_date suser_id
+      get_filestream_transaction_context getansinull
+      is_objectsigned key_guid key_id key_name loginproperty min_active_rowversion
+      permissions publishingservername pwdcompare pwdencrypt session_id signbyasymkey signbycert stats_date
       suser_sid symkeyproperty tertiary_weights textptr textvalid indexkey_property original_db_name verifysignedbyasymkey verifysignedbycert
       """;
-
-  private static final SessionFunction LOGIN =
-      SessionFunction.of("login", (session, _) -> session.login());
 
   private ServerFunctions() {}
 
@@ -61,9 +49,9 @@ final class ServerFunctions {
         Type.Text.nvarchar(300));
     constant(library, "@@servername|@@servicename", SERVER, TextOperands.NAME);
     constant(library, "@@max_precision", (long) Type.Decimal.MAX_PRECISION, Type.Int.UINT8);
-    constant(library, "user|current_user|session_user", "dbo", TextOperands.NAME);
+
     constant(library, "host_name", "localhost", TextOperands.NAME);
-    library.define("suser_name|suser_sname", 0, 1, ServerFunctions::login);
+
     library.state(
         "@@langid",
         Type.Int.INT16,
@@ -80,12 +68,6 @@ final class ServerFunctions {
                     && !name.isEmpty()
                 ? name
                 : "Tarn");
-    library.define("user_name", 0, 1, call -> user(call, Type.Int.INT32, TextOperands.NAME));
-    library.define(
-        "user_id|database_principal_id",
-        0,
-        1,
-        call -> user(call, TextOperands.NAME, Type.Int.INT32));
     library.define("serverproperty", 1, ServerFunctions::serverProperty);
     library.define(
         "fulltextserviceproperty",
@@ -102,27 +84,6 @@ final class ServerFunctions {
 
   private static void constant(Subject library, String names, Object value, Type type) {
     library.define(names, 0, _ -> new Expr.Constant(value, type));
-  }
-
-  /** Finds a user's name by its number, or the reverse. Every connection is dbo. */
-  private static Expr user(Arguments call, Type given, Type wanted) {
-    BiFunction<Integer, Type, Expr> value =
-        (id, type) ->
-            new Expr.Constant(
-                type instanceof Type.Text ? USERS.get(id) : (Object) id.longValue(), type);
-    if (call.count() == 0) {
-      return value.apply(USERS.indexOf("dbo"), wanted);
-    }
-    Expr key = Operands.as(call, 0, given);
-    return new Expr.Case(
-        IntStream.range(0, USERS.size())
-            .mapToObj(id ->
-                new Expr.When(
-                    call.rules().compare(Comparison.EQUAL, key, value.apply(id, given)),
-                    value.apply(id, wanted)))
-            .toList(),
-        Expr.nullOf(wanted),
-        wanted);
   }
 
   private static String property(Arguments call, int index) {
@@ -188,12 +149,5 @@ final class ServerFunctions {
             TextOperands.collation(
                     call, call.get(0).type() instanceof Type.Text text ? text : TextOperands.NAME)
                 .name()));
-  }
-
-  private static Expr login(Arguments call) {
-    if (call.count() > 0) {
-      throw GeneralError.UNSUPPORTED.error("looking up a login by its id");
-    }
-    return LOGIN.call(TextOperands.NAME);
   }
 }

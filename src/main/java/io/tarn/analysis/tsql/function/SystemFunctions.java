@@ -68,7 +68,7 @@ public final class SystemFunctions {
         "context_info",
         new Type.Binary(128, false),
         session -> session.context().get(CONTEXT_INFO));
-    library.state("system_user|original_login", TextOperands.NAME, SessionState::login);
+
     library.state(
         "@@language", TextOperands.NAME, session -> session.settings().get(Setting.LANGUAGE));
     library.define("trigger_nestlevel", 0, 3, SystemFunctions::triggerDepth);

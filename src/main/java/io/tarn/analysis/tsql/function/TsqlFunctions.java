@@ -8,6 +8,7 @@ import io.tarn.analysis.tsql.system.ApplicationLocks;
 import io.tarn.analysis.tsql.system.ExtendedProperties;
 import io.tarn.analysis.tsql.system.FirstResult;
 import io.tarn.analysis.tsql.system.MetadataFunctions;
+import io.tarn.analysis.tsql.system.SecurityFunctions;
 import io.tarn.ir.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class TsqlFunctions extends Subjects {
             JsonFunctions::define,
             ByteFunctions::define,
             ServerFunctions::define,
+            SecurityFunctions::define,
             XmlMethods::define,
             ApplicationLocks::define));
   }

@@ -30,7 +30,12 @@ final class CompatibilityViews {
     views.add(
         "sys.sysusers",
         () ->
-            SystemView.of(inventory -> inventory.schemaNames().entrySet().stream())
+            SystemView.of(inventory ->
+                    Stream.concat(
+                            inventory.schemaNames().entrySet().stream(),
+                            PrincipalViews.users(inventory)
+                                .map(user -> Map.entry(user.number(), user.name())))
+                        .distinct())
                 .integer("uid", Map.Entry::getKey)
                 .name("name", Map.Entry::getValue));
     views.add(

@@ -194,6 +194,7 @@ public final class FirstResult {
     }
     if (context.names().object(name) instanceof Routine routine
         && Definitions.of(routine, routine.code()) instanceof Ddl.CreateProcedure procedure) {
+      context.permits().requireCall(routine, name);
       return first(
           context.inside(routine, routine.code().dialect(), Variables.NONE),
           procedure.parameters(),

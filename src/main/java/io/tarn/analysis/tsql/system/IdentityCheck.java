@@ -1,6 +1,7 @@
 package io.tarn.analysis.tsql.system;
 
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ProcedureError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Computed;
@@ -37,6 +38,7 @@ final class IdentityCheck {
     this.table = table;
     this.column = column;
     this.counter = Objects.requireNonNull(column.identity());
+    call.session().rights().require(Privilege.ALTER, table);
     this.current = call.session().currentValue(table);
   }
 

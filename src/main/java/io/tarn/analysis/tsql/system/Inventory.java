@@ -72,7 +72,7 @@ record Inventory(SessionState session, long databaseId) {
   }
 
   Catalog catalog() {
-    return session.catalog();
+    return session.rights().visible();
   }
 
   Context context() {
@@ -152,7 +152,9 @@ record Inventory(SessionState session, long databaseId) {
           catalog().byId(found.parent()) instanceof Schema schema
               ? database().filter(own -> own.id() == schema.parent()).isPresent()
               : found instanceof Table && databaseId == TEMPORARY;
-      return here && !(found instanceof UserType type && !type.isTable())
+      return here
+              && session.rights().sees(found)
+              && !(found instanceof UserType type && !type.isTable())
           ? Optional.of(new SystemObject(this, found, null))
           : Optional.empty();
     }
@@ -172,7 +174,8 @@ record Inventory(SessionState session, long databaseId) {
     }
     Inventory place = new Inventory(session, database);
     if (context.names().find(name, Namespace.OBJECT) instanceof CatalogObject found) {
-      return Optional.of(new SystemObject(place, found, null));
+      return Optional.of(new SystemObject(place, found, null))
+          .filter(_ -> session.rights().sees(found));
     }
     return place
         .objects()

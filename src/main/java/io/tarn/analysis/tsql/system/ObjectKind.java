@@ -5,8 +5,10 @@ import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.DatabasePrincipal;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
+import io.tarn.ir.schema.Grant;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
@@ -71,7 +73,15 @@ enum ObjectKind {
       case Synonym _ -> SYNONYM;
       case UserType _ -> TYPE_TABLE;
       case Table _, ExternalTable _ -> USER_TABLE;
-      case Database _, Schema _, DataSource _, FileFormat _, Credential _, MasterKey _, Login _ ->
+      case Database _,
+          Schema _,
+          DataSource _,
+          FileFormat _,
+          Credential _,
+          MasterKey _,
+          Login _,
+          DatabasePrincipal _,
+          Grant _ ->
           throw new IllegalArgumentException("not in a schema: " + object.name());
     };
   }

@@ -250,7 +250,7 @@ final class ObjectViews {
         .bit("is_schema_bound uses_database_collation", o -> o.has("schemabinding"))
         .bit("is_recompiled", o -> o.has("recompile"))
         .bit("null_on_null_input", o -> o.has("returns null on null input"))
-        .absent("execute_as_principal_id", Type.Int.INT32)
+        .integer("execute_as_principal_id", PrincipalViews::executeAs)
         .bit("uses_native_compilation", o -> o.has("native_compilation"))
         .bit(
             "inline_type is_inlineable",

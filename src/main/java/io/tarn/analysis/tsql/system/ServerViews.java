@@ -2,6 +2,7 @@ package io.tarn.analysis.tsql.system;
 
 import com.google.common.primitives.Ints;
 import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.access.Grants;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
@@ -22,11 +23,13 @@ final class ServerViews {
     views.add(
         "sys.schemas",
         () ->
-            SystemView.of(inventory -> inventory.schemaNames().entrySet().stream())
-                .name("name", Map.Entry::getValue)
-                .integer("schema_id", Map.Entry::getKey)
-                .integer("principal_id", schema -> schema.getKey() > 4 ? 1 : schema.getKey()));
-    views.add("sys.database_principals", ServerViews::principals);
+            SystemView.of(inventory ->
+                    inventory.schemaNames().entrySet().stream()
+                        .map(schema -> Map.entry(schema, ownerOf(inventory, schema.getKey()))))
+                .name("name", schema -> schema.getKey().getValue())
+                .integer("schema_id", schema -> schema.getKey().getKey())
+                .integer("principal_id", Map.Entry::getValue));
+    PrincipalViews.declare(views);
     views.add("sys.data_spaces", ServerViews::dataSpaces);
     views.add(
         "sys.filegroups",
@@ -39,6 +42,18 @@ final class ServerViews {
     views.add("sys.configurations", ServerViews::configurations);
     views.add("sys.messages", ServerViews::messages);
     views.add("sys.extended_properties", ServerViews::properties);
+  }
+
+  /** Each of the system's schemas belongs to the user of its own name and number. */
+  private static long ownerOf(Inventory inventory, long number) {
+    return inventory
+        .schemas()
+        .filter(schema -> Inventory.number(schema) == number)
+        .findFirst()
+        .map(schema ->
+            PrincipalViews.userNumber(
+                inventory, Grants.ownerOf(inventory.session().catalog(), schema)))
+        .orElse(number);
   }
 
   static long created(Inventory inventory) {
@@ -82,18 +97,6 @@ final class ServerViews {
         .off(
             "is_recursive_triggers_on is_local_cursor_default is_fulltext_enabled is_trustworthy_on is_db_chaining_on is_published is_subscribed is_merge_published is_distributor is_broker_enabled is_cdc_enabled is_encrypted is_query_store_on")
         .coded("containment", 0, "NONE");
-  }
-
-  /** Only the users that every database has, each named after its schema. */
-  private static SystemView<Map.Entry<Long, String>> principals() {
-    return SystemView.of(inventory -> inventory.schemaNames().headMap(4L, true).entrySet().stream())
-        .name("name", Map.Entry::getValue)
-        .integer("principal_id", Map.Entry::getKey)
-        .code("type", 1, _ -> "S")
-        .description("type_desc", _ -> "SQL_USER")
-        .name("default_schema_name", user -> user.getKey() <= 2 ? user.getValue() : null)
-        .absent("owning_principal_id", Type.Int.INT32)
-        .off("is_fixed_role");
   }
 
   /** The rows of master.dbo.spt_values that scripts use as a table of numbers. */

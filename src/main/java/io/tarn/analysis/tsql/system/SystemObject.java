@@ -119,7 +119,9 @@ record SystemObject(Inventory inventory, CatalogObject owner, @Nullable Constrai
     if (constraint != null) {
       return StoredExpressions.of(constraint) instanceof Code code ? ExpressionText.of(code) : null;
     }
-    return code() instanceof Code code && !has("encryption") ? code.text() : null;
+    return code() instanceof Code code && !has("encryption")
+        ? inventory.session().rights().shown(owner, code.text())
+        : null;
   }
 
   Stream<SystemColumn> columns() {

@@ -2,6 +2,7 @@ package io.tarn.analysis.tsql.system;
 
 import com.google.common.base.Splitter;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.access.Memberships;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
@@ -11,6 +12,7 @@ import io.tarn.ir.program.Target;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Name;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,15 +33,30 @@ public final class SystemProcedures {
   private static final Set<String> REFUSED =
       Vocabulary.words(
           """
-          sp_addlinkedserver sp_addlinkedsrvlogin sp_addlogin sp_addrole sp_addrolemember sp_addsrvrolemember sp_adduser sp_add_job sp_add_jobstep
+          sp_addlinkedserver sp_addlinkedsrvlogin sp_addlogin sp_addrole sp_adduser sp_add_job sp_add_jobstep
           sp_add_jobschedule sp_add_jobserver sp_autostats sp_bindefault sp_bindrule sp_changedbowner sp_changeobjectowner
           sp_column_privileges sp_configure sp_createstats sp_cursor sp_cursoropen sp_cursorfetch sp_cursorclose sp_cursor_list
-          sp_dboption sp_delete_job sp_depends sp_droprole sp_droprolemember sp_dropserver sp_dropuser
+          sp_dboption sp_delete_job sp_depends sp_droprole sp_dropserver sp_dropuser
           sp_execute_external_script sp_fulltext_database sp_grantdbaccess sp_helpconstraint sp_helpdb sp_helpfile sp_helprole
           sp_helprolemember sp_helptrigger sp_helpuser sp_lock sp_msforeachdb sp_oacreate sp_oamethod sp_oadestroy sp_prepexecrpc
           sp_send_dbmail sp_sequence_get_range sp_server_info sp_serveroption sp_settriggerorder
           sp_start_job sp_stop_job sp_table_privileges sp_tableoption sp_unbindefault sp_unbindrule
           sp_who sp_who2 sp_xml_preparedocument sp_xml_removedocument\
+          """);
+
+  /**
+   * Those that check their callers, or are checked by what they do. Any other is for
+   * administrators.
+   */
+  private static final Set<String> OPEN =
+      Vocabulary.words(
+          """
+          sp_rename sp_renamedb sp_getapplock sp_releaseapplock sp_addextendedproperty sp_updateextendedproperty
+          sp_dropextendedproperty sp_set_session_context sp_refreshview sp_refreshsqlmodule sp_addtype sp_droptype
+          sp_msforeachtable sp_describe_first_result_set sp_describe_undeclared_parameters sp_helptext sp_help sp_helpindex
+          sp_spaceused sp_addrolemember sp_droprolemember sp_addsrvrolemember sp_dropsrvrolemember sp_tables sp_columns
+          sp_pkeys sp_fkeys sp_statistics sp_special_columns sp_stored_procedures sp_sproc_columns sp_datatype_info
+          sp_databases sp_tablecollations sp_columns_managed sp_procedure_params_100_managed\
           """);
 
   /** A procedure: its parameters in order, how many of them a call must give, and what it does. */
@@ -74,6 +91,9 @@ public final class SystemProcedures {
             || Set.of("", "sys", Schema.DEFAULT)
                 .contains(name.qualifier().getLast().toLowerCase(Locale.ROOT)))) {
       return null;
+    }
+    if (!OPEN.contains(key.replaceFirst("_(90|100)$", "")) && !key.equals("dbcc checkident")) {
+      context.permits().requireAdministrator("run " + key);
     }
     Map<String, Expr> given = match(key, procedure, arguments);
     List<String> names = List.copyOf(given.keySet());
@@ -112,6 +132,10 @@ public final class SystemProcedures {
       case "sp_rename" -> new Procedure("objname newname objtype", 2, Renaming::bind);
       case "sp_renamedb" -> new Procedure("dbname newname", 2, Renaming::database);
       case "dbcc checkident" -> new Procedure("quiet table action value", 2, IdentityCheck::bind);
+      case "sp_addrolemember", "sp_droprolemember" ->
+          new Procedure("rolename membername", 2, call -> enrol(call, key, "membername"));
+      case "sp_addsrvrolemember", "sp_dropsrvrolemember" ->
+          new Procedure("loginame rolename", 2, call -> enrol(call, key, "loginame"));
       case "sp_getapplock" ->
           new Procedure(
               "resource lockmode lockowner locktimeout dbprincipal", 2, ApplicationLocks::get);
@@ -152,6 +176,17 @@ public final class SystemProcedures {
       case "sp_spaceused" -> new Procedure("objname updateusage", 0, Help::space);
       default -> DriverProcedures.find(key);
     };
+  }
+
+  private static Command enrol(ProcedureCall call, String key, String member) {
+    return Memberships.bind(
+        call.context(),
+        new AccessStatement.Enrol(
+            key.startsWith("sp_add"),
+            List.of(call.required("rolename")),
+            List.of(call.required(member)),
+            false,
+            call.procedure().position()));
   }
 
   private static Map<String, Expr> match(
