@@ -46,7 +46,7 @@ final class Casts {
     if (source == Type.Simple.NULL) {
       return Expr.nullOf(target);
     }
-    if (source instanceof Type.Row && target == Type.Pseudo.RECORD) {
+    if (onlyForgetsFields(source, target)) {
       return value;
     }
     if (target == Type.Simple.ANY) {
@@ -75,6 +75,13 @@ final class Casts {
         : ValueError.CANNOT_COERCE
             .error(rules.nameOf(source), rules.nameOf(target))
             .withHint("You will need to rewrite or cast the expression.");
+  }
+
+  /** A row is a {@code record} as it is, and keeps its own type. */
+  private static boolean onlyForgetsFields(Type source, Type target) {
+    return (source instanceof Type.Array(Type from) && target instanceof Type.Array(Type to))
+        ? onlyForgetsFields(from, to)
+        : (source instanceof Type.Row && target == Type.Pseudo.RECORD);
   }
 
   /** A value of another dialect's type as one of the nearest of PostgreSQL's. */

@@ -154,7 +154,7 @@ final class SelectBinder {
     }
     return sets.isEmpty()
         ? items.stream().anyMatch(item -> Contents.of(item.value()).mayHaveEffects())
-        : !query.withTies();
+        : !query.withTies() && (order.values().isEmpty() || !query.orderBy().isEmpty());
   }
 
   private Selected sortedFirst(

@@ -5,6 +5,7 @@ import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ExistingRows;
 import io.tarn.analysis.ddl.Moves;
 import io.tarn.analysis.ddl.TableDraft;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.CatalogObject;
@@ -141,6 +142,10 @@ final class TableChanges {
       throw RelationError.INVALID_TABLE_DEFINITION
           .error("the columns of a partitioned table must be changed in its partitions too")
           .withHint("Do not specify the ONLY keyword.");
+    }
+    if (refusal != null && new TypeUsers(context).holdRowsOf(table)) {
+      throw GeneralError.UNSUPPORTED.error(
+          "a change to the columns of a table whose row type a column or another type has");
     }
     boolean changesRows =
         action instanceof Alteration.Add

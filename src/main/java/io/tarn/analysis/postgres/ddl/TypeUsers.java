@@ -47,7 +47,18 @@ final class TypeUsers {
         .map(kind::cast);
   }
 
-  List<Table> tablesWith(UserType type) {
+  /** Whether a column or an attribute has a table's row type. */
+  boolean holdRowsOf(Table table) {
+    return !tablesWith(table).isEmpty()
+        || all(UserType.class, Namespace.TYPE).anyMatch(other -> holds(other, table));
+  }
+
+  private static boolean holds(UserType user, CatalogObject type) {
+    return user.shape() instanceof TypeShape shape
+        && shape.parts().stream().anyMatch(part -> UserType.isUsedBy(type.id(), part));
+  }
+
+  List<Table> tablesWith(CatalogObject type) {
     return all(Table.class, Namespace.OBJECT)
         .filter(table ->
             table.columns().stream()
@@ -60,8 +71,7 @@ final class TypeUsers {
     List<CatalogObject> changed = new ArrayList<>(List.of(type));
     all(UserType.class, Namespace.TYPE)
         .forEach(other -> {
-          if (other.shape() instanceof TypeShape shape
-              && shape.parts().stream().anyMatch(part -> UserType.isUsedBy(type.id(), part))) {
+          if (other.shape() instanceof TypeShape shape && holds(other, type)) {
             changed.add(other.with(shape.mapped(part -> refreshed(part, type))));
           }
         });
