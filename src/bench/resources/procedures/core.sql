@@ -1,7 +1,7 @@
 -- One workload for each thing that a procedure spends its time on.
 CREATE TABLE events AS SELECT i::bigint AS id, (i % 613)::bigint AS weight FROM generate_series(1, 1000000) i;
 CREATE TABLE stock (item bigint PRIMARY KEY, units bigint);
-INSERT INTO stock SELECT i, i % 211 FROM generate_series(0, 99999) i;
+INSERT INTO stock SELECT i, i % 211 FROM generate_series(0, 100000) i;
 CREATE TABLE journal (step bigint, remark varchar(40));
 CREATE TABLE people AS
   SELECT i::bigint AS id, 'person ' || i AS name, 'town ' || i % 900 AS town, (i % 7000)::numeric(12,2) AS credit

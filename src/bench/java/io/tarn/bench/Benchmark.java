@@ -12,10 +12,18 @@ interface Benchmark {
    */
   List<Figure> measure(Data data, Path scratch) throws Exception;
 
-  /** A result, and the most that it may be. */
-  record Figure(String label, double value, String unit, double target) {
+  /** A result, and the most that it may be, or else the least. */
+  record Figure(String label, double value, String unit, double target, boolean isLeast) {
+    Figure(String label, double value, String unit, double most) {
+      this(label, value, unit, most, false);
+    }
+
+    static Figure atLeast(String label, double value, String unit, double least) {
+      return new Figure(label, value, unit, least, true);
+    }
+
     boolean met() {
-      return value <= target;
+      return isLeast ? value >= target : value <= target;
     }
   }
 }

@@ -29,6 +29,9 @@ public final class Benchmarks {
     all.put("pruning", new PruningBenchmark());
     all.put("server", new ServerBenchmark());
     all.put("tds", new TdsBenchmark());
+    all.put("procedures", new ProcedureBenchmark());
+    all.put("dialects", new DialectBenchmark());
+    all.put("growth", new GrowthBenchmark());
     return all;
   }
 

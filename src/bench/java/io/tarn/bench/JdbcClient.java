@@ -9,13 +9,16 @@ import java.io.Writer;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.postgresql.PGConnection;
@@ -24,6 +27,44 @@ import org.postgresql.copy.PGCopyOutputStream;
 /** What an application does through a JDBC driver. Each method gives a digest of what it saw. */
 record JdbcClient(Connection connection) implements AutoCloseable {
   private static final LocalDate FIRST_DAY = LocalDate.of(2020, 1, 1);
+
+  static JdbcClient toTds(ServedTarn tarn, boolean encrypts) throws SQLException {
+    String url =
+        "jdbc:sqlserver://127.0.0.1:"
+            + tarn.tdsPort()
+            + ";trustServerCertificate=true;encrypt="
+            + encrypts;
+    return connect(url, tarn.environment());
+  }
+
+  static JdbcClient toPostgres(Map<String, String> login, String tls) throws SQLException {
+    return connect(
+        "jdbc:postgresql://127.0.0.1:" + login.get("PGPORT") + "/postgres?sslmode=" + tls, login);
+  }
+
+  private static JdbcClient connect(String url, Map<String, String> login) throws SQLException {
+    return new JdbcClient(
+        DriverManager.getConnection(url, login.get("PGUSER"), login.get("PGPASSWORD")));
+  }
+
+  /** The rows of all results, as text. */
+  List<List<String>> rows(String sql) throws SQLException {
+    List<List<String>> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement()) {
+      for (boolean hasRows = statement.execute(sql);
+          hasRows || statement.getUpdateCount() >= 0;
+          hasRows = statement.getMoreResults()) {
+        ResultSet result = statement.getResultSet();
+        while (hasRows && result.next()) {
+          rows.add(new ArrayList<>());
+          for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+            rows.getLast().add(result.getString(i));
+          }
+        }
+      }
+    }
+    return rows;
+  }
 
   void run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {

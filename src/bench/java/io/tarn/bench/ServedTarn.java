@@ -14,11 +14,12 @@ final class ServedTarn implements AutoCloseable {
   private final String port;
   private final String tdsPort;
 
-  ServedTarn(Path home) throws IOException {
+  ServedTarn(Path home, String... javaOptions) throws IOException {
     ProcessBuilder command =
         new ProcessBuilder(
             "./tarn", "serve", "--home", home.toString(), "--pg-port", "0", "--tds-port", "0");
     command.environment().put("TARN_ADMIN_PASSWORD", PASSWORD);
+    command.environment().put("TARN_JAVA_OPTIONS", String.join(" ", javaOptions));
     process = command.start();
     BufferedReader said = process.errorReader();
     port = portOf("postgres", said);

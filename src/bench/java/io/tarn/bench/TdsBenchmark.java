@@ -2,10 +2,7 @@ package io.tarn.bench;
 
 import io.tarn.differential.Postgres;
 import java.nio.file.Path;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 
 /** Microsoft's JDBC driver on {@code ./tarn serve}, beside pgjdbc on that and on PostgreSQL. */
 final class TdsBenchmark implements Benchmark {
@@ -21,8 +18,8 @@ final class TdsBenchmark implements Benchmark {
   @Override
   public List<Figure> measure(Data data, Path scratch) throws Exception {
     try (ServedTarn tarn = new ServedTarn(scratch.resolve("home"));
-        JdbcClient ours = sqlServerClient(tarn, true);
-        JdbcClient theirs = postgresClient(tarn.environment(), "require")) {
+        JdbcClient ours = JdbcClient.toTds(tarn, true);
+        JdbcClient theirs = JdbcClient.toPostgres(tarn.environment(), "require")) {
       return List.of(calls(ours, theirs), rows(ours, theirs), load(tarn));
     }
   }
@@ -55,8 +52,8 @@ final class TdsBenchmark implements Benchmark {
   /** Both loads are durable when they return, and neither is encrypted. */
   private static Figure load(ServedTarn tarn) throws Exception {
     try (Postgres postgres = new Postgres("fsync=on", "shared_buffers=1GB");
-        JdbcClient ours = sqlServerClient(tarn, false);
-        JdbcClient theirs = postgresClient(postgres.environment(), "disable")) {
+        JdbcClient ours = JdbcClient.toTds(tarn, false);
+        JdbcClient theirs = JdbcClient.toPostgres(postgres.environment(), "disable")) {
       ours.run("CREATE TABLE loaded" + COLUMNS);
       theirs.run("CREATE TABLE loaded" + COLUMNS);
       double ratio =
@@ -71,25 +68,5 @@ final class TdsBenchmark implements Benchmark {
       }
       return new Figure("a bulk copy of a million rows, against COPY", ratio, "times", 1);
     }
-  }
-
-  private static JdbcClient sqlServerClient(ServedTarn tarn, boolean encrypts) throws SQLException {
-    String url =
-        "jdbc:sqlserver://127.0.0.1:"
-            + tarn.tdsPort()
-            + ";trustServerCertificate=true;encrypt="
-            + encrypts;
-    return connect(url, tarn.environment());
-  }
-
-  private static JdbcClient postgresClient(Map<String, String> login, String tls)
-      throws SQLException {
-    return connect(
-        "jdbc:postgresql://127.0.0.1:" + login.get("PGPORT") + "/postgres?sslmode=" + tls, login);
-  }
-
-  private static JdbcClient connect(String url, Map<String, String> login) throws SQLException {
-    return new JdbcClient(
-        DriverManager.getConnection(url, login.get("PGUSER"), login.get("PGPASSWORD")));
   }
 }

@@ -27,11 +27,17 @@ public final class Postgres implements AutoCloseable {
   private final String data = folder.resolve("data").toString();
   private final boolean isRoot = System.getProperty("user.name").equals("root");
   private final String password = UUID.randomUUID().toString();
+  private final Path programs;
   private final int port;
   private final Connection connection;
 
   /** Takes settings such as {@code work_mem=1GB}. */
   public Postgres(String... settings) throws IOException, SQLException {
+    this(PROGRAMS, settings);
+  }
+
+  public Postgres(Path programs, String... settings) throws IOException, SQLException {
+    this.programs = programs;
     Path passwordFile = Files.writeString(folder.resolve("password"), password);
     if (isRoot) {
       var nobody =
@@ -98,7 +104,7 @@ public final class Postgres implements AutoCloseable {
   private void call(String program, String... arguments) throws IOException {
     List<String> command =
         new ArrayList<>(isRoot ? List.of("runuser", "-u", "nobody", "--") : List.of());
-    command.addAll(List.of(PROGRAMS.resolve(program).toRealPath().toString(), "-D", data));
+    command.addAll(List.of(programs.resolve(program).toRealPath().toString(), "-D", data));
     command.addAll(List.of(arguments));
     Process process =
         new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
