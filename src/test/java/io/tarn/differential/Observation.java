@@ -1,5 +1,6 @@
 package io.tarn.differential;
 
+import com.google.common.primitives.Doubles;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
@@ -28,6 +29,8 @@ import org.postgresql.jdbc.PgResultSet;
 
 /** What a client of PostgreSQL's kind sees of one statement. */
 final class Observation implements Output {
+  private static final String DOUBLE = ":" + TypeIdentity.oid(Type.Simple.DOUBLE);
+
   private final List<String> columns = new ArrayList<>();
   private final List<String> rows = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
@@ -78,8 +81,20 @@ final class Observation implements Output {
       for (int i = 1; i <= columns.size(); i++) {
         cells.add(Objects.requireNonNullElse(result.getString(i), "NULL"));
       }
-      rows.add(String.join("|", cells));
+      add(cells);
     }
+  }
+
+  /** Libraries of mathematics differ in a double's last digit, so it is compared to fourteen. */
+  private void add(List<String> cells) {
+    rows.add(
+        IntStream.range(0, cells.size())
+            .mapToObj(i ->
+                columns.get(i).endsWith(DOUBLE)
+                        && Doubles.tryParse(cells.get(i)) instanceof Double value
+                    ? "%.13e".formatted(value)
+                    : cells.get(i))
+            .collect(Collectors.joining("|")));
   }
 
   /** Each system numbers users' types in its own way. */
@@ -119,13 +134,13 @@ final class Observation implements Output {
   public void resultSet(List<Type.Field> fields, Rows result) {
     fields.forEach(field -> columns.add(column(field.name(), TypeIdentity.oid(field.type()))));
     while (result.next()) {
-      rows.add(
+      add(
           IntStream.range(0, fields.size())
               .mapToObj(i ->
                   result.get(i) instanceof Object value
                       ? PostgresText.write(value, fields.get(i).type(), ZoneOffset.UTC)
                       : "NULL")
-              .collect(Collectors.joining("|")));
+              .toList());
     }
   }
 

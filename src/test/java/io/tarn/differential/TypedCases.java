@@ -2,6 +2,7 @@ package io.tarn.differential;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -12,31 +13,46 @@ import java.util.stream.IntStream;
 enum TypedCases {
   CONSTANTS(3) {
     @Override
-    List<String> make(Dice dice) {
+    List<String> make(Dice dice, List<String> calls) {
       TypedExpressions expressions = new TypedExpressions(dice);
       return List.of(
           "SELECT "
-              + (dice.oneIn(3)
+              + (dice.oneIn(5)
                   ? expressions.of(SampledType.anyRelational(dice), List.of(), 3)
-                  : expressions.partial(expressions::edgeValue)));
+                  : root(dice, calls, expressions::edgeValue)));
     }
   },
 
   /** The operands come from two rows, whose join only the engine runs. */
-  COLUMNS(3) {
+  COLUMNS(2) {
     @Override
-    List<String> make(Dice dice) {
-      String value =
-          new TypedExpressions(dice).partial(type -> dice.pick("a", "b") + ".of_" + type);
+    List<String> make(Dice dice, List<String> calls) {
+      String value = root(dice, calls, type -> dice.pick("a", "b") + ".of_" + type);
       return List.of(
           "SELECT %s FROM edges AS a, edges AS b WHERE a.id = %d AND b.id = %d"
               .formatted(value, dice.below(EDGE_ROWS), dice.below(EDGE_ROWS)));
     }
   },
 
+  RELATIONS(1) {
+    @Override
+    List<String> make(Dice dice, List<String> calls) {
+      String type = dice.pick(SampledType.ALL).name();
+      String kin =
+          dice.pick(
+              KINDRED.stream()
+                  .filter(kindred -> kindred.contains(type))
+                  .findFirst()
+                  .orElse(List.of(type)));
+      return List.of(
+          new Forms("relations")
+              .make("root", dice, operand -> "of_" + (operand.equals("any") ? type : kin)));
+    }
+  },
+
   QUERIES(2) {
     @Override
-    List<String> make(Dice dice) {
+    List<String> make(Dice dice, List<String> calls) {
       TypedQueries queries = new TypedQueries(dice, TABLES);
       return List.of(queries.statement(queries.someTypes(), List.of(), dice.below(3)));
     }
@@ -44,7 +60,7 @@ enum TypedCases {
 
   WRITES(1) {
     @Override
-    List<String> make(Dice dice) {
+    List<String> make(Dice dice, List<String> calls) {
       String write =
           new TypedWrites(dice, new TypedQueries(dice, TABLES), List.of()).statement(dice.below(2));
       return List.of(
@@ -54,12 +70,17 @@ enum TypedCases {
 
   PROGRAMS(1) {
     @Override
-    List<String> make(Dice dice) {
+    List<String> make(Dice dice, List<String> calls) {
       return TypedQueries.both(new TypedPrograms(dice, TABLES).statements(), List.of(KEYED_ROWS));
     }
   };
 
   private static final int EDGE_ROWS = 60;
+  private static final List<List<String>> KINDRED =
+      List.of(
+          List.of("smallint", "int", "bigint", "numeric", "real", "double"),
+          List.of("text", "char", "varchar"),
+          List.of("date", "timestamp", "timestamptz"));
   private static final String KEYED_ROWS = "SELECT * FROM keyed ORDER BY id";
   private static final List<String> TABLES =
       List.of(
@@ -72,7 +93,14 @@ enum TypedCases {
     this.tenths = tenths;
   }
 
-  abstract List<String> make(Dice dice);
+  /** The calls are the forms of {@link CatalogCalls}. */
+  abstract List<String> make(Dice dice, List<String> calls);
+
+  private static String root(Dice dice, List<String> calls, UnaryOperator<String> operand) {
+    return dice.oneIn(2)
+        ? CatalogCalls.fill(dice.pick(calls), dice, operand)
+        : new TypedExpressions(dice).partial(operand);
+  }
 
   /** The statements that make and fill the tables. */
   static List<String> setUp() {

@@ -16,9 +16,14 @@ import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,25 +71,33 @@ final class Recursion {
 
   /** Puts the entries of one WITH RECURSIVE after those that they read. */
   static List<Query.CommonTable> inOrderOfUse(List<Query.CommonTable> entries) {
+    Map<String, Set<String>> needs = new HashMap<>();
+    entries.forEach(entry -> needs.put(entry.name(), namesReadBy(entry)));
     List<Query.CommonTable> waiting = new ArrayList<>(entries);
     List<Query.CommonTable> ordered = new ArrayList<>();
     while (!waiting.isEmpty()) {
       Query.CommonTable next =
           waiting.stream()
               .filter(entry ->
-                  waiting.stream()
-                      .allMatch(other ->
-                          other.name().equals(entry.name())
-                              || uses(entry.query(), other.name()).isEmpty()))
+                  Collections.disjoint(needs.keySet(), needs.getOrDefault(entry.name(), Set.of())))
               .findFirst()
               .orElseThrow(() ->
                   ClauseError.NOT_IMPLEMENTED
                       .error("mutual recursion between WITH items")
                       .at(waiting.getFirst().position()));
+      needs.remove(next.name());
       waiting.remove(next);
       ordered.add(next);
     }
     return ordered;
+  }
+
+  private static Set<String> namesReadBy(Query.CommonTable entry) {
+    return Nodes.within(entry.query(), FromItem.Named.class).stream()
+        .map(table -> table.name().last())
+        .distinct()
+        .filter(name -> !name.equals(entry.name()) && !uses(entry.query(), name).isEmpty())
+        .collect(Collectors.toSet());
   }
 
   Plan bind() {

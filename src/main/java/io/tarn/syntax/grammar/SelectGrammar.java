@@ -92,7 +92,9 @@ public final class SelectGrammar {
         standard && distinct && tokens.accept("on")
             ? tokens.parenthesizedList(grammar::value)
             : List.of();
-    tokens.accept("straight_join");
+    if (!standard) {
+      tokens.accept("straight_join");
+    }
     Top top = standard ? null : top();
     boolean empty = standard && !distinct && (tokens.atEnd() || tokens.atAny(AFTER_LIST));
     List<SelectItem> items = empty ? List.of() : items(into != null && !standard);

@@ -32,7 +32,7 @@ final class WithGrammar {
     if (!tokens.accept("with")) {
       return List.of();
     }
-    if (tokens.accept("xmlnamespaces")) {
+    if (!standard && tokens.accept("xmlnamespaces")) {
       grammar.refuse("WITH XMLNAMESPACES", position);
       tokens.skipParentheses();
       if (!tokens.accept(",")) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's values, types and tables, as the shared query grammar reaches them. */
 final class PostgresPhrases implements Phrases {
-  /** What shows that a reserved word before it was an alias. */
+  /** What shows that a keyword before it was an alias. */
   private static final Set<String> AFTER_LABEL = Vocabulary.words(", ) ; from");
 
   private final Tokens tokens;
@@ -59,7 +59,6 @@ final class PostgresPhrases implements Phrases {
     boolean bare =
         tokens.atFreeName()
             || (tokens.at(Token.Kind.WORD)
-                && !tokens.atName()
                 && !tokens.at("end")
                 && (AFTER_LABEL.contains(tokens.peek(1).key())
                     || tokens.peek(1).is(Token.Kind.END)));
