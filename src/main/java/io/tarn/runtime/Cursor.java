@@ -13,7 +13,6 @@ import io.tarn.ir.program.TrackedQuery;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.session.CursorState;
 import io.tarn.tables.StatementScope;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * finds them changed.
  */
 final class Cursor implements CursorState {
-  private static final int ROWS_AHEAD = 4096;
+  private static final int ROWS_AHEAD = PagedRows.PAGE_ROWS - 1;
 
   private final CursorCommand.Declare declaration;
   private @Nullable Site<Command, Object> query;
   private Frame variables;
   private @Nullable Frame owner;
   private List<Column> columns = List.of();
-  private final List<@Nullable Object[]> buffer = new ArrayList<>();
+  private PagedRows buffer;
   private @Nullable Rows rest;
   private @Nullable StatementScope scope;
   private @Nullable Tracker tracker;
@@ -54,6 +53,7 @@ final class Cursor implements CursorState {
     this.query = query;
     this.variables = declaration.capturesVariables() ? frame.snapshot() : frame;
     this.owner = owner;
+    this.buffer = new PagedRows(frame.connection(), List.of());
   }
 
   /** A site whose value is a query that is ready, or a command that must be bound further. */
@@ -79,6 +79,7 @@ final class Cursor implements CursorState {
       columns =
           ready.columns().subList(0, tracker == null ? ready.columns().size() : tracker.width());
       width = ready.columns().size();
+      buffer = new PagedRows(connection, ready.columns());
       stored = tracker == null ? isStored(ready.plan()) : !tracker.skipsMissing();
       rest = ready.open(variables);
       readUpTo(ROWS_AHEAD);
@@ -154,7 +155,8 @@ final class Cursor implements CursorState {
    */
   private boolean readLaterRows(Tracker changes) {
     position = dropped + buffer.size();
-    boolean any = buffer.addAll(changes.laterRows());
+    changes.laterRows().forEach(buffer::add);
+    boolean any = dropped + buffer.size() > position;
     position += any ? 0 : 1;
     return any;
   }
@@ -200,7 +202,7 @@ final class Cursor implements CursorState {
     position = Math.clamp(wanted, 0, dropped + buffer.size() + 1);
     boolean onRow = position > dropped && position <= dropped + buffer.size();
 
-    return onRow ? buffer.get((int) (position - dropped - 1)) : null;
+    return onRow ? buffer.get(position - dropped - 1) : null;
   }
 
   private void readUpTo(long count) {

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows and errors of a request, as lines of text. */
-final class Answer implements Output {
+public final class Answer implements Output {
   private final List<String> lines = new ArrayList<>();
 
   /** The systems agree on a decimal's value, but not on its scale. */
@@ -23,7 +23,7 @@ final class Answer implements Output {
     return text.contains(".") ? new BigDecimal(text).stripTrailingZeros().toPlainString() : text;
   }
 
-  List<String> lines() {
+  public List<String> lines() {
     return lines;
   }
 
