@@ -1,6 +1,7 @@
 package io.tarn.runtime;
 
 import io.tarn.analysis.program.Programs;
+import io.tarn.analysis.routine.Validation;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
@@ -13,11 +14,13 @@ import io.tarn.ir.program.Instruction;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.ShapedCall;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
@@ -27,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,11 +68,35 @@ public final class Rehearsal {
 
   /** Returns the errors in the body of a routine or trigger that has been defined. */
   public List<SqlException> problemsOfRoutine(Dialect dialect, Name name, Statement definition) {
+    if (definition instanceof RoutineStatement.Create create) {
+      return problemsOfOverload(dialect, create);
+    }
     CatalogObject module =
         Programs.find(dialect, name, definition).bind(connection.frame()).value().orElse(null);
     return module == null
         ? List.of()
         : problems(Programs.definition(dialect, module, definition), module);
+  }
+
+  /** A routine whose types only a call can tell is left alone. */
+  private List<SqlException> problemsOfOverload(Dialect dialect, RoutineStatement.Create create) {
+    Routine routine =
+        Validation.madeBy(dialect, create).bind(connection.frame()).value().orElse(null);
+    if (routine == null) {
+      return List.of();
+    }
+    Supplier<List<SqlException>> binding =
+        () -> problems(Validation.program(routine, create), routine);
+    List<Table> temporary = connection.temporaryTables();
+    List<SqlException> problems =
+        RoutineSettings.of(routine) instanceof RoutineSettings settings
+            ? settings.around(connection.frame(), binding)
+            : binding.get();
+    // The next routine may use the same names for temporary tables of its own.
+    connection.temporaryTables().stream()
+        .filter(table -> !temporary.contains(table))
+        .forEach(connection.tables()::drop);
+    return problems;
   }
 
   private List<SqlException> problems(Deferred<Program> code, @Nullable CatalogObject module) {
@@ -105,14 +133,26 @@ public final class Rehearsal {
     List<Instruction> code = frame.program().code();
     // The first instruction jumps to the creation of the table variables, which must come first
     // here too.
-    int prologue = ((Instruction.Jump) code.getFirst()).target();
+    int prologue =
+        !code.isEmpty()
+                && code.getFirst() instanceof Instruction.Jump(int target)
+                && !frame.program().policy().runsInTransaction()
+            ? target
+            : 0;
+    RecordShapes records = new RecordShapes(frame);
     List<SqlException> problems = new ArrayList<>();
     for (int i = 0; i < code.size(); i++) {
       frame.moveTo((prologue + i) % code.size());
       try (StatementScope _ = connection.tables().beginStatement()) {
         switch (code.get(frame.place())) {
-          case Instruction.Run run when !defined.contains(run.position()) ->
-              rehearse(run.command(), frame, run.position());
+          case Instruction.Run run when !defined.contains(run.position()) -> {
+            Command command = rehearse(run.command(), frame, run.position());
+            records.follow(command);
+            if (command instanceof Command.Call(Command.Compiled(var block), _, _, _, _)
+                && frame.program().policy().runsInTransaction()) {
+              problems.addAll(problems(block, null));
+            }
+          }
           case Instruction.Branch branch -> branch.condition().bind(frame);
           default -> {}
         }
@@ -123,8 +163,9 @@ public final class Rehearsal {
     return problems;
   }
 
-  private void rehearse(Deferred<Command> statement, Frame frame, Position position) {
-    switch (bind(statement, frame)) {
+  private Command rehearse(Deferred<Command> statement, Frame frame, Position position) {
+    Command command = bind(statement, frame);
+    switch (command) {
       case Command.Define define -> define(define, frame, position);
       case Command.Steps(var steps) -> steps.forEach(step -> rehearse(step, frame, position));
       case DefinitionCommand.Each(var steps) ->
@@ -143,6 +184,7 @@ public final class Rehearsal {
       case CursorCommand.Open(_, Deferred<Command> query) when query != null -> query.bind(frame);
       default -> {}
     }
+    return command;
   }
 
   /**

@@ -1,16 +1,20 @@
 package io.tarn.session;
 
+import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tarn.analysis.program.Declarations;
 import io.tarn.analysis.program.Programs;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.ValueError;
 import io.tarn.ir.lake.Network;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.Rehearsal;
@@ -21,6 +25,9 @@ import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Nodes;
+import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +41,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +50,12 @@ import org.jspecify.annotations.Nullable;
 public final class Checker {
   /** Errors that depend on what has run before, or on files, which a check cannot know. */
   private static final Set<Condition> UNDECIDABLE =
-      Set.of(NameError.OBJECT_EXISTS, NameError.NOTHING_TO_DROP);
+      Set.of(
+          BlockError.UNASSIGNED_RECORD,
+          ValueError.POLYMORPHIC_UNKNOWN,
+          SessionError.UNKNOWN_PREPARED,
+          NameError.OBJECT_EXISTS,
+          NameError.NOTHING_TO_DROP);
 
   private final Dialect dialect;
   private final List<Parsed> scripts = new ArrayList<>();
@@ -62,10 +76,13 @@ public final class Checker {
         case Ddl.CreateProcedure procedure -> procedure.name();
         case Ddl.CreateFunction function -> function.name();
         case Ddl.CreateTrigger trigger -> trigger.name();
+        case RoutineStatement.Create create -> create.name();
         default -> null;
       };
     }
   }
+
+  private final Supplier<Set<String>> temporaryTables = Suppliers.memoize(this::temporaryTables);
 
   private Checker(Dialect dialect) {
     this.dialect = dialect;
@@ -179,10 +196,22 @@ public final class Checker {
         problems.addAll(rehearsal.problemsOfRoutine(dialect, name, unit.statements.getFirst()));
         // A routine may use a temporary table that its caller makes.
         problems.removeIf(problem ->
-            UNDECIDABLE.contains(problem.condition()) || missingName(problem).startsWith("#"));
+            UNDECIDABLE.contains(problem.condition())
+                || missingName(problem).startsWith("#")
+                || temporaryTables.get().contains(missingName(problem)));
       }
       unit.problems = problems;
     }
+  }
+
+  /** The names that any script gives to temporary tables, where no sign tells them. */
+  private Set<String> temporaryTables() {
+    return scripts.stream()
+        .flatMap(script -> script.units().stream())
+        .flatMap(unit -> Nodes.within(unit.statements, PostgresDdl.CreateTable.class).stream())
+        .filter(PostgresDdl.CreateTable::temporary)
+        .map(table -> table.name().last())
+        .collect(Collectors.toSet());
   }
 
   private CheckReport report() {

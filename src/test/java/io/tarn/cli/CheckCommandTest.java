@@ -46,6 +46,33 @@ class CheckCommandTest {
   }
 
   @Test
+  void theBodiesOfPlpgsqlAreBound() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("bodies.sql"),
+            """
+            CREATE TABLE t (a int);
+            CREATE FUNCTION sound() RETURNS int LANGUAGE plpgsql AS $$
+            DECLARE r record;
+            BEGIN
+              CREATE TEMP TABLE w AS SELECT a FROM t;
+              SELECT * INTO r FROM w;
+              RETURN r.a;
+            END $$;
+            CREATE PROCEDURE faulty() LANGUAGE plpgsql AS $$
+            DECLARE r record;
+            BEGIN
+              FOR r IN SELECT * FROM t LOOP PERFORM r.b; END LOOP;
+            END $$;
+            DO $$ BEGIN PERFORM sound(1); END $$;
+            """);
+    assertThat(Invocation.of(folder, "check", "--dialect", "postgres", script.toString()).out())
+        .contains("bodies.sql:12:41: record \"r\" has no field \"b\"")
+        .contains("bodies.sql:14:21: function sound(integer) does not exist")
+        .contains("1 of 2 routines ok");
+  }
+
+  @Test
   void syntaxOnlyDoesNotBind() throws Exception {
     Invocation checked = Invocation.of(folder, "check", "--syntax-only", folder.toString());
     assertThat(checked.status()).isZero();

@@ -3,6 +3,7 @@ package io.tarn.analysis.block;
 import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.postgres.ddl.Relations;
 import io.tarn.analysis.program.Assembly;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.session.NamedSettings;
@@ -16,6 +17,8 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Program;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Expression;
@@ -47,7 +50,7 @@ public final class BlockCompiler {
     this.out =
         new Emitter(
             context,
-            "PL/pgSQL function " + subprogram.title(),
+            "PL/pgSQL function " + schemaOf(context) + subprogram.title(),
             BlockScope.of(subprogram.name(), conflict),
             unit.block().position());
     this.code = out.code();
@@ -72,6 +75,15 @@ public final class BlockCompiler {
     BlockCompiler compiler = new BlockCompiler(context, subprogram, body);
     compiler.statements(List.of(body.unit().block()));
     return compiler.results.finishBlocks(body.unit().block().position());
+  }
+
+  /** Messages name a routine's schema if it is not on the search path. */
+  private static String schemaOf(Context context) {
+    return context.module() instanceof Routine routine
+            && context.names().byId(routine.parent()) instanceof Schema schema
+            && !context.names().searchPath().contains(schema)
+        ? Relations.nameOf(schema) + "."
+        : "";
   }
 
   private static Procedural.Conflict usualConflict(Context context) {

@@ -98,7 +98,10 @@ public final class Instances {
 
   /** Compiles a routine's code, in the context of that routine. */
   public static Program compile(Context context, Routine instance) {
-    RoutineStatement.Create definition = definition(instance);
+    return compile(context, instance, definition(instance));
+  }
+
+  static Program compile(Context context, Routine instance, RoutineStatement.Create definition) {
     return switch (definition.body()) {
       case RoutineStatement.Blocks blocks ->
           BlockCompiler.compile(context, subprogram(instance), blocks);

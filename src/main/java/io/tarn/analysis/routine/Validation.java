@@ -1,17 +1,20 @@
 package io.tarn.analysis.routine;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
-import io.tarn.analysis.block.BlockCompiler;
 import io.tarn.analysis.block.SqlBodies;
 import io.tarn.analysis.block.SqlResults;
 import io.tarn.analysis.block.Subprogram;
 import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.session.NamedSettings;
+import io.tarn.ir.Dialect;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Deferred;
+import io.tarn.ir.program.Program;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.session.SessionState;
@@ -21,9 +24,10 @@ import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds the errors in a new routine's code that PostgreSQL reports when it is created. */
-final class Validation {
+public final class Validation {
   private Validation() {}
 
   /** The statement is the one that was written, so errors have their places in its script. */
@@ -33,23 +37,48 @@ final class Validation {
       return;
     }
     RoutineHeader header = Namesakes.header(routine);
-    Subprogram subprogram =
-        Instances.subprogram(
-            header.result() == Type.Pseudo.TRIGGER ? TriggerFunction.unattached(routine) : routine);
     Context inside = context.inside(routine, routine.code().dialect(), Variables.NONE);
     NamedSettings.during(
         header.behaviour().settings(),
         session.settings(),
         change -> session.change(change, true),
-        () ->
-            switch (create.body()) {
-              case RoutineStatement.Blocks blocks ->
-                  BlockCompiler.compile(inside, subprogram, blocks);
-              case RoutineStatement.Statements sql -> {
-                bind(inside, subprogram, sql.statements());
-                yield SqlBodies.compile(inside, subprogram, sql.statements(), create.position());
-              }
-            });
+        () -> {
+          if (create.body() instanceof RoutineStatement.Statements sql) {
+            bind(inside, Instances.subprogram(routine), sql.statements());
+          }
+          return compile(inside, routine, create);
+        });
+  }
+
+  private static Program compile(Context context, Routine routine, RoutineStatement.Create create) {
+    boolean isTrigger = Namesakes.header(routine).result() == Type.Pseudo.TRIGGER;
+    return Instances.compile(
+        context, isTrigger ? TriggerFunction.unattached(routine) : routine, create);
+  }
+
+  /** The routine that a statement has made, unless it is polymorphic. */
+  public static Deferred<Optional<Routine>> madeBy(
+      Dialect dialect, RoutineStatement.Create create) {
+    return Context.defer(
+        Language.of(dialect),
+        Variables.NONE,
+        null,
+        context ->
+            Namesakes.of(context, create.name()).stream()
+                .filter(routine -> routine.code().text().equals(create.text().text()))
+                .filter(routine ->
+                    Namesakes.header(routine).inputs().stream()
+                        .noneMatch(input -> input.type() instanceof Type.Pseudo))
+                .findFirst());
+  }
+
+  /** A routine's code, with the positions that it has in a script. */
+  public static Deferred<Program> program(Routine routine, RoutineStatement.Create create) {
+    return Context.defer(
+        Language.of(routine.code().dialect()),
+        Variables.NONE,
+        routine,
+        context -> compile(context, routine, create));
   }
 
   /** Queries and changes are bound, unless their types or tables are known only to a call. */
