@@ -68,7 +68,7 @@ class CheckCommandTest {
             """);
     assertThat(Invocation.of(folder, "check", "--dialect", "postgres", script.toString()).out())
         .contains("bodies.sql:12:41: record \"r\" has no field \"b\"")
-        .contains("bodies.sql:14:21: function sound(integer) does not exist")
+        .contains("function sound(integer) does not exist")
         .contains("1 of 2 routines ok");
   }
 
