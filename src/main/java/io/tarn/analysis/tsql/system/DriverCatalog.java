@@ -125,13 +125,12 @@ final class DriverCatalog {
             .off("IS_SPARSE IS_COLUMN_SET IS_FILESTREAM"));
   }
 
-  /** What a bulk load reads of its target. A name may start with a dot. */
+  /** What a bulk load reads of its target.  */
   static Command collations(ProcedureCall call) {
     String name = call.required("object");
     return call.result(
         SystemView.of(inventory ->
-                inventory
-                    .object(inventory.name().equals(Inventory.TEMPDB) ? "tempdb." + name : name)
+                inventory.object(name)
                     .stream()
                     .flatMap(SystemObject::columns))
             .integer("colid", SystemColumn::position)

@@ -167,8 +167,7 @@ record Inventory(SessionState session, long databaseId) {
    */
   Optional<SystemObject> object(String text) {
     Context context = context();
-    Name name = parse(text);
-    Long database = name == null ? null : databaseOf(context, name);
+    Name name = parse(text) instanceof Name written ? here(written) : null; Long database = name == null ? null : databaseOf(context, name);
     if (name == null || database == null || (Names.isTemporary(name) && database != TEMPORARY)) {
       return Optional.empty();
     }
@@ -188,6 +187,13 @@ record Inventory(SessionState session, long databaseId) {
                         ? List.of(session.schema().name())
                         : List.of(name.qualifier().getLast())))
         .findFirst();
+  }
+
+  /** A procedure that is called in another database looks for names there. */
+  private Name here(Name name) {
+    if (name.parts().size() == 3 || databaseId == current(session).databaseId()) { return name; }
+    String schema = name.qualifier().isEmpty() ? "" : name.qualifier().getLast();
+    return new Name(List.of(name(), schema, name.last()), name.position());
   }
 
   /** A name of up to three parts; null if the text is none. */
