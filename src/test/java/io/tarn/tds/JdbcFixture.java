@@ -1,6 +1,5 @@
 package io.tarn.tds;
 
-import org.junit.jupiter.api.Test;
 import io.tarn.server.TestServer;
 import java.io.IOException;
 import java.sql.Connection;

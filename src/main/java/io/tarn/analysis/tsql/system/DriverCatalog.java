@@ -125,14 +125,11 @@ final class DriverCatalog {
             .off("IS_SPARSE IS_COLUMN_SET IS_FILESTREAM"));
   }
 
-  /** What a bulk load reads of its target.  */
+  /** What a bulk load reads of its target. */
   static Command collations(ProcedureCall call) {
     String name = call.required("object");
     return call.result(
-        SystemView.of(inventory ->
-                inventory.object(name)
-                    .stream()
-                    .flatMap(SystemObject::columns))
+        SystemView.of(inventory -> inventory.object(name).stream().flatMap(SystemObject::columns))
             .integer("colid", SystemColumn::position)
             .name("name", SystemColumn::name)
             .absent("tds_collation", new Type.Binary(5, true))

@@ -167,7 +167,8 @@ record Inventory(SessionState session, long databaseId) {
    */
   Optional<SystemObject> object(String text) {
     Context context = context();
-    Name name = parse(text) instanceof Name written ? here(written) : null; Long database = name == null ? null : databaseOf(context, name);
+    Name name = parse(text) instanceof Name written ? here(written) : null;
+    Long database = name == null ? null : databaseOf(context, name);
     if (name == null || database == null || (Names.isTemporary(name) && database != TEMPORARY)) {
       return Optional.empty();
     }
@@ -191,7 +192,9 @@ record Inventory(SessionState session, long databaseId) {
 
   /** A procedure that is called in another database looks for names there. */
   private Name here(Name name) {
-    if (name.parts().size() == 3 || databaseId == current(session).databaseId()) { return name; }
+    if (name.parts().size() == 3 || databaseId == current(session).databaseId()) {
+      return name;
+    }
     String schema = name.qualifier().isEmpty() ? "" : name.qualifier().getLast();
     return new Name(List.of(name(), schema, name.last()), name.position());
   }
