@@ -59,6 +59,7 @@ final class ObjectEntry {
       if (table.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place) {
         tables.add(place.parent());
       }
+      table.facets(Facet.Inherits.class).forEach(link -> tables.add(link.parent()));
       for (Constraint constraint : table.constraints()) {
         if (constraint instanceof Constraint.ForeignKey key && !tables.contains(key.parent())) {
           tables.add(key.parent());

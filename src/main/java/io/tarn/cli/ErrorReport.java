@@ -1,6 +1,7 @@
 package io.tarn.cli;
 
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Diagnostic;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import java.util.ArrayList;
@@ -40,6 +41,9 @@ final class ErrorReport {
       lines.add("in " + error.routine());
     }
     lines.addAll(callStack(error.callers()));
+    if (error.diagnostic(Diagnostic.DETAIL) instanceof String detail) {
+      detail.lines().forEach(line -> lines.add("detail: " + line));
+    }
     if (error.hint() != null) {
       lines.add("hint: " + error.hint());
     }

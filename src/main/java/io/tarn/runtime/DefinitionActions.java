@@ -44,6 +44,8 @@ final class DefinitionActions {
             }
           });
       case DefinitionCommand.Lock lock -> onConnection(connection -> lock(connection, lock));
+      case DefinitionCommand.InBlock(String statement) ->
+          onConnection(connection -> requireBlock(connection, statement));
       case DefinitionCommand.Defer(var constraints, boolean deferred) ->
           onConnection(connection -> connection.commitWork().choose(constraints, deferred));
       case DefinitionCommand.Each(var statements) ->
@@ -51,10 +53,13 @@ final class DefinitionActions {
     };
   }
 
-  private static void lock(Connection connection, DefinitionCommand.Lock lock) {
+  private static void requireBlock(Connection connection, String statement) {
     if (connection.blocks().standsAlone() && connection.frame().caller() == null) {
-      throw SessionError.NEEDS_BLOCK.error("LOCK TABLE");
+      throw SessionError.NEEDS_BLOCK.error(statement);
     }
+  }
+
+  private static void lock(Connection connection, DefinitionCommand.Lock lock) {
     for (Table table : lock.tables()) {
       if (!lock.waits() && !connection.tables().tryLockForWrite(table, lock.shared())) {
         throw RelationError.LOCK_NOT_AVAILABLE.error(table.name());

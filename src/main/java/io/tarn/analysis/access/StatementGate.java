@@ -109,6 +109,8 @@ public final class StatementGate {
       case Control.SetIdentityInsert setting -> requires(context, Privilege.ALTER, setting.table());
       case PostgresDdl.CreateTable create ->
           (create.parent() == null || requires(context, Privilege.ALTER, create.parent()))
+              && create.storage().inherited().stream()
+                  .allMatch(parent -> requires(context, Privilege.ALTER, parent))
               && Nodes.within(create.elements(), TableElement.Like.class).stream()
                   .allMatch(like -> requires(context, Privilege.SELECT, like.model()));
       case PostgresDdl.CreateIndex index -> requires(context, Privilege.ALTER, index.table());
@@ -136,6 +138,9 @@ public final class StatementGate {
         || (requires(context, Privilege.ALTER, alter.name())
             && Nodes.within(alter, Alteration.Attach.class).stream()
                 .allMatch(each -> requires(context, Privilege.CONTROL, each.table()))
+            && Nodes.within(alter, Alteration.Inherit.class).stream()
+                .filter(Alteration.Inherit::starts)
+                .allMatch(each -> requires(context, Privilege.ALTER, each.parent()))
             && Nodes.within(alter, Alteration.Exchange.class).stream()
                 .allMatch(each -> requires(context, Privilege.CONTROL, each.table())));
   }

@@ -16,6 +16,9 @@ public final class Notes {
   public static final String COMMENT = "comment";
   public static final String STORED_AS = "stored as";
 
+  /** The table's changes neither check nor cascade to the rows that refer to it. */
+  public static final String UNGUARDED = "unguarded";
+
   /** What follows its parent's name in that of a partition which Greenplum's syntax made. */
   public static final String PARTITION_SUFFIX = "partition suffix";
 

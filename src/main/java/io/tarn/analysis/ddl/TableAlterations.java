@@ -49,6 +49,11 @@ final class TableAlterations {
       case Table table when table.isPartitioned() || table.facet(Facet.PartitionOf.class) != null ->
           throw GeneralError.UNSUPPORTED.error(
               "altering a table with PostgreSQL's partitions in another dialect");
+      case Table table
+          when table.facet(Facet.Inherits.class) != null
+              || !Defining.catalog(context).heirs(table).isEmpty() ->
+          throw GeneralError.UNSUPPORTED.error(
+              "altering a table with PostgreSQL's inheritance in another dialect");
       case Table table -> table;
       case null ->
           throw TableDefinitionError.NO_TABLE_TO_ALTER

@@ -43,6 +43,12 @@ public final class Changes {
       case Dml change
           when changeOf(change) instanceof Dml.Change head && ChangingEntries.areIn(head.with()) ->
           ChangingEntries.bind(context, head.with(), scope -> write(context, statement, scope));
+      case Dml.Update update
+          when InheritedChanges.members(context, update.change().target()).size() > 1 ->
+          InheritedChanges.bind(context, update.change(), updates -> updates.update(update));
+      case Dml.Delete delete
+          when InheritedChanges.members(context, delete.change().target()).size() > 1 ->
+          InheritedChanges.bind(context, delete.change(), updates -> updates.delete(delete));
       default -> Outputs.forClient(context, write(context, statement, Scope.EMPTY));
     };
   }
@@ -125,9 +131,9 @@ public final class Changes {
       throw ChangeError.TRUNCATE_REFERENCED.error(truncate.table());
     }
     List<Command> steps = new ArrayList<>(FunctionTriggers.ofTruncation(context, table, true));
-    context
-        .observeSession(session -> session.catalog().leaves(table))
-        .forEach(leaf -> steps.add(new Command.Truncate(leaf)));
+    context.observeSession(session -> session.catalog().descendants(table).toList()).stream()
+        .filter(member -> !member.isPartitioned())
+        .forEach(member -> steps.add(new Command.Truncate(member)));
     steps.addAll(FunctionTriggers.ofTruncation(context, table, false));
     return Defining.together(steps);
   }

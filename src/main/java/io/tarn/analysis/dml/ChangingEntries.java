@@ -5,7 +5,6 @@ import io.tarn.analysis.query.CommonTables;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
-import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.JointWrites;
@@ -49,12 +48,8 @@ public final class ChangingEntries {
                 context,
                 changed.change(),
                 CommonTables.declare(context, with.subList(0, i), List.of(), results));
-        Plan.PreviousRows returned =
-            Write.placeholder(
-                write.returned().isEmpty()
-                    ? List.of()
-                    : Computed.columnsOf(write.returned().getFirst().values()));
-        parts.add(new JointWrites.Part(write, returned));
+        parts.add(JointWrites.Part.of(write, false));
+        Plan.PreviousRows returned = parts.getLast().returned();
         String name = with.get(i).name();
         results = results.withRowsOf(changed, () -> rows(returned, name));
       }

@@ -116,6 +116,11 @@ record Destination(
   }
 
   private static void requireWritable(Context context, FromItem item) {
+    if (InheritedChanges.members(context, item).size() > 1) {
+      throw GeneralError.UNSUPPORTED
+          .error("MERGE, or a change beside another in WITH, of a table with its heirs")
+          .withHint("Name the table with ONLY.");
+    }
     if (item instanceof FromItem.Named named
         && context.names().object(named.name()) instanceof ExternalTable) {
       throw GeneralError.UNSUPPORTED

@@ -60,20 +60,19 @@ final class Inserts {
     this.context = context;
     this.insert = insert;
     this.scope = CommonTables.declare(context, change.with(), change.options(), around);
-    this.destination = destination(context, change.target(), scope, insert.columns());
+    FromItem target = InheritedChanges.own(context, change.target());
+    this.destination = destination(context, target, scope, insert.columns());
     context
         .uses()
         .readTarget(
-            change.target(),
-            destination.range(),
-            change.outputs().stream().map(Dml.Output::items).toList());
+            target, destination.range(), change.outputs().stream().map(Dml.Output::items).toList());
     if (insert.overwrite()) {
-      context.uses().change(change.target(), destination.scan(), Set.of(Trigger.Event.DELETE));
+      context.uses().change(target, destination.scan(), Set.of(Trigger.Event.DELETE));
     }
     if (insert.onConflict() instanceof Dml.OnConflict clause
         && (clause.constraint() != null || !clause.keys().isEmpty())) {
-      context.uses().readTarget(change.target());
-      context.uses().change(change.target(), destination.scan(), Upserts.events(clause));
+      context.uses().readTarget(target);
+      context.uses().change(target, destination.scan(), Upserts.events(clause));
     }
     this.list = new InsertList(context, destination, insert.columns(), insert.overriding());
     this.builder =
@@ -86,7 +85,9 @@ final class Inserts {
             List.of());
   }
 
-  static Destination destination(Context context, FromItem item, Scope scope, List<Name> columns) {
+  static Destination destination(
+      Context context, FromItem written, Scope scope, List<Name> columns) {
+    FromItem item = InheritedChanges.own(context, written);
     context.uses().expectTarget(item);
     Input target = FromBinder.around(context, item).bind(item, scope);
     return ExpressionBinder.at(

@@ -1,6 +1,8 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.ddl.Modules;
+import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.plan.Column;
@@ -82,7 +84,7 @@ final class Integrities {
     }
     if (layout.rowId() != null) {
       for (References.Reference reference : References.to(context, table)) {
-        if (reference.key().enabled()) {
+        if (reference.key().enabled() && !Modules.has(table, Notes.UNGUARDED)) {
           follow(reference, events.contains(Trigger.Event.DELETE), updated);
         }
       }

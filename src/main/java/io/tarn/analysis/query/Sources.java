@@ -125,17 +125,9 @@ public final class Sources {
               .error(table.name())
               .withHint("Use the REFRESH MATERIALIZED VIEW command.");
       case Table table -> {
-        Plan.Scan scan = SystemColumns.scan(context, table, name);
-        Plan rows =
-            StoredExpressions.current(
-                context, table, locks(item.hints()) ? new Plan.Locking(scan, true) : scan);
-        // A partitioned table keeps no rows of its own for ONLY to find.
-        boolean isHollow = table.isPartitioned() && Option.find(item.hints(), "only").isPresent();
-        yield SystemColumns.addTo(
-            context,
-            table,
-            name,
-            of(table, name, isHollow ? new Plan.Filter(rows, Expr.FALSE) : rows));
+        List<Input> members =
+            Heirs.of(context, table, item).stream().map(member -> stored(member, item)).toList();
+        yield members.isEmpty() ? stored(table, item) : Heirs.union(stored(table, item), members);
       }
       case Sequence sequence when context.has(Language.Trait.SEQUENCE_FUNCTIONS) ->
           of(sequence, name, SystemColumns.of(sequence));
@@ -143,6 +135,18 @@ public final class Sources {
       case ExternalTable table -> of(table, name, Rowsets.read(context, table));
       default -> throw NameError.WRONG_KIND.error(name, "table or view");
     };
+  }
+
+  private Input stored(Table table, FromItem.Named item) {
+    Name name = item.name();
+    Plan.Scan scan = SystemColumns.scan(context, table, name);
+    Plan rows =
+        StoredExpressions.current(
+            context, table, locks(item.hints()) ? new Plan.Locking(scan, true) : scan);
+    // A partitioned table keeps no rows of its own for ONLY to find.
+    boolean isHollow = table.isPartitioned() && Heirs.isAlone(item);
+    return SystemColumns.addTo(
+        context, table, name, of(table, name, isHollow ? new Plan.Filter(rows, Expr.FALSE) : rows));
   }
 
   /** Other hints choose a plan or weaken locks, which a reader of snapshots never needs. */

@@ -27,6 +27,8 @@ public enum RelationError implements Condition {
   SEQUENCE_VALUE_OUTSIDE(
       "22003", "setval: value {0} is out of bounds for sequence \"{1}\" ({2}..{3})"),
   CIRCULAR_PARTITIONS("42P07", "circular inheritance not allowed"),
+  INHERITED_TWICE("42P07", "relation \"{0}\" would be inherited from more than once"),
+  NOT_A_PARENT("42P01", "relation \"{0}\" is not a parent of relation \"{1}\""),
   NOT_A_PARTITION("42P01", "relation \"{0}\" is not a partition of relation \"{1}\""),
   NO_ARBITER(
       "42P10", "there is no unique or exclusion constraint matching the ON CONFLICT specification"),

@@ -44,6 +44,9 @@ public sealed interface DefinitionCommand extends Command {
   /** Fails unless a statement is alone in its transaction. */
   record StandAlone(String statement) implements DefinitionCommand {}
 
+  /** Fails if a statement is alone in its transaction. */
+  record InBlock(String statement) implements DefinitionCommand {}
+
   /**
    * Locks tables against all other writers, or if {@code shared} against those that remove rows.
    */

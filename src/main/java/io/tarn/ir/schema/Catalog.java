@@ -1,7 +1,9 @@
 package io.tarn.ir.schema;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,10 @@ public interface Catalog {
   /** In the order of their names. */
   List<CatalogObject> children(long parent, Namespace namespace);
 
-  /** The triggers of a table, its partitions, and the tables whose foreign keys refer to it. */
+  /**
+   * The triggers of a table, its partitions and heirs, and the tables whose foreign keys refer to
+   * it.
+   */
   List<CatalogObject> dependents(long table);
 
   /** A table's own partitions, oldest first. */
@@ -32,6 +37,28 @@ public interface Catalog {
       }
     }
     return partitions;
+  }
+
+  /** The tables that inherit from one directly, oldest first. */
+  default List<Table> heirs(Table table) {
+    Facet link = new Facet.Inherits(table.id());
+    return dependents(table.id()).stream()
+        .filter(each -> each instanceof Table other && other.facets().contains(link))
+        .map(Table.class::cast)
+        .toList();
+  }
+
+  /** A table, and then each of its partitions or heirs at every level. */
+  default Stream<Table> descendants(Table table) {
+    if (table.isPartitioned()) {
+      return family(table);
+    }
+    List<Table> found = new ArrayList<>(List.of(table));
+    Set<Long> seen = new HashSet<>();
+    for (int i = 0; i < found.size(); i++) {
+      heirs(found.get(i)).stream().filter(heir -> seen.add(heir.id())).forEach(found::add);
+    }
+    return found.stream();
   }
 
   /** A table, and then its partitions at every level. */

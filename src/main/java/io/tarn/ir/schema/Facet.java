@@ -39,6 +39,9 @@ public sealed interface Facet {
    */
   record Materialized(Code query, boolean populated) implements Facet {}
 
+  /** The table's rows are also read as those of a parent, whose columns it has by name. */
+  record Inherits(long parent) implements Facet {}
+
   /** Each commit drops this temporary table, or else empties it. */
   record Transient(boolean drops) implements Facet {}
 

@@ -36,8 +36,10 @@ final class JointRun {
   /** Returns the count that the statement reports. */
   long run(JointWrites statement) {
     statement.parts().forEach(part -> new Writer(part.write()).lock(run));
+    long counted = 0;
     for (JointWrites.Part part : statement.parts()) {
       WriteRun.Applied change = evaluate(part.write());
+      counted += part.isCounted() ? change.rows().count() : 0;
       if (!part.write().returned().isEmpty()) {
         returned.put(part.returned().id(), change.writer().returned(run, change.rows()));
       }
@@ -45,7 +47,7 @@ final class JointRun {
     if (statement.main() instanceof Write write) {
       WriteRun.Applied change = evaluate(write);
       run.applyTogether(changes);
-      return change.writer().output(run, change.rows());
+      return counted + change.writer().output(run, change.rows());
     }
     Plan query = ((Command.Query) statement.main()).plan();
     RowBatch rows = run.rowsOf(new Queries(filling.plan(query)));

@@ -74,7 +74,11 @@ final class Alterations {
     } else if (tokens.accept("replica", "identity") || tokens.accept("expand")) {
       tokens.word();
       return new Alteration.Tune(null);
-    } else if (tokens.acceptAny("inherit", "no", "force", "of", "not")) {
+    } else if (tokens.accept("inherit")) {
+      return new Alteration.Inherit(tokens.name(), true);
+    } else if (tokens.accept("no", "inherit")) {
+      return new Alteration.Inherit(tokens.name(), false);
+    } else if (tokens.acceptAny("no", "force", "of", "not")) {
       return refused(tokens.previous().upperCase());
     }
     return switch (tokens.expectAny("add", "drop", "alter", "rename", "set")) {

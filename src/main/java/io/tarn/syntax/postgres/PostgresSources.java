@@ -66,7 +66,7 @@ final class PostgresSources {
         position);
   }
 
-  /** No table inherits from another, so ONLY and the star change nothing. */
+  /** The star asks for the heirs, which are read anyway. */
   private FromItem table(Name name, boolean only) {
     if (!only) {
       tokens.accept("*");

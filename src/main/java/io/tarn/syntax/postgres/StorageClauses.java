@@ -5,6 +5,7 @@ import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Partitioning;
 import io.tarn.syntax.tree.PostgresDdl;
@@ -26,6 +27,7 @@ final class StorageClauses {
     List<Option> options = new ArrayList<>(earlier.options());
     PostgresDdl.Distribution distribution = earlier.distribution();
     Partitioning partitioning = earlier.partitioning();
+    List<Name> inherited = earlier.inherited();
     while (true) {
       Position position = tokens.position();
       if (tokens.at("with", "(")) {
@@ -39,14 +41,13 @@ final class StorageClauses {
         }
         options.add(OptionGrammar.text("on commit", action, position));
       } else if (tokens.accept("inherits")) {
-        grammar.refuse("table inheritance (INHERITS)", position);
-        tokens.skipParentheses();
+        inherited = tokens.parenthesizedList(tokens::name);
       } else if (tokens.at("distributed")) {
         distribution = distribution();
       } else if (tokens.at("partition", "by")) {
         partitioning = new PartitionClauses(grammar).partitioning();
       } else if (!tablespace() && !tokens.accept("without", "oids")) {
-        return new PostgresDdl.Storage(List.copyOf(options), distribution, partitioning);
+        return new PostgresDdl.Storage(List.copyOf(options), distribution, partitioning, inherited);
       }
     }
   }

@@ -289,6 +289,7 @@ final class TableElements {
     boolean deferrable = false;
     boolean deferred = false;
     boolean valid = true;
+    boolean inherited = true;
     while (true) {
       if (tokens.accept("deferrable")) {
         deferrable = true;
@@ -296,8 +297,10 @@ final class TableElements {
         deferred = tokens.expectAny("deferred", "immediate").equals("deferred");
       } else if (tokens.accept("not", "valid")) {
         valid = false;
-      } else if (!tokens.accept("not", "deferrable") && !tokens.accept("no", "inherit")) {
-        return new TableElement.Timing(deferrable || deferred, deferred, valid);
+      } else if (tokens.accept("no", "inherit")) {
+        inherited = false;
+      } else if (!tokens.accept("not", "deferrable")) {
+        return new TableElement.Timing(deferrable || deferred, deferred, valid, inherited);
       }
     }
   }

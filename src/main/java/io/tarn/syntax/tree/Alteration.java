@@ -43,6 +43,9 @@ public sealed interface Alteration {
   /** Tunes PostgreSQL's own storage or planner, perhaps for a column, which must then exist. */
   record Tune(@Nullable String column) implements Alteration {}
 
+  /** INHERIT, or else NO INHERIT. */
+  record Inherit(Name parent, boolean starts) implements Alteration {}
+
   /** With no name, it is all the user's triggers, and for ALL the foreign keys too. */
   record EnableTrigger(@Nullable String name, boolean all, boolean enable) implements Alteration {}
 

@@ -51,8 +51,9 @@ public sealed interface PostgresDdl extends Statement {
   record Storage(
       List<Option> options,
       @Nullable Distribution distribution,
-      @Nullable Partitioning partitioning) {
-    public static final Storage PLAIN = new Storage(List.of(), null, null);
+      @Nullable Partitioning partitioning,
+      List<Name> inherited) {
+    public static final Storage PLAIN = new Storage(List.of(), null, null, List.of());
   }
 
   /** With no columns it is REPLICATED or RANDOMLY. */

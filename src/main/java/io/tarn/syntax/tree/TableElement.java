@@ -62,7 +62,7 @@ public sealed interface TableElement {
       implements TableElement {}
 
   /** When a constraint is checked; {@code valid} is false after NOT VALID. */
-  record Timing(boolean deferrable, boolean initiallyDeferred, boolean valid) {
-    public static final Timing IMMEDIATE = new Timing(false, false, true);
+  record Timing(boolean deferrable, boolean initiallyDeferred, boolean valid, boolean inherited) {
+    public static final Timing IMMEDIATE = new Timing(false, false, true, true);
   }
 }

@@ -205,6 +205,10 @@ public record RelationEntry(
         : List.of();
   }
 
+  boolean hasChildren() {
+    return asTable() instanceof Table table && survey.catalog().descendants(table).count() > 1;
+  }
+
   /** The table that it is a partition of. */
   public Optional<RelationEntry> parent() {
     return facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place

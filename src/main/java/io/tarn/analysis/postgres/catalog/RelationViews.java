@@ -88,7 +88,7 @@ final class RelationViews {
         .small("relchecks", r -> r.constraints(Constraint.Check.class).count())
         .flag("relhasrules", r -> r.isOneOf("vm"))
         .flag("relhastriggers", RelationViews::hasTriggers)
-        .flag("relhassubclass", r -> !r.partitions().isEmpty())
+        .flag("relhassubclass", RelationEntry::hasChildren)
         .off("relrowsecurity relforcerowsecurity")
         .flag("relispopulated", RelationViews::isPopulated)
         .code("relreplident", r -> r.isOneOf("rpm") ? 'd' : 'n')
@@ -175,11 +175,24 @@ final class RelationViews {
         .text("adbin", RelationEntry.Attribute::expression);
   }
 
-  private static CatalogView<RelationEntry> inheritance() {
-    return CatalogView.ofEach(r -> r.parent().map(_ -> r).stream())
-        .relationOid("inhrelid", r -> r)
-        .oid("inhparent", r -> r.parent().orElseThrow().oid())
-        .integer("inhseqno", _ -> 1)
+  private record Descent(RelationEntry child, long parent, int number) {
+    static Stream<Descent> of(RelationEntry child) {
+      List<Facet.Inherits> links =
+          child.asTable() instanceof Table table ? table.facets(Facet.Inherits.class) : List.of();
+      return Stream.concat(
+          child.parent().stream().map(parent -> new Descent(child, parent.oid(), 1)),
+          links.stream()
+              .map(link ->
+                  new Descent(
+                      child, TypeIdentity.oidOfObject(link.parent()), links.indexOf(link) + 1)));
+    }
+  }
+
+  private static CatalogView<Descent> inheritance() {
+    return CatalogView.ofEach(Descent::of)
+        .relationOid("inhrelid", Descent::child)
+        .oid("inhparent", Descent::parent)
+        .integer("inhseqno", Descent::number)
         .off("inhdetachpending");
   }
 

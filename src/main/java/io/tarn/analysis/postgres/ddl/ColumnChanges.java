@@ -153,7 +153,8 @@ final class ColumnChanges {
         && table.identityOf(column).orElse(null) instanceof Facet.OwnedSequence owned) {
       draft.remove(owned);
       dropped.add(sequenceOf(owned));
-    } else if (table.facet(Facet.PartitionOf.class) == null) {
+    } else if (table.facet(Facet.PartitionOf.class) == null
+        && !Inheritance.inherits(context, table, column)) {
       String kind =
           statement.property().equals("identity")
               ? " is not an identity column"

@@ -1,5 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.TypeNames;
@@ -18,6 +20,8 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
@@ -37,9 +41,11 @@ import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Adds columns, and what is written on them, to a table. */
@@ -69,6 +75,11 @@ final class Elements {
   /** For each column, what has given it a value in this statement. */
   private final Map<String, String> filledBy = new HashMap<>();
 
+  /** The inherited columns that the table has not declared itself. */
+  private final Set<String> inherited = new HashSet<>();
+
+  private final List<Command> notices = new ArrayList<>();
+
   Elements(TableDraft draft) {
     this.draft = draft;
     this.context = draft.context();
@@ -79,7 +90,8 @@ final class Elements {
   /** Creates the sequences that the elements need, and creates or replaces the table. */
   Command definition() {
     return Defining.together(
-        Stream.concat(
+        Streams.concat(
+                notices.stream(),
                 sequences.stream().map(SequenceDefinitions::creating),
                 Stream.of(Command.Define.put(draft.table())))
             .toList());
@@ -205,7 +217,37 @@ final class Elements {
             .withPins(List.of(new Code.Pin(name, sequence.id(), List.of()))));
   }
 
-  void addColumn(TableColumn column) {
+  void addInherited(TableColumn column) {
+    if (inherited.contains(column.name())) {
+      merge(column, "multiple inherited definitions of column \"" + column.name() + "\"");
+    } else {
+      draft.note(Inheritance.borrowed(addColumn(column)), "");
+      inherited.add(column.name());
+    }
+  }
+
+  private TableColumn merge(TableColumn column, String what) {
+    TableColumn own = column(column.name());
+    if (!own.type().equals(column.type())) {
+      throw RelationError.DATATYPE_MISMATCH
+          .error("column \"" + column.name() + "\" has a type conflict")
+          .withDetail(
+              TypeIdentity.declaration(own.type())
+                  + " versus "
+                  + TypeIdentity.declaration(column.type()));
+    }
+    notices.add(new DefinitionCommand.Announce(Notice.of("merging " + what)));
+    draft.replace(own, own.withNullable(own.nullable() && column.nullable()));
+    return column(column.name());
+  }
+
+  /** Returns the column as the table has it, which may be an inherited one. */
+  @CanIgnoreReturnValue
+  TableColumn addColumn(TableColumn column) {
+    if (inherited.remove(column.name())) {
+      draft.note(Inheritance.borrowed(column(column.name())), null);
+      return merge(column, "column \"" + column.name() + "\" with inherited definition");
+    }
     Table table = draft.table();
     if (table.column(column.name()).orElse(null) instanceof TableColumn other) {
       throw other.name().equals(column.name())
@@ -216,6 +258,7 @@ final class Elements {
       throw GeneralError.LIMIT_EXCEEDED.error("a table's columns", MOST_COLUMNS);
     }
     draft.add(column);
+    return column;
   }
 
   private void setNullable(TableColumn column, boolean nullable) {

@@ -104,6 +104,9 @@ final class Keys {
             Pins.code(context, written.test().text(), test),
             true,
             !written.timing().valid()));
+    if (!written.timing().inherited()) {
+      draft.note(Inheritance.notInherited(draft.table().constraints().getLast()), "");
+    }
   }
 
   /** The name of a check or a foreign key. One that is made up differs from all in the schema. */

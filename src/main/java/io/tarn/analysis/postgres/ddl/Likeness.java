@@ -1,6 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.ddl.Views;
@@ -82,17 +83,17 @@ final class Likeness {
   private void copy(Table model, TableColumn old, Set<String> parts) {
     Code computed = parts.contains("generated") ? old.computed() : null;
     TableColumn column =
-        new TableColumn(
-            draft.newColumnId(),
-            old.name(),
-            old.type(),
-            old.declaredType(),
-            old.nullable(),
-            null,
-            computed,
-            computed != null,
-            old.aliasType());
-    elements.addColumn(column);
+        elements.addColumn(
+            new TableColumn(
+                draft.newColumnId(),
+                old.name(),
+                old.type(),
+                old.declaredType(),
+                old.nullable(),
+                null,
+                computed,
+                computed != null,
+                old.aliasType()));
     if (parts.contains("identity")
         && model.identityOf(old).orElse(null) instanceof Facet.OwnedSequence owned
         && context.names().byId(owned.sequence()) instanceof Sequence sequence) {
@@ -120,6 +121,9 @@ final class Likeness {
     draft.add(copy);
     if (model.deferralOf(old) instanceof Facet.Deferrable deferral) {
       draft.add(new Facet.Deferrable(copy.id(), deferral.initiallyDeferred()));
+    }
+    if (Modules.has(model, Inheritance.notInherited(old))) {
+      draft.note(Inheritance.notInherited(copy), "");
     }
     if (model.identity().properties().get(Keys.methodNote(old)) instanceof String method) {
       draft.note(Keys.methodNote(copy), method);

@@ -59,11 +59,19 @@ public final class NewTables {
                   .bounds()
                   .declared(Objects.requireNonNull(statement.bound()), draft.name())));
     }
+    List<Table> parents = statement.storage().inherited().stream().map(relations::table).toList();
+    if (!parents.isEmpty() && (filling != null || statement.storage().partitioning() != null)) {
+      throw RelationError.WRONG_OBJECT_TYPE.error(
+          "a table that inherits can have neither partitions nor a query");
+    }
+    Inheritance inheritance = new Inheritance(draft);
+    inheritance.begin(parents, elements);
     elements.addAll(statement.elements());
     if (draft.table().columns().isEmpty()) {
       throw GeneralError.UNSUPPORTED.error("tables with no columns");
     }
     store(draft, statement.storage());
+    steps.add(inheritance.finish(parents));
     Table table = draft.table();
     steps.add(elements.definition());
     if (statement.storage().partitioning() instanceof Partitioning partitioning

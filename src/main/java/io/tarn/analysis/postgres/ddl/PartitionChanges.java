@@ -12,6 +12,7 @@ import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.PartitionBound;
 import io.tarn.ir.schema.Table;
@@ -63,11 +64,15 @@ final class PartitionChanges {
       }
       case Alteration.DropPartition drop -> drop(drop);
       case Alteration.TruncatePartition(var selector) ->
-          Upkeep.truncate(context, List.of(require(selector)), false, false);
+          Upkeep.truncate(context, List.of(require(selector)), List.of(), false, false);
       case Alteration.RenamePartition(var selector, String label) ->
           rename(require(selector), label);
-      case Alteration.Exchange(var selector, Name name) ->
-          exchange(require(selector), relations.table(name));
+      case Alteration.Exchange(var selector, Name name) -> {
+        if (relations.require(name) instanceof ExternalTable) {
+          throw GeneralError.UNSUPPORTED.error("an external table as a partition");
+        }
+        yield exchange(require(selector), relations.table(name));
+      }
       case Alteration.Split split -> split(require(split.partition()), split);
       case Alteration.SetTemplate(String template) -> setTemplate(template);
     };

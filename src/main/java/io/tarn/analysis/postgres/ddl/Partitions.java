@@ -17,6 +17,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
@@ -89,7 +90,11 @@ final class Partitions {
   /** A constraint with its copies in the table's partitions at every level, by their tables. */
   static Map<Table, Constraint> copies(Context context, Table table, Constraint constraint) {
     Map<Table, Constraint> copies = new LinkedHashMap<>(Map.of(table, constraint));
-    for (Table child : Defining.catalog(context).partitions(table)) {
+    Catalog catalog = Defining.catalog(context);
+    for (Table child :
+        constraint instanceof Constraint.Check && !table.isPartitioned()
+            ? catalog.heirs(table)
+            : catalog.partitions(table)) {
       counterpart(context, table, constraint, child)
           .ifPresent(own -> copies.putAll(copies(context, child, own)));
     }
@@ -278,6 +283,10 @@ final class Partitions {
         .anyMatch(member -> member.id() == parent.id())) {
       throw RelationError.CIRCULAR_PARTITIONS.error();
     }
+    if (table.facet(Facet.Inherits.class) != null
+        || !Defining.catalog(context).heirs(table).isEmpty()) {
+      throw RelationError.WRONG_OBJECT_TYPE.error("cannot mix inheritance with partitions");
+    }
     requireSameLife(table, "attach a %s relation as");
     for (TableColumn column : table.columns()) {
       if (parent.column(column.name()).isEmpty()) {
@@ -293,20 +302,22 @@ final class Partitions {
             .withDetail("The new partition may contain only the columns present in parent.");
       }
     }
-    for (TableColumn wanted : parent.columns()) {
-      String name = "column \"" + wanted.name() + "\"";
-      TableColumn column =
-          table
-              .column(wanted.name())
-              .orElseThrow(
-                  () -> RelationError.DATATYPE_MISMATCH.error("child table is missing " + name));
-      if (!column.type().equals(wanted.type())) {
-        throw RelationError.DATATYPE_MISMATCH.error(
-            "child table \"" + table.name() + "\" has different type for " + name);
-      } else if (column.nullable() && !wanted.nullable()) {
-        throw RelationError.DATATYPE_MISMATCH.error(
-            name + " in child table must be marked NOT NULL");
-      }
+    parent.columns().forEach(wanted -> requireAlike(table, wanted));
+  }
+
+  /** Checks that a table has a column that can stand for one of its parent's. */
+  static void requireAlike(Table table, TableColumn wanted) {
+    String name = "column \"" + wanted.name() + "\"";
+    TableColumn column =
+        table
+            .column(wanted.name())
+            .orElseThrow(
+                () -> RelationError.DATATYPE_MISMATCH.error("child table is missing " + name));
+    if (!column.type().equals(wanted.type())) {
+      throw RelationError.DATATYPE_MISMATCH.error(
+          "child table \"" + table.name() + "\" has different type for " + name);
+    } else if (column.nullable() && !wanted.nullable()) {
+      throw RelationError.DATATYPE_MISMATCH.error(name + " in child table must be marked NOT NULL");
     }
   }
 

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres.ddl;
 
+import com.google.common.collect.Streams;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.ddl.Defining;
@@ -101,7 +102,7 @@ public final class Removal {
   private void take(Item item) {
     if (gone.add(item)) {
       causes.remove(item);
-      belongings(item).toList().forEach(this::take);
+      Stream.concat(belongings(item), borrowings(item)).toList().forEach(this::take);
     }
   }
 
@@ -137,6 +138,15 @@ public final class Removal {
                   Partitions.counterpart(context, table, (Constraint) item.part(), child).stream()
                       .map(own -> new Item(child, (Record) own)));
     };
+  }
+
+  private Stream<Item> borrowings(Item item) {
+    return item.object() instanceof Table table && item.part() instanceof Record part
+        ? catalog.heirs(table).stream()
+            .flatMap(heir ->
+                Inheritance.lostWith(context, table, part, heir).stream()
+                    .map(own -> new Item(heir, own)))
+        : Stream.empty();
   }
 
   private Stream<CatalogObject> sequences(Table table, Predicate<Integer> columns) {
@@ -179,7 +189,10 @@ public final class Removal {
         keys,
         switch (item.part()) {
           case null ->
-              Stream.concat(
+              Streams.concat(
+                  object instanceof Table table
+                      ? catalog.heirs(table).stream().map(Removal::whole)
+                      : Stream.empty(),
                   neighbours(object).stream().flatMap(other -> users(other, object)),
                   Namesakes.users(catalog, context.names().database(), object).map(Removal::whole));
           case TableColumn column ->

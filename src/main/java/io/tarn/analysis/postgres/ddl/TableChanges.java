@@ -4,10 +4,12 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ExistingRows;
 import io.tarn.analysis.ddl.Moves;
+import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
@@ -15,6 +17,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.syntax.tree.Alteration;
+import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
@@ -62,6 +65,7 @@ final class TableChanges {
 
   Command apply(Alteration action) {
     checkAllowed(action);
+    checkInherited(action);
     ColumnChanges columns = new ColumnChanges(context, table);
     return switch (action) {
       case Alteration.Add(var elements, boolean ifNotExists) ->
@@ -80,7 +84,15 @@ final class TableChanges {
           inFamily((later, member) -> new ColumnChanges(later, member).rename(name, newName));
       case Alteration.SetIdentity change -> columns.setIdentity(change);
       case Alteration.Validate(String name) ->
-          inFamily((later, member) -> validate(later, member, name));
+          inFamily((later, member) ->
+              member.id() == table.id() || Relations.constraint(member, name).isPresent()
+                  ? validate(later, member, name)
+                  : Command.NOTHING);
+      case Alteration.Inherit(Name name, boolean starts) -> {
+        Inheritance inheritance = new Inheritance(TableDraft.altering(context, table));
+        Table parent = new Relations(context).table(name);
+        yield starts ? inheritance.join(parent) : inheritance.leave(parent);
+      }
       case Alteration.SetTiming(String name, var timing) ->
           Defining.together(
               Partitions.copies(context, table, foreignKey(name)).entrySet().stream()
@@ -138,9 +150,9 @@ final class TableChanges {
               : RelationError.INVALID_TABLE_DEFINITION)
           .error(refusal);
     }
-    if (refusal != null && only && !Defining.catalog(context).partitions(table).isEmpty()) {
+    if (refusal != null && only && hasChildren()) {
       throw RelationError.INVALID_TABLE_DEFINITION
-          .error("the columns of a partitioned table must be changed in its partitions too")
+          .error("the columns of a table must be changed in its child tables too")
           .withHint("Do not specify the ONLY keyword.");
     }
     if (refusal != null && new TypeUsers(context).holdRowsOf(table)) {
@@ -155,11 +167,38 @@ final class TableChanges {
     }
   }
 
+  private void checkInherited(Alteration action) {
+    if (action instanceof Alteration.SetType change) {
+      Inheritance.requireSoleSource(context, table, change.column().name(), "alter");
+    } else if (action instanceof Alteration.RenameColumn rename) {
+      Inheritance.requireSoleSource(context, table, rename.name(), "rename");
+    } else if (action instanceof Alteration.DropColumn drop
+        && table
+            .column(drop.name())
+            .filter(column -> Inheritance.inherits(context, table, column))
+            .isPresent()) {
+      throw RelationError.INVALID_TABLE_DEFINITION.error(
+          "cannot drop inherited column \"" + drop.name() + "\"");
+    }
+  }
+
+  private boolean hasChildren() {
+    return Defining.catalog(context).descendants(table).count() > 1;
+  }
+
   private Command inFamily(BiFunction<Context, Table, Command> change) {
     return Defining.together(
-        (only ? Stream.of(table) : Defining.catalog(context).family(table))
+        (only ? Stream.of(table) : Defining.catalog(context).descendants(table))
             .map(member -> PostgresDefinitions.later(context, member, change))
             .toList());
+  }
+
+  private boolean bindsChildren(TableElement element) {
+    return switch (element) {
+      case TableElement.Check check -> check.timing().inherited() || table.isPartitioned();
+      case TableElement.ForeignKey _, TableElement.Nullability _ -> table.isPartitioned();
+      default -> false;
+    };
   }
 
   private Command add(List<TableElement> written) {
@@ -171,13 +210,7 @@ final class TableChanges {
               + " must be declared NOT NULL before identity can be added");
     }
     // A partition that lacked one of these could hold rows that break it.
-    if (only
-        && !Defining.catalog(context).partitions(table).isEmpty()
-        && written.stream()
-            .anyMatch(each ->
-                each instanceof TableElement.Check
-                    || each instanceof TableElement.ForeignKey
-                    || each instanceof TableElement.Nullability)) {
+    if (only && hasChildren() && written.stream().anyMatch(this::bindsChildren)) {
       throw RelationError.INVALID_TABLE_DEFINITION
           .error("constraint must be added to child tables too")
           .withHint("Do not specify the ONLY keyword.");
@@ -210,7 +243,11 @@ final class TableChanges {
       }
       steps.addAll(ExistingRows.checks(context, table, added));
     }
-    for (Table child : only ? List.<Table>of() : Defining.catalog(context).partitions(table)) {
+    Catalog catalog = Defining.catalog(context);
+    for (Table child :
+        only
+            ? List.<Table>of()
+            : table.isPartitioned() ? catalog.partitions(table) : catalog.heirs(table)) {
       steps.add(
           PostgresDefinitions.later(
               context, child, (later, now) -> inherit(later, old, table, added, now)));
@@ -221,21 +258,7 @@ final class TableChanges {
   private static Command inherit(
       Context context, Table before, Table parent, List<Constraint> added, Table child) {
     TableDraft draft = TableDraft.altering(context, child);
-    for (TableColumn column : parent.columns()) {
-      TableColumn own = child.column(column.name()).orElse(null);
-      if (own == null && parent.identityOf(column).isPresent()) {
-        throw RelationError.INVALID_TABLE_DEFINITION.error(
-            "cannot recursively add identity column to table that has child tables");
-      } else if (own == null) {
-        draft.add(column.as(draft.newColumnId(), column.name()));
-      } else if (before.column(column.name()).orElseThrow().nullable() != column.nullable()) {
-        draft.replace(own, own.withNullable(column.nullable()));
-      }
-    }
-    Likeness likeness = new Likeness(new Elements(draft), draft);
-    added.stream()
-        .filter(each -> likeness.equivalent(parent, each).isEmpty())
-        .forEach(each -> likeness.copy(parent, each));
+    new Inheritance(draft).follow(before, parent, added);
     Partitions.checkKeys(draft.table());
     return Defining.together(
         List.of(Command.Define.put(draft.table()), extended(context, child, draft.table(), false)));
@@ -247,14 +270,19 @@ final class TableChanges {
       return PostgresDefinitions.skipOrFail(
           statement.ifExists(), Relations.noConstraint(table, statement.name()));
     }
-    if (Partitions.parentOf(context, table) instanceof Table parent
-        && Partitions.counterpart(context, table, constraint, parent).isPresent()) {
+    if (Inheritance.inherits(context, table, (Record) constraint)
+        || (Partitions.parentOf(context, table) instanceof Table parent
+            && Partitions.counterpart(context, table, constraint, parent).isPresent())) {
       throw RelationError.INVALID_TABLE_DEFINITION.error(
           "cannot drop inherited constraint \""
               + constraint.name()
               + "\" of relation \""
               + table.name()
               + "\"");
+    }
+    if (only && constraint instanceof Constraint.Check && hasChildren()) {
+      throw GeneralError.UNSUPPORTED.error(
+          "dropping a check from ONLY a table that has child tables");
     }
     Removal removal = new Removal(context);
     removal.add(table, (Record) constraint);
@@ -314,7 +342,9 @@ final class TableChanges {
         context, draft.table(), table.isPartitioned() ? List.of() : List.of(valid));
   }
 
-  /** PostgreSQL checks foreign keys by triggers, so ALL covers the table's own keys too. */
+  /**
+   * PostgreSQL checks foreign keys by triggers, so ALL covers the keys from and to the table too.
+   */
   private Command enable(Alteration.EnableTrigger statement) {
     List<CatalogObject> changed = new ArrayList<>();
     for (CatalogObject dependent : Defining.catalog(context).dependents(table.id())) {
@@ -334,15 +364,14 @@ final class TableChanges {
             List.of(
                 triggers,
                 inFamily((later, member) ->
-                    editing(
-                        later,
-                        member,
-                        draft ->
-                            member
-                                .constraints(Constraint.ForeignKey.class)
-                                .forEach(key ->
-                                    draft.replace(
-                                        key,
-                                        key.switched(statement.enable(), key.untrusted())))))));
+                    editing(later, member, draft -> switchKeys(draft, statement.enable())))));
+  }
+
+  private static void switchKeys(TableDraft draft, boolean on) {
+    draft.note(Notes.UNGUARDED, on ? null : "");
+    draft
+        .table()
+        .constraints(Constraint.ForeignKey.class)
+        .forEach(key -> draft.replace(key, key.switched(on, key.untrusted())));
   }
 }

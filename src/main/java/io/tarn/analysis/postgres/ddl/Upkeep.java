@@ -47,15 +47,22 @@ public final class Upkeep {
     return truncate(
         context,
         statement.tables().stream().map(relations::table).toList(),
+        statement.alone().stream().map(relations::table).toList(),
         statement.restarts(),
         statement.cascade());
   }
 
-  static Command truncate(Context context, List<Table> named, boolean restarts, boolean cascade) {
+  static Command truncate(
+      Context context, List<Table> named, List<Table> alone, boolean restarts, boolean cascade) {
     named.forEach(table -> context.permits().requireOwn(Privilege.TRUNCATE, table));
     Catalog catalog = Defining.catalog(context);
     List<Table> tables =
-        new ArrayList<>(named.stream().flatMap(catalog::family).distinct().toList());
+        new ArrayList<>(
+            named.stream()
+                .flatMap(
+                    table -> alone.contains(table) ? Stream.of(table) : catalog.descendants(table))
+                .distinct()
+                .toList());
     List<Command> steps = new ArrayList<>();
     for (int i = 0; i < tables.size(); i++) {
       for (ForeignKeyDefinitions.Referrer referrer :
@@ -167,11 +174,14 @@ public final class Upkeep {
           .plans()
           .forEach(part -> {
             if (part instanceof Plan.Scan scan && !reads) {
-              Defining.catalog(context).family(scan.table()).forEach(tables::add);
+              Defining.catalog(context).descendants(scan.table()).forEach(tables::add);
             }
           });
     }
-    return new DefinitionCommand.Lock(tables, shared, statement.waits());
+    return Defining.together(
+        List.of(
+            new DefinitionCommand.InBlock("LOCK TABLE"),
+            new DefinitionCommand.Lock(tables, shared, statement.waits())));
   }
 
   static Command setConstraints(Context context, PostgresDdl.SetConstraints statement) {
