@@ -3,6 +3,7 @@ package io.tarn.syntax;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
+import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
@@ -86,6 +87,7 @@ final class Shapes {
       case null -> true;
       case Position _, Source _ -> true;
       case Collection<?> collection -> collection.isEmpty();
+      case Dml.Overriding overriding -> overriding == Dml.Overriding.NOTHING;
       case Enum<?> constant -> constant.name().equals("UNSTATED");
       default -> value.equals(TableDefinition.EMPTY);
     };

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,8 @@ public final class CommonTables {
     }
     for (Query.CommonTable entry :
         with.size() > 1 && with.getFirst().recursive() ? Recursion.inOrderOfUse(with) : with) {
-      scope = scope.with(entry.name(), new CommonTable.Written(new Object(), entry, scope));
+      scope =
+          scope.with(entry.name(), new CommonTable.Written(new CommonTable.Uses(), entry, scope));
     }
     return scope;
   }
@@ -73,7 +75,7 @@ public final class CommonTables {
     };
   }
 
-  private Input bindStandard() {
+  private Plan standardRows() {
 
     boolean recurses =
         definition.recursive() && !Recursion.uses(definition.query(), definition.name()).isEmpty();
@@ -86,13 +88,40 @@ public final class CommonTables {
             : new QueryBinder(context).nested(definition.query(), table.scope());
     Contents contents = Contents.of(rows);
     boolean once = Objects.equals(definition.materialized(), true) || mayDiffer(contents);
-    boolean standsAlone =
-        contents.freeColumns().isEmpty()
-            && (recurses || contents.plans().noneMatch(Plan.PreviousRows.class::isInstance));
-    return named(
-        once && standsAlone && !rows.columns().isEmpty()
-            ? new Plan.Shared(table.identity(), rows)
-            : shared(rows));
+    return once && standsAlone(rows) ? new Plan.Shared(table.identity(), rows) : shared(rows);
+  }
+
+  /** Null for rows that cannot be shared, or that are as cheap to read again. */
+  private Plan.@Nullable Shared forLaterUses(Plan rows) {
+    if (rows instanceof Plan.Shared shared) {
+      return shared;
+    }
+    boolean isPlain =
+        Contents.of(rows)
+                .plans()
+                .filter(part -> !(part instanceof Plan.Project || part instanceof Plan.Filter))
+                .count()
+            == 1;
+    return isPlain || Objects.equals(definition.materialized(), false) || !standsAlone(rows)
+        ? null
+        : new Plan.Shared(new Object(), rows);
+  }
+
+  /** Whether rows can be held apart from the query around them. */
+  static boolean standsAlone(Plan rows) {
+    Contents contents = Contents.of(rows);
+    Set<Long> loops =
+        contents
+            .plans()
+            .flatMap(
+                part -> part instanceof Plan.Recursive loop ? Stream.of(loop.id()) : Stream.empty())
+            .collect(Collectors.toSet());
+    return !rows.columns().isEmpty()
+        && contents.freeColumns().isEmpty()
+        && contents
+            .plans()
+            .noneMatch(part ->
+                part instanceof Plan.PreviousRows previous && !loops.contains(previous.id()));
   }
 
   /** Whether computing the rows again could give others. */
@@ -109,7 +138,7 @@ public final class CommonTables {
 
   private Input bind() {
     if (context.has(Language.Trait.STANDARD_WITH)) {
-      return bindStandard();
+      return named(table.identity().next(this::standardRows, this::forLaterUses));
     }
     Query query = definition.query();
     QueryBinder queries = new QueryBinder(context);

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Binds comparisons and the other tests of values. */
@@ -65,29 +66,42 @@ final class Predicates {
     if (Stream.of(between.operand(), between.low(), between.high())
         .allMatch(RowComparisons::isWrittenOut)) {
       RowComparisons rows = new RowComparisons(binder);
-      return new Expr.And(
-          List.of(
-              rows.compare(Comparison.GREATER_OR_EQUAL, between.operand(), between.low()),
-              rows.compare(Comparison.LESS_OR_EQUAL, between.operand(), between.high())));
+      return within(
+          between.low(),
+          between.high(),
+          between.symmetric(),
+          (operator, bound) -> rows.compare(operator, between.operand(), bound));
     }
-    Expr value = binder.bind(between.operand());
-    return new Expr.And(
-        List.of(
-            rules.compare(Comparison.GREATER_OR_EQUAL, value, binder.bind(between.low())),
-            rules.compare(Comparison.LESS_OR_EQUAL, value, binder.bind(between.high()))));
+    return Expr.Let.ofLarge(
+        binder.bind(between.operand()),
+        value ->
+            within(
+                binder.bind(between.low()),
+                binder.bind(between.high()),
+                between.symmetric(),
+                (operator, bound) -> rules.compare(operator, value, bound)));
+  }
+
+  private static <T> Expr within(
+      T low, T high, boolean symmetric, BiFunction<Comparison, T, Expr> test) {
+    Expr inOrder =
+        new Expr.And(
+            List.of(
+                test.apply(Comparison.GREATER_OR_EQUAL, low),
+                test.apply(Comparison.LESS_OR_EQUAL, high)));
+    return symmetric ? new Expr.Or(List.of(inOrder, within(high, low, false, test))) : inOrder;
   }
 
   Expr inList(Expression.InList in) {
     if (RowComparisons.isWrittenOut(in.operand())
         && in.values().stream().allMatch(RowComparisons::isWrittenOut)) {
-      RowComparisons rows = new RowComparisons(binder);
-      return Expr.or(
-          in.values().stream()
-              .map(row -> rows.compare(Comparison.EQUAL, in.operand(), row))
-              .toList());
+      return new RowComparisons(binder).among(in.operand(), in.values());
     }
-    Expr value = binder.bind(in.operand());
-    List<Expr> candidates = rules.candidates(value, binder.bindAll(in.values()));
+    return Expr.Let.ofLarge(binder.bind(in.operand()), value -> among(value, in.values()));
+  }
+
+  private Expr among(Expr value, List<Expression> written) {
+    List<Expr> candidates = rules.candidates(value, binder.bindAll(written));
     List<Expr> tests =
         candidates.stream().map(candidate -> compare(Comparison.EQUAL, value, candidate)).toList();
     // IN is a chain of ORs, each with its own conversions. The links that agree on them make one

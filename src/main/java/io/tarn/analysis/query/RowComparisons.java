@@ -2,8 +2,10 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
@@ -11,7 +13,8 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Query;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,6 +22,8 @@ import java.util.stream.Stream;
  * Compares rows that are written out, field by field, with other rows and with those of subqueries.
  */
 final class RowComparisons {
+  private static final int MOST_TRIED = 32;
+
   private final ExpressionBinder binder;
   private final TypeRules rules;
 
@@ -57,40 +62,76 @@ final class RowComparisons {
         rows, List.of(Computed.fresh("", compare(operator, fields, List.copyOf(rows.columns())))));
   }
 
+  Expr anyRow(Comparison operator, Expression row, Query query) {
+    List<Expr> fields = fields(row);
+    return anyRow(
+        fields, () -> rows(query, fields.size()), other -> compare(operator, fields, other));
+  }
+
+  /** A long list of constant rows is joined, and not tried one by one. */
+  Expr among(Expression row, List<Expression> candidates) {
+    List<Expr> fields = fields(row);
+    List<Expr> tests =
+        candidates.stream()
+            .map(candidate -> compare(Comparison.EQUAL, fields, fields(candidate)))
+            .toList();
+    List<Expr> keys = sides(tests.getFirst(), Expr.Compare::left);
+    List<List<Expr>> rows = tests.stream().map(test -> sides(test, Expr.Compare::right)).toList();
+    if (tests.size() <= MOST_TRIED
+        || keys.size() != fields.size()
+        || !tests.stream().allMatch(test -> sides(test, Expr.Compare::left).equals(keys))
+        || !rows.stream()
+            .flatMap(List::stream)
+            .map(Contents::of)
+            .allMatch(key -> key.freeColumns().isEmpty() && key.isRepeatable())) {
+      return Expr.or(tests);
+    }
+    return anyRow(
+        keys,
+        () ->
+            new Plan.Values(keys.stream().map(key -> Column.fresh("", key.type())).toList(), rows),
+        other ->
+            Expr.and(
+                IntStream.range(0, keys.size())
+                    .<Expr>mapToObj(
+                        i -> new Expr.Compare(Comparison.EQUAL, keys.get(i), other.get(i)))
+                    .toList()));
+  }
+
+  /** One side of each equality of a test. */
+  private static List<Expr> sides(Expr test, Function<Expr.Compare, Expr> side) {
+    return (test instanceof Expr.And(List<Expr> operands) ? operands : List.of(test))
+        .stream()
+            .flatMap(part ->
+                part instanceof Expr.Compare equality && equality.operator() == Comparison.EQUAL
+                    ? Stream.of(side.apply(equality))
+                    : Stream.empty())
+            .toList();
+  }
+
   /**
    * True if a row passes, and otherwise NULL if one may. Only a NULL on one side leaves that in
    * doubt, and saying so spares the engine from trying every pair.
    */
-  Expr anyRow(Comparison operator, Expression row, Query query) {
-    List<Expr> fields = fields(row);
-    Expr passes = exists(operator, fields, query, (test, _) -> test);
+  private static Expr anyRow(
+      List<Expr> fields, Supplier<Plan> rows, Function<List<Expr>, Expr> test) {
     Expr theirNull =
         exists(
-            operator,
-            fields,
-            query,
-            (test, other) -> Expr.and(List.of(hasNull(other), new Expr.IsNull(test))));
+            rows.get(),
+            other -> Expr.and(List.of(hasNull(other), new Expr.IsNull(test.apply(other)))));
     Expr ownNull =
         exists(
-            operator,
-            fields,
-            query,
-            (test, _) -> Expr.and(List.of(hasNull(fields), new Expr.IsNull(test))));
+            rows.get(),
+            other -> Expr.and(List.of(hasNull(fields), new Expr.IsNull(test.apply(other)))));
     return Expr.or(
         List.of(
-            passes,
+            exists(rows.get(), test),
             Expr.and(
                 List.of(Expr.nullOf(Type.Simple.BOOLEAN), Expr.or(List.of(theirNull, ownNull))))));
   }
 
-  private Expr exists(
-      Comparison operator,
-      List<Expr> fields,
-      Query query,
-      BiFunction<Expr, List<Expr>, Expr> condition) {
-    Plan rows = rows(query, fields.size());
-    List<Expr> other = List.copyOf(rows.columns());
-    Plan kept = new Plan.Filter(rows, condition.apply(compare(operator, fields, other), other));
+  private static Expr exists(Plan rows, Function<List<Expr>, Expr> condition) {
+    Plan kept = new Plan.Filter(rows, condition.apply(List.copyOf(rows.columns())));
     return new Expr.Exists(new Plan.Project(kept, List.of(Computed.fresh("", Expr.TRUE))));
   }
 

@@ -175,10 +175,7 @@ final class SelectBinder {
             keys,
             hasSets ? Query.of(select) : query,
             null);
-    Contents source = Contents.of(rows);
-    boolean standsAlone =
-        source.freeColumns().isEmpty()
-            && source.plans().noneMatch(Plan.PreviousRows.class::isInstance);
+    boolean standsAlone = CommonTables.standsAlone(rows);
     List<Computed> outputs = new ArrayList<>();
     for (SelectList.Item item : items) {
       outputs.add(

@@ -145,11 +145,22 @@ public sealed interface Expr
   record Let(Column name, Expr value, Expr body) implements Expr {
     private static final long FIRST_ID = Integer.MIN_VALUE;
 
+    /** A value with more parts is not repeated, lest nested repeats double it again and again. */
+    private static final int MOST_REPEATED = 200;
+
     /** The body over a value, which is repeated if that does no harm or cannot be helped. */
     public static Expr of(Expr value, UnaryOperator<Expr> body) {
-      if (!Contents.of(value).mayHaveEffects()) {
-        return body.apply(value);
-      }
+      return Contents.of(value).mayHaveEffects() ? named(value, body) : ofLarge(value, body);
+    }
+
+    /** The same for a body that by its definition computes the value at each use. */
+    public static Expr ofLarge(Expr value, UnaryOperator<Expr> body) {
+      return Contents.of(value).exprs().count() > MOST_REPEATED
+          ? named(value, body)
+          : body.apply(value);
+    }
+
+    private static Expr named(Expr value, UnaryOperator<Expr> body) {
       Column standIn = Column.fresh("", value.type());
       Expr written = body.apply(standIn);
       Contents contents = Contents.of(written);

@@ -307,6 +307,19 @@ public sealed interface Plan {
    * once.
    */
   record Shared(Object key, Plan input) implements Open {
+    /** One input may stand in many places, so nothing here walks it. */
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Shared that
+          && key.equals(that.key)
+          && columns().equals(that.columns());
+    }
+
+    @Override
+    public int hashCode() {
+      return key.hashCode();
+    }
+
     @Override
     public List<Column> columns() {
       return input.columns();

@@ -1,6 +1,7 @@
 package io.tarn.ir.plan;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * nodes that it cares about, and calls the inherited method for the rest.
  */
 public class Rewriter {
+  /** A shared input that stands in many places is rewritten once. */
+  private @Nullable IdentityHashMap<Plan.Shared, Plan> rewritten;
+
   public Expr expr(Expr expr) {
     return switch (expr) {
       case Column _, Expr.Constant _, Expr.Variable _ -> expr;
@@ -86,7 +90,7 @@ public class Rewriter {
           new Plan.TableCall(function, exprs(arguments), columns);
       case Plan.Scan scan ->
           new Plan.Scan(scan.table(), scan.values(), scan.rowId(), optional(scan.asOf()));
-      case Plan.Shared(var key, var input) -> new Plan.Shared(key, plan(input));
+      case Plan.Shared shared -> shared(shared);
       case Plan.Locking(var scan, var waits) -> new Plan.Locking((Plan.Scan) plan(scan), waits);
       case Plan.SessionScan(var table, var arguments, var columns) ->
           new Plan.SessionScan(table, exprs(arguments), columns);
@@ -95,6 +99,18 @@ public class Rewriter {
       case Plan.Numbered(var input, var counter, var number) ->
           new Plan.Numbered(plan(input), counter, number);
     };
+  }
+
+  private Plan shared(Plan.Shared shared) {
+    IdentityHashMap<Plan.Shared, Plan> known =
+        rewritten == null ? new IdentityHashMap<>() : rewritten;
+    rewritten = known;
+    Plan copy = known.get(shared);
+    if (copy == null) {
+      copy = new Plan.Shared(shared.key(), plan(shared.input()));
+      known.put(shared, copy);
+    }
+    return copy;
   }
 
   /** Returns a rewriter that puts expressions in the place of columns. */

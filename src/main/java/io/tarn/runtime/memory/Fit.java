@@ -122,15 +122,17 @@ public record Fit(
 
   private static boolean hasTwins(List<Plan> nodes) {
     Set<Column> seen = new HashSet<>();
-    return !nodes.stream()
-        .filter(node ->
-            node instanceof Plan.Values
-                || node instanceof Plan.Scan
-                || node instanceof Plan.SessionScan
-                || node instanceof Plan.TableCall
-                || node instanceof Plan.RoutineScan)
-        .flatMap(node -> node.columns().stream())
-        .allMatch(seen::add);
+    List<Plan> shared = nodes.stream().filter(Plan.Shared.class::isInstance).toList();
+    return new HashSet<>(shared).size() < shared.size()
+        || !nodes.stream()
+            .filter(node ->
+                node instanceof Plan.Values
+                    || node instanceof Plan.Scan
+                    || node instanceof Plan.SessionScan
+                    || node instanceof Plan.TableCall
+                    || node instanceof Plan.RoutineScan)
+            .flatMap(node -> node.columns().stream())
+            .allMatch(seen::add);
   }
 
   /** Whether it reads each source once, and groups nothing. */

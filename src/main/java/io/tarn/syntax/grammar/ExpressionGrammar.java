@@ -164,7 +164,7 @@ public final class ExpressionGrammar {
       case "between" -> {
         Expression low = operand();
         tokens.expect("and");
-        yield new Expression.Between(left, low, operand(), position);
+        yield new Expression.Between(left, low, operand(), false, position);
       }
       case "like" -> like(Like.Kind.LIKE, left, position);
       case "ilike" -> like(Like.Kind.ILIKE, left, position);

@@ -6,7 +6,6 @@ import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
-import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Ordering;
 import io.tarn.syntax.tree.Query;
@@ -189,10 +188,8 @@ public final class QueryGrammar {
     } else if (tokens.at("values") && tokens.has(Trait.VALUES_QUERY)) {
       return values();
     } else if (tokens.has(Trait.STANDARD_SELECT) && tokens.accept("table")) {
-      tokens.accept("only");
-      Name name = tokens.name();
-      return SelectGrammar.allOf(
-          new FromItem.Named(name, null, null, List.of(), name.position()), name.position());
+      FromItem table = grammar.phrases().table();
+      return SelectGrammar.allOf(table, table.position());
     }
     return grammar.selects().select();
   }

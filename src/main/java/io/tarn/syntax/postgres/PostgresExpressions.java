@@ -287,11 +287,7 @@ final class PostgresExpressions {
     Expression one = tokens.nested(this::restricted);
     tokens.expect("and");
     Expression other = right(Level.PATTERN, false);
-    Expression test = new Expression.Between(left, one, other, position);
-    return symmetric
-        ? new Expression.Or(
-            List.of(test, new Expression.Between(left, other, one, position)), position)
-        : test;
+    return new Expression.Between(left, one, other, symmetric, position);
   }
 
   private Expression in(Expression left, Position position) {

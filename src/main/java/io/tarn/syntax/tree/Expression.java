@@ -112,8 +112,9 @@ public sealed interface Expression {
   record IsTruth(Expression operand, @Nullable Boolean truth, Position position)
       implements Expression {}
 
-  /** BETWEEN SYMMETRIC is an OR of this with the bounds in either order. */
-  record Between(Expression operand, Expression low, Expression high, Position position)
+  /** SYMMETRIC takes the bounds in either order. */
+  record Between(
+      Expression operand, Expression low, Expression high, boolean symmetric, Position position)
       implements Expression {}
 
   record InList(Expression operand, List<Expression> values, Position position)
