@@ -246,9 +246,14 @@ public final class Context {
     return binding.uses;
   }
 
-  /** Whether a view is bound only so that the catalog can tell its columns. */
+  /**
+   * Whether a view or an inline function is bound only so that the catalog can tell its columns.
+   */
   public boolean describesView() {
-    return binding.describing && module instanceof View;
+    return binding.describing
+        && (module instanceof View
+            || (module instanceof Routine routine
+                && routine.kind() == Routine.Kind.INLINE_TABLE_FUNCTION));
   }
 
   public Names names() {

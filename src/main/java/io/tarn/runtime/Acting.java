@@ -9,6 +9,7 @@ import io.tarn.ir.error.AccessError;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.session.Impersonation;
 import io.tarn.ir.session.Setting;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ public final class Acting implements Impersonation {
   private long login = Principals.ADMIN;
   private @Nullable Turn latest;
   private @Nullable Rights rights;
-  private long stampOfRights;
+  private long versionOfRights;
 
   /**
    * One change of actor.
@@ -33,18 +34,20 @@ public final class Acting implements Impersonation {
     this.connection = connection;
   }
 
-  void logIn(String name) {
+  public void logIn(String name) {
     login = Principals.login(connection.catalog(), name);
     connection.invalidate();
   }
 
-  Rights rights() {
-    long stamp = connection.stamp();
+  @Override
+  public Rights rights() {
+    long version = connection.tables().catalogVersion();
+    Actor actor = actorIn(latest);
     Rights known = rights;
-    if (known == null || stamp != stampOfRights) {
-      known = new Rights(connection.catalog(), actorIn(latest));
+    if (known == null || version != versionOfRights || !actor.equals(known.actor())) {
+      known = new Rights(connection.catalog(), actor);
       rights = known;
-      stampOfRights = stamp;
+      versionOfRights = version;
     }
     return known;
   }
@@ -89,22 +92,33 @@ public final class Acting implements Impersonation {
   }
 
   /**
-   * Whether the client, without the rights that routines lend it, may see the code that a frame
-   * runs.
+   * The running statements and routines, innermost first. It quotes only the code that the client
+   * may see.
    */
-  boolean showsCodeOf(Frame frame) {
-    Frame owner = frame;
-    while (owner != null && owner.module() == null) {
-      owner = owner.caller();
-    }
+  String callStack() {
     Turn turn = latest;
     while (turn != null && turn.depth() != 0) {
       turn = turn.earlier();
     }
-    return owner == null
-        || !(owner.module() instanceof CatalogObject module)
-        || (latest == null ? rights() : new Rights(connection.catalog(), actorIn(turn)))
-            .holds(Privilege.VIEW_DEFINITION, module);
+    Rights client = latest == null ? rights() : new Rights(connection.catalog(), actorIn(turn));
+    StringJoiner lines = new StringJoiner("\n");
+    for (Frame at = connection.frame(); at != null; at = at.caller()) {
+      if (at.program()
+              .whereabouts()
+              .at(at.place(), client.isAdministrator() || showsCode(client, at))
+          instanceof String line) {
+        lines.add(line);
+      }
+    }
+    return lines.toString();
+  }
+
+  /** Dynamic SQL counts as a part of the routine that runs it. */
+  private static boolean showsCode(Rights client, @Nullable Frame frame) {
+    return frame == null
+        || (frame.module() instanceof CatalogObject module
+            ? client.holds(Privilege.VIEW_DEFINITION, module)
+            : showsCode(client, frame.caller()));
   }
 
   /** Ends all that the client could end by REVERT. */

@@ -2,6 +2,7 @@ package io.tarn.runtime;
 
 import com.google.common.collect.Iterables;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.access.Ownership;
 import io.tarn.ir.access.Actor;
 import io.tarn.ir.access.Grants;
 import io.tarn.ir.access.Principals;
@@ -79,9 +80,7 @@ final class CatalogChange {
     }
     for (CatalogObject object : change.dropped()) {
       if (object.parent() >= 0 && !(object instanceof Grant)) {
-        Grants.endingWith(catalog, object).stream()
-            .filter(grant -> !change.dropped().contains(grant))
-            .forEach(connection.tables()::drop);
+        Grants.endingWith(catalog, object).forEach(connection.tables()::drop);
       }
       connection.tables().drop(object);
     }
@@ -103,11 +102,15 @@ final class CatalogChange {
             ? Principals.NOBODY
             : Grants.ownerOf(catalog, old);
     connection.tables().put(object);
-    if (isOwnable && old == null) {
+    if (object instanceof Schema schema && schema.isDropped()) {
+      Grants.endingWith(catalog, schema).forEach(connection.tables()::drop);
+    } else if (isOwnable && old == null) {
       created(object);
     } else if (owner != Principals.NOBODY) {
       moved(object, owner);
-    } else if (isOwnable && Grants.ownership(catalog, object) == null && lendsRights(object)) {
+    } else if (isOwnable
+        && Grants.ownership(catalog, object) == null
+        && Ownership.lendsRights(catalog, object)) {
       own(object, Grants.ownerOf(catalog, object));
     }
   }
@@ -336,21 +339,12 @@ final class CatalogChange {
     }
   }
 
-  /** Such code must not gain rights when its schema is given to another. */
-  private boolean lendsRights(CatalogObject object) {
-    return !language.has(Language.Trait.OWNERSHIP_CHAINS)
-        && (RunsAs.isDeclared(object) || RunsAs.ofQuery(catalog, object) != null);
-  }
-
   /** Nobody may write code that would have rights which are not theirs to take. */
   private void requireBorrowedRights(CatalogObject object) {
-    boolean isChained =
-        object instanceof View view
-            && Language.of(view.code().dialect()).has(Language.Trait.OWNERSHIP_CHAINS);
     Actor borrowed =
         RunsAs.isDeclared(object)
             ? RunsAs.of(catalog, object)
-            : isChained ? null : RunsAs.ofQuery(catalog, object);
+            : Ownership.lendsRights(catalog, object) ? RunsAs.ofQuery(catalog, object) : null;
     if (borrowed != null && !rights.mayBecome(borrowed)) {
       throw AccessError.CANNOT_IMPERSONATE.error(Principals.nameOf(catalog, borrowed.principal()));
     }

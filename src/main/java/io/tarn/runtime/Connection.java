@@ -6,7 +6,6 @@ import io.tarn.analysis.program.Programs;
 import io.tarn.engine.EngineConnection;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
-import io.tarn.ir.access.Rights;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.Source;
@@ -32,7 +31,6 @@ import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.NameLocks;
 import io.tarn.ir.session.OpenCursor;
 import io.tarn.ir.session.OutputLine;
-import io.tarn.ir.session.Peer;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.session.SessionState;
@@ -48,12 +46,10 @@ import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -254,14 +250,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public String callStack() {
-    StringJoiner lines = new StringJoiner("\n");
-    for (Frame at = frame; at != null; at = at.caller()) {
-      if (at.program().whereabouts().at(at.place(), acting.showsCodeOf(at))
-          instanceof String line) {
-        lines.add(line);
-      }
-    }
-    return lines.toString();
+    return acting.callStack();
   }
 
   public Blocks blocks() {
@@ -439,17 +428,6 @@ public final class Connection implements SessionState, AutoCloseable {
   /** Has every cached statement check its assumptions again. */
   void invalidate() {
     stamp++;
-  }
-
-  /** Hands the connection to a client that has logged in. */
-  public void belongTo(Peer peer) {
-    presence.belongTo(peer);
-    acting.logIn(peer.login());
-  }
-
-  @Override
-  public Rights rights() {
-    return acting.rights();
   }
 
   @Override
@@ -685,13 +663,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public List<CatalogObject> runningModules() {
-    List<CatalogObject> modules = new ArrayList<>();
-    for (Frame at = frame; at != null; at = at.caller()) {
-      if (at.module() instanceof CatalogObject module) {
-        modules.add(module);
-      }
-    }
-    return modules;
+    return frame.modules();
   }
 
   @Override

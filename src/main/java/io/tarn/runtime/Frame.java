@@ -23,6 +23,7 @@ import io.tarn.lake.ListedFile;
 import io.tarn.runtime.memory.Host;
 import io.tarn.tables.ResidentTable;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +111,17 @@ public final class Frame implements Host, Environment {
 
   public @Nullable CatalogObject module() {
     return module;
+  }
+
+  /** Its own routine or trigger and its callers', innermost first. */
+  List<CatalogObject> modules() {
+    List<CatalogObject> modules = new ArrayList<>();
+    for (Frame at = this; at != null; at = at.caller) {
+      if (at.module != null) {
+        modules.add(at.module);
+      }
+    }
+    return modules;
   }
 
   int depth() {

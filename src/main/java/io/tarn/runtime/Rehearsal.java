@@ -167,6 +167,8 @@ public final class Rehearsal {
     Command command = bind(statement, frame);
     switch (command) {
       case Command.Define define -> define(define, frame, position);
+      case DefinitionCommand.Entitle entitle when !entitle.change().put().isEmpty() ->
+          perform(entitle, true, frame, position);
       case Command.Steps(var steps) -> steps.forEach(step -> rehearse(step, frame, position));
       case DefinitionCommand.Each(var steps) ->
           steps.forEach(step -> rehearse(step, frame, position));

@@ -78,7 +78,8 @@ public final class LocalSession implements Session {
 
   /** Hands the session to a client of a server. */
   public void belongTo(Peer peer) {
-    connection.belongTo(peer);
+    connection.presence().belongTo(peer);
+    connection.impersonation().logIn(peer.login());
   }
 
   /** Makes a database the current one; false if there is none of this name. */

@@ -34,8 +34,7 @@ final class Granting {
           "exec", Privilege.EXECUTE,
           "temp", Privilege.TEMPORARY,
           "administer database bulk operations", Privilege.ADMINISTER_BULK_OPERATIONS,
-          "view any definition", Privilege.VIEW_DEFINITION,
-          "alter any schema", Privilege.CREATE_SCHEMA);
+          "view any definition", Privilege.VIEW_DEFINITION);
 
   private static final Set<Privilege> ON_SERVER =
       EnumSet.range(Privilege.CREATE_ANY_DATABASE, Privilege.VIEW_SERVER_STATE);

@@ -3,11 +3,14 @@ package io.tarn.analysis.access;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.ddl.Defining;
+import io.tarn.analysis.ddl.Modules;
 import io.tarn.ir.access.Actor;
+import io.tarn.ir.access.FixedRole;
 import io.tarn.ir.access.Grants;
 import io.tarn.ir.access.Principals;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.access.Refusals;
+import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.access.Standing;
 import io.tarn.ir.error.AccessError;
 import io.tarn.ir.error.GeneralError;
@@ -15,6 +18,7 @@ import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Grant;
@@ -75,7 +79,9 @@ public final class Ownership {
     long owner =
         name == null
             ? Grants.ownerOf(catalog, holder)
-            : ledger.principal(object instanceof Database ? CatalogObject.ROOT : database, name);
+            : ledger.principal(
+                object instanceof Database ? CatalogObject.ROOT : database,
+                FixedRole.named(name) == FixedRole.DB_OWNER ? Schema.DEFAULT : name);
     if (owner == Principals.PUBLIC) {
       throw AccessError.UNKNOWN_PRINCIPAL.error("public");
     }
@@ -95,13 +101,23 @@ public final class Ownership {
           .filter(grant -> grant.right() != Standing.OWNER)
           .forEach(ledger::drop);
     }
-    if (name != null) {
+    if (name != null || lendsRights(catalog, object)) {
       withSequences(catalog, object)
           .forEach(each ->
               ledger.put(Grants.owning(catalog, ledger::newId, each, owner, ledger.isNarrow())));
     } else if (Grants.ownership(catalog, object) instanceof Grant own) {
       ledger.drop(own);
     }
+  }
+
+  /**
+   * Whether an object's code has all its owner's rights. It then keeps an owner of its own, or it
+   * would gain rights when its schema is given away.
+   */
+  public static boolean lendsRights(Catalog catalog, CatalogObject object) {
+    return !(Modules.codeOf(object) instanceof Code code
+            && Language.of(code.dialect()).has(Language.Trait.OWNERSHIP_CHAINS))
+        && (RunsAs.isDeclared(object) || RunsAs.ofQuery(catalog, object) != null);
   }
 
   private static Stream<CatalogObject> withSequences(Catalog catalog, CatalogObject object) {
@@ -119,7 +135,9 @@ public final class Ownership {
     long database = context.names().database().id();
     for (String name : statement.owners()) {
       long owner = ledger.principal(database, name);
-      if (owner < 0 || !ledger.rights().includes(owner)) {
+      if (owner < 0
+          || ledger.rights().actor().confinement() != 0
+          || !ledger.rights().includes(owner)) {
         throw AccessError.NOT_PERMITTED.error(
             statement.heir() == null ? "drop objects" : "reassign objects");
       }

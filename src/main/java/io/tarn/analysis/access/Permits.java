@@ -21,6 +21,7 @@ import io.tarn.ir.session.SessionState;
 import io.tarn.syntax.tree.Name;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,7 @@ public final class Permits {
   }
 
   public boolean isAdministrator() {
-    return context.observeSession(session -> session.rights().isAdministrator());
+    return observe(rights -> rights.isAdministrator());
   }
 
   /** Takes what was tried, in words that follow "permission denied to". */
@@ -53,8 +54,7 @@ public final class Permits {
   }
 
   public boolean hasOwn(Privilege privilege, CatalogObject object) {
-    return object.parent() < 0
-        || context.observeSession(session -> session.rights().holds(privilege, object));
+    return object.parent() < 0 || observe(rights -> rights.holds(privilege, object));
   }
 
   /** Checks a use of rows, of a routine or of a sequence, which the code around may vouch for. */
@@ -66,16 +66,15 @@ public final class Permits {
   public void require(List<Privilege> enough, CatalogObject object, @Nullable Name written) {
     if (object.parent() < 0
         || context.describesView()
-        || context.observeSession(session -> allows(session, enough, object))
+        || observe(rights -> allows(rights, enough, object))
         || (written != null
             && context.names().find(written, Namespace.OBJECT) instanceof Synonym synonym
-            && context.observeSession(session ->
-                allows(session, enough, synonym)
-                    && isChained(session.catalog(), synonym, object)))) {
+            && observe(rights ->
+                allows(rights, enough, synonym) && isChained(rights.catalog(), synonym, object)))) {
       return;
     }
     throw Refusals.denied(
-        rightsFor(context.uncached().session(), object), enough.getFirst(), object);
+        rightsFor(context.uncached().session().rights(), object), enough.getFirst(), object);
   }
 
   public void requireCall(Routine routine, @Nullable Name written) {
@@ -88,13 +87,13 @@ public final class Permits {
     return new Command.Stored(routine);
   }
 
-  private boolean allows(SessionState session, List<Privilege> enough, CatalogObject object) {
-    Rights rights = rightsFor(session, object);
+  private boolean allows(Rights user, List<Privilege> enough, CatalogObject object) {
+    Rights rights = rightsFor(user, object);
     return rights.isAdministrator()
         || !Collections.disjoint(rights.held(object), enough)
         || (context.has(Language.Trait.OWNERSHIP_CHAINS)
             && context.module() instanceof CatalogObject module
-            && isChained(session.catalog(), module, object));
+            && isChained(rights.catalog(), module, object));
   }
 
   /** A chain holds within one database, as with SQL Server's DB_CHAINING off. */
@@ -105,10 +104,10 @@ public final class Permits {
   }
 
   /** A view of PostgreSQL's reads relations as its owner, but calls functions as its reader. */
-  private Rights rightsFor(SessionState session, CatalogObject object) {
-    return !(object instanceof Routine) && viewOwner(session.catalog()) instanceof Actor owner
-        ? new Rights(session.catalog(), owner)
-        : session.rights();
+  private Rights rightsFor(Rights rights, CatalogObject object) {
+    return !(object instanceof Routine) && viewOwner(rights.catalog()) instanceof Actor owner
+        ? new Rights(rights.catalog(), owner)
+        : rights;
   }
 
   private @Nullable Actor viewOwner(Catalog catalog) {
@@ -122,15 +121,41 @@ public final class Permits {
 
   /** On whose behalf the statement opens files. No ownership chain reaches those. */
   public Actor actor() {
-    return context.observeSession(session ->
-        viewOwner(session.catalog()) instanceof Actor owner ? owner : session.rights().actor());
+    return observe(
+        rights -> viewOwner(rights.catalog()) instanceof Actor owner ? owner : rights.actor());
   }
 
   /** An external table opens its files on behalf of its owner. */
   public Actor actor(ExternalTable table) {
-    return context.observeSession(session ->
-        RunsAs.owner(session.catalog(), table) instanceof Actor owner
-            ? owner
-            : session.rights().actor());
+    return observe(rights ->
+        RunsAs.owner(rights.catalog(), table) instanceof Actor owner ? owner : rights.actor());
+  }
+
+  private <T> T observe(Function<Rights, T> question) {
+    return context.observeSession(new Answer<>(question));
+  }
+
+  /**
+   * Settings change far more often than rights do, and each change has every assumption checked.
+   */
+  private static final class Answer<T> implements Function<SessionState, T> {
+    private final Function<Rights, T> question;
+    private @Nullable Rights asked;
+    private @Nullable T given;
+
+    Answer(Function<Rights, T> question) {
+      this.question = question;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public T apply(SessionState session) {
+      Rights rights = session.rights();
+      if (given == null || rights != asked) {
+        given = question.apply(rights);
+        asked = rights;
+      }
+      return given;
+    }
   }
 }

@@ -13,6 +13,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Uses {
   private final List<Use> uses = new ArrayList<>();
-  private final List<FromItem> targets = new ArrayList<>();
+  private final IdentityHashMap<FromItem, Privilege> targets = new IdentityHashMap<>(2);
 
   private record Use(Context context, FromItem.Named item, CatalogObject object, Plan rows) {
     boolean leadsTo(Plan.Scan scan) {
@@ -45,16 +46,16 @@ public final class Uses {
   /**
    * Notes that an item is about to be bound as the target of a change, which need not be readable.
    */
-  public void expectTarget(FromItem item) {
-    targets.add(item);
+  public void expectTarget(FromItem item, Set<Trigger.Event> events) {
+    targets.put(item, Privilege.valueOf(events.iterator().next().name()));
   }
 
-  /** Checks that a relation may be read, and then binds it. */
+  /** Checks that a relation may be used, before binding it can tell anything of its columns. */
   public Input read(
       Context context, FromItem.Named item, CatalogObject object, Supplier<Input> binder) {
-    if (!targets.contains(item)) {
-      context.permits().require(List.of(Privilege.SELECT), object, item.name());
-    }
+    context
+        .permits()
+        .require(List.of(targets.getOrDefault(item, Privilege.SELECT)), object, item.name());
     Input input = binder.get();
     uses.add(new Use(context, item, object, input.plan()));
     return input;
@@ -90,7 +91,10 @@ public final class Uses {
   }
 
   /** The same, if some clauses of its statement may name one of its columns. */
-  public void readTarget(FromItem target, Range range, List<?> clauses) {
+  public void readTarget(Context context, FromItem target, Range range, List<?> clauses) {
+    if (context.permits().isAdministrator()) {
+      return;
+    }
     Set<String> rows = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     rows.addAll(List.of("inserted", "deleted"));
     rows.addAll(range.path().subList(Math.max(0, range.path().size() - 1), range.path().size()));

@@ -3,6 +3,7 @@ package io.tarn.analysis.ddl;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.postgres.ddl.StoredQueries;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.DefinitionError;
@@ -22,6 +23,8 @@ public final class Views {
       ScalarFunction.of("checked_view", arguments -> arguments[0])
           .duckDb("{0}")
           .call(Type.Simple.BOOLEAN, Expr.TRUE);
+
+  private static final long ALL_ROWS = 1L << 60;
 
   private Views() {}
 
@@ -54,6 +57,11 @@ public final class Views {
   public static Plan rows(Context context, View view) {
     Ddl.CreateView statement = definition(view);
     Plan rows = query(context, view, statement);
+    // No engine moves a reader's conditions below a limit, where they would meet the hidden rows.
+    rows =
+        StoredQueries.isOn(statement.options(), "security_barrier")
+            ? new Plan.Limit(rows, null, Expr.bigint(ALL_ROWS))
+            : rows;
     rows = statement.checkOption() ? new Plan.Filter(rows, CHECKED) : rows;
     if (rows.columns().size() < view.columns().size()) {
       throw DefinitionError.VIEW_LOST_COLUMNS

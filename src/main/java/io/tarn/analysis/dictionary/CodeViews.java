@@ -94,6 +94,9 @@ public final class CodeViews {
   }
 
   private static Stream<Reference> references(Described owner) {
+    if (owner.shown("") == null) {
+      return Stream.empty();
+    }
     Context inside = owner.context().inside(owner.object(), code(owner).dialect(), Variables.NONE);
     Function<Name, Reference> resolve =
         name ->

@@ -65,7 +65,10 @@ final class Inserts {
     context
         .uses()
         .readTarget(
-            target, destination.range(), change.outputs().stream().map(Dml.Output::items).toList());
+            context,
+            target,
+            destination.range(),
+            change.outputs().stream().map(Dml.Output::items).toList());
     if (insert.overwrite()) {
       context.uses().change(target, destination.scan(), Set.of(Trigger.Event.DELETE));
     }
@@ -88,7 +91,7 @@ final class Inserts {
   static Destination destination(
       Context context, FromItem written, Scope scope, List<Name> columns) {
     FromItem item = InheritedChanges.own(context, written);
-    context.uses().expectTarget(item);
+    context.uses().expectTarget(item, INSERT);
     Input target = FromBinder.around(context, item).bind(item, scope);
     return ExpressionBinder.at(
         item.position(),

@@ -145,7 +145,7 @@ final class Updates {
             : match(from.stream().flatMap(Updates::leaves).toList());
     FromItem item = match == null ? change.target() : match;
     if (match == null) {
-      context.uses().expectTarget(item);
+      context.uses().expectTarget(item, events);
     }
     Input all =
         FromBinder.around(context, item)
@@ -156,6 +156,7 @@ final class Updates {
     context
         .uses()
         .readTarget(
+            context,
             item,
             range,
             List.of(clauses, from, change.outputs().stream().map(Dml.Output::items).toList()));

@@ -9,7 +9,6 @@ import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Option;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -29,11 +28,13 @@ public final class Heirs {
     if (table.isPartitioned() || table.kind() == Table.Kind.VARIABLE || isAlone(item)) {
       return List.of();
     }
-    if (Option.find(item.hints(), MEMBER).map(Option::text).orElse(null) instanceof String id) {
-      return List.of((Table) Objects.requireNonNull(context.names().byId(Long.parseLong(id))));
-    }
     List<Table> all =
         context.observeSession(session -> session.catalog().descendants(table).toList());
+    if (Option.find(item.hints(), MEMBER).map(Option::text).orElse(null) instanceof String id) {
+      // Only the table that is named has been checked, so the hint must not lead outside its
+      // family.
+      return all.stream().filter(member -> Long.toString(member.id()).equals(id)).toList();
+    }
     return all.size() == 1 ? List.of() : all;
   }
 

@@ -32,6 +32,8 @@ public final class Principals {
   /** What scripts call the administrator. A principal of such a name comes first. */
   private static final Set<String> ADMINISTRATORS = Set.of("sa", "postgres", "gpadmin");
 
+  private static final Set<String> DATABASE_OWNERS = Set.of(Schema.DEFAULT, "pg_database_owner");
+
   private Principals() {}
 
   public static long idOf(CatalogObject principal) {
@@ -57,7 +59,7 @@ public final class Principals {
         && (localFirst || wide == NOBODY)) {
       return local.id();
     } else if (wide == NOBODY
-        && name.equalsIgnoreCase(Schema.DEFAULT)
+        && DATABASE_OWNERS.contains(name.toLowerCase(Locale.ROOT))
         && catalog.byId(database) instanceof Database home) {
       return Grants.ownerOf(catalog, home);
     }

@@ -30,6 +30,7 @@ public final class Refusals {
     CatalogObject barrier =
         schema != null && !rights.holds(Privilege.USAGE, schema) ? schema : object;
     return switch (privilege) {
+      case TRUNCATE -> AccessError.MAY_NOT_TRUNCATE.error(object.name());
       case ALTER, CONTROL -> AccessError.NOT_OWNER.error(object.name(), kindOf(object));
       default ->
           AccessError.PERMISSION_DENIED.error(

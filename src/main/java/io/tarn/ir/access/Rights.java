@@ -20,18 +20,26 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one actor may do. It knows the actor's roles as they were when it was made. */
+/**
+ * What one actor may do. It remembers its answers, so it must not outlive a change to the catalog.
+ */
 public final class Rights {
+  private static final Set<Privilege> ALL =
+      Collections.unmodifiableSet(EnumSet.allOf(Privilege.class));
+
   private final Catalog catalog;
   private final Actor actor;
   private final boolean almighty;
   private final Set<Long> identities = new LinkedHashSet<>();
   private final List<Grant> fixedRoles = new ArrayList<>();
+  private final Map<Long, Set<Privilege>> known = new ConcurrentHashMap<>();
 
   public Rights(Catalog catalog, Actor actor) {
     this.catalog = catalog;
@@ -122,21 +130,29 @@ public final class Rights {
 
   /** All the privileges on an object. A temporary one belongs to whoever can name it. */
   public Set<Privilege> held(CatalogObject object) {
-    Set<Privilege> all = EnumSet.allOf(Privilege.class);
     if (object.parent() < 0 || isAdministrator()) {
-      return all;
+      return ALL;
     }
+    Set<Privilege> held = known.get(object.id());
+    if (held == null) {
+      held = addUp(object);
+      known.put(object.id(), held);
+    }
+    return held;
+  }
+
+  private Set<Privilege> addUp(CatalogObject object) {
     long database = Grants.databaseOf(catalog, object);
     if (actor.confinement() != 0 && actor.confinement() != database) {
       return Set.of();
     } else if (almighty) {
-      return all;
+      return ALL;
     } else if (database != object.id()
         && catalog.byId(database) instanceof Database home
         && !holds(Privilege.CONNECT, home)) {
       return Set.of();
     } else if (identities.contains(Grants.ownerOf(catalog, object))) {
-      return all;
+      return ALL;
     }
     BooleanSupplier usable =
         () ->
@@ -152,7 +168,7 @@ public final class Rights {
         tally.granted.add(privilege);
       }
     }
-    return tally.ownsHolder ? all : tally.held();
+    return tally.ownsHolder ? ALL : tally.held();
   }
 
   /** What the grants on an object and on its holders add up to. */

@@ -14,6 +14,12 @@ public enum AccessError implements Condition {
       16,
       "Cannot find the object \"{0}\" because it does not exist or you do not have permissions.",
       "must be owner of {1} {0}"),
+  MAY_NOT_TRUNCATE(
+      "42501",
+      1088,
+      16,
+      "Cannot find the object \"{0}\" because it does not exist or you do not have permissions.",
+      "permission denied for table {0}"),
   MAY_NOT_DROP(
       "42501",
       3701,

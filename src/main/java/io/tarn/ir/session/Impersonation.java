@@ -1,9 +1,12 @@
 package io.tarn.ir.session;
 
 import io.tarn.ir.access.Actor;
+import io.tarn.ir.access.Rights;
 
 /** Who a connection acts as. */
 public interface Impersonation {
+  Rights rights();
+
   /** The principal that logged in. */
   long login();
 

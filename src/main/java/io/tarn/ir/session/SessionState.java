@@ -82,7 +82,9 @@ public interface SessionState {
   String login();
 
   /** What the running statement's user may do. */
-  Rights rights();
+  default Rights rights() {
+    return impersonation().rights();
+  }
 
   Impersonation impersonation();
 

@@ -55,7 +55,11 @@ final class FileRights {
       throw AccessError.FILES_DENIED
           .error(verb, "'" + Secrets.masked(path) + "'")
           .withHint(
-              "An administrator can GRANT " + privilege.words() + " ON MOUNT 'a folder above it'.");
+              actor.confinement() == 0
+                  ? "An administrator can GRANT "
+                      + privilege.words()
+                      + " ON MOUNT 'a folder above it'."
+                  : "Under EXECUTE AS, use a data source of the database, or make that TRUSTWORTHY.");
     }
     if (touchesHome(place)) {
       throw AccessError.FILES_DENIED.error(verb, "a folder that holds the home, or lies in it");

@@ -188,7 +188,7 @@ public record RelationEntry(
   }
 
   Optional<RelationEntry> other(long id) {
-    return survey.relation(TypeIdentity.oidOfObject(id));
+    return survey.unrestricted().relation(TypeIdentity.oidOfObject(id));
   }
 
   Stream<Trigger> triggers() {

@@ -4,7 +4,6 @@ import com.google.common.collect.MapMaker;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.ddl.Placement;
-import io.tarn.analysis.postgres.ddl.Containers;
 import io.tarn.analysis.postgres.ddl.Relations;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Grants;
@@ -91,7 +90,7 @@ public final class Survey {
   private Stream<Schema> schemas(Database database) {
     return catalog.children(database.id(), Namespace.SCHEMA).stream()
         .map(Schema.class::cast)
-        .filter(schema -> !Containers.isDropped(schema));
+        .filter(schema -> !schema.isDropped());
   }
 
   Stream<Space> spaces() {
@@ -116,7 +115,7 @@ public final class Survey {
 
   Optional<Space> space(String name) {
     Schema schema = context().names().schema(session.database(), name);
-    return schema != null && !Containers.isDropped(schema)
+    return schema != null && !schema.isDropped()
         ? Optional.of(Space.of(schema))
         : spaces().filter(space -> space.name().equals(name)).findFirst();
   }

@@ -99,7 +99,7 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
   }
 
   String action() {
-    return RoutineEntry.withOid(table.survey(), function())
+    return RoutineEntry.withOid(table.survey().unrestricted(), function())
         .map(function ->
             "EXECUTE FUNCTION "
                 + (function.isVisible()

@@ -5,7 +5,6 @@ import io.tarn.analysis.access.Ownership;
 import io.tarn.analysis.ddl.Databases;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Drops;
-import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.Moves;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.ir.error.GeneralError;
@@ -29,22 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, renames and drops schemas and databases. */
 public final class Containers {
-  /** Every database needs its first schema, so DROP only empties it, and leaves this note. */
-  private static final String DROPPED = "dropped";
-
   private static final Set<String> TEMPLATES = Set.of("template0", "template1", "default");
 
   private Containers() {}
 
   static @Nullable Schema schema(Context context, String name) {
     return context.names().schema(context.names().database(), name) instanceof Schema schema
-            && !isDropped(schema)
+            && !schema.isDropped()
         ? schema
         : null;
-  }
-
-  public static boolean isDropped(Schema schema) {
-    return Modules.has(schema, DROPPED);
   }
 
   static Schema requireSchema(Context context, String name) {
@@ -69,7 +61,7 @@ public final class Containers {
     Database database = context.names().database();
     Identity identity =
         context.names().schema(database, statement.name()) instanceof Schema emptied
-            ? Notes.with(emptied.identity(), DROPPED, null)
+            ? Notes.with(emptied.identity(), Schema.DROPPED, null)
             : Identity.of(context.uncached().newObjectId(false), database.id(), statement.name());
     return Ownership.after(
         context, Command.Define.put(new Schema(identity)), identity.id(), statement.owner());
@@ -90,7 +82,7 @@ public final class Containers {
   /** What stands in the catalog for a schema that has been dropped, if anything must. */
   static Optional<CatalogObject> remnant(CatalogObject dropped) {
     return dropped instanceof Schema schema && schema.name().equals(Schema.DEFAULT)
-        ? Optional.of(new Schema(schema.identity().withProperties(Map.of(DROPPED, ""))))
+        ? Optional.of(new Schema(schema.identity().withProperties(Map.of(Schema.DROPPED, ""))))
         : Optional.empty();
   }
 

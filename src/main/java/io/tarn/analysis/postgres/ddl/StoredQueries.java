@@ -92,14 +92,16 @@ public final class StoredQueries {
 
   /** Records security_invoker, which is off unless the options turn it on. */
   static Identity withRights(Identity view, List<Option> options, boolean resets) {
-    boolean isOn =
-        !resets
-            && Option.find(options, RunsAs.INVOKER)
-                .filter(option ->
-                    !Set.of("false", "off", "no", "0")
-                        .contains(Objects.toString(option.text(), "").toLowerCase(Locale.ROOT)))
-                .isPresent();
-    return Notes.with(view, RunsAs.INVOKER, isOn ? "true" : null);
+    return Notes.with(
+        view, RunsAs.INVOKER, !resets && isOn(options, RunsAs.INVOKER) ? "true" : null);
+  }
+
+  public static boolean isOn(List<Option> options, String name) {
+    return Option.find(options, name)
+        .filter(option ->
+            !Set.of("false", "off", "no", "0")
+                .contains(Objects.toString(option.text(), "").toLowerCase(Locale.ROOT)))
+        .isPresent();
   }
 
   static boolean readsTemporary(Code code) {

@@ -6,6 +6,7 @@ import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Dependencies;
 import io.tarn.analysis.ddl.Views;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Counter;
@@ -349,7 +350,12 @@ final class ObjectViews {
    * id here.
    */
   private static Stream<Reference> references(SystemObject module) {
-    if (!(module.code() instanceof Code code)) {
+    if (!(module.code() instanceof Code code)
+        || !module
+            .inventory()
+            .session()
+            .rights()
+            .holds(Privilege.VIEW_DEFINITION, module.owner())) {
       return Stream.empty();
     }
     Names names =

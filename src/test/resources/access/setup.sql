@@ -1,0 +1,38 @@
+-- What the statements of refused.sql work on. A line is one request; a line in brackets chooses a dialect.
+[tsql]
+CREATE LOGIN nobody WITH PASSWORD = 'Test-only-Passw0rd'
+CREATE LOGIN other WITH PASSWORD = 'Test-only-Passw0rd'
+CREATE USER spare WITHOUT LOGIN
+CREATE ROLE staff
+CREATE DATABASE spare
+CREATE SCHEMA spare
+CREATE TABLE t (id int IDENTITY PRIMARY KEY, note varchar(10))
+CREATE INDEX by_note ON t (note)
+CREATE TABLE plain (id int, note varchar(10))
+CREATE TABLE twin (id int, note varchar(10))
+CREATE TABLE moved (id int)
+CREATE TABLE twin2 (id int, note varchar(10))
+INSERT t VALUES ('hidden')
+CREATE VIEW v AS SELECT * FROM t
+CREATE PROCEDURE p AS SELECT * FROM t
+CREATE FUNCTION f() RETURNS int AS BEGIN RETURN 1 END
+CREATE FUNCTION rows_of_t() RETURNS TABLE AS RETURN SELECT * FROM t
+CREATE TRIGGER noted ON moved AFTER INSERT AS PRINT 1
+CREATE SEQUENCE s
+CREATE SYNONYM alias FOR t
+CREATE MASTER KEY
+CREATE EXTERNAL DATA SOURCE lake WITH (LOCATION = 'https://lake.dfs.core.windows.net/files')
+CREATE EXTERNAL FILE FORMAT csv WITH (FORMAT_TYPE = DELIMITEDTEXT, FORMAT_OPTIONS (FIELD_TERMINATOR = ','))
+CREATE EXTERNAL TABLE outside (id int, note varchar(10)) WITH (DATA_SOURCE = lake, FILE_FORMAT = csv, LOCATION = 'in/')
+[postgres]
+CREATE MATERIALIZED VIEW m AS SELECT * FROM plain
+CREATE TYPE mood AS ENUM ('sad')
+CREATE TABLE parts (id int) PARTITION BY LIST (id)
+CREATE TABLE watched (id int)
+CREATE FUNCTION lent() RETURNS bigint SECURITY DEFINER LANGUAGE sql AS 'SELECT count(*) FROM t'
+CREATE PROCEDURE own() LANGUAGE sql AS 'DELETE FROM plain'
+CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END'
+CREATE TRIGGER passing BEFORE INSERT ON watched FOR EACH ROW EXECUTE FUNCTION pass()
+CREATE TRIGGER second BEFORE DELETE ON watched FOR EACH ROW EXECUTE FUNCTION pass()
+[lpsql]
+CREATE PACKAGE kit AS limit_of INT := 5; END
