@@ -26,6 +26,8 @@ public interface Language {
     GROUPS_BY_SELECT_LIST,
     /** A column with no alias is named after its function, its type or its kind of expression. */
     NAMES_COLUMNS_BY_KIND,
+    /** A name that is not quoted is put in lower case. */
+    FOLDS_NAMES,
     /** A subquery's columns may share a name, and an alias may name only the first few. */
     LOOSE_COLUMN_NAMES,
     /**

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.DocumentError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.SqlException;
@@ -37,6 +38,9 @@ public final class TypeNames {
       if (name.name().equals("%rowtype")) {
         return rowNamed(context, new Name(name.qualifier(), name.position()));
       }
+      if (document(context, name, use) instanceof Type document) {
+        return document;
+      }
       if (name.name().equals("array") && context.has(Language.Trait.ROWS_ARE_VALUES)) {
         Type element = resolve(context, name.members().getFirst().type(), use);
         if (Domains.isConstrained(
@@ -59,6 +63,37 @@ public final class TypeNames {
     } catch (SqlException e) {
       throw e.at(name.position());
     }
+  }
+
+  private static @Nullable Type document(Context context, TypeName name, TypeRules.TypeUse use) {
+    if (name.name().equals(TypeName.ANY)) {
+      return Type.Document.ANY;
+    }
+    boolean isMap = name.name().equals(TypeName.MAP);
+    if (!isMap && !name.name().equals(TypeName.ARRAY)) {
+      return null;
+    } else if (isMap
+        && !(resolve(context, name.members().getFirst().type(), use) instanceof Type.Text)) {
+      throw DocumentError.MAP_KEY_TYPE.error();
+    }
+    TypeName written = name.members().getLast().type();
+    Type member = resolve(context, written, use);
+    return new Type.Document(
+        isMap ? Type.Document.Shape.MAP : Type.Document.Shape.ARRAY, unlimited(member, written));
+  }
+
+  /**
+   * Text that holds the fields of records has no limit unless one is written, though T-SQL would
+   * give it one.
+   */
+  public static Type unlimited(Type type, @Nullable TypeName written) {
+    return type instanceof Type.Text text
+            && text.length() != Type.UNLIMITED
+            && written != null
+            && written.name().endsWith("varchar")
+            && written.arguments().isEmpty()
+        ? text.withLength(Type.UNLIMITED)
+        : type;
   }
 
   /** The user's type of this name, if there is one. */

@@ -7,9 +7,7 @@ import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -57,19 +55,10 @@ final class JsonLayout implements Format.Layout {
               parts.size(),
               i -> member(fields.get(i).name(), parts.get(i), fields.get(i).type()),
               '}');
-      case Map<?, ?> map when type instanceof Type.Mapping mapping -> object(map, mapping);
+      case String json when type instanceof Type.Document ->
+          text.append(json.replace('\n', ' ').replace('\r', ' '));
       default -> string(ValueText.of(value, type));
     }
-  }
-
-  private void object(Map<?, ?> map, Type.Mapping type) {
-    Iterator<? extends Map.Entry<?, ?>> entries = map.entrySet().iterator();
-    IntConsumer nextMember =
-        _ -> {
-          Map.Entry<?, ?> entry = entries.next();
-          member(ValueText.of(entry.getKey(), type.key()), entry.getValue(), type.value());
-        };
-    each('{', map.size(), nextMember, '}');
   }
 
   private void member(String name, @Nullable Object value, Type type) {

@@ -12,6 +12,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Relation;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.schema.Routine;
+import io.tarn.runtime.lake.FieldPushdown;
 import io.tarn.runtime.lake.FileScans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -140,7 +141,8 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
       return close(original);
     }
     acts = CallOrder.acts(original);
-    root = PartitionScans.expand(acts ? CallOrder.of(original) : original, connection.catalog());
+    Plan pushed = FieldPushdown.apply(original);
+    root = PartitionScans.expand(acts ? CallOrder.of(pushed) : pushed, connection.catalog());
     try {
       return close(acts ? new EarlyReading().plan(root) : root);
     } finally {

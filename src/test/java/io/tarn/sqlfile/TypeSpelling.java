@@ -2,6 +2,7 @@ package io.tarn.sqlfile;
 
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
+import io.tarn.ir.type.TypeLabel;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -36,7 +37,8 @@ public final class TypeSpelling {
           Type.Pseudo _ ->
           TypeIdentity.declaration(type);
       case Type.Array(Type element) -> "array<" + of(element) + ">";
-      case Type.Mapping(Type key, Type value) -> "map<" + of(key) + "," + of(value) + ">";
+      case Type.Document(_, Type member) ->
+          TypeLabel.of(type) + (member == null ? "" : "(" + of(member) + ")");
       case Type.Row(List<Type.Field> fields, _) ->
           fields.stream()
               .map(field -> field.name() + " " + of(field.type()))

@@ -2,12 +2,14 @@ package io.tarn.analysis.access;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.query.Input;
+import io.tarn.analysis.query.OpenFields;
 import io.tarn.analysis.query.Range;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Nodes;
@@ -105,7 +107,10 @@ public final class Uses {
             .anyMatch(name ->
                 columns.contains(name.parts().getFirst())
                     || name.parts().stream().anyMatch(rows::contains));
-    if (names || !Nodes.within(clauses, SelectItem.Star.class).isEmpty()) {
+    boolean namesField =
+        OpenFields.holderOf(range) != null
+            && !Nodes.within(clauses, Expression.Reference.class).isEmpty();
+    if (names || namesField || !Nodes.within(clauses, SelectItem.Star.class).isEmpty()) {
       readTarget(target);
     }
   }

@@ -11,6 +11,7 @@ import io.tarn.ir.error.TableDefinitionError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Counter;
+import io.tarn.ir.schema.Openness;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.UserType;
@@ -86,7 +87,11 @@ final class ColumnDefinitions {
     TypeName name = Objects.requireNonNull(written.type());
     Type type =
         collated(
-            TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION), written.collation());
+            written.name().equalsIgnoreCase(Openness.EXTRA)
+                ? TypeNames.unlimited(
+                    TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION), name)
+                : TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION),
+            written.collation());
     UserType alias = UserTypes.aliasNamed(context, name);
     Ddl.CreateAliasType definition =
         alias == null || alias.shape() != null

@@ -183,7 +183,8 @@ public final class Moves {
               table.partitionBy(),
               table.rejection(),
               table.mayChange(),
-              table.located());
+              table.located(),
+              table.layout());
       case RoutinePackage moved ->
           new RoutinePackage(identity, moved.specification(), moved.body());
       case Synonym synonym -> new Synonym(identity, synonym.target());

@@ -252,7 +252,7 @@ record Destination(
     if (places.contains(DERIVED)) {
       throw ChangeError.TARGET_HAS_DERIVED_FIELD.error(name());
     }
-    return places.stream()
+    return shownPlaces().stream()
         .filter(place -> column(place).computed() == null && column(place).identity() == null)
         .toList();
   }

@@ -49,6 +49,7 @@ final class Inserts {
   private final Dml.Insert insert;
   private final Scope scope;
   private final Destination destination;
+  private final NewFields fields;
   private final InsertList list;
   private final WriteBuilder builder;
 
@@ -61,7 +62,9 @@ final class Inserts {
     this.insert = insert;
     this.scope = CommonTables.declare(context, change.with(), change.options(), around);
     FromItem target = InheritedChanges.own(context, change.target());
-    this.destination = destination(context, target, scope, insert.columns());
+    Input rows = target(context, target, scope);
+    this.fields = new NewFields(context, rows.ranges().getFirst(), insert.columns());
+    this.destination = destination(context, target, rows, fields.columns());
     context
         .uses()
         .readTarget(
@@ -77,7 +80,7 @@ final class Inserts {
       context.uses().readTarget(target);
       context.uses().change(target, destination.scan(), Upserts.events(clause));
     }
-    this.list = new InsertList(context, destination, insert.columns(), insert.overriding());
+    this.list = new InsertList(context, destination, fields.columns(), insert.overriding());
     this.builder =
         new WriteBuilder(
             context,
@@ -91,8 +94,16 @@ final class Inserts {
   static Destination destination(
       Context context, FromItem written, Scope scope, List<Name> columns) {
     FromItem item = InheritedChanges.own(context, written);
+    return destination(context, item, target(context, item, scope), columns);
+  }
+
+  private static Input target(Context context, FromItem item, Scope scope) {
     context.uses().expectTarget(item, INSERT);
-    Input target = FromBinder.around(context, item).bind(item, scope);
+    return FromBinder.around(context, item).bind(item, scope);
+  }
+
+  private static Destination destination(
+      Context context, FromItem item, Input target, List<Name> columns) {
     return ExpressionBinder.at(
         item.position(),
         () ->
@@ -132,7 +143,8 @@ final class Inserts {
       case Dml.Rows.Executed(Statement call) -> executed(call);
       case Dml.Rows.Of(Query query) -> {
         if (query.body() instanceof QueryBody.Values written && query.equals(Query.of(written))) {
-          QueryBody.Values values = RowBinder.spread(new ExpressionBinder(context, scope), written);
+          QueryBody.Values values =
+              fields.packed(RowBinder.spread(new ExpressionBinder(context, scope), written));
           yield listed(values, list.places(values.rows().getFirst().size(), true));
         }
         yield query.body() instanceof QueryBody.Select select
@@ -145,7 +157,9 @@ final class Inserts {
   }
 
   private Write queried(Query query, Scope visible) {
-    Plan rows = SequenceCalls.lastOfAll(context, new QueryBinder(context).bind(query, visible));
+    Plan rows =
+        fields.packed(
+            SequenceCalls.lastOfAll(context, new QueryBinder(context).bind(query, visible)));
     List<Integer> places = list.places(rows.columns().size(), false);
     places.forEach(list::checkGiven);
     return build(rows, places);
@@ -297,6 +311,9 @@ final class Inserts {
   }
 
   private Write executed(Statement call) {
+    if (!fields.isEmpty()) {
+      throw GeneralError.UNSUPPORTED.error("new fields in INSERT EXEC");
+    }
     if (!insert.change().outputs().isEmpty()) {
       throw ChangeError.OUTPUT_IN_INSERT_EXEC.error();
     }

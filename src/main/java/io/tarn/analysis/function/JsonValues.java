@@ -3,6 +3,7 @@ package io.tarn.analysis.function;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.json.JsonReading;
 import io.tarn.ir.function.json.JsonWriting;
 import io.tarn.ir.plan.Comparison;
@@ -35,7 +36,10 @@ public final class JsonValues {
   }
 
   public static Expr of(TypeRules rules, Expr value, boolean isJson, boolean writesNull) {
-    Expr json = isJson ? fragment(value) : scalar(rules, value);
+    Expr json =
+        value.type() instanceof Type.Document
+            ? fragment(Lengths.relabel(value, Pieces.TEXT))
+            : isJson ? fragment(value) : scalar(rules, value);
     return writesNull ? Pieces.orElse(json, "null") : json;
   }
 

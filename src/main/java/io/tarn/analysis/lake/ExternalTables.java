@@ -32,8 +32,10 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.TableDefinition;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds the creation and dropping of external tables, and CETAS. */
 final class ExternalTables {
@@ -42,27 +44,40 @@ final class ExternalTables {
   /** What the WITH clause of an external table says. */
   private record Target(
       DataSource source,
-      FileFormat format,
+      @Nullable FileFormat format,
+      FileLayout layout,
       String location,
       List<String> partitionBy,
       FileLayout.Rejection rejection,
       boolean mayChange) {
     static Target of(Context context, List<Option> written, List<String> partitionBy) {
       Options options = new Options(written);
+      String named = options.find("file_format") == null ? options.text("format") : null;
+      FileFormat format =
+          named == null ? LakeObjects.fileFormat(context, options.required("file_format")) : null;
       Target target =
           new Target(
               LakeObjects.dataSource(context, options.required("data_source")),
-              LakeObjects.fileFormat(context, options.required("file_format")),
+              format,
+              format == null
+                  ? RecordTables.ofTable(
+                      context, options.required("format").toUpperCase(Locale.ROOT), options)
+                  : format.layout(),
               options.required("location").stripTrailing(),
               partitionBy,
               TextLayouts.rejectionOfTable(options),
               TextLayouts.mayChange(options, "table_options"));
       options.refuseOthers();
-      if (target.rejection.most() > 0
-          && !(target.format.layout() instanceof FileLayout.Delimited)) {
+      if (target.rejection.most() > 0 && !(target.layout instanceof FileLayout.Delimited)) {
         throw GeneralError.UNSUPPORTED.error("REJECT_VALUE for files that are not delimited text");
       }
       return target;
+    }
+
+    FileLayout tolerant() {
+      return layout instanceof FileLayout.Delimited text && rejection.most() > 0
+          ? text.tolerating(rejection, mayChange)
+          : layout;
     }
 
     ExternalTable table(Identity identity, List<TableColumn> columns) {
@@ -70,12 +85,13 @@ final class ExternalTables {
           identity,
           columns,
           source.id(),
-          format.id(),
+          format == null ? 0 : format.id(),
           location,
           PartitionColumns.resolve(partitionBy, columns),
           rejection,
           mayChange,
-          null);
+          null,
+          format == null ? layout : null);
     }
   }
 
@@ -83,8 +99,15 @@ final class ExternalTables {
     if (isSkipped(context, statement.name(), statement.creation())) {
       return Command.NOTHING;
     }
+    Target target = Target.of(context, statement.options(), statement.partitionBy());
+    List<TableColumn> columns =
+        tableColumns(
+            context,
+            TableDefinitions.columns(
+                context, new TableDefinition(statement.columns(), List.of(), List.of())));
+    boolean hasRecords = RecordTables.of(target.tolerant(), columns, target.mayChange()) != null;
     for (ColumnDefinition column : statement.columns()) {
-      if (Objects.equals(column.nullable(), false)
+      if ((Objects.equals(column.nullable(), false) && !hasRecords)
           || column.defaultValue() != null
           || column.identity() != null
           || column.computed() != null) {
@@ -93,14 +116,11 @@ final class ExternalTables {
             .at(column.position());
       }
     }
-    List<Column> columns =
-        TableDefinitions.columns(
-            context, new TableDefinition(statement.columns(), List.of(), List.of()));
-    Target target = Target.of(context, statement.options(), statement.partitionBy());
+
     return Command.Define.put(
         target.table(
             identity(context, statement.name(), statement.creation()),
-            tableColumns(context, columns)));
+            hasRecords ? RecordTables.columns(columns, statement.columns()) : columns));
   }
 
   static Command createAs(Context context, LakeDdl.CreateExternalTableAs statement) {
@@ -109,7 +129,7 @@ final class ExternalTables {
     }
     Identity identity = identity(context, statement.name(), statement.creation());
     Target target = Target.of(context, statement.options(), statement.partitionBy());
-    if (target.format().layout() instanceof FileLayout.Versioned table) {
+    if (target.layout() instanceof FileLayout.Versioned table) {
       throw GeneralError.UNSUPPORTED.error("writing a table in the format " + table.format());
     }
     Plan query = new QueryBinder(context).statement(statement.query());
@@ -183,7 +203,13 @@ final class ExternalTables {
           : new FileLayout.Copied(located.format(), table.name(), table.id());
     }
     FileLayout layout =
-        ((FileFormat) Objects.requireNonNull(context.names().byId(table.fileFormat()))).layout();
+        table.layout() instanceof FileLayout own
+            ? own
+            : ((FileFormat) Objects.requireNonNull(context.names().byId(table.fileFormat())))
+                .layout();
+    if (RecordTables.of(layout, table.columns(), table.mayChange()) instanceof FileLayout records) {
+      return records;
+    }
     return layout instanceof FileLayout.Delimited text
         ? text.tolerating(table.rejection(), table.mayChange())
         : layout;

@@ -42,6 +42,7 @@ final class Layouts {
       case "PARQUET" ->
           new FileLayout.Parquet(
               options.choice("data_compression", COMPRESSIONS, FileLayout.Compression.SNAPPY));
+      case "JSON", "KEYVALUE" -> RecordTables.ofFormat(format, options);
       case "DELIMITEDTEXT" -> TextLayouts.ofFormat(options);
       case "DELTA", "ICEBERG" -> TableFormats.ofFormat(format, options);
       default -> throw GeneralError.UNSUPPORTED.error("the file format " + format);

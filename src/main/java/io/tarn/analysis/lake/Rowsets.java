@@ -14,6 +14,8 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.ExternalTable;
+import io.tarn.ir.schema.Openness;
+import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
@@ -87,6 +89,9 @@ public final class Rowsets {
   }
 
   private static Plan read(Context context, ExternalTable table, ExternalTable.Located located) {
+    if (Openness.isOpen(table.columns())) {
+      throw GeneralError.UNSUPPORTED.error("an open table with Greenplum's LOCATION");
+    }
     if (located.writable()) {
       throw RelationError.WRONG_OBJECT_TYPE
           .error("cannot read from a WRITABLE external table")
@@ -130,7 +135,11 @@ public final class Rowsets {
     List<FileColumn> stored =
         table.columns().stream()
             .filter(column -> !table.partitionBy().contains(column.name()))
-            .map(column -> values.named(column.name(), column.type()))
+            .map(column ->
+                layout instanceof FileLayout.Records
+                    ? RecordTables.column(
+                        context, column, table.columns().stream().map(TableColumn::name).toList())
+                    : values.named(column.name(), column.type()))
             .toList();
     return PartitionColumns.addTo(context, scan(files, layout, stored), table);
   }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.Decimals;
+import io.tarn.analysis.type.DocumentRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TypeError;
 import io.tarn.ir.function.arithmetic.Arithmetic;
@@ -17,6 +18,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,9 @@ public sealed class ImpalaTypes implements TypeRules permits ProceduralTypes {
 
   @Override
   public Expr convert(Expr value, Type target, Conversion conversion) {
+    if (DocumentRules.converts(value, target)) {
+      return DocumentRules.convert(this, value, target, conversion, RoundingMode.DOWN);
+    }
     return new ImpalaCasts(target, conversion).apply(value);
   }
 
@@ -78,6 +83,9 @@ public sealed class ImpalaTypes implements TypeRules permits ProceduralTypes {
 
   @Override
   public Type commonType(List<Expr> values) {
+    if (DocumentRules.isAmong(values)) {
+      return DocumentRules.commonType(values);
+    }
     return values.stream().map(Expr::type).reduce(Type.Simple.NULL, this::common);
   }
 
@@ -137,6 +145,9 @@ public sealed class ImpalaTypes implements TypeRules permits ProceduralTypes {
 
   @Override
   public List<Expr> comparisonKeys(List<Expr> values, boolean ordered) {
+    if (DocumentRules.isAmong(values)) {
+      return DocumentRules.comparisonKeys(this, values, ordered);
+    }
     if (values.stream().allMatch(value -> Numbers.isExact(value.type()))) {
       return Decimals.comparable(values);
     }

@@ -94,7 +94,7 @@ final class Casts {
       case Type.Int _ -> Numerics.FIT.call(nearest, value);
       case Type.TimestampWithOffset _ -> moment(value, nearest);
       case Type.Simple.ANY -> write(value);
-      case Type.Mapping _ -> throw GeneralError.UNSUPPORTED.error("a MAP in PostgreSQL's dialect");
+
       default -> Lengths.relabel(value, nearest);
     };
   }

@@ -31,6 +31,7 @@ public final class Postgres implements Language, OwnStatements {
   private static final Set<Trait> TRAITS =
       EnumSet.of(
           Trait.SEARCH_PATH,
+          Trait.FOLDS_NAMES,
           Trait.SCHEMAS_NEED_USAGE,
           Trait.OVERLOADED_ROUTINES,
           Trait.VIEWS_PIN_NAMES,

@@ -3,8 +3,10 @@ package io.tarn.analysis.postgres;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.postgres.function.PostgresFunctions;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.type.DocumentRules;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ValueError;
+import io.tarn.ir.function.cast.Cast;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
@@ -15,6 +17,7 @@ import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -154,6 +157,13 @@ public final class PostgresTypes implements TypeRules {
         && context.infer(parameter, TypeIdentity.unmodified(TypeIdentity.nearest(target)))) {
       return new Expr.Variable(parameter.slot(), target);
     }
+    if (DocumentRules.converts(value, target)) {
+      return DocumentRules.convert(this, value, target, conversion, RoundingMode.HALF_UP);
+    }
+    if (conversion == Conversion.TRY_CAST) {
+      Expr operand = value.type() == Type.Simple.UNKNOWN ? implicit(value, Type.STRING) : value;
+      return Cast.orNull(casts.convert(operand, target, Conversion.CAST), operand);
+    }
     return casts.convert(value, target, conversion);
   }
 
@@ -172,6 +182,9 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public Type commonType(List<Expr> values) {
+    if (DocumentRules.isAmong(values)) {
+      return DocumentRules.commonType(values);
+    }
     return new CompositeRules(this).commonRow(values) instanceof Type row
         ? row
         : CommonTypes.of(values.stream().map(Expr::type).toList());
@@ -222,11 +235,16 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public Expr compare(Comparison operator, Expr left, Expr right) {
-    return comparisons.compare(operator, left, right);
+    return DocumentRules.isAmong(List.of(left, right))
+        ? TypeRules.super.compare(operator, left, right)
+        : comparisons.compare(operator, left, right);
   }
 
   @Override
   public List<Expr> comparisonKeys(List<Expr> values, boolean ordered) {
+    if (DocumentRules.isAmong(values)) {
+      return DocumentRules.comparisonKeys(this, values, ordered);
+    }
     return comparisons.keys(values, ordered);
   }
 

@@ -107,6 +107,9 @@ public final class ArrayBinder {
 
   Expr subscript(Expression.Subscript subscript) {
     Expr container = Vectors.asArray(binder.bind(subscript.container()));
+    if (container.type() instanceof Type.Document) {
+      return new OpenFields(binder).subscript(container, subscript.indexes());
+    }
     if (container.type() == Type.Simple.JSONB) {
       return member(container, steps(subscript.indexes()));
     }

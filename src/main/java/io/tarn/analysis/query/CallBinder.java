@@ -72,6 +72,9 @@ final class CallBinder {
       return builtIn(builtIn);
     }
     requirePlain();
+    if (DocumentCalls.function(binder, call) instanceof Expr ofDocument) {
+      return ofDocument;
+    }
     if (Dictionary.function(binder, call) instanceof Expr described) {
       return described;
     }
@@ -111,7 +114,7 @@ final class CallBinder {
     if (call.star() && !name.startsWith("count")) {
       throw SyntaxError.SYNTAX.error("*");
     }
-    return function.rule().bind(new CallArguments(binder, call));
+    return DocumentCalls.apply(function, new CallArguments(binder, call));
   }
 
   private List<Expr> allColumns() {

@@ -5,6 +5,7 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
+import io.tarn.analysis.type.DocumentRules;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.ClauseError;
@@ -278,6 +279,8 @@ public final class ExpressionBinder {
       case Expression.QuantifiedArray test -> new ArrayBinder(this).quantified(test);
       case Expression.Variadic _ -> throw GeneralError.UNSUPPORTED.error("VARIADIC here");
       case Expression.FieldOf field -> new RowBinder(this).field(field);
+      case Expression.FieldMap(var names, var values, _) ->
+          DocumentRules.map(rules, names, bindAll(values));
       case Expression.AllFields all -> new RowBinder(this).whole(all);
       case Expression.Row row when context.has(Language.Trait.ROWS_ARE_VALUES) ->
           new RowBinder(this).row(row);
@@ -305,7 +308,10 @@ public final class ExpressionBinder {
     VariableReader variables = new VariableReader(context);
     Expr found = bareVariables ? variables.find(name) : null;
     if (found == null) {
-      found = scope.find(name);
+      found =
+          scope.find(name) instanceof Column column
+              ? new OpenFields(this).exactly(name, column)
+              : null;
     }
     if (found == null && aliases != null) {
       found = aliases.named(name);
@@ -314,6 +320,9 @@ public final class ExpressionBinder {
       found = new RowBinder(this).whole(name);
     }
     found = context.variables().meaning(context, name, found);
+    if (found == null) {
+      found = new OpenFields(this).find(name);
+    }
     if (found == null && bareVariables) {
       found = variables.unassigned(name, this);
     }

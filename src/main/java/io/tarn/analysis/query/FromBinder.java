@@ -81,7 +81,8 @@ public final class FromBinder {
   private boolean mayLookLeft(FromItem item) {
     return switch (item) {
       case FromItem.Lateral _, FromItem.RowsFrom _ -> true;
-      case FromItem.TableFunction _ -> context.has(Language.Trait.ROWS_ARE_VALUES);
+      case FromItem.TableFunction function ->
+          context.has(Language.Trait.ROWS_ARE_VALUES) || DocumentCalls.isUnnest(function);
       case FromItem.Aliased aliased -> mayLookLeft(aliased.join());
       case FromItem.Join join -> mayLookLeft(join.left()) || mayLookLeft(join.right());
       default -> false;

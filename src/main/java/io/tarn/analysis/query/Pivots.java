@@ -127,7 +127,9 @@ final class Pivots {
   }
 
   private Stream<Range.Field> fields() {
-    return input.ranges().stream().flatMap(range -> range.fields().stream());
+    return input.ranges().stream()
+        .flatMap(range -> range.fields().stream())
+        .filter(field -> field.visibility() != Range.Visibility.NAMED);
   }
 
   private Stream<Range.Field> others(Set<Column> used) {

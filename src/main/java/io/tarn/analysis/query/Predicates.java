@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.type.DocumentRules;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -174,7 +175,7 @@ final class Predicates {
         };
     return rules.match(
         kind,
-        binder.bind(like.operand()),
+        DocumentRules.text(binder.bind(like.operand())),
         binder.bind(like.pattern()),
         like.escape() == null ? null : binder.bind(like.escape()));
   }

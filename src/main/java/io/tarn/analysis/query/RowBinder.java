@@ -83,6 +83,9 @@ public final class RowBinder {
 
   Expr field(Expression.FieldOf field) {
     Expr row = opened(field.row());
+    if (row.type() instanceof Type.Document) {
+      return new OpenFields(binder).follow(row, List.of(field.name()));
+    }
     return Composites.field(row, Composites.indexOf(row.type(), field.name()));
   }
 

@@ -85,8 +85,16 @@ public final class Sources {
       Table table = context.names().table(name);
       context.permits().require(Privilege.SELECT, table);
       Plan.Scan scan = Plan.Scan.of(table);
-      return of(
-          table, name, current(new Plan.Scan(table, scan.values(), null, point(item.asOf()))));
+      Input past =
+          of(table, name, current(new Plan.Scan(table, scan.values(), null, point(item.asOf()))));
+      Range range = past.ranges().getFirst();
+      return new Input(
+          past.plan(),
+          new Range(
+              range.path(),
+              OpenFields.opened(table, range.fields()),
+              range.methods(),
+              range.whole()));
     }
     if (outer.commonTable(name) instanceof CommonTable common) {
       return CommonTables.bind(context, common);
@@ -111,7 +119,9 @@ public final class Sources {
     return new Input(
         input.plan(),
         new Range(
-            range.path(), Pins.fields(context, name, object, range.fields()), range.methods()));
+            range.path(),
+            OpenFields.opened(object, Pins.fields(context, name, object, range.fields())),
+            range.methods()));
   }
 
   private Input relation(CatalogObject object, FromItem.Named item) {
@@ -241,9 +251,11 @@ public final class Sources {
       return new FunctionRows(context, outer).bind(item);
     }
     Plan rows =
-        tableFunction(item) instanceof Plan found
-            ? found
-            : stored(item, new ExpressionBinder(context, outer.nested(List.of())));
+        DocumentCalls.isUnnest(item)
+            ? DocumentCalls.unnest(new ExpressionBinder(context, outer.nested(List.of())), item)
+            : tableFunction(item) instanceof Plan found
+                ? found
+                : stored(item, new ExpressionBinder(context, outer.nested(List.of())));
     return new Input(rows, Range.of(item.name().parts(), rows.columns()).as(item.alias()));
   }
 

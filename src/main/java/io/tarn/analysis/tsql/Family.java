@@ -54,7 +54,7 @@ enum Family {
           Type.Spelled _,
           Type.Enumeration _ ->
           FOREIGN;
-      case Type.ObjectId _, Type.Array _, Type.Mapping _, Type.Row _ -> FOREIGN;
+      case Type.ObjectId _, Type.Array _, Type.Document _, Type.Row _ -> FOREIGN;
     };
   }
 

@@ -2,6 +2,7 @@ package io.tarn.analysis.tsql;
 
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Constants;
+import io.tarn.analysis.type.DocumentRules;
 import io.tarn.analysis.type.PostgresValues;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SyntaxError;
@@ -14,6 +15,7 @@ import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.TypeLabel;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -90,6 +92,9 @@ public final class TsqlTypes implements TypeRules {
   @Override
   public Expr convert(Expr value, Type target, Conversion conversion) {
     suggest(value, target);
+    if (DocumentRules.converts(value, target)) {
+      return DocumentRules.convert(this, value, target, conversion, RoundingMode.DOWN);
+    }
     if (PostgresValues.isOnlyPostgres(target)) {
       return PostgresValues.into(
           value, target, conversion, (own, type) -> convert(own, type, conversion));
@@ -103,7 +108,9 @@ public final class TsqlTypes implements TypeRules {
       throw TypeError.ARGUMENT_TYPE.error(nameOf(style.type()), 3, "convert");
     }
     Expr number = convert(style, Type.Int.INT64, Conversion.IMPLICIT);
-    Expr result = new Conversions(target, conversion, number, settings).apply(seen(value));
+    Expr result =
+        new Conversions(target, conversion, number, settings)
+            .apply(seen(DocumentRules.text(value)));
     return number instanceof Expr.Constant(Long _, _)
         ? result
         : Expr.choose(new Expr.IsNull(number), Expr.nullOf(result.type()), result);
@@ -111,6 +118,9 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public Type commonType(List<Expr> values) {
+    if (DocumentRules.isAmong(values)) {
+      return DocumentRules.commonType(values);
+    }
     // Values of one of PostgreSQL's types stay as they are, so that none is rounded on its way.
     List<Type> types =
         values.stream()
@@ -156,6 +166,9 @@ public final class TsqlTypes implements TypeRules {
 
   @Override
   public List<Expr> comparisonKeys(List<Expr> values, boolean ordered) {
+    if (DocumentRules.isAmong(values)) {
+      return DocumentRules.comparisonKeys(this, values, ordered);
+    }
     suggestToEachOther(values);
     return new Comparisons(collations, settings).keys(PostgresValues.seen(values), ordered);
   }

@@ -66,7 +66,7 @@ final class Sql {
       case Type.ObjectId _, Type.TimeWithOffset _ -> "VARCHAR";
       case Type.Pseudo _ -> throw unsupported(type.toString());
       case Type.Array(Type element) -> type(element) + "[]";
-      case Type.Mapping _ -> throw unsupported("MAP");
+      case Type.Document _ -> "VARCHAR";
       case Type.Row row -> Nested.structType(row, Sql::type);
     };
   }

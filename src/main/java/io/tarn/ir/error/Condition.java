@@ -22,6 +22,7 @@ public sealed interface Condition
         FunctionError,
         JsonPathError,
         JsonError,
+        DocumentError,
         TextError,
         CalendarError,
         ArrayError,

@@ -30,6 +30,19 @@ public sealed interface FileLayout {
       boolean mayChange,
       Rejection rejection)
       implements FileLayout {
+    public Delimited withHeader(long first, boolean named) {
+      return new Delimited(
+          format,
+          first,
+          lastRow,
+          named,
+          secondParser,
+          typeDefaults,
+          fullRows,
+          mayChange,
+          rejection);
+    }
+
     public Delimited tolerating(Rejection rejected, boolean changes) {
       return new Delimited(
           format,
@@ -51,6 +64,23 @@ public sealed interface FileLayout {
    * @param table that table's id, under which bad rows are logged
    */
   record Copied(CopyFormat format, String relation, long table) implements FileLayout {}
+
+  /**
+   * Records that name their own fields.
+   *
+   * @param text how delimited files are spelled; the first row that is read names the fields
+   * @param unwrapsSplunk whether events are taken out of the objects in which Splunk exports them
+   */
+  record Records(Syntax syntax, @Nullable Delimited text, boolean unwrapsSplunk, boolean mayChange)
+      implements FileLayout {}
+
+  /** How records are written. */
+  enum Syntax {
+    JSON,
+    KEY_VALUE,
+    DELIMITED,
+    PARQUET
+  }
 
   /** Each file is one value: text in this character set, or its bytes if there is none. */
   record Whole(@Nullable String charset) implements FileLayout {}

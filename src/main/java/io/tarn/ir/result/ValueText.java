@@ -18,11 +18,7 @@ import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** How a result's values are shown to people, the same for every dialect. This is not CAST. */
 public final class ValueText {
@@ -52,7 +48,7 @@ public final class ValueText {
       case UUID id -> id.toString().toUpperCase(Locale.ROOT);
       case Variant variant -> of(variant.value(), variant.type());
       case List<?> _ -> PostgresText.write(value, type, ZoneOffset.UTC);
-      case Map<?, ?> entries when type instanceof Type.Mapping mapping -> map(entries, mapping);
+
       default -> value.toString();
     };
   }
@@ -74,27 +70,5 @@ public final class ValueText {
 
   private static String offset(ZoneOffset offset) {
     return offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId();
-  }
-
-  private static String map(Map<?, ?> entries, Type.Mapping type) {
-    return join(
-        entries.entrySet().stream()
-            .map(entry ->
-                nested(entry.getKey(), type.key()) + ": " + nested(entry.getValue(), type.value())),
-        "{",
-        "}");
-  }
-
-  private static String nested(@Nullable Object value, Type type) {
-    return switch (value) {
-      case null -> "NULL";
-      case String text -> "'" + text.replace("'", "''") + "'";
-      case Variant variant -> nested(variant.value(), variant.type());
-      default -> of(value, type);
-    };
-  }
-
-  private static String join(Stream<String> parts, String open, String close) {
-    return parts.collect(Collectors.joining(", ", open, close));
   }
 }

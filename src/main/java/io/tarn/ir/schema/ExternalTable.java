@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitionBy the columns whose values are in the names of folders, outermost first
  * @param mayChange whether a text file may change while it is read
+ * @param layout that of a table which names a FORMAT, and has no file format
  */
 public record ExternalTable(
     Identity identity,
@@ -20,7 +21,8 @@ public record ExternalTable(
     List<String> partitionBy,
     FileLayout.Rejection rejection,
     boolean mayChange,
-    @Nullable Located located)
+    @Nullable Located located,
+    @Nullable FileLayout layout)
     implements CatalogObject {
   /**
    * What Greenplum's kind of table has in the place of a data source, a file format and a location.

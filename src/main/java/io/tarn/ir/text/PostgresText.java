@@ -9,6 +9,7 @@ import io.tarn.ir.function.array.RowText;
 import io.tarn.ir.function.calendar.DateInput;
 import io.tarn.ir.function.calendar.DateOutput;
 import io.tarn.ir.function.calendar.IntervalInput;
+import io.tarn.ir.function.jsonb.DocumentParts;
 import io.tarn.ir.function.jsonb.JsonInput;
 import io.tarn.ir.function.jsonpath.JsonPaths;
 import io.tarn.ir.type.DescribedRow;
@@ -84,6 +85,7 @@ public final class PostgresText {
       case Type.Time _, Type.TimeWithOffset _, Type.Timestamp _, Type.Instant _ ->
           dates.read(text, type);
       case Type.Simple.JSON -> JsonInput.checked(text);
+      case Type.Document document -> DocumentParts.parse(text, document);
       case Type.Simple.JSON_PATH -> JsonPaths.canonical(text);
       case Type.Simple.JSONB -> JsonInput.canonical(text);
       case Type.Simple.INTERVAL -> IntervalInput.read(text);

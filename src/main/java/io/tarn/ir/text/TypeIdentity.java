@@ -35,7 +35,7 @@ public final class TypeIdentity {
           new Type.Instant(Math.min(scale, FULL_TIME_SCALE));
       case Type.Binary _ -> Type.BYTES;
       case Type.Simple.ANY -> Type.STRING;
-      case Type.Mapping _ -> Type.STRING;
+      case Type.Document _ -> Type.Simple.JSON;
       default -> type;
     };
   }

@@ -78,7 +78,7 @@ public sealed interface Type {
     VOID,
     /** {@link String}: a quoted literal or a parameter that its context has yet to type. */
     UNKNOWN,
-    /** {@link Variant}: each value brings its own type. */
+    /** {@link Variant}: T-SQL's sql_variant, each of whose values brings its own type. */
     ANY,
     /**
      * A variable that takes the type of whatever is assigned to it. No expression has this type.
@@ -269,8 +269,27 @@ public sealed interface Type {
   /** {@link List} of the elements' values; a {@link ShapedArray} if it is more than that. */
   record Array(Type element) implements Type {}
 
-  /** {@link java.util.Map} in the order of insertion. */
-  record Mapping(Type key, Type value) implements Type {}
+  /**
+   * {@link String}: JSON text with no blanks around it, and never {@code null}. These are the types
+   * ANY, MAP and ARRAY of records that have no schema.
+   *
+   * @param member the type as which a map's values or an array's elements are read; null for ANY
+   */
+  record Document(Shape shape, @Nullable Type member) implements Type {
+    public static final Document ANY = new Document(Shape.ANY, null);
+    public static final Document MAP = new Document(Shape.MAP, ANY);
+
+    /** What kind of JSON value it is. */
+    public enum Shape {
+      ANY,
+      MAP,
+      ARRAY
+    }
+
+    public Type memberType() {
+      return member == null ? ANY : member;
+    }
+  }
 
   /**
    * {@link List} of the fields' values.

@@ -1,5 +1,6 @@
 package io.tarn.ir.type;
 
+import java.util.Locale;
 import java.util.UUID;
 
 /** The names that the texts of the error conditions give to types. */
@@ -29,7 +30,7 @@ public final class TypeLabel {
       case Type.TimeWithOffset _, Type.Spelled _, Type.Enumeration _ -> "nvarchar";
       case Type.Pseudo _ -> "sql_variant";
       case Type.Array _ -> "array";
-      case Type.Mapping _ -> "map";
+      case Type.Document document -> document.shape().name().toLowerCase(Locale.ROOT);
       case Type.Row _ -> "record";
     };
   }

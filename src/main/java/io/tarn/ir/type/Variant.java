@@ -51,7 +51,7 @@ public record Variant(Object value, Type type) {
           Type.Spelled _,
           Type.Enumeration _,
           Type.Array _,
-          Type.Mapping _,
+          Type.Document _,
           Type.Row _ ->
           throw new IllegalStateException("not a scalar: " + type);
     };

@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sparse file as long as its object, beside a list of the ranges that it holds. A hole reads as
@@ -118,6 +119,46 @@ final class CachedObject {
       local.getChannel().force(false);
     }
     present.addAll(wanted);
+    writeList();
+    return size(present) - bytes.getAndSet(size(present));
+  }
+
+  /**
+   * Takes over a file that was made here, unless it has one, and returns by how many bytes it has
+   * grown.
+   */
+  synchronized long adopt(Path made) throws IOException {
+    if (whole() != null) {
+      Files.delete(made);
+      return 0;
+    }
+    Files.deleteIfExists(list);
+    Files.move(made, path, StandardCopyOption.REPLACE_EXISTING);
+    present.clear();
+    present.add(Range.closedOpen(0L, Files.size(path)));
+    return size(present) - bytes.getAndSet(size(present));
+  }
+
+  /** The adopted file; null if there is none. */
+  synchronized @Nullable Path whole() {
+    return !present.isEmpty() && path.toFile().length() == size(present) ? path : null;
+  }
+
+  /** Lets later processes use an adopted file. */
+  void save() {
+    try (FileChannel local = FileChannel.open(path, StandardOpenOption.WRITE)) {
+      local.force(false);
+      synchronized (this) {
+        if (whole() != null) {
+          writeList();
+        }
+      }
+    } catch (IOException _) {
+      // It has been evicted, or will be made again.
+    }
+  }
+
+  private void writeList() throws IOException {
     ByteBuffer ends = ByteBuffer.allocate(present.asRanges().size() * 2 * Long.BYTES);
     present
         .asRanges()
@@ -132,7 +173,6 @@ final class CachedObject {
             StandardOpenOption.TRUNCATE_EXISTING,
             StandardOpenOption.DSYNC);
     Files.move(draft, list, StandardCopyOption.ATOMIC_MOVE);
-    return size(present) - bytes.getAndSet(size(present));
   }
 
   private static List<Range<Long>> pieces(RangeSet<Long> ranges) {

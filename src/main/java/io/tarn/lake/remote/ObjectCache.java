@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Local copies of objects, or of parts of them, each under its address and version. The least
@@ -37,6 +39,7 @@ public final class ObjectCache {
   private final SequencedMap<CachedObject, Long> uses = new LinkedHashMap<>();
 
   private final Map<String, CachedObject> objects = new HashMap<>();
+  private final Set<CachedObject> unsaved = new HashSet<>();
   private long tick;
   private long bytes;
   private boolean isLoaded;
@@ -89,6 +92,55 @@ public final class ObjectCache {
         });
   }
 
+  /** The file that was kept under a key; null if there is none, or it has been evicted. */
+  public synchronized @Nullable Path recall(String key) {
+    load();
+    CachedObject object = objects.get(hash(key));
+    if (object == null) {
+      return null;
+    }
+    uses.putLast(object, ++tick);
+    return object.whole();
+  }
+
+  /**
+   * Takes over a file that was derived from others. The key must name all that its contents depend
+   * on.
+   */
+  public synchronized void keep(String key, Path made) {
+    load();
+    CachedObject object = objects.computeIfAbsent(hash(key), this::object);
+    uses.putLast(object, ++tick);
+    try {
+      grow(object.adopt(made));
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(folder, e);
+    }
+    unsaved.add(object);
+  }
+
+  public synchronized @Nullable String recallText(String key) {
+    try {
+      return recall(key) instanceof Path kept ? Files.readString(kept) : null;
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(folder, e);
+    }
+  }
+
+  public synchronized void keepText(String key, String text) {
+    try {
+      keep(key, Files.write(made(folder).resolve("text"), text.getBytes(StandardCharsets.UTF_8)));
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(folder, e);
+    }
+  }
+
+  /** Syncs the derived files, which no query waits for, so that the next process finds them. */
+  synchronized void save() {
+    unsaved.forEach(CachedObject::save);
+    unsaved.clear();
+  }
+
   /** Libraries tell a file's kind and compression by its name. */
   private static String extension(String path) {
     Matcher known = EXTENSION.matcher(path);
@@ -96,7 +148,7 @@ public final class ObjectCache {
   }
 
   private CachedObject object(String name) {
-    return new CachedObject(folder.resolve("objects").resolve(name), this::grow);
+    return new CachedObject(folder.toAbsolutePath().resolve("objects").resolve(name), this::grow);
   }
 
   private synchronized void grow(long more) {
@@ -111,6 +163,7 @@ public final class ObjectCache {
     while (bytes > mostBytes && !uses.isEmpty() && uses.firstEntry().getValue() < inUseSince) {
       CachedObject oldest = uses.pollFirstEntry().getKey();
       objects.remove(oldest.name());
+      unsaved.remove(oldest);
       bytes -= oldest.delete();
     }
   }

@@ -169,6 +169,7 @@ public final class ObjectStores implements AutoCloseable {
 
   @Override
   public void close() {
+    cache.save();
     buckets.values().forEach(Bucket::close);
   }
 }

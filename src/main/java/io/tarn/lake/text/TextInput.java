@@ -1,5 +1,6 @@
 package io.tarn.lake.text;
 
+import com.google.common.io.CharSource;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.lake.ListedFile;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The characters of a file, with a look ahead and a count of lines. */
 public final class TextInput implements AutoCloseable {
@@ -27,6 +29,7 @@ public final class TextInput implements AutoCloseable {
   private static final int BUFFER = 1 << 13;
 
   private final ListedFile file;
+  private final InputStream stream;
   private final Reader reader;
   private final Charset charset;
   private final boolean compressed;
@@ -48,6 +51,7 @@ public final class TextInput implements AutoCloseable {
       close(bytes);
       throw damaged(e);
     }
+    stream = bytes;
     reader =
         new InputStreamReader(
             bytes,
@@ -81,13 +85,47 @@ public final class TextInput implements AutoCloseable {
   }
 
   /** Whether the file's own bytes are UTF-8. */
-  boolean isPlainUtf8() {
+  public boolean isPlainUtf8() {
     return !compressed && charset.equals(StandardCharsets.UTF_8);
   }
 
   /** The line of the next character, from 1. */
   long line() {
     return line;
+  }
+
+  /** The text as UTF-8, for a reader that takes no characters from here. */
+  public InputStream utf8() {
+    if (charset.equals(StandardCharsets.UTF_8)) {
+      return stream;
+    }
+    CharSource characters =
+        new CharSource() {
+          @Override
+          public Reader openStream() {
+            return new InputStreamReader(stream, charset.newDecoder());
+          }
+        };
+    try {
+      return characters.asByteSource(StandardCharsets.UTF_8).openStream();
+    } catch (IOException e) {
+      throw damaged(e);
+    }
+  }
+
+  /** The next line without its end; null if there is none. */
+  public @Nullable String readLine(int longest) {
+    if (peek(0) == END) {
+      return null;
+    }
+    StringBuilder text = new StringBuilder();
+    for (int next = peek(0); next != END && next != '\n' && next != '\r'; next = peek(0)) {
+      if (text.append(take()).length() > longest) {
+        throw bad(line, "it is longer than " + longest + " characters");
+      }
+    }
+    var _ = accept("\r\n") || accept("\n") || accept("\r");
+    return text.toString();
   }
 
   /** All that is left. */
@@ -171,11 +209,11 @@ public final class TextInput implements AutoCloseable {
     return ahead < limit;
   }
 
-  SqlException bad(long where, String cause) {
+  public SqlException bad(long where, String cause) {
     return LakeError.BAD_RECORD.error(file.shownPath(), where, cause);
   }
 
-  private SqlException damaged(IOException cause) {
+  public SqlException damaged(IOException cause) {
     return cause instanceof NoSuchFileException
         ? LakeError.FILE_CHANGED.error(file.shownPath())
         : LakeError.DAMAGED_FILE.error(

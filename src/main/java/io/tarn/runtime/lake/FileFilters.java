@@ -3,6 +3,7 @@ package io.tarn.runtime.lake;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class FileFilters extends Rewriter {
   private final IdentityHashMap<Plan, Demand> demands = new IdentityHashMap<>();
   private final Set<Column> used = new HashSet<>();
+  private final Set<Column> ofRecords = new HashSet<>();
   private Demand above = Demand.NONE;
 
   /**
@@ -53,6 +55,7 @@ final class FileFilters extends Rewriter {
   }
 
   FileFilters(Plan root) {
+    FieldPushdown.recordScans(root).forEach(scan -> ofRecords.addAll(scan.columns()));
     used.addAll(root.columns());
     plan(root);
   }
@@ -86,6 +89,7 @@ final class FileFilters extends Rewriter {
       // One node may stand twice in a plan, under different conditions.
       case Plan.FileScan _, Plan.Scan _ -> demands.merge(plan, demand, (_, _) -> Demand.NONE);
       case Plan.Locking(Plan.Scan scan, _) -> visit(scan, demand, List.of());
+      case Plan.Shared(_, Plan input) -> visit(input, Demand.NONE, input.columns());
       case Plan.Filter(var input, var condition) ->
           visit(input, demand.and(condition), List.of(condition));
       case Plan.Sort(var input, var keys) ->
@@ -131,10 +135,21 @@ final class FileFilters extends Rewriter {
     // A subquery in an output that is not needed is still closed, so it is still walked.
     List<Expr> needed =
         project.outputs().stream()
-            .filter(output -> used.contains(output.column()) || !(output.value() instanceof Column))
+            .filter(output -> used.contains(output.column()) || !isIdle(output.value()))
             .map(Computed::value)
             .toList();
     visit(project.input(), demand.rewritten(Rewriter.substituting(values)), needed);
+  }
+
+  /**
+   * Whether an output that is not needed asks for nothing, as those of a wide view over records
+   * must not.
+   */
+  private boolean isIdle(Expr value) {
+    return value instanceof Column
+        || (!ofRecords.isEmpty()
+            && Contents.of(value).isRepeatable()
+            && ofRecords.containsAll(Contents.of(value).freeColumns()));
   }
 
   private void join(Plan.Join join, Demand demand) {

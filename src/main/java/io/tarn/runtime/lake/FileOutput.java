@@ -132,6 +132,8 @@ final class FileOutput {
               });
       case FileLayout.Versioned _ ->
           throw GeneralError.UNSUPPORTED.error("writing a Delta or Iceberg table of the lake");
+      case FileLayout.Records _ ->
+          throw GeneralError.UNSUPPORTED.error("writing the files of a table of records");
       case FileLayout.Whole _ ->
           throw new IllegalArgumentException("no file format has this layout");
     };

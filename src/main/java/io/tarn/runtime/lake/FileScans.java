@@ -74,6 +74,9 @@ public final class FileScans implements AutoCloseable {
                     texts.add(new TextScan(frame.connection(), scan, layout, files));
                     return texts.getLast().read(needed);
                   });
+          case FileLayout.Records _ ->
+              readChosen(
+                  scan, files -> new RecordScan(frame.connection(), scan, files).read(needed));
           case FileLayout.Copied layout ->
               readChosen(scan, files -> List.of(readCopied(scan, layout, files)));
           case FileLayout.Whole layout ->
@@ -85,9 +88,11 @@ public final class FileScans implements AutoCloseable {
               new SnapshotScan(frame, scan, snapshot(scan.files(), layout), needed)
                   .read(filters.demandOn(scan));
         };
-    List<ListedFile> read = groups.stream().flatMap(group -> group.files().stream()).toList();
+    List<ListedFile> read =
+        groups.stream().flatMap(group -> group.files().stream()).distinct().toList();
     frame.countFiles(read);
-    if (!(scan.layout() instanceof FileLayout.Delimited text && text.mayChange())) {
+    if (!(scan.layout() instanceof FileLayout.Delimited text && text.mayChange())
+        && !(scan.layout() instanceof FileLayout.Records records && records.mayChange())) {
       steady.addAll(read);
     }
     return groups.isEmpty()

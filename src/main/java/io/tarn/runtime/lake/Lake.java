@@ -76,6 +76,10 @@ public final class Lake {
     return mounts.stores().cache().hold();
   }
 
+  ObjectCache cache() {
+    return mounts.stores().cache();
+  }
+
   TableSnapshot snapshot(Transaction transaction, FileSet files, FileLayout.Versioned layout) {
     if (files.paths().size() > 1) {
       throw GeneralError.UNSUPPORTED.error("several paths for one " + layout.format() + " table");

@@ -107,7 +107,9 @@ public final class OperandGrammar {
     } else if (tokens.at(".") && tokens.has(Trait.TRANSACT_FUNCTIONS) && !tokens.peek(1).is("*")) {
       return new MethodGrammar(grammar, tokens).method(operand);
     }
-    return null;
+    return tokens.has(Trait.TOUCHING_SUBSCRIPTS)
+        ? DocumentGrammar.selection(grammar, operand)
+        : null;
   }
 
   private Expression value(Expression operand) {

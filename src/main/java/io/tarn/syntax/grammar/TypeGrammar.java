@@ -25,6 +25,9 @@ final class TypeGrammar {
 
   TypeName type() {
     Position position = tokens.position();
+    if (DocumentGrammar.type(tokens, this::type) instanceof TypeName document) {
+      return document;
+    }
     if (tokens.has(Trait.ANGLE_TYPES) && tokens.atAny(CONTAINERS) && tokens.peek(1).is("<")) {
       return container(position);
     }

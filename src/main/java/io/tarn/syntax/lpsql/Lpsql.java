@@ -58,6 +58,7 @@ public final class Lpsql implements Language {
               Trait.PERCENT_ATTRIBUTES,
               Trait.PATTERN_OPERATORS,
               Trait.ANGLE_TYPES,
+              Trait.TOUCHING_SUBSCRIPTS,
               Trait.INTO_VARIABLES,
               Trait.LIMIT_CLAUSE,
               Trait.NULL_ORDERING,

@@ -82,6 +82,7 @@ final class PostgresCalls {
   private @Nullable Function<Position, Expression> form(String keyword) {
     return switch (keyword) {
       case "cast" -> this::cast;
+      case "try_cast" -> this::tryCast;
       case "extract" -> this::extract;
       case "position" -> this::position;
       case "overlay" -> this::overlay;
@@ -90,6 +91,14 @@ final class PostgresCalls {
       case "normalize" -> this::normalize;
       default -> null;
     };
+  }
+
+  /** PostgreSQL lacks it, but data with no schema cannot do without. */
+  private Expression tryCast(Position position) {
+    Expression operand = grammar.value();
+    tokens.expect("as");
+    return new Expression.Cast(
+        Expression.Cast.Kind.CAST, true, operand, grammar.type(), null, position);
   }
 
   private Expression cast(Position position) {

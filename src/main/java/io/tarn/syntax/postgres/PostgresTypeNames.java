@@ -2,6 +2,7 @@ package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.syntax.grammar.DocumentGrammar;
 import io.tarn.syntax.grammar.OperandGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
@@ -40,7 +41,10 @@ final class PostgresTypeNames {
   }
 
   TypeName type() {
-    TypeName element = atKeyword() ? keywordType(true) : named();
+    TypeName element =
+        DocumentGrammar.type(tokens, this::type) instanceof TypeName document
+            ? document
+            : atKeyword() ? keywordType(true) : named();
     boolean array = tokens.accept("array") || tokens.at("[");
     while (tokens.accept("[")) {
       if (tokens.at(Token.Kind.INTEGER)) {

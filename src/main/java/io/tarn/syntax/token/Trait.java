@@ -36,6 +36,8 @@ public enum Trait {
   PATTERN_OPERATORS,
   /** {@code ARRAY<…>}, {@code MAP<…>} and {@code STRUCT<…>}. */
   ANGLE_TYPES,
+  /** Brackets that touch a value hold a subscript, and do not quote an alias. */
+  TOUCHING_SUBSCRIPTS,
   /** {@code SELECT alias = value}. */
   EQUALS_ALIAS,
   /** SELECT INTO sets variables, and does not create a table. */

@@ -263,6 +263,10 @@ public sealed interface Expression {
     public record Index(boolean slice, @Nullable Expression lower, @Nullable Expression upper) {}
   }
 
+  /** The map of the new fields in a row of an INSERT. No script writes one. */
+  record FieldMap(List<String> names, List<Expression> values, Position position)
+      implements Expression {}
+
   /** {@code (row).name}. With no parenthesis or subscript before the dot, it is a Reference. */
   record FieldOf(Expression row, String name, Position position) implements Expression {}
 

@@ -25,6 +25,12 @@ public record TypeName(
     List<String> arguments,
     List<Member> members,
     Position position) {
+  /** The names of ANY, {@code MAP(…)} and {@code ARRAY(…)}, which no user's type has. */
+  public static final String ANY = "%any";
+
+  public static final String MAP = "%map";
+  public static final String ARRAY = "%array";
+
   /** Only a struct's members have names. */
   public record Member(@Nullable String name, TypeName type) {}
 

@@ -79,9 +79,10 @@ final class IcebergTypes {
       case Type.Timestamp _ -> Types.TimestampType.withoutZone();
       case Type.TimestampWithOffset _ -> Types.TimestampType.withZone();
       case Type.Simple simple -> of(simple);
-      case Type.Array _, Type.Mapping _, Type.Row _ ->
+      case Type.Document _ -> Types.StringType.get();
+      case Type.Array _, Type.Row _ ->
           throw GeneralError.UNSUPPORTED.error(
-              "a map or an empty row in a stored table, or a partition by an array or a row");
+              "an empty row in a stored table, or a partition by an array or a row");
     };
   }
 

@@ -174,7 +174,7 @@ class ValueTransferTest extends EngineFixture {
 
   @Test
   void aTypeWithNoFormIsRefusedByName() {
-    assertThat(failure(compute(Plan.ONE_ROW, Expr.nullOf(new Type.Mapping(INT, INT)))))
-        .hasMessageContaining("MAP");
+    assertThat(failure(compute(Plan.ONE_ROW, Expr.nullOf(Type.Pseudo.TRIGGER))))
+        .hasMessageContaining("TRIGGER");
   }
 }

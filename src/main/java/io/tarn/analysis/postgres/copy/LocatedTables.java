@@ -85,7 +85,8 @@ public final class LocatedTables {
             List.of(),
             FileLayout.Rejection.NONE,
             false,
-            new ExternalTable.Located(statement.locations(), format, statement.writable())));
+            new ExternalTable.Located(statement.locations(), format, statement.writable()),
+            null));
   }
 
   /**

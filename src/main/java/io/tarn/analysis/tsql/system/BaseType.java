@@ -65,7 +65,7 @@ enum BaseType {
       case Type.Binary _ when declared.equals("timestamp") || declared.equals("rowversion") ->
           TIMESTAMP;
       case Type.ObjectId.OID -> BIGINT;
-      case Type.Array _, Type.Mapping _, Type.Row _, Type.ObjectId _ -> NVARCHAR;
+      case Type.Array _, Type.Document _, Type.Row _, Type.ObjectId _ -> NVARCHAR;
       case Type.Simple.NULL -> SQL_VARIANT;
       default -> valueOf(TypeLabel.of(type).toUpperCase(Locale.ROOT));
     };

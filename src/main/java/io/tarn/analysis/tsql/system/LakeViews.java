@@ -49,6 +49,7 @@ final class LakeViews {
             format ->
                 switch (format.layout()) {
                   case FileLayout.Parquet _ -> "PARQUET";
+                  case FileLayout.Records records -> records.syntax().name().replace("_", "");
                   case FileLayout.Versioned table -> table.format().name();
                   case FileLayout.Delimited _, FileLayout.Whole _, FileLayout.Copied _ ->
                       "DELIMITEDTEXT";

@@ -5,6 +5,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.type.Type;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,12 +41,28 @@ public record Cast(ScalarFunction failing, ScalarFunction orNull) {
     return new Expr.Call(twin, call.arguments(), call.type());
   }
 
+  /** A conversion of an operand, in which each step gives NULL for a bad value of any kind. */
+  public static Expr orNull(Expr conversion, Expr operand) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr part) {
+        Expr step = part.equals(operand) ? part : super.expr(part);
+        return step instanceof Expr.Call call
+                && !part.equals(operand)
+                && !call.function().equals(Lengths.RELABEL)
+            ? orNull(call)
+            : step;
+      }
+    }.expr(conversion);
+  }
+
   private static Body catching(Body body) {
     return arguments -> {
       try {
         return body.apply(arguments);
       } catch (SqlException error) {
-        if (error.condition() instanceof DataError) {
+        if (error.condition() instanceof DataError
+            || error.wording().postgresState().startsWith("22")) {
           return null;
         }
         throw error;

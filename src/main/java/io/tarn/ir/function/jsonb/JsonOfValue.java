@@ -54,7 +54,7 @@ record JsonOfValue(ZoneId zone) {
   }
 
   static boolean isJson(Type type) {
-    return type == Type.Simple.JSON || type == Type.Simple.JSONB;
+    return type == Type.Simple.JSON || type == Type.Simple.JSONB || type instanceof Type.Document;
   }
 
   private void appendRow(StringBuilder json, List<?> values, Type.Row type, String separator) {
