@@ -246,7 +246,7 @@ public final class Client implements Requests {
   @Override
   public boolean sync(Output output) {
     Source none = new Source(SOURCE_NAME, "");
-    return connection.request(none, output, () -> guarded(none, blocks::endImplied));
+    return connection.batches().request(none, output, () -> guarded(none, blocks::endImplied));
   }
 
   @Override
@@ -305,14 +305,14 @@ public final class Client implements Requests {
   }
 
   boolean step(Source source, Output output, Runnable work) {
-    return connection.request(source, output, () -> guarded(source, work));
+    return connection.batches().request(source, output, () -> guarded(source, work));
   }
 
   private void guarded(Source source, Runnable work) {
     int errors = connection.results().errorCount();
     boolean finished = false;
     try {
-      connection.reporting(source, work);
+      connection.batches().reporting(source, work);
       finished = connection.results().errorCount() == errors;
     } finally {
       if (!finished) {
@@ -363,18 +363,20 @@ public final class Client implements Requests {
 
   private void runBatch(Prepared batch) {
     if (!batch.standsAlone()) {
-      connection.run(batch.dialect(), batch.text());
+      connection.batches().run(batch.dialect(), batch.text());
       return;
     }
-    connection.reporting(
-        batch.text(),
-        () -> {
-          Frame top;
-          try (StatementScope _ = connection.tables().beginStatement()) {
-            top = batch.frame(connection, List.of());
-          }
-          connection.runAtTop(top);
-        });
+    connection
+        .batches()
+        .reporting(
+            batch.text(),
+            () -> {
+              Frame top;
+              try (StatementScope _ = connection.tables().beginStatement()) {
+                top = batch.frame(connection, List.of());
+              }
+              connection.batches().runAtTop(top);
+            });
   }
 
   private void run(Prepared prepared, List<@Nullable Object> values) {
@@ -384,7 +386,8 @@ public final class Client implements Requests {
     }
     connection.outcome().counted(0);
     blocks.expectCall(Objects.requireNonNull(prepared.statement()).isCall());
-    timed(() -> connection.reporting(prepared.text(), () -> connection.runAtTop(top)));
+    timed(() ->
+        connection.batches().reporting(prepared.text(), () -> connection.batches().runAtTop(top)));
   }
 
   private void timed(Runnable statement) {

@@ -1,23 +1,16 @@
 package io.tarn.runtime;
 
-import io.tarn.analysis.Language;
-import io.tarn.analysis.program.Declarations;
-import io.tarn.analysis.program.Programs;
 import io.tarn.engine.EngineConnection;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
-import io.tarn.ir.error.RoutineError;
-import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
-import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Notice;
-import io.tarn.ir.result.Output;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
@@ -40,7 +33,6 @@ import io.tarn.ir.session.SharedVariable;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.ir.type.Type;
 import io.tarn.runtime.lake.Lake;
-import io.tarn.tables.StatementScope;
 import io.tarn.tables.Transaction;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -57,7 +49,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The state of one connection, and the way in for its requests. */
+/** The state of one connection. */
 public final class Connection implements SessionState, AutoCloseable {
   private static final long LONGEST_SLEEP_MILLIS = 20;
 
@@ -82,6 +74,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Blocks blocks;
   private final Portals portals = new Portals(this);
   private final Client client;
+  private final Batches batches;
   private final Acting acting = new Acting(this);
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
@@ -119,6 +112,7 @@ public final class Connection implements SessionState, AutoCloseable {
     this.schema = firstSchema(tables.catalog());
     this.frame = new Frame(this, Executable.EMPTY, null, null);
     this.shared = new SharedVariables(this, frame);
+    this.batches = new Batches(this);
   }
 
   private static Schema firstSchema(Catalog catalog) {
@@ -129,89 +123,9 @@ public final class Connection implements SessionState, AutoCloseable {
         Objects.requireNonNull(catalog.find(database.id(), Namespace.SCHEMA, Schema.DEFAULT));
   }
 
-  /**
-   * Runs a request, whose batches are committed in groups as its statements are, and returns
-   * whether it had no unhandled error.
-   */
-  public boolean request(Source text, Output output, Runnable batches) {
-    cancelled = false;
-    presence.begin(text.text());
-    results.start(output);
-    try {
-      tables.refresh();
-      batches.run();
-    } catch (SqlException e) {
-      results.error(e.at(text.at(0)));
-    } finally {
-      try {
-        transactions.flush();
-      } catch (SqlException e) {
-        results.error(e.at(text.at(0)));
-      } finally {
-        presence.end(client.status());
-      }
-    }
-    return results.errorCount() == 0;
-  }
-
-  /** Runs one batch of a request, whole. */
-  void run(Dialect dialect, Source batch) {
-    reporting(batch, () -> runBatch(dialect, batch));
-  }
-
-  /** Does some work for a batch, and sends an error that ends it to the client. */
-  void reporting(Source batch, Runnable work) {
-    try {
-      work.run();
-    } catch (SqlException e) {
-      outcome.failed(e);
-      results.error(e.at(batch.at(0)));
-    } catch (RequestEnded _) {
-      // Its error has been reported.
-    } catch (StackOverflowError _) {
-      results.error(
-          GeneralError.LIMIT_EXCEEDED.error("nesting", "the size of the stack").at(batch.at(0)));
-    } finally {
-      frame = shared.script();
-    }
-    if (transactions.isDoomed()) {
-      transactions.rollback();
-      results.error(RoutineError.DOOMED_AT_END.error().at(batch.at(0)));
-    }
-  }
-
-  private void runBatch(Dialect dialect, Source batch) {
-    Declarations declarations = shared.ofScript();
-    int kept = declarations.trim();
-    long version = declarations.version();
-    Program program;
-    try (StatementScope _ = tables.beginStatement()) {
-      program = Programs.batch(dialect, batch, declarations).bind(frame).value();
-    } catch (SqlException e) {
-      declarations.forgetFrom(kept);
-      throw e;
-    }
-    Frame top = new Frame(this, new Executable(program), null, null);
-    boolean keeps = Language.of(dialect).has(Language.Trait.CONNECTION_VARIABLES);
-    if (keeps) {
-      shared.continueIn(top, kept);
-      stamp += declarations.version() == version ? 0 : 1;
-    }
-    if (keeps) {
-      frame = top;
-      Interpreter.run(top);
-    } else {
-      runAtTop(top);
-    }
-  }
-
-  void runAtTop(Frame top) {
-    frame = top;
-    try {
-      Interpreter.run(top);
-    } finally {
-      top.release();
-    }
+  /** The way in for the connection's requests. */
+  public Batches batches() {
+    return batches;
   }
 
   /** Forgets all that the connection has made or set since its login. */

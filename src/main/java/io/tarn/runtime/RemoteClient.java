@@ -63,7 +63,7 @@ public final class RemoteClient implements RemoteCalls {
           for (int i = 0; i < values.size(); i++) {
             top.set(i, values.get(i), top.typeOf(i));
           }
-          connection.runAtTop(top);
+          connection.batches().runAtTop(top);
           returned[0] = returned(top, values.size());
         });
     return returned[0];
@@ -108,7 +108,7 @@ public final class RemoteClient implements RemoteCalls {
   }
 
   private void perform(Deferred<Command> command) {
-    connection.runAtTop(frame(Routines.site(RemotePrograms.running(dialect, command))));
+    connection.batches().runAtTop(frame(Routines.site(RemotePrograms.running(dialect, command))));
   }
 
   @Override
@@ -130,7 +130,7 @@ public final class RemoteClient implements RemoteCalls {
   }
 
   private boolean run(Deferred<Program> program, Output output) {
-    return request(output, () -> connection.runAtTop(frame(Routines.site(program))));
+    return request(output, () -> connection.batches().runAtTop(frame(Routines.site(program))));
   }
 
   private boolean request(Output output, Runnable work) {

@@ -31,8 +31,9 @@ public final class LocalSession implements Session {
 
   @Override
   public boolean run(Source source, Path folder, boolean goOn, Output output) {
-    return connection.request(
-            source, output, () -> runBatches(source, ScriptFiles.includes(folder), goOn))
+    return connection
+            .batches()
+            .request(source, output, () -> runBatches(source, ScriptFiles.includes(folder), goOn))
         && !connection.isCancelled();
   }
 
