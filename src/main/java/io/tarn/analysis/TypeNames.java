@@ -2,7 +2,10 @@ package io.tarn.analysis;
 
 import com.google.common.primitives.Ints;
 import io.tarn.analysis.ddl.Views;
+import io.tarn.analysis.postgres.catalog.CatalogViews;
 import io.tarn.analysis.query.Domains;
+import io.tarn.analysis.query.Input;
+import io.tarn.analysis.query.Range;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.DocumentError;
 import io.tarn.ir.error.GeneralError;
@@ -151,6 +154,14 @@ public final class TypeNames {
   }
 
   private static Type.Row rowNamed(Context context, Name name) {
+    if (context.has(Language.Trait.POSTGRES_CATALOG)
+        && CatalogViews.find(context, name) instanceof Input view) {
+      return new Type.Row(
+          view.ranges().getFirst().fields().stream()
+              .filter(field -> field.visibility() == Range.Visibility.EVERYWHERE)
+              .map(field -> new Type.Field(field.name(), field.column().type()))
+              .toList());
+    }
     return context.names().find(name, Namespace.TYPE) instanceof UserType type
             && type.type() instanceof Type.Row row
         ? row

@@ -207,7 +207,7 @@ public final class ExpressionBinder {
         nullsFirst(ordering));
   }
 
-  List<SortKey> sortKeys(List<Ordering> orderings) {
+  public List<SortKey> sortKeys(List<Ordering> orderings) {
     return orderings.stream().map(ordering -> sortKey(bind(ordering.key()), ordering)).toList();
   }
 

@@ -43,6 +43,9 @@ public final class FunctionCalls {
             binder.standsInFrom(call) ? binder.declaredRow() : null);
     if (found == null) {
       return null;
+    } else if (Namesakes.header(found.routine()).fold() != null) {
+      context.calls(found.routine());
+      return UserAggregates.bind(binder, call, found.routine());
     } else if (call.over() != null
         || call.distinct()
         || call.filter() != null
@@ -61,10 +64,7 @@ public final class FunctionCalls {
     } else if (function.kind() == Routine.Kind.TABLE_FUNCTION) {
       return binder.sets().add(rows(context, found), header.result());
     }
-    Expr value =
-        Inlining.value(context, function, found.arguments()) instanceof Expr inlined
-            ? inlined
-            : new Expr.RoutineCall(function, found.arguments(), header.result());
+    Expr value = value(context, found);
     return inFrom && header.outputs().size() == 1 && !(value.type() instanceof Type.Row)
         ? binder
             .sets()
@@ -73,6 +73,13 @@ public final class FunctionCalls {
                     header.outputs().getFirst().name(),
                     Constructors.array(value.type(), List.of(value))))
         : value;
+  }
+
+  static Expr value(Context context, Resolution call) {
+    return Inlining.value(context, call.routine(), call.arguments()) instanceof Expr inlined
+        ? inlined
+        : new Expr.RoutineCall(
+            call.routine(), call.arguments(), Namesakes.header(call.routine()).result());
   }
 
   /** The rows of a function that returns a set, in a dialect where only FROM can call one. */

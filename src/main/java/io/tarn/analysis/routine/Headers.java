@@ -54,7 +54,8 @@ final class Headers {
             result(context, create, parameters),
             create.result() == null ? 0 : Domains.named(context, create.result()),
             create.body().language(),
-            changed(context, RoutineHeader.Behaviour.USUAL, create.options()));
+            changed(context, RoutineHeader.Behaviour.USUAL, create.options()),
+            null);
     if (header.inputs().size() > MOST_PARAMETERS) {
       throw GeneralError.LIMIT_EXCEEDED.error("a routine's parameters", MOST_PARAMETERS);
     }
@@ -68,7 +69,9 @@ final class Headers {
           .withHint(
               "The arguments of the trigger can be accessed through TG_NARGS and TG_ARGV instead.");
     }
-    return header;
+    return create.body() instanceof RoutineStatement.Fold fold
+        ? UserAggregates.define(context, header, fold)
+        : header;
   }
 
   /** A signature keeps no length, precision or scale. */

@@ -107,6 +107,8 @@ public final class Instances {
           BlockCompiler.compile(context, subprogram(instance), blocks);
       case RoutineStatement.Statements sql ->
           SqlBodies.compile(context, subprogram(instance), sql.statements(), definition.position());
+      case RoutineStatement.Fold _ ->
+          UserAggregates.compile(context, instance, definition.position());
     };
   }
 }

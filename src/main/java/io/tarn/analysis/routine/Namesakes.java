@@ -93,7 +93,10 @@ public final class Namesakes {
                 SignatureError.NO_SUCH_SIGNATURE.error(word(kind), title).at(name.position()));
     if (!isOf(kind, found)) {
       throw SignatureError.OTHER_KIND_OF_ROUTINE
-          .error(title + " is not a " + word(kind))
+          .error(
+              kind == RoutineStatement.Kind.AGGREGATE
+                  ? "function " + title + " is not an aggregate"
+                  : title + " is not a " + word(kind))
           .at(name.position());
     }
     return found;
@@ -112,8 +115,16 @@ public final class Namesakes {
   }
 
   private static boolean isOf(RoutineStatement.Kind kind, Routine routine) {
-    return kind == RoutineStatement.Kind.ROUTINE
-        || (kind == RoutineStatement.Kind.PROCEDURE) == (routine.kind() == Routine.Kind.PROCEDURE);
+    return switch (kind) {
+      case ROUTINE -> true;
+      case AGGREGATE -> isAggregate(routine);
+      case PROCEDURE -> routine.kind() == Routine.Kind.PROCEDURE;
+      case FUNCTION -> routine.kind() != Routine.Kind.PROCEDURE;
+    };
+  }
+
+  public static boolean isAggregate(Routine routine) {
+    return routine.header() instanceof RoutineHeader header && header.fold() != null;
   }
 
   private static boolean have(List<RoutineHeader.Parameter> parameters, List<Type> types) {
@@ -121,7 +132,10 @@ public final class Namesakes {
         .equals(Lists.transform(types, TypeIdentity::oid));
   }
 
-  /** The triggers that call a routine, or the routines whose headers have an object's type. */
+  /**
+   * The triggers and aggregates that call a routine, or the routines whose headers have an object's
+   * type.
+   */
   public static Stream<CatalogObject> users(
       Catalog catalog, Database database, CatalogObject used) {
     Stream<Long> schemas =
@@ -131,17 +145,22 @@ public final class Namesakes {
                 ? Stream.empty()
                 : catalog.children(database.id(), Namespace.SCHEMA).stream()
                     .map(CatalogObject::id));
-    Namespace namespace = used instanceof Routine ? Namespace.TRIGGER : Namespace.ROUTINE;
+    List<Namespace> namespaces =
+        used instanceof Routine
+            ? List.of(Namespace.TRIGGER, Namespace.ROUTINE)
+            : List.of(Namespace.ROUTINE);
     return schemas
-        .flatMap(schema -> catalog.children(schema, namespace).stream())
+        .flatMap(
+            schema -> namespaces.stream().flatMap(each -> catalog.children(schema, each).stream()))
         .filter(user ->
             user instanceof Trigger trigger
                 ? Objects.requireNonNull(trigger.call()).function() == used.id()
-                : typesOf(header((Routine) user))
-                    .anyMatch(type ->
-                        Instances.definerOf(TypeIdentity.innermost(type))
-                                instanceof Type.Named named
-                            && named.id() == used.id()));
+                : header((Routine) user).folds(used.id())
+                    || typesOf(header((Routine) user))
+                        .anyMatch(type ->
+                            Instances.definerOf(TypeIdentity.innermost(type))
+                                    instanceof Type.Named named
+                                && named.id() == used.id()));
   }
 
   private static Stream<Type> typesOf(RoutineHeader header) {

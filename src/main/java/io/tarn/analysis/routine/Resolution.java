@@ -108,6 +108,18 @@ record Resolution(Routine routine, List<Expr> arguments, List<@Nullable Expressi
         : null;
   }
 
+  /** The same for arguments that are bound already. */
+  static @Nullable Resolution ofValues(
+      Context context, List<Routine> namesakes, Name name, List<Expr> values) {
+    Given given =
+        new Given(
+            Collections.nCopies(values.size(), new Expression.Row(List.of(), name.position())),
+            values,
+            List.of(),
+            false);
+    return find(context, namesakes, List.of(), given, given.use("function", name), null);
+  }
+
   private static Overloads.Candidate<Object> candidate(
       Routine routine, boolean outputsAreOptional) {
     List<RoutineHeader.Parameter> parameters = passed(routine);
@@ -162,6 +174,10 @@ record Resolution(Routine routine, List<Expr> arguments, List<@Nullable Expressi
     RoutineHeader header =
         Instances.retyped(
             routine, types, result == Type.Pseudo.RECORD && declared != null ? declared : result);
+    if (header.fold() instanceof RoutineHeader.Fold fold) {
+      header =
+          header.with(fold.withState(Instances.current(context, choice.resolve(fold.state()))));
+    }
     return new Resolution(
         Instances.of(routine, Footprint.settled(context, routine, header)), arguments, written);
   }

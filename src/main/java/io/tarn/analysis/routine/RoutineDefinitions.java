@@ -133,10 +133,17 @@ public final class RoutineDefinitions {
     if (!create.replaces()) {
       throw SignatureError.SIGNATURE_TAKEN.error(
           "\"" + old.name() + "\"", "with same argument types");
-    } else if (wasProcedure != (kind == Routine.Kind.PROCEDURE)) {
+    } else if (wasProcedure != (kind == Routine.Kind.PROCEDURE)
+        || Namesakes.isAggregate(old) != (header.fold() != null)) {
       throw SignatureError.OTHER_KIND_OF_ROUTINE
           .error("cannot change routine kind")
-          .withDetail("\"" + old.name() + "\" is a " + (wasProcedure ? "procedure." : "function."));
+          .withDetail(
+              "\""
+                  + old.name()
+                  + "\" is "
+                  + (wasProcedure
+                      ? "a procedure."
+                      : Namesakes.isAggregate(old) ? "an aggregate function." : "a function."));
     }
     try {
       Headers.requireCompatible(Namesakes.header(old), header, old.kind() == kind);
@@ -146,7 +153,7 @@ public final class RoutineDefinitions {
   }
 
   private static Command alter(Context context, RoutineStatement.Alter alter) {
-    Routine old = Namesakes.require(context, alter.kind(), alter.routine());
+    Routine old = unlessAggregate(Namesakes.require(context, alter.kind(), alter.routine()));
     if (!(old.header() instanceof RoutineHeader header)) {
       throw GeneralError.UNSUPPORTED.error("these options on a routine of another dialect");
     }
@@ -156,6 +163,14 @@ public final class RoutineDefinitions {
             old.kind(),
             old.code(),
             header.with(Headers.changed(context, header.behaviour(), alter.options()))));
+  }
+
+  private static Routine unlessAggregate(Routine routine) {
+    if (Namesakes.isAggregate(routine)) {
+      throw SignatureError.OTHER_KIND_OF_ROUTINE.error(
+          "\"" + routine.name() + "\" is an aggregate function");
+    }
+    return routine;
   }
 
   private static Command move(Context context, RoutineStatement.Move move) {
@@ -183,7 +198,9 @@ public final class RoutineDefinitions {
     List<Command> steps = new ArrayList<>();
     for (RoutineStatement.Reference reference : drop.routines()) {
       try {
-        removal.add(Namesakes.require(context, drop.kind(), reference));
+        Routine routine = Namesakes.require(context, drop.kind(), reference);
+        removal.add(
+            drop.kind() == RoutineStatement.Kind.FUNCTION ? unlessAggregate(routine) : routine);
       } catch (SqlException e) {
         boolean isAbsent =
             Set.of("42883", "42704", "42P01", "3F000").contains(e.wording().sqlState());

@@ -33,7 +33,8 @@ public final class Validation {
   /** The statement is the one that was written, so errors have their places in its script. */
   static void check(Context context, Routine routine, RoutineStatement.Create create) {
     SessionState session = context.uncached().session();
-    if ("off".equals(NamedSettings.read(session.settings(), "check_function_bodies"))) {
+    if (create.kind() == RoutineStatement.Kind.AGGREGATE
+        || "off".equals(NamedSettings.read(session.settings(), "check_function_bodies"))) {
       return;
     }
     RoutineHeader header = Namesakes.header(routine);
@@ -56,7 +57,7 @@ public final class Validation {
         context, isTrigger ? TriggerFunction.unattached(routine) : routine, create);
   }
 
-  /** The routine that a statement has made, unless it is polymorphic. */
+  /** The routine that a statement has made, unless it is polymorphic or an aggregate. */
   public static Deferred<Optional<Routine>> madeBy(
       Dialect dialect, RoutineStatement.Create create) {
     return Context.defer(
@@ -66,6 +67,7 @@ public final class Validation {
         context ->
             Namesakes.of(context, create.name()).stream()
                 .filter(routine -> routine.code().text().equals(create.text().text()))
+                .filter(routine -> Namesakes.header(routine).fold() == null)
                 .filter(routine ->
                     Namesakes.header(routine).inputs().stream()
                         .noneMatch(input -> input.type() instanceof Type.Pseudo))

@@ -187,11 +187,12 @@ public enum ChangeError implements Condition {
           "The table-valued parameter \"{0}\" is READONLY and cannot be modified.")),
   READ_ONLY_TRANSITION_TABLE(
       Wording.of(
-          "55000",
-          286,
-          16,
-          Reach.ROUTINE,
-          "The logical tables INSERTED and DELETED cannot be updated.")),
+              "55000",
+              286,
+              16,
+              Reach.ROUTINE,
+              "The logical tables INSERTED and DELETED cannot be updated.")
+          .inPostgres("0A000", "relation \"{0}\" cannot be the target of a modifying statement")),
   OUTPUT_WITH_TRIGGERS(
       Wording.of(
           "55000",

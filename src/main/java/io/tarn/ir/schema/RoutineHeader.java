@@ -15,16 +15,25 @@ import org.jspecify.annotations.Nullable;
  *     parameters make a row.
  * @param resultDomain as for a parameter
  * @param language in lower case
+ * @param fold null unless it is an aggregate
  */
 public record RoutineHeader(
     List<Parameter> parameters,
     Type result,
     long resultDomain,
     String language,
-    Behaviour behaviour) {
+    Behaviour behaviour,
+    @Nullable Fold fold) {
   public RoutineHeader(
       List<Parameter> parameters, Type result, String language, Behaviour behaviour) {
-    this(parameters, result, 0, language, behaviour);
+    this(parameters, result, 0, language, behaviour, null);
+  }
+
+  /** An aggregate's state, and the ids of its functions; 0 for one that is built in or absent. */
+  public record Fold(Type state, long step, long finish) {
+    public Fold withState(Type newState) {
+      return new Fold(newState, step, finish);
+    }
   }
 
   /**
@@ -94,16 +103,26 @@ public record RoutineHeader(
   }
 
   public RoutineHeader with(List<Parameter> newParameters, Type newResult) {
-    return new RoutineHeader(newParameters, newResult, resultDomain, language, behaviour);
+    return new RoutineHeader(newParameters, newResult, resultDomain, language, behaviour, fold);
   }
 
   public RoutineHeader with(Behaviour newBehaviour) {
-    return new RoutineHeader(parameters, result, resultDomain, language, newBehaviour);
+    return new RoutineHeader(parameters, result, resultDomain, language, newBehaviour, fold);
+  }
+
+  public RoutineHeader with(Fold newFold) {
+    return new RoutineHeader(parameters, result, resultDomain, language, behaviour, newFold);
+  }
+
+  /** Whether it is an aggregate that calls a function. */
+  public boolean folds(long function) {
+    return fold != null && (fold.step() == function || fold.finish() == function);
   }
 
   /** Whether a parameter or the result has the type that an object defines. */
   public boolean uses(long type) {
     return resultDomain == type
+        || (fold != null && UserType.isUsedBy(type, fold.state()))
         || UserType.isUsedBy(type, result)
         || parameters.stream()
             .anyMatch(each -> each.domain() == type || UserType.isUsedBy(type, each.type()));

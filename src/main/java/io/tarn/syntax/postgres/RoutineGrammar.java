@@ -22,10 +22,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** CREATE, ALTER and DROP of functions and procedures; DO and CALL. */
+/** CREATE, ALTER and DROP of functions, procedures and aggregates; DO and CALL. */
 final class RoutineGrammar {
-  private static final Set<String> KINDS = Vocabulary.words("function procedure routine");
-  private static final Set<String> AFTER_TYPE = Set.of(",", ")", "default", "=");
+  private static final Set<String> KINDS = Vocabulary.words("function procedure aggregate routine");
+  private static final Set<String> AFTER_TYPE = Set.of(",", ")", "default", "=", "order");
 
   private final Grammar grammar;
   private final Tokens tokens;
@@ -49,6 +49,10 @@ final class RoutineGrammar {
       tokens.expect("comment", "on");
       return new RoutineStatement.Comment(kind(), reference(), commentText(tokens), position);
     }
+    if (tokens.accept("create", "ordered", "aggregate")) {
+      // Greenplum's word allows ORDER BY in a call, as every aggregate here does.
+      return aggregate(false);
+    }
     boolean replaces = tokens.at("create", "or", "replace");
     if (!KINDS.contains(tokens.peek(replaces ? 3 : 1).key())
         || !tokens.acceptAny("create", "alter", "drop")) {
@@ -58,10 +62,15 @@ final class RoutineGrammar {
     tokens.accept("or", "replace");
     RoutineStatement.Kind kind = kind();
     return switch (verb) {
-      case "create" -> create(kind, replaces);
+      case "create" ->
+          kind == RoutineStatement.Kind.AGGREGATE ? aggregate(replaces) : create(kind, replaces);
       case "alter" -> alter(kind);
       default -> drop(kind);
     };
+  }
+
+  private Statement aggregate(boolean replaces) {
+    return new AggregateGrammar(grammar, position).create(replaces, this::parameter);
   }
 
   private RoutineStatement.Kind kind() {
@@ -236,7 +245,11 @@ final class RoutineGrammar {
     } else if (tokens.accept("owner", "to")) {
       return new AccessStatement.ChangeOwner(
           new AccessStatement.Securables(
-              AccessStatement.Kind.valueOf(kind.name()), false, List.of(routine)),
+              kind == RoutineStatement.Kind.AGGREGATE
+                  ? AccessStatement.Kind.FUNCTION
+                  : AccessStatement.Kind.valueOf(kind.name()),
+              false,
+              List.of(routine)),
           GrantGrammar.principal(tokens),
           position);
     }

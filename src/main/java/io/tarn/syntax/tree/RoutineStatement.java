@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement on the routines that their parameters' types tell apart, or on their triggers. */
 public sealed interface RoutineStatement extends Statement {
-  /** The word by which a statement names a routine. ROUTINE stands for both of the others. */
+  /** The word by which a statement names a routine. ROUTINE stands for any of the others. */
   enum Kind {
     FUNCTION,
     PROCEDURE,
+    AGGREGATE,
     ROUTINE
   }
 
@@ -57,6 +58,23 @@ public sealed interface RoutineStatement extends Statement {
     @Override
     public String language() {
       return "sql";
+    }
+  }
+
+  /**
+   * An aggregate's functions, and the text of its first state. Its result is written as the state's
+   * type.
+   */
+  record Fold(Name step, @Nullable String initial, @Nullable Name finish, boolean finishTakesInputs)
+      implements Body {
+    @Override
+    public String language() {
+      return "internal";
+    }
+
+    @Override
+    public String text() {
+      return "aggregate_dummy";
     }
   }
 

@@ -11,6 +11,7 @@ import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.postgres.Quoting;
 import io.tarn.analysis.postgres.function.Definition;
 import io.tarn.analysis.postgres.function.PostgresFunctions;
+import io.tarn.analysis.routine.Namesakes;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
@@ -165,7 +166,7 @@ record RoutineEntry(
         TypeIdentity.oidOfObject(routine.id()),
         survey.spaceOf(routine),
         routine.name(),
-        routine.kind() == Routine.Kind.PROCEDURE ? 'p' : 'f',
+        routine.kind() == Routine.Kind.PROCEDURE ? 'p' : Namesakes.isAggregate(routine) ? 'a' : 'f',
         returnsSet,
         routine.header() instanceof RoutineHeader header ? header : foreignHeader(survey, routine),
         routine);
@@ -294,6 +295,8 @@ record RoutineEntry(
     if (routine == null
         || !(Definitions.of(routine, routine.code()) instanceof RoutineStatement.Create create)) {
       return routine == null ? null : source();
+    } else if (kind == 'a') {
+      return routine.code().text();
     }
     String word = kind == 'p' ? "procedure" : "function";
     RoutineHeader.Behaviour behaviour = header.behaviour();

@@ -7,6 +7,7 @@ import io.tarn.ir.text.TypeIdentity;
 import io.tarn.syntax.tree.RoutineStatement;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,7 +47,7 @@ final class StandardRoutines {
             .name("routine_catalog", r -> r.survey().database())
             .name("routine_schema", r -> r.space().name())
             .name("routine_name", RoutineEntry::name)
-            .data("routine_type", r -> r.kind() == 'p' ? "PROCEDURE" : "FUNCTION")
+            .data("routine_type", r -> Map.of('p', "PROCEDURE", 'f', "FUNCTION").get(r.kind()))
             .absent("module_catalog:name module_schema module_name udt_catalog udt_schema udt_name")
             .data(
                 "data_type", r -> r.kind() == 'p' ? null : StandardTypes.name(r.header().result()))

@@ -25,6 +25,7 @@ final class OperatorFunctions {
       for (Operator operator :
           List.of(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.DIVIDE)) {
         all.define(Operators.symbol(operator) + binary, arithmetic(operator));
+        all.define(functionOf(operator, type) + binary, arithmetic(operator));
       }
       if (!type.startsWith("float")) {
         all.define("%" + binary + "; mod" + binary, arithmetic(Operator.REMAINDER));
@@ -49,6 +50,18 @@ final class OperatorFunctions {
                 Type.STRING,
                 call.rules().cast(call.get(0), Type.STRING),
                 call.rules().cast(call.get(1), Type.STRING)));
+  }
+
+  /** The name by which CREATE AGGREGATE knows an operator. */
+  private static String functionOf(Operator operator, String type) {
+    boolean spelled = type.equals("numeric");
+    return (spelled ? type + "_" : type)
+        + switch (operator) {
+          case ADD -> spelled ? "add" : "pl";
+          case SUBTRACT -> spelled ? "sub" : "mi";
+          case MULTIPLY -> "mul";
+          default -> "div";
+        };
   }
 
   private static Signatures.Rule arithmetic(Operator operator) {
