@@ -31,7 +31,9 @@ public final class StatementGate {
 
   public static void check(Context context, Statement statement) {
     if (!isOpen(statement) && !context.permits().isAdministrator() && !admits(context, statement)) {
-      throw AccessError.NOT_PERMITTED.error("run this statement");
+      throw AccessError.NOT_PERMITTED
+          .error("run this statement")
+          .withHint("Only an administrator may.");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.tarn.analysis.postgres.catalog;
 
 import io.tarn.analysis.ddl.Views;
+import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Plan;
@@ -203,7 +204,8 @@ final class StandardTables {
   private static CatalogView<Reading> readings() {
     CatalogView<Reading> view =
         CatalogView.ofEach(r ->
-            r.kind() == 'v'
+            r.object() instanceof View stored
+                    && r.survey().session().rights().holds(Privilege.VIEW_DEFINITION, stored)
                 ? DependencyViews.readBy(r).stream().map(table -> new Reading(r, table))
                 : Stream.empty());
     return referring(named(view, "view", Reading::view), Reading::table);
