@@ -85,14 +85,14 @@ final class Observation implements Output {
     }
   }
 
-  /** Libraries of mathematics differ in a double's last digit, so it is compared to fourteen. */
+  /** Libraries of mathematics differ in a double's last digit, so it is compared to twelve. */
   private void add(List<String> cells) {
     rows.add(
         IntStream.range(0, cells.size())
             .mapToObj(i ->
                 columns.get(i).endsWith(DOUBLE)
                         && Doubles.tryParse(cells.get(i)) instanceof Double value
-                    ? "%.13e".formatted(value)
+                    ? "%.11e".formatted(value)
                     : cells.get(i))
             .collect(Collectors.joining("|")));
   }

@@ -49,6 +49,7 @@ class ParserPropertyTest {
   @Test
   void mutatedTextGivesOnlySqlErrors() {
     Random random = new Random(7);
+    List<Dialect> dialects = List.of(Dialect.values());
     List<Examples.Example> examples = Examples.all();
     List<String> words =
         examples.stream().flatMap(example -> words(example).stream()).distinct().toList();
@@ -59,8 +60,7 @@ class ParserPropertyTest {
         String word = words.get(random.nextInt(words.size()));
         mutant.set(at, List.of("", word, mutant.get(at) + " " + word + " ").get(random.nextInt(3)));
       }
-      parseOrFailCleanly(
-          random.nextBoolean() ? Dialect.TSQL : Dialect.LPSQL, String.join("", mutant));
+      parseOrFailCleanly(dialects.get(random.nextInt(dialects.size())), String.join("", mutant));
     }
   }
 

@@ -5,6 +5,7 @@ import io.tarn.ir.error.ValueError;
 import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Operations;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,8 +39,8 @@ public final class Overloads {
   public record Use(
       String kind, String name, List<Type> arguments, List<String> labels, boolean spreadsLast) {
     public static Use of(String name, List<Type> arguments) {
-      boolean isWord = Character.isLetter(name.charAt(0)) || name.charAt(0) == '_';
-      return new Use(isWord ? "function" : "operator", name, arguments, List.of(), false);
+      boolean isOperator = Operations.isOperator(name) && !arguments.isEmpty();
+      return new Use(isOperator ? "operator" : "function", name, arguments, List.of(), false);
     }
 
     boolean isOperator() {

@@ -142,9 +142,10 @@ final class CallBinder {
       return replaceAggregates(apply(function), each -> windows.add(filtered(each, function)));
     }
     if (function.kind() == BuiltIn.Kind.WINDOW) {
-      throw call.withinGroup().isEmpty()
-          ? QueryError.NEEDS_OVER.error(name)
-          : GeneralError.UNSUPPORTED.error(name + " WITHIN GROUP with no OVER");
+      if (context.has(Language.Trait.STANDARD_WINDOWS) && HypotheticalRanks.isOne(name, call)) {
+        return new HypotheticalRanks(binder, call).bind(name);
+      }
+      throw QueryError.NEEDS_OVER.error(name);
     }
     return replaceAggregates(apply(function), each -> aggregate(filtered(each, function)));
   }

@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -251,7 +250,7 @@ public final class ExpressionBinder {
       case Expression.Like like -> predicates.like(like);
       case Expression.Exists(var query, _) -> predicates.exists(query);
       case Expression.Subquery(var query, _) -> scalar(query);
-      case Expression.Case choice -> choice(choice);
+      case Expression.Case choice -> new CaseBinder(this, choice).bind();
       case Expression.Cast cast ->
           Domains.checked(context, Domains.named(context, cast.type()), cast(cast));
       case Expression.Collate(var operand, var collation, _) ->
@@ -377,36 +376,6 @@ public final class ExpressionBinder {
       throw QueryError.SUBQUERY_WIDTH.error().at(query.position());
     }
     return plan;
-  }
-
-  private Expr choice(Expression.Case choice) {
-    Expr operand = choice.operand() == null ? null : bind(choice.operand());
-    return operand != null && context.has(Language.Trait.CASE_COMPUTES_ONCE)
-        ? Expr.Let.of(operand, once -> choice(choice, once))
-        : choice(choice, operand);
-  }
-
-  private Expr choice(Expression.Case choice, @Nullable Expr operand) {
-    List<Expr> conditions = new ArrayList<>();
-    List<Expr> results = new ArrayList<>();
-    for (Expression.Case.When branch : choice.branches()) {
-      conditions.add(
-          operand == null
-              ? condition(branch.test(), "CASE/WHEN")
-              : new Predicates(this).compare(Comparison.EQUAL, operand, bind(branch.test())));
-      results.add(bind(branch.result()));
-    }
-    results.add(
-        choice.otherwise() == null ? Expr.nullOf(Type.Simple.NULL) : bind(choice.otherwise()));
-    List<Expr> unified = rules.unifyBranches(results);
-    List<Expr.When> branches =
-        IntStream.range(0, conditions.size())
-            .mapToObj(i -> new Expr.When(conditions.get(i), unified.get(i)))
-            .toList();
-    return withoutSets(
-        new Expr.Case(branches, unified.getLast(), unified.getLast().type()),
-        ArrayError.MISPLACED_SET,
-        "CASE");
   }
 
   private Expr cast(Expression.Cast cast) {

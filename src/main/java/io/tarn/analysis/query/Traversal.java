@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Names;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Column;
@@ -15,6 +16,7 @@ import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.SelectItem;
 import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -75,6 +77,20 @@ final class Traversal {
 
   /** Adds the columns to the rows of the non-recursive term, whose own the range names. */
   Plan first(Plan rows, Range own) {
+    List<String> names = own.fields().stream().map(Range.Field::name).toList();
+    if (definition.search() instanceof Query.Search search) {
+      requireAmong(names, search.columns(), "search");
+    }
+    if (definition.cycle() instanceof Query.Cycle cycle) {
+      requireAmong(names, cycle.columns(), "cycle");
+    }
+    for (String name : added) {
+      if (names.contains(name) || Collections.frequency(added, name) > 1) {
+        throw SyntaxError.MALFORMED
+            .error("column name \"" + name + "\" already used in WITH query column list")
+            .at(position);
+      }
+    }
     return Plan.extend(rows, computed(binder(own.fields(), List.of()), true));
   }
 
@@ -101,6 +117,16 @@ final class Traversal {
                 Computed.passing(rows.columns().subList(0, width)).stream(),
                 computed(binder, false).stream())
             .toList());
+  }
+
+  private void requireAmong(List<String> names, List<String> wanted, String clause) {
+    for (String name : wanted) {
+      if (Names.matching(names, own -> own, name).isEmpty()) {
+        throw SyntaxError.MALFORMED
+            .error(clause + " column \"" + name + "\" not in WITH query column list")
+            .at(position);
+      }
+    }
   }
 
   private ExpressionBinder binder(List<Range.Field> own, List<Column> carried) {
