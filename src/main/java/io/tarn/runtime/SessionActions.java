@@ -26,6 +26,7 @@ final class SessionActions {
               .client()
               .prepare(name, frame.program().dialect(), statement.text(), statement.parameters());
       case SessionCommand.Deallocate(String name) -> connection.client().deallocate(name);
+      case SessionCommand.ForgetSequences _ -> connection.sequences().forget();
       case SessionCommand.Discard(boolean onlyTemporaryTables) -> {
         if (onlyTemporaryTables) {
           connection.tables().discardScope(Connection.OUTERMOST_SCOPE);

@@ -120,7 +120,7 @@ public final class Drops {
                 .flatMap(member -> TriggerDefinitions.on(catalog, member).stream()));
       }
       case Table table
-          when ForeignKeyDefinitions.referrers(catalog, table).stream()
+          when ForeignKeyDefinitions.referrersOfRows(catalog, table).stream()
               .anyMatch(referrer -> referrer.table().id() != table.id()) ->
           throw DefinitionError.TABLE_IS_REFERRED.error(name).at(name.position());
       default -> Dependencies.requireUnused(context, object, "DROP " + statement.kind(), name);

@@ -5,6 +5,7 @@ import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.error.TableDefinitionError;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -12,6 +13,7 @@ import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.ConstraintDefinition;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -48,6 +50,16 @@ public final class ForeignKeyDefinitions {
                 : Stream.empty())
         .filter(referrer -> referrer.key().parent() == parent.id())
         .toList();
+  }
+
+  /** The same, with those that refer to its rows through a table of which it is a partition. */
+  public static List<Referrer> referrersOfRows(Catalog catalog, Table table) {
+    List<Referrer> found = new ArrayList<>(referrers(catalog, table));
+    if (table.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place
+        && catalog.byId(place.parent()) instanceof Table whole) {
+      found.addAll(referrersOfRows(catalog, whole));
+    }
+    return found;
   }
 
   /** The key that makes these columns of a table unique. */

@@ -21,6 +21,7 @@ import io.tarn.ir.schema.TableColumn;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Query;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -38,6 +39,7 @@ final class Assignments {
   private final Destination destination;
   private final ExpressionBinder binder;
   private final RowFunctions sequences = new RowFunctions(List.of());
+  private final AssignedRows assignedRows = new AssignedRows();
   private final Map<Integer, Expr> values = new HashMap<>();
   private final List<Write.Step> steps = new ArrayList<>();
 
@@ -73,7 +75,11 @@ final class Assignments {
     if (!(assignment.value() instanceof Expression.Default)) {
       Generated.checkUpdated(destination.table(), column);
     }
-    Expr written = InsertList.bind(assignment.value(), binder, sequences, destination, place);
+    Expr written =
+        assignment.part() != null
+                && assignment.value() instanceof Expression.Subquery(Query query, _)
+            ? assignedRows.value(binder, query, assignment.part())
+            : InsertList.bind(assignment.value(), binder, sequences, destination, place);
     Expr value =
         InsertList.stored(
             context,
@@ -128,7 +134,7 @@ final class Assignments {
   /** The builder's plan for updating some rows. */
   Plan update(Plan source, WriteBuilder builder) {
     if (steps.isEmpty()) {
-      return builder.updating(sequences.addTo(source), values);
+      return builder.updating(sequences.addTo(assignedRows.addTo(source)), values);
     }
     Plan rows = sequences.addTo(inClusteredOrder(source));
     List<Column> columns = new ArrayList<>(rows.columns());

@@ -114,7 +114,11 @@ final class Integrities {
             constraints.deferral(constraint)));
     if (constraint instanceof Constraint.ForeignKey key
         && key.parent() != destination.table().id()) {
-      parents.add(test.lookups().getFirst().table().table());
+      Table parent = test.lookups().getFirst().table().table();
+      parents.addAll(
+          parent.isPartitioned()
+              ? context.observeSession(session -> session.catalog().family(parent).toList())
+              : List.of(parent));
     }
   }
 

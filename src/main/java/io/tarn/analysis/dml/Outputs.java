@@ -38,6 +38,8 @@ final class Outputs {
   /** What some names stand for when the plan has no column for them. */
   private final Map<Column, Expr> constants = new HashMap<>();
 
+  private final List<Computed> early = new ArrayList<>();
+
   Outputs(
       Context context,
       Destination destination,
@@ -65,6 +67,11 @@ final class Outputs {
     return outputs.stream()
         .map(output -> ExpressionBinder.at(output.position(), () -> bind(output, binder)))
         .toList();
+  }
+
+  /** The values that read tables, which the plan must compute before any table changes. */
+  List<Computed> early() {
+    return early;
   }
 
   /** Scripts tell the rows that an upsert inserted by their xmax, which is 0 only for those. */
@@ -126,10 +133,14 @@ final class Outputs {
   private Write.Returned bind(Dml.Output output, ExpressionBinder binder) {
     List<Computed> values = new ArrayList<>();
     for (SelectList.Item item : SelectList.bind(output.items(), binder).items()) {
-      if (Contents.of(item.value()).plans().anyMatch(Plan.Scan.class::isInstance)) {
-        throw ChangeError.SUBQUERY_IN_OUTPUT.error().at(item.position());
-      }
       Expr value = Rewriter.substituting(constants).expr(item.value());
+      if (Contents.of(value).plans().anyMatch(Plan.Scan.class::isInstance)) {
+        if (!context.has(Language.Trait.RETURNING_SEES_TARGET)) {
+          throw ChangeError.SUBQUERY_IN_OUTPUT.error().at(item.position());
+        }
+        early.add(Computed.fresh("", value));
+        value = early.getLast().column();
+      }
       if (value.type() == Type.Simple.UNKNOWN) {
         value = context.rules().convert(value, Type.STRING, TypeRules.Conversion.IMPLICIT);
       }

@@ -32,7 +32,9 @@ final class References {
     return new Reference(context, child, key, parent);
   }
 
-  /** The keys that refer to a table, disabled ones included. */
+  /**
+   * The keys that refer to a table or to one of which it is a partition, disabled ones included.
+   */
   static List<Reference> to(Context context, Table parent) {
     List<Reference> found = new ArrayList<>();
     for (CatalogObject dependent : Triggers.dependents(context, parent)) {
@@ -43,6 +45,10 @@ final class References {
           }
         }
       }
+    }
+    if (parent.facet(Facet.PartitionOf.class) instanceof Facet.PartitionOf place
+        && context.names().byId(place.parent()) instanceof Table whole) {
+      to(context, whole).forEach(reference -> found.add(reference.narrowedTo(parent)));
     }
     return found;
   }
@@ -72,6 +78,28 @@ final class References {
 
     List<Column> inParent(List<Column> row) {
       return TableCode.pick(parent, key.parentColumns(), row);
+    }
+
+    private Reference narrowedTo(Table partition) {
+      List<Integer> columns =
+          names(parent, key.parentColumns()).stream()
+              .map(name -> partition.column(name).orElseThrow().id())
+              .toList();
+      return new Reference(
+          context,
+          child,
+          new Constraint.ForeignKey(
+              key.id(),
+              key.name(),
+              key.columns(),
+              partition.id(),
+              columns,
+              key.onDelete(),
+              key.onUpdate(),
+              key.dialect(),
+              key.enabled(),
+              key.untrusted()),
+          partition);
     }
 
     private boolean isWithinOneTable() {

@@ -38,6 +38,7 @@ final class WriteBuilder {
   private boolean isProposed;
   private final Write.Layout layout;
   private final List<Write.Returned> returned;
+  private final List<Computed> early;
   private final List<Column> kept;
   private final NewRows newRows;
   private final @Nullable Routes routes;
@@ -81,7 +82,9 @@ final class WriteBuilder {
             removes && !(triggers.isEmpty() && functions.isEmpty()) ? destination.old() : List.of(),
             removes ? destination.rowId() : null,
             events.size() > 1 ? Column.fresh("$action", Write.ACTION) : null);
-    this.returned = new Outputs(context, destination, layout, events, verb).bind(outputs, others);
+    Outputs clauses = new Outputs(context, destination, layout, events, verb);
+    this.returned = clauses.bind(outputs, others);
+    this.early = clauses.early();
     this.routes =
         destination.table().isPartitioned() && destination.instead().isEmpty()
             ? new Routes(context, destination.table())
@@ -103,6 +106,10 @@ final class WriteBuilder {
     }
     for (Write.Returned output : returned) {
       output.values().forEach(value -> columns.addAll(Contents.of(value.value()).freeColumns()));
+    }
+    for (Computed value : early) {
+      columns.addAll(Contents.of(value.value()).freeColumns());
+      columns.remove(value.column());
     }
     layout.after().forEach(columns::remove);
     columns.remove(layout.action());
@@ -183,7 +190,8 @@ final class WriteBuilder {
   }
 
   /** Takes a plan from this builder, or the union of several. */
-  Write build(Plan rows) {
+  Write build(Plan changes) {
+    Plan rows = Plan.extend(changes, early);
 
     Write.Integrity integrity =
         destination.instead().isEmpty()

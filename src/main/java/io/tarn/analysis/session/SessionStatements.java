@@ -49,10 +49,12 @@ public final class SessionStatements {
                       .toList()));
       case SessionStatement.Execute execute -> execute(context, execute);
       case SessionStatement.Deallocate(String name, _) -> new SessionCommand.Deallocate(name);
-      case SessionStatement.Discard(String what, _) ->
-          what.equals("plans") || what.equals("sequences")
-              ? Command.NOTHING
-              : new SessionCommand.Discard(!what.equals("all"));
+      case SessionStatement.Discard discard ->
+          switch (discard.what()) {
+            case "plans" -> Command.NOTHING;
+            case "sequences" -> new SessionCommand.ForgetSequences();
+            default -> new SessionCommand.Discard(!discard.what().equals("all"));
+          };
       case SessionStatement.Unlisten _ -> Command.NOTHING;
     };
   }

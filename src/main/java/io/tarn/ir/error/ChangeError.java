@@ -255,8 +255,7 @@ public enum ChangeError implements Condition {
           .inPostgres("44000", "new row violates check option for view")),
   SUBQUERY_IN_OUTPUT(
       Wording.of(
-              "42601", 10705, 15, Reach.ROUTINE, "Subqueries are not allowed in the OUTPUT clause.")
-          .inPostgres("0A000", "Tarn does not support subqueries that read tables in RETURNING.")),
+          "42601", 10705, 15, Reach.ROUTINE, "Subqueries are not allowed in the OUTPUT clause.")),
   MERGE_ACTION_REPEATED(
       Wording.of(
           "42601",

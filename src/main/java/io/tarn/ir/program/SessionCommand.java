@@ -31,4 +31,7 @@ public sealed interface SessionCommand extends Command {
    * Drops the temporary tables, or else all that the connection has made or set since its login.
    */
   record Discard(boolean onlyTemporaryTables) implements SessionCommand {}
+
+  /** Forgets the values that the connection has taken from sequences. */
+  record ForgetSequences() implements SessionCommand {}
 }

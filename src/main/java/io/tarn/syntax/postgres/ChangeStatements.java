@@ -12,8 +12,6 @@ import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Query;
-import io.tarn.syntax.tree.QueryBody;
-import io.tarn.syntax.tree.SelectItem;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -230,6 +228,9 @@ final class ChangeStatements {
     boolean isRow = tokens.at("(");
     List<Expression> columns = isRow ? tokens.parenthesizedList(this::place) : List.of(place());
     tokens.expect("=");
+    if (isRow && (tokens.at("(", "select") || tokens.at("(", "with"))) {
+      return fromQuery(columns, position);
+    }
     List<Expression> values = isRow ? row(columns.size()) : List.of(valueOrDefault());
     if (values.size() != columns.size()) {
       throw RelationError.MALFORMED_STATEMENT
@@ -246,41 +247,36 @@ final class ChangeStatements {
     return tokens.accept("default") ? new Expression.Default(position) : grammar.value();
   }
 
-  /** A query gives each column through a subquery of its own. */
   private List<Expression> row(int width) {
     Position at = tokens.position();
-    if (tokens.accept("row") || !(tokens.at("(", "select") || tokens.at("(", "with"))) {
-      List<Expression> values = tokens.parenthesizedList(this::valueOrDefault);
-      if (tokens.textFrom(at).contains(".*") && values.size() < width) {
-        throw GeneralError.UNSUPPORTED
-            .error("* in a row that is assigned to several columns")
-            .at(at);
-      }
-      return values;
+    tokens.accept("row");
+    List<Expression> values = tokens.parenthesizedList(this::valueOrDefault);
+    if (values.stream().anyMatch(Expression.AllFields.class::isInstance) && values.size() < width) {
+      throw GeneralError.UNSUPPORTED.error("* in a row that is assigned to several columns").at(at);
     }
-    Query query = tokens.parenthesized(grammar.queries()::query);
-    List<String> names = IntStream.range(0, width).mapToObj(Integer::toString).toList();
-    FromItem rows = new FromItem.Derived(query, new FromItem.Alias("row", names, at), at);
-    return names.stream()
-        .<Expression>map(name -> {
-          SelectItem item =
-              new SelectItem.Value(new Expression.Reference(Name.of(name, at), at), null, name, at);
-          return new Expression.Subquery(
-              Query.of(
-                  new QueryBody.Select(
-                      false,
-                      List.of(),
-                      null,
-                      List.of(item),
-                      List.of(rows),
-                      null,
-                      List.of(),
-                      null,
-                      List.of(),
-                      at)),
-              at);
-        })
-        .toList();
+    return values;
+  }
+
+  private List<Dml.Assignment> fromQuery(List<Expression> columns, Position position) {
+    Expression query =
+        new Expression.Subquery(tokens.parenthesized(grammar.queries()::query), position);
+    List<Dml.Assignment> assignments = new ArrayList<>();
+    for (Expression column : columns) {
+      if (!(column instanceof Expression.Reference(Name name, _))) {
+        throw GeneralError.UNSUPPORTED
+            .error("assigning a query's row to parts of columns")
+            .at(column.position());
+      }
+      assignments.add(
+          new Dml.Assignment(
+              null,
+              name,
+              null,
+              query,
+              new Dml.Assignment.Part(assignments.size(), columns.size()),
+              position));
+    }
+    return assignments;
   }
 
   private Dml delete(List<Query.CommonTable> with, Position position) {

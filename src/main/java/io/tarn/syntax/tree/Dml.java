@@ -87,7 +87,20 @@ public sealed interface Dml extends Statement {
       @Nullable Name column,
       Expression.Binary.@Nullable Operator operator,
       Expression value,
-      Position position) {}
+      @Nullable Part part,
+      Position position) {
+    public Assignment(
+        @Nullable String variable,
+        @Nullable Name column,
+        Expression.Binary.@Nullable Operator operator,
+        Expression value,
+        Position position) {
+      this(variable, column, operator, value, null, position);
+    }
+
+    /** The value is a subquery of several columns, of which this entry takes one. */
+    public record Part(int index, int width) {}
+  }
 
   record Update(
       Change change,

@@ -22,6 +22,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.result.Notice;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
@@ -132,7 +133,7 @@ final class Elements {
     switch (element) {
       case TableElement.Column column -> addColumn(column);
       case TableElement.Like like ->
-          new Likeness(this, draft).copy(relations.require(like.model()), like.including());
+          new Likeness(this, draft).copy(model(like.model()), like.including());
       case TableElement.Nullability(String column, boolean nullable, _) ->
           setNullable(column(column), nullable);
       case TableElement.Default(String column, StoredExpression value, _) ->
@@ -146,6 +147,13 @@ final class Elements {
       case TableElement.ForeignKey key -> new ForeignKeys(draft, keys).add(key);
     }
     return draft;
+  }
+
+  private CatalogObject model(Name name) {
+    return context.names().object(name) == null
+            && context.names().find(name, Namespace.TYPE) instanceof UserType type
+        ? type
+        : relations.require(name);
   }
 
   private TableColumn column(String name) {

@@ -81,8 +81,8 @@ final class ForeignKeys {
       throw RelationError.INVALID_TABLE_DEFINITION.error(
           "constraints on " + life + " tables may reference only " + life + " tables");
     }
-    if (parent.isPartitioned()) {
-      throw GeneralError.UNSUPPORTED.error("foreign keys that refer to a partitioned table");
+    if (parent.isPartitioned() && parent.id() == child.id()) {
+      throw GeneralError.UNSUPPORTED.error("a partitioned table's foreign key to itself");
     }
     return parent;
   }

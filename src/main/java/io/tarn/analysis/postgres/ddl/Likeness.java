@@ -15,7 +15,10 @@ import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.schema.TypeShape;
+import io.tarn.ir.schema.UserType;
 import io.tarn.ir.schema.View;
+import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -74,6 +77,11 @@ final class Likeness {
             .toList();
       }
       case ExternalTable external -> external.columns();
+      case UserType type
+          when type.shape() instanceof TypeShape.Composite(List<Type.Field> fields) ->
+          fields.stream()
+              .map(field -> NewTables.columnFor(Column.fresh(field.name(), field.type())))
+              .toList();
       default ->
           throw RelationError.WRONG_OBJECT_TYPE.error(
               "relation \"" + model.name() + "\" is invalid in LIKE clause");

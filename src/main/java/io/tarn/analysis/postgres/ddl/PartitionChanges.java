@@ -2,6 +2,8 @@ package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
+import io.tarn.analysis.ddl.ExistingRows;
+import io.tarn.analysis.ddl.ForeignKeyDefinitions;
 import io.tarn.analysis.ddl.Moves;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.dml.BoundOrder;
@@ -45,7 +47,21 @@ final class PartitionChanges {
   }
 
   static Command bind(Context context, Table parent, Alteration.OfPartitions action) {
-    return new PartitionChanges(context, parent).apply(action);
+    List<Command> steps =
+        new ArrayList<>(List.of(new PartitionChanges(context, parent).apply(action)));
+    if (action instanceof Alteration.Detach || action instanceof Alteration.Exchange) {
+      // The rows that leave may be those that others refer to.
+      for (ForeignKeyDefinitions.Referrer referrer :
+          ForeignKeyDefinitions.referrersOfRows(Defining.catalog(context), parent)) {
+        steps.add(
+            PostgresDefinitions.later(
+                context,
+                referrer.table(),
+                (later, now) ->
+                    Defining.together(ExistingRows.checks(later, now, List.of(referrer.key())))));
+      }
+    }
+    return Defining.together(steps);
   }
 
   private Command apply(Alteration.OfPartitions action) {

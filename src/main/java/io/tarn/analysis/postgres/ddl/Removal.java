@@ -204,17 +204,20 @@ public final class Removal {
   }
 
   private Stream<Item> referrers(Table table, @Nullable Record part) {
-    return ForeignKeyDefinitions.referrers(catalog, table).stream()
-        .filter(referrer ->
-            switch (part) {
-              case null -> true;
-              case TableColumn column -> referrer.key().parentColumns().contains(column.id());
-              default ->
-                  ForeignKeyDefinitions.keyOn(table, referrer.key().parentColumns())
-                      .filter(part::equals)
-                      .isPresent();
-            })
-        .map(referrer -> new Item(referrer.table(), referrer.key()));
+    return (part == null
+            ? ForeignKeyDefinitions.referrersOfRows(catalog, table)
+            : ForeignKeyDefinitions.referrers(catalog, table))
+        .stream()
+            .filter(referrer ->
+                switch (part) {
+                  case null -> true;
+                  case TableColumn column -> referrer.key().parentColumns().contains(column.id());
+                  default ->
+                      ForeignKeyDefinitions.keyOn(table, referrer.key().parentColumns())
+                          .filter(part::equals)
+                          .isPresent();
+                })
+            .map(referrer -> new Item(referrer.table(), referrer.key()));
   }
 
   /** What an object holds that names another, or that has it as its type. */

@@ -66,7 +66,7 @@ public final class Upkeep {
     List<Command> steps = new ArrayList<>();
     for (int i = 0; i < tables.size(); i++) {
       for (ForeignKeyDefinitions.Referrer referrer :
-          ForeignKeyDefinitions.referrers(catalog, tables.get(i))) {
+          ForeignKeyDefinitions.referrersOfRows(catalog, tables.get(i))) {
         String other = "\"" + referrer.table().name() + "\"";
         if (!tables.contains(referrer.table())) {
           if (!cascade) {
