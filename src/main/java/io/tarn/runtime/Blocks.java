@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.analysis.dml.Replicas;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.session.Setting;
@@ -48,7 +49,12 @@ public final class Blocks {
   }
 
   /** A point to which the transaction can go back. */
-  public record Mark(Savepoint data, Settings settings, @Nullable Settings lasting, long portals) {}
+  public record Mark(
+      Savepoint data,
+      Settings settings,
+      @Nullable Settings lasting,
+      long portals,
+      CommitWork.@Nullable Waiting calls) {}
 
   private record Named(String name, Mark mark) {}
 
@@ -269,7 +275,7 @@ public final class Blocks {
     if (local && state == State.NONE) {
       return;
     }
-    Settings changed = change.apply(connection.settings());
+    Settings changed = Replicas.permitted(connection, change.apply(connection.settings()));
     if (lasting == null) {
       lasting = local ? connection.settings() : null;
     } else if (!local) {
@@ -283,11 +289,13 @@ public final class Blocks {
         connection.tables().savepoint(),
         connection.settings(),
         lasting,
-        connection.portals().count());
+        connection.portals().count(),
+        connection.commitWork().waiting());
   }
 
   public void undoTo(Mark mark) {
     connection.portals().closeAfter(mark.portals());
+    connection.commitWork().returnTo(mark.calls());
     connection.tables().rollbackTo(mark.data());
     connection.configure(mark.settings());
     lasting = mark.lasting();

@@ -8,14 +8,21 @@ import io.tarn.ir.program.RowRule;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.Trigger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a transaction leaves for its commit: deferred constraints, and tables with ON COMMIT. */
+/**
+ * What a transaction leaves for its commit: deferred constraints and triggers, and tables with ON
+ * COMMIT.
+ */
 public final class CommitWork {
   private final Connection connection;
   private final Map<Long, Deferred<Command>> checks = new LinkedHashMap<>();
@@ -24,7 +31,11 @@ public final class CommitWork {
   private final Map<Long, Boolean> chosen = new HashMap<>();
 
   private @Nullable Boolean chosenForAll;
+  private @Nullable Waiting waiting;
   private boolean hasTransientTables;
+
+  /** The calls of triggers that wait, the latest first. A savepoint keeps the list as it was. */
+  record Waiting(long trigger, Consumer<Frame> call, @Nullable Waiting earlier) {}
 
   CommitWork(Connection connection) {
     this.connection = connection;
@@ -32,15 +43,62 @@ public final class CommitWork {
 
   /** Has a constraint that is broken now checked again at the commit; false if it cannot wait. */
   public boolean postpone(RowRule.Deferral deferral) {
-    boolean waits =
-        connection.blocks().isActive()
-            && chosen.getOrDefault(
-                deferral.constraint(),
-                Objects.requireNonNullElse(chosenForAll, deferral.initiallyDeferred()));
+    boolean waits = waits(deferral.constraint(), deferral.initiallyDeferred());
     if (waits) {
       checks.putIfAbsent(deferral.constraint(), deferral.check());
     }
     return waits;
+  }
+
+  /** Has a trigger's call made at the commit; false if it cannot wait. */
+  public boolean postpone(Trigger trigger, Consumer<Frame> call) {
+    boolean waits =
+        waits(
+            trigger.id(),
+            Objects.requireNonNull(trigger.call()).standing()
+                == Trigger.Standing.INITIALLY_DEFERRED);
+    if (waits) {
+      waiting = new Waiting(trigger.id(), call, waiting);
+    }
+    return waits;
+  }
+
+  private boolean waits(long id, boolean initially) {
+    return connection.blocks().isActive()
+        && chosen.getOrDefault(id, Objects.requireNonNullElse(chosenForAll, initially));
+  }
+
+  @Nullable Waiting waiting() {
+    return waiting;
+  }
+
+  void returnTo(@Nullable Waiting earlier) {
+    waiting = earlier;
+  }
+
+  /**
+   * Makes the waiting calls of some triggers or of all, oldest first, and then any that they cause.
+   */
+  private void fire(List<Long> triggers) {
+    List<Waiting> due;
+    do {
+      List<Waiting> all = Stream.iterate(waiting, Objects::nonNull, Waiting::earlier).toList();
+      due = new ArrayList<>();
+      waiting = null;
+      for (Waiting each : all.reversed()) {
+        if (triggers.isEmpty() || triggers.contains(each.trigger())) {
+          due.add(each);
+        } else {
+          waiting = new Waiting(each.trigger(), each.call(), waiting);
+        }
+      }
+      for (Waiting each : due) {
+        connection.poll();
+        if (connection.catalog().byId(each.trigger()) != null) {
+          each.call().accept(connection.frame());
+        }
+      }
+    } while (!due.isEmpty());
   }
 
   /** No constraints means all. */
@@ -51,6 +109,7 @@ public final class CommitWork {
     }
     constraints.forEach(id -> chosen.put(id, deferred));
     if (!deferred) {
+      fire(constraints);
       check(constraints.isEmpty() ? List.copyOf(checks.keySet()) : constraints);
     }
   }
@@ -72,6 +131,9 @@ public final class CommitWork {
   }
 
   void beforeCommit() {
+    if (waiting != null) {
+      fire(List.of());
+    }
     if (!checks.isEmpty()) {
       check(List.copyOf(checks.keySet()));
     }
@@ -94,6 +156,7 @@ public final class CommitWork {
 
   void ended() {
     checks.clear();
+    waiting = null;
     chosen.clear();
     chosenForAll = null;
   }

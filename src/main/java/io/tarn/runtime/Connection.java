@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.analysis.dml.Replicas;
 import io.tarn.engine.EngineConnection;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
@@ -145,8 +146,8 @@ public final class Connection implements SessionState, AutoCloseable {
 
   /** Sets the state with which the connection starts. */
   void preset(UnaryOperator<Settings> change) {
+    configure(Replicas.permitted(this, change.apply(settings)));
     loginSettings = change.apply(loginSettings);
-    configure(change.apply(settings));
   }
 
   public Client client() {

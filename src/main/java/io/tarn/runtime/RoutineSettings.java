@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import io.tarn.analysis.dml.Replicas;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutineHeader;
@@ -27,7 +28,8 @@ record RoutineSettings(Map<String, String> values) {
           if (inTransaction) {
             connection.change(change, true);
           } else {
-            connection.configure(change.apply(connection.settings()));
+            connection.configure(
+                Replicas.permitted(connection, change.apply(connection.settings())));
           }
         },
         call);

@@ -174,6 +174,41 @@ class JdbcTest extends WithServer {
   }
 
   @Test
+  void aReturnedCursorIsAResultSet() throws SQLException {
+    try (var connection = clients.jdbc();
+        var statement = connection.createStatement()) {
+      statement.execute(
+          """
+          CREATE FUNCTION counting(n int) RETURNS refcursor LANGUAGE plpgsql AS $$
+          DECLARE c refcursor;
+          BEGIN OPEN c FOR SELECT generate_series(1, n); RETURN c; END $$
+          """);
+      connection.setAutoCommit(false);
+      try (var call = connection.prepareCall("{? = call counting(?)}")) {
+        call.registerOutParameter(1, Types.REF_CURSOR);
+        call.setInt(2, 3);
+        for (int turn = 0; turn < 7; turn++) {
+          call.execute();
+          assertThat(column((ResultSet) call.getObject(1))).containsExactly("1", "2", "3");
+        }
+      }
+    }
+  }
+
+  @Test
+  void onlyAnAdministratorConnectsAsAReplica() throws SQLException {
+    String replica = "options=-c%20session_replication_role=replica";
+    try (var connection = clients.jdbc(replica);
+        var statement = connection.createStatement()) {
+      assertThat(column(statement.executeQuery("SHOW session_replication_role")))
+          .containsExactly("replica");
+      statement.execute("CREATE USER loader PASSWORD 'loads'");
+    }
+    assertThatThrownBy(() -> clients.jdbcAs("loader", "loads", replica))
+        .hasMessageContaining("permission denied to set parameter");
+  }
+
+  @Test
   void aTimeoutCancelsAndATsqlProcedureAnswersEveryTime() throws SQLException {
     try (var connection = clients.jdbc("options=--dialect=tsql");
         var statement = connection.createStatement();

@@ -63,6 +63,7 @@ public final class FunctionTriggers {
         .map(Trigger.class::cast)
         .filter(trigger -> trigger.enabled() && !Collections.disjoint(trigger.events(), events))
         .filter(trigger -> trigger.table() == table.id() || call(trigger).forEachRow())
+        .filter(trigger -> Replicas.fires(context, call(trigger)))
         .sorted(Comparator.comparing(Trigger::name))
         .toList();
   }
@@ -122,13 +123,34 @@ public final class FunctionTriggers {
       List<Column> after,
       List<Column> tables,
       boolean passesRow) {
-    CatalogObject relation = Objects.requireNonNull(context.names().byId(table.id()));
-    TriggerFunction function = new TriggerFunction(context, trigger, relation);
+    Write.Hook hook = hook(trigger, event, before, after, tables);
+    List<Column> row = after.isEmpty() ? before : after;
+    return hook.condition().equals(Expr.TRUE)
+        ? hook.call()
+        : Expr.choose(
+            hook.condition(), hook.call(), function(trigger).row(passesRow ? row : List.of()));
+  }
+
+  private TriggerFunction function(Trigger trigger) {
+    return new TriggerFunction(context, trigger, relation());
+  }
+
+  private CatalogObject relation() {
+    return Objects.requireNonNull(context.names().byId(table.id()));
+  }
+
+  private Write.Hook hook(
+      Trigger trigger,
+      Trigger.Event event,
+      List<Column> before,
+      List<Column> after,
+      List<Column> tables) {
+    TriggerFunction function = function(trigger);
     List<Column> row = after.isEmpty() ? before : after;
     TriggerFunction.Home home =
         table.isPartitioned() && !row.isEmpty()
             ? partitionOf(row)
-            : TriggerFunction.Home.of(relation);
+            : TriggerFunction.Home.of(relation());
     Expr applies =
         home.fact(
             each ->
@@ -141,9 +163,8 @@ public final class FunctionTriggers {
             Stream.of(applies, function.condition(before, after))
                 .filter(test -> !test.equals(Expr.TRUE))
                 .toList());
-    return condition.equals(Expr.TRUE)
-        ? call
-        : Expr.choose(condition, call, function.row(passesRow ? row : List.of()));
+    return new Write.Hook(
+        trigger, event, condition, call, TriggerFunction.readsTransitionTables(trigger));
   }
 
   private TriggerFunction.Home partitionOf(List<Column> row) {
@@ -245,13 +266,7 @@ public final class FunctionTriggers {
       List<Column> before,
       List<Column> after,
       List<Column> tables) {
-    return firing.stream()
-        .map(trigger ->
-            new Write.Hook(
-                event,
-                fired(trigger, event, before, after, tables, false),
-                TriggerFunction.readsTransitionTables(trigger)))
-        .toList();
+    return firing.stream().map(trigger -> hook(trigger, event, before, after, tables)).toList();
   }
 
   /** The calls that come before a table is truncated, or else after. */

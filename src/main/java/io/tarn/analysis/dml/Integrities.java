@@ -76,6 +76,8 @@ final class Integrities {
               table.constraints().stream().filter(Constraint.Index.class::isInstance),
               table.constraints().stream().filter(each -> !(each instanceof Constraint.Index)))
           .filter(constraint -> Constraints.isEnforced(constraint) && !table.isPartitioned())
+          .filter(constraint ->
+              !(constraint instanceof Constraint.ForeignKey && Replicas.isOne(context)))
           .forEach(constraint ->
               add(constraint, constraints, events.contains(Trigger.Event.INSERT), updated));
       destination
@@ -84,7 +86,9 @@ final class Integrities {
     }
     if (layout.rowId() != null) {
       for (References.Reference reference : References.to(context, table)) {
-        if (reference.key().enabled() && !Modules.has(table, Notes.UNGUARDED)) {
+        if (reference.key().enabled()
+            && !Modules.has(table, Notes.UNGUARDED)
+            && !Replicas.isOne(context)) {
           follow(reference, events.contains(Trigger.Event.DELETE), updated);
         }
       }

@@ -14,7 +14,9 @@ import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Identity;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.View;
@@ -26,10 +28,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, renames and drops the triggers that call functions. */
-final class TriggerCreation {
+public final class TriggerCreation {
   private TriggerCreation() {}
 
   static Command create(Context context, RoutineStatement.CreateTrigger create) {
@@ -55,9 +58,9 @@ final class TriggerCreation {
                 function(context, create.function()).id(),
                 create.timing() == RoutineStatement.Timing.BEFORE,
                 create.forEachRow(),
-                create.columns().stream()
-                    .map(column -> Upkeep.columnId(relation, column))
-                    .toList()));
+                create.columns().stream().map(column -> Upkeep.columnId(relation, column)).toList(),
+                create.standing(),
+                Trigger.Sessions.ORIGIN));
     if (create.when() != null) {
       requireCondition(context, trigger, create, create.when());
     }
@@ -167,6 +170,18 @@ final class TriggerCreation {
         .map(Trigger.class::cast)
         .findFirst()
         .orElse(null);
+  }
+
+  /** The constraint triggers of a name. */
+  public static List<Trigger> constraints(Context context, Name name) {
+    return Stream.concat(
+            Stream.of(Placement.CONNECTION_SCOPE),
+            context.names().searchPath(name).stream().map(Schema::id))
+        .flatMap(schema ->
+            Defining.catalog(context).namesakes(schema, Namespace.TRIGGER, name.last()).stream())
+        .map(Trigger.class::cast)
+        .filter(each -> Objects.requireNonNull(each.call()).standing() != Trigger.Standing.ORDINARY)
+        .toList();
   }
 
   static Trigger require(Context context, String name, Name table) {

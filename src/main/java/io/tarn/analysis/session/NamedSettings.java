@@ -118,7 +118,7 @@ public final class NamedSettings {
         limited("transform_null_equals", "off"),
         limited("quote_all_identifiers", "off"),
         limited("default_with_oids", "off"),
-        limited("session_replication_role", "origin", "local"),
+        limited("session_replication_role", "origin", "local", "replica"),
         limited("xmloption", "content"),
         limited("lc_monetary", "C", "en_US.UTF-8"),
         limited("lc_numeric", "C", "en_US.UTF-8"),

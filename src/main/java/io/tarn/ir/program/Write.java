@@ -250,5 +250,6 @@ public record Write(
       boolean replaceChange) {}
 
   /** One trigger's call for one kind of change. */
-  public record Hook(Trigger.Event event, Expr call, boolean readsTables) {}
+  public record Hook(
+      Trigger trigger, Trigger.Event event, Expr condition, Expr call, boolean readsTables) {}
 }

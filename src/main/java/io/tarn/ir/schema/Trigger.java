@@ -31,7 +31,51 @@ public record Trigger(
    *
    * @param columns the ids of those that an UPDATE must assign one of; empty for any
    */
-  public record Call(long function, boolean before, boolean forEachRow, List<Integer> columns) {}
+  public record Call(
+      long function,
+      boolean before,
+      boolean forEachRow,
+      List<Integer> columns,
+      Standing standing,
+      Sessions sessions) {}
+
+  /** Whether it is a constraint trigger, and if so whether its calls may wait for the commit. */
+  public enum Standing {
+    ORDINARY,
+    NOT_DEFERRABLE,
+    INITIALLY_IMMEDIATE,
+    INITIALLY_DEFERRED;
+
+    public boolean isDeferrable() {
+      return this == INITIALLY_IMMEDIATE || this == INITIALLY_DEFERRED;
+    }
+  }
+
+  /** The sessions in which it fires, by their session_replication_role. */
+  public enum Sessions {
+    ORIGIN,
+    REPLICA,
+    ALWAYS
+  }
+
+  public Trigger in(Sessions sessions) {
+    return call == null
+        ? this
+        : new Trigger(
+            identity,
+            table,
+            events,
+            insteadOf,
+            enabled,
+            code,
+            new Call(
+                call.function(),
+                call.before(),
+                call.forEachRow(),
+                call.columns(),
+                call.standing(),
+                sessions));
+  }
 
   public Trigger with(Identity newIdentity, boolean isEnabled) {
     return new Trigger(newIdentity, table, events, insteadOf, isEnabled, code, call);

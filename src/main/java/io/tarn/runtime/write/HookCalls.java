@@ -5,41 +5,55 @@ import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Write;
+import io.tarn.runtime.Frame;
 import io.tarn.tables.RowBatch;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the functions of the triggers that come before a statement, and after its changes. */
 final class HookCalls {
   private final Write write;
-  private final Write.Hooks hooks;
-  private final List<Evaluation> first;
-  private final List<Evaluation> eachRow;
-  private final List<Evaluation> last;
+  private final List<Column> layout;
+  private final List<Compiled> first;
+  private final List<Compiled> eachRow;
+  private final List<Compiled> last;
+
+  private record Compiled(Write.Hook hook, Evaluation condition, Evaluation call) {
+    void fire(Frame frame, @Nullable Object[] values) {
+      if (!Boolean.TRUE.equals(condition.evaluate(frame, values))) {
+        return;
+      }
+      Consumer<Frame> calling = caller -> call.evaluate(caller, values);
+      boolean mayWait = Objects.requireNonNull(hook.trigger().call()).standing().isDeferrable();
+      if (!mayWait || !frame.connection().commitWork().postpone(hook.trigger(), calling)) {
+        calling.accept(frame);
+      }
+    }
+  }
 
   HookCalls(Write write, Write.Hooks hooks) {
     this.write = write;
-    this.hooks = hooks;
-    List<Column> layout =
-        Stream.concat(hooks.tables().stream(), write.rows().columns().stream()).toList();
-    this.first =
-        hooks.first().stream().map(hook -> Evaluator.compile(hook.call(), layout)).toList();
-    this.last = hooks.last().stream().map(hook -> Evaluator.compile(hook.call(), layout)).toList();
+    this.layout = Stream.concat(hooks.tables().stream(), write.rows().columns().stream()).toList();
+    this.first = hooks.first().stream().map(hook -> compile(hook, Expr.TRUE)).toList();
+    this.last = hooks.last().stream().map(hook -> compile(hook, Expr.TRUE)).toList();
     this.eachRow =
         hooks.eachRow().stream()
-            .map(hook ->
-                Evaluator.compile(
-                    Expr.choose(
-                        write.layout().is(hook.event()),
-                        hook.call(),
-                        Expr.nullOf(hook.call().type())),
-                    layout))
+            .map(hook -> compile(hook, write.layout().is(hook.event())))
             .toList();
   }
 
+  private Compiled compile(Write.Hook hook, Expr concerned) {
+    return new Compiled(
+        hook,
+        Evaluator.compile(Expr.choose(concerned, hook.condition(), Expr.FALSE), layout),
+        Evaluator.compile(hook.call(), layout));
+  }
+
   void before(WriteRun run) {
-    first.forEach(call -> call.evaluate(run.frame()));
+    first.forEach(each -> each.fire(run.frame(), Evaluation.NO_ROW));
   }
 
   void after(WriteRun run, RowBatch rows) {
@@ -51,28 +65,24 @@ final class HookCalls {
                 : run.query(run.plan(rows, write.rows().columns()));
         for (@Nullable Object[] row : changed) {
           run.frame().connection().poll();
-          call(run, hooks.eachRow(), eachRow, tables, row);
+          call(run, eachRow, tables, row);
         }
       }
-      call(run, hooks.last(), last, tables, Evaluation.NO_ROW);
+      call(run, last, tables, Evaluation.NO_ROW);
     }
   }
 
   private static void call(
-      WriteRun run,
-      List<Write.Hook> hooks,
-      List<Evaluation> calls,
-      TransitionTables tables,
-      @Nullable Object[] row) {
+      WriteRun run, List<Compiled> hooks, TransitionTables tables, @Nullable Object[] row) {
     @Nullable Object[] values = new Object[row.length + 2];
     System.arraycopy(row, 0, values, 2, row.length);
-    for (int i = 0; i < hooks.size(); i++) {
-      if (hooks.get(i).readsTables()) {
-        TransitionTables.Pair pair = tables.of(hooks.get(i).event());
+    for (Compiled each : hooks) {
+      if (each.hook().readsTables()) {
+        TransitionTables.Pair pair = tables.of(each.hook().event());
         values[0] = pair.deleted();
         values[1] = pair.inserted();
       }
-      var _ = calls.get(i).evaluate(run.frame(), values);
+      each.fire(run.frame(), values);
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.Position;
+import io.tarn.ir.schema.Trigger;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.token.Token;
@@ -107,12 +108,22 @@ final class Alterations {
     String verb = tokens.word();
     if (verb.equals("disable") && tokens.accept("row", "level", "security")) {
       return new Alteration.Tune(null);
-    } else if (!tokens.accept("trigger") && !tokens.accept("always", "trigger")) {
+    }
+    Trigger.Sessions sessions =
+        tokens.accept("always", "trigger")
+            ? Trigger.Sessions.ALWAYS
+            : tokens.accept("replica", "trigger")
+                ? Trigger.Sessions.REPLICA
+                : tokens.accept("trigger") ? Trigger.Sessions.ORIGIN : null;
+    if (sessions == null) {
       return refused(verb.toUpperCase(Locale.ROOT));
     }
     boolean all = tokens.accept("all");
     return new Alteration.EnableTrigger(
-        all || tokens.accept("user") ? null : tokens.identifier(), all, verb.equals("enable"));
+        all || tokens.accept("user") ? null : tokens.identifier(),
+        all,
+        verb.equals("enable"),
+        sessions);
   }
 
   private Alteration add() {

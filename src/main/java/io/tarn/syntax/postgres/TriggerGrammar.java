@@ -34,10 +34,12 @@ final class TriggerGrammar {
 
   /** Null, having read nothing, if the next statement is of another subject. */
   @Nullable Statement statement() {
-    if (tokens.accept("create", "trigger") || tokens.accept("create", "constraint", "trigger")) {
-      return create(false);
+    if (tokens.accept("create", "trigger")) {
+      return create(false, false);
+    } else if (tokens.accept("create", "constraint", "trigger")) {
+      return create(false, true);
     } else if (tokens.accept("create", "or", "replace", "trigger")) {
-      return create(true);
+      return create(true, false);
     } else if (tokens.accept("alter", "trigger")) {
       String name = tokens.identifier();
       Name table = table();
@@ -61,7 +63,7 @@ final class TriggerGrammar {
     return tokens.name();
   }
 
-  private Statement create(boolean replaces) {
+  private Statement create(boolean replaces, boolean isConstraint) {
     String name = tokens.identifier();
     RoutineStatement.Timing timing =
         tokens.accept("instead", "of")
@@ -72,12 +74,18 @@ final class TriggerGrammar {
       event();
     } while (tokens.accept("or"));
     Name table = table();
-    constraintClauses();
+    Trigger.Standing standing = isConstraint ? constraintClauses() : Trigger.Standing.ORDINARY;
     transitionTables();
     boolean forEachRow = false;
     if (tokens.accept("for")) {
       tokens.accept("each");
       forEachRow = tokens.expectAny("row", "statement").equals("row");
+    }
+    if (isConstraint
+        && (timing != RoutineStatement.Timing.AFTER || !forEachRow || !tables.isEmpty())) {
+      throw tokens.unexpected(
+          position,
+          "a constraint trigger that is AFTER and FOR EACH ROW, with no transition tables");
     }
     Expression when = tokens.accept("when") ? tokens.parenthesized(grammar::condition) : null;
     tokens.expect("execute");
@@ -87,6 +95,7 @@ final class TriggerGrammar {
     return new RoutineStatement.CreateTrigger(
         name,
         replaces,
+        standing,
         timing,
         Set.copyOf(events),
         columns,
@@ -112,16 +121,17 @@ final class TriggerGrammar {
     }
   }
 
-  private void constraintClauses() {
+  private Trigger.Standing constraintClauses() {
     if (tokens.accept("from")) {
       tokens.name();
     }
-    tokens.accept("not", "deferrable");
-    if (tokens.accept("deferrable") || tokens.accept("initially", "deferred")) {
-      grammar.refuse("deferrable triggers", position);
-      tokens.accept("initially", "deferred");
+    boolean fixed = tokens.accept("not", "deferrable");
+    boolean deferrable = !fixed && tokens.accept("deferrable");
+    if (!fixed && tokens.accept("initially", "deferred")) {
+      return Trigger.Standing.INITIALLY_DEFERRED;
     }
     tokens.accept("initially", "immediate");
+    return deferrable ? Trigger.Standing.INITIALLY_IMMEDIATE : Trigger.Standing.NOT_DEFERRABLE;
   }
 
   private void transitionTables() {

@@ -1,5 +1,6 @@
 package io.tarn.syntax.tree;
 
+import io.tarn.ir.schema.Trigger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,9 @@ public sealed interface Alteration {
   record Inherit(Name parent, boolean starts) implements Alteration {}
 
   /** With no name, it is all the user's triggers, and for ALL the foreign keys too. */
-  record EnableTrigger(@Nullable String name, boolean all, boolean enable) implements Alteration {}
+  record EnableTrigger(
+      @Nullable String name, boolean all, boolean enable, Trigger.Sessions sessions)
+      implements Alteration {}
 
   record SetDistribution(PostgresDdl.Distribution distribution) implements Alteration {}
 

@@ -132,6 +132,7 @@ public sealed interface RoutineStatement extends Statement {
   record CreateTrigger(
       String name,
       boolean replaces,
+      Trigger.Standing standing,
       Timing timing,
       Set<Trigger.Event> events,
       List<String> columns,

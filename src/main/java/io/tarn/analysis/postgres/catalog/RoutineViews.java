@@ -3,6 +3,7 @@ package io.tarn.analysis.postgres.catalog;
 import com.google.common.base.Strings;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.schema.RoutineHeader;
+import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.RoutineStatement;
@@ -145,10 +146,11 @@ final class RoutineViews {
         .name("tgname", t -> t.trigger().name())
         .oid("tgfoid", TriggerEntry::function)
         .small("tgtype", TriggerEntry::type)
-        .code("tgenabled", t -> t.trigger().enabled() ? 'O' : 'D')
+        .code("tgenabled", t -> t.trigger().enabled() ? t.sessions().name().charAt(0) : 'D')
         .off("tgisinternal")
         .zero("tgconstrrelid tgconstrindid tgconstraint")
-        .off("tgdeferrable tginitdeferred")
+        .flag("tgdeferrable", t -> t.standing().isDeferrable())
+        .flag("tginitdeferred", t -> t.standing() == Trigger.Standing.INITIALLY_DEFERRED)
         .small("tgnargs", t -> t.arguments().size())
         .column(
             "tgattr",

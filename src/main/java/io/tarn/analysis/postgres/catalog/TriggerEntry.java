@@ -117,6 +117,25 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
         table.survey().session().rights().shown(trigger, trigger.code().text()));
   }
 
+  Trigger.Standing standing() {
+    return trigger.call() instanceof Trigger.Call call
+        ? call.standing()
+        : Trigger.Standing.ORDINARY;
+  }
+
+  Trigger.Sessions sessions() {
+    return trigger.call() instanceof Trigger.Call call ? call.sessions() : Trigger.Sessions.ORIGIN;
+  }
+
+  private String deferral() {
+    return switch (standing()) {
+      case ORDINARY -> "";
+      case NOT_DEFERRABLE -> " NOT DEFERRABLE INITIALLY IMMEDIATE";
+      case INITIALLY_IMMEDIATE -> " DEFERRABLE INITIALLY IMMEDIATE";
+      case INITIALLY_DEFERRED -> " DEFERRABLE INITIALLY DEFERRED";
+    };
+  }
+
   String definition(boolean pretty) {
     if (!(statement().orElse(null) instanceof RoutineStatement.CreateTrigger create)) {
       return code();
@@ -128,8 +147,9 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
             + (create.newTable() instanceof String name
                 ? " NEW TABLE AS " + Quoting.identifier(name)
                 : "");
-    return "CREATE TRIGGER %s %s %s ON %s%s FOR EACH %s %s%s"
+    return "CREATE %sTRIGGER %s %s %s ON %s%s FOR EACH %s %s%s"
         .formatted(
+            standing() == Trigger.Standing.ORDINARY ? "" : "CONSTRAINT ",
             Quoting.identifier(trigger.name()),
             timing(),
             events()
@@ -140,7 +160,7 @@ record TriggerEntry(RelationEntry table, Trigger trigger) {
                             : ""))
                 .collect(Collectors.joining(" OR ")),
             pretty ? table.shortName() : table.space().qualify(table.name()),
-            transitions.isEmpty() ? "" : " REFERENCING" + transitions,
+            transitions.isEmpty() ? deferral() : " REFERENCING" + transitions,
             isForEachRow() ? "ROW" : "STATEMENT",
             condition() instanceof String condition
                 ? "WHEN (" + ExpressionTexts.shown(condition, pretty) + ") "

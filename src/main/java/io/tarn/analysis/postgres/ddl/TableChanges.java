@@ -350,7 +350,10 @@ final class TableChanges {
     for (CatalogObject dependent : Defining.catalog(context).dependents(table.id())) {
       if (dependent instanceof Trigger trigger
           && (statement.name() == null || trigger.name().equals(statement.name()))) {
-        changed.add(trigger.with(trigger.identity().modified(), statement.enable()));
+        changed.add(
+            trigger
+                .with(trigger.identity().modified(), statement.enable())
+                .in(statement.sessions()));
       }
     }
     if (statement.name() != null && changed.isEmpty()) {

@@ -10,8 +10,10 @@ import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dml.FunctionTriggers;
+import io.tarn.analysis.routine.TriggerCreation;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.RelationError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
@@ -24,11 +26,13 @@ import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.View;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -197,17 +201,28 @@ public final class Upkeep {
               Relations.constraint(table, name.last())
                   .ifPresent(constraint -> {
                     if (statement.deferred() && table.deferralOf(constraint) == null) {
-                      throw RelationError.WRONG_OBJECT_TYPE.error(
-                          "constraint \"" + name.last() + "\" is not deferrable");
+                      throw notDeferrable(name);
                     }
                     Partitions.copies(context, table, constraint)
                         .values()
                         .forEach(copy -> ids.add(copy.id()));
                   }));
+      for (Trigger trigger : TriggerCreation.constraints(context, name)) {
+        if (statement.deferred()
+            && !Objects.requireNonNull(trigger.call()).standing().isDeferrable()) {
+          throw notDeferrable(name);
+        }
+        ids.add(trigger.id());
+      }
       if (ids.size() == before) {
         throw RelationError.NO_SUCH_MEMBER.error("constraint", name.last());
       }
     }
     return new DefinitionCommand.Defer(ids, statement.deferred());
+  }
+
+  private static SqlException notDeferrable(Name constraint) {
+    return RelationError.WRONG_OBJECT_TYPE.error(
+        "constraint \"" + constraint.last() + "\" is not deferrable");
   }
 }
