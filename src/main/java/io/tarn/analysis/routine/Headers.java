@@ -31,7 +31,7 @@ final class Headers {
   private static final Set<Type> SIMPLE =
       Set.of(
           Type.Pseudo.ELEMENT, Type.Pseudo.ARRAY, Type.Pseudo.NON_ARRAY, Type.Pseudo.ENUMERATION);
-  private static final Set<Type> COMMON =
+  static final Set<Type> COMMON =
       Set.of(
           Type.Pseudo.COMPATIBLE, Type.Pseudo.COMPATIBLE_ARRAY, Type.Pseudo.COMPATIBLE_NON_ARRAY);
 

@@ -80,11 +80,25 @@ final class UserAggregates implements AggregateBodies.Parts {
     Type result = parts.finish(context, all.getFirst()).type();
     return header
         .with(fold.withState(header.result()))
-        .with(
-            header.parameters(),
-            finish != null
-                ? Namesakes.header(finish).result()
-                : result.equals(state) ? header.result() : TypeIdentity.unmodified(result));
+        .with(header.parameters(), declared(header, finish, state, result));
+  }
+
+  /**
+   * The result's type in the catalog, from the one that it has for the sample. Each call finds its
+   * own.
+   */
+  private static Type declared(
+      RoutineHeader header, @Nullable Routine finish, Type state, Type result) {
+    if (!Headers.isPolymorphic(header.result())
+        || (finish != null && !Headers.isPolymorphic(Namesakes.header(finish).result()))) {
+      return TypeIdentity.unmodified(result);
+    } else if (result.equals(state)) {
+      return header.result();
+    }
+    boolean isArray = result instanceof Type.Array;
+    return Headers.COMMON.contains(header.result())
+        ? (isArray ? Type.Pseudo.COMPATIBLE_ARRAY : Type.Pseudo.COMPATIBLE)
+        : (isArray ? Type.Pseudo.ARRAY : Type.Pseudo.ELEMENT);
   }
 
   /** A polymorphic aggregate is checked as an aggregate of integers. */
