@@ -215,7 +215,11 @@ final class GreenplumViews {
             each -> Boolean.TRUE.equals(each.ofSpan(PartitionBound.Span::includesFrom)))
         .flag(
             "parrangeendincl",
-            each -> Boolean.TRUE.equals(each.ofSpan(PartitionBound.Span::includesTo)));
+            each -> Boolean.TRUE.equals(each.ofSpan(PartitionBound.Span::includesTo)))
+        .text("parrangestart", each -> each.ofSpan(span -> each.text(span.from())))
+        .text("parrangeend", each -> each.ofSpan(span -> each.text(span.to())))
+        .text("parrangeevery", each -> each.place().every())
+        .text("parlistvalues", PartitionEntry::listValues);
   }
 
   /** With no clause, Greenplum takes the first key, or else the first column. */
