@@ -28,6 +28,7 @@ public final class Benchmarks {
     all.put("cetas", new CetasBenchmark());
     all.put("pruning", new PruningBenchmark());
     all.put("server", new ServerBenchmark());
+    all.put("schemaless", new SchemalessBenchmark());
     all.put("tds", new TdsBenchmark());
     all.put("procedures", new ProcedureBenchmark());
     all.put("dialects", new DialectBenchmark());

@@ -40,6 +40,10 @@ final class EmbeddedTarn implements AutoCloseable {
     return collect(sql).messages();
   }
 
+  List<String> completions(String text) {
+    return session.completions(text, text.length());
+  }
+
   private RowCollector collect(String sql) {
     RowCollector collector = new RowCollector(new ArrayList<>(), new ArrayList<>());
     session.run(new Source("benchmark", sql), folder, false, collector);

@@ -11,9 +11,10 @@ import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
+import org.jline.reader.Parser;
 
 /** Tells the line editor when typed text is whole, and what could finish the word at the cursor. */
-final class ShellInput implements org.jline.reader.Parser, Completer {
+final class ShellInput implements Parser, Completer {
   private static final Set<String> PLAIN_COMMANDS = Set.of("exit", "quit", "help");
 
   private final Supplier<Session> session;
@@ -53,7 +54,7 @@ final class ShellInput implements org.jline.reader.Parser, Completer {
   public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
     for (String name : session.get().completions(line.line(), line.cursor())) {
       // No blank follows, since a dot or a parenthesis may.
-      candidates.add(new Candidate(name, name, null, null, null, null, false));
+      candidates.add(new Candidate(name, name, null, null, null, null, false, candidates.size()));
     }
   }
 

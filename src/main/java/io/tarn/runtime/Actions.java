@@ -29,6 +29,7 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.runtime.lake.FileWrites;
+import io.tarn.runtime.lake.NamedFields;
 import io.tarn.runtime.write.Writes;
 import java.util.List;
 import java.util.Objects;
@@ -197,6 +198,7 @@ public final class Actions {
 
   private static Action query(Plan plan, Plan source) {
     Queries query = new Queries(plan);
+    NamedFields fields = new NamedFields(plan);
     Heading heading =
         new Heading(
             Column.fields(plan.columns()),
@@ -206,6 +208,7 @@ public final class Actions {
         Action.Kind.READS,
         frame -> {
           Connection connection = frame.connection();
+          fields.check(frame);
           try (Rows rows = query.open(frame)) {
             long count =
                 connection

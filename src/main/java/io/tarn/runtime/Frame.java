@@ -3,6 +3,7 @@ package io.tarn.runtime;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TypeError;
+import io.tarn.ir.lake.FieldProfile;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.plan.Expr;
@@ -20,6 +21,7 @@ import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.DescribedRow;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
+import io.tarn.runtime.lake.FieldSurvey;
 import io.tarn.runtime.memory.Host;
 import io.tarn.tables.ResidentTable;
 import java.math.BigDecimal;
@@ -345,6 +347,11 @@ public final class Frame implements Host, Environment {
   @Override
   public List<Type.Field> inferColumns(FileSet files, FileLayout layout) {
     return connection.lake().inferColumns(connection, files, layout);
+  }
+
+  @Override
+  public FieldProfile fields(Plan rows, boolean complete) {
+    return new FieldSurvey(this, complete).of(rows);
   }
 
   @Override

@@ -1,29 +1,43 @@
 package io.tarn.session;
 
+import com.google.common.base.Splitter;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Names;
+import io.tarn.analysis.dictionary.FieldViews;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.lake.FieldProfile;
+import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.Openness;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.runtime.Connection;
 import io.tarn.syntax.script.Typing;
+import io.tarn.syntax.tree.Name;
+import io.tarn.tables.StatementScope;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Suggests what could be typed next: keywords, functions, objects, and the columns of the tables
- * that the text names.
+ * Suggests what could be typed next, the likeliest first: the columns and fields of the tables that
+ * the text names, objects, keywords and functions.
  */
 final class Completions {
-  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_#@$]+");
+  static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_#@$]+");
   private static final Pattern LAST_NAME =
-      Pattern.compile("(?:([\\p{L}\\p{N}_#@$]++)\\.)?+([\\p{L}\\p{N}_#@$]*+)\\z");
+      Pattern.compile(
+          "(?<![\\p{L}\\p{N}_#@$])((?:[\\p{L}\\p{N}_#@$]++\\.){0,16}+)([\\p{L}\\p{N}_#@$]*+)\\z");
 
   private final Connection connection;
   private final Dialect dialect;
@@ -39,24 +53,30 @@ final class Completions {
       return List.of();
     }
     String typed = last.group(2);
-    return candidates(text, last.group(1))
-        .filter(name -> name.regionMatches(true, 0, typed, 0, typed.length()))
+    List<String> qualifier = Splitter.on('.').omitEmptyStrings().splitToList(last.group(1));
+    return candidates(text.substring(0, last.start(2)) + " " + text.substring(cursor), qualifier)
+        .filter(name -> name.regionMatches(true, isQuoted(name) ? 1 : 0, typed, 0, typed.length()))
         .distinct()
         .toList();
   }
 
-  private Stream<String> candidates(String text, @Nullable String qualifier) {
+  private static boolean isQuoted(String name) {
+    return name.startsWith("\"") || name.startsWith("[") || name.startsWith("`");
+  }
+
+  private Stream<String> candidates(String text, List<String> qualifier) {
     List<CatalogObject> schemas =
         connection.catalog().children(connection.database().id(), Namespace.SCHEMA);
-    if (qualifier != null) {
+    if (!qualifier.isEmpty()) {
       return schemas.stream()
-          .filter(schema -> Names.endsWith(List.of(schema.name(), ""), List.of(qualifier, "")))
+          .filter(schema ->
+              Names.endsWith(List.of(schema.name(), ""), List.of(qualifier.getLast(), "")))
           .findFirst()
           .map(schema -> objects(schema).map(CatalogObject::name))
-          .orElseGet(() -> columns(text, schemas));
+          .orElseGet(() -> columns(text, qualifier, schemas));
     }
     return Stream.of(
-            columns(text, schemas),
+            columns(text, qualifier, schemas),
             objects(connection.schema()).map(CatalogObject::name),
             schemas.stream().map(CatalogObject::name),
             Typing.keywords(dialect).stream(),
@@ -68,20 +88,76 @@ final class Completions {
     return connection.rights().visible().children(schema.id(), Namespace.OBJECT).stream();
   }
 
-  private Stream<String> columns(String text, List<CatalogObject> schemas) {
-    return WORD.matcher(text)
-        .results()
-        .map(MatchResult::group)
-        .distinct()
-        .flatMap(word ->
-            Stream.concat(
-                Stream.ofNullable(connection.temporaryTable(word)),
-                schemas.stream()
-                    .map(schema ->
-                        connection.rights().visible().find(schema.id(), Namespace.OBJECT, word))))
-        .flatMap(object ->
-            object instanceof Table table
-                ? table.columns().stream().map(TableColumn::name)
-                : Stream.empty());
+  private Stream<String> columns(String text, List<String> qualifier, List<CatalogObject> schemas) {
+    List<String> words = WORD.matcher(text).results().map(MatchResult::group).toList();
+    Catalog visible = connection.rights().visible();
+    List<CatalogObject> tables =
+        words.stream()
+            .distinct()
+            .flatMap(word ->
+                Stream.concat(
+                    Stream.<CatalogObject>ofNullable(connection.temporaryTable(word)),
+                    schemas.stream()
+                        .map(schema -> visible.find(schema.id(), Namespace.OBJECT, word))))
+            .filter(object -> object instanceof Table || object instanceof ExternalTable)
+            .distinct()
+            .toList();
+    List<CatalogObject> named =
+        tables.stream()
+            .filter(table -> !qualifier.isEmpty() && isCalled(table, qualifier.getFirst(), words))
+            .toList();
+    List<String> path = named.isEmpty() ? qualifier : qualifier.subList(1, qualifier.size());
+    return (named.isEmpty() ? tables : named).stream().flatMap(table -> namesIn(table, path, text));
+  }
+
+  /** Whether a word is a table's name, or follows that name as an alias does. */
+  private static boolean isCalled(CatalogObject table, String word, List<String> words) {
+    List<String> lower =
+        words.stream()
+            .map(each -> each.toLowerCase(Locale.ROOT))
+            .filter(each -> !each.equals("as"))
+            .toList();
+    return table.name().equalsIgnoreCase(word)
+        || Collections.indexOfSubList(
+                lower,
+                List.of(table.name().toLowerCase(Locale.ROOT), word.toLowerCase(Locale.ROOT)))
+            >= 0;
+  }
+
+  private Stream<String> namesIn(CatalogObject table, List<String> path, String text) {
+    List<TableColumn> columns =
+        table instanceof Table own ? own.columns() : ((ExternalTable) table).columns();
+    Stream<String> declared = columns.stream().map(TableColumn::name);
+    if (!Openness.isOpen(columns)) {
+      return declared;
+    }
+    boolean startsWithHolder =
+        !path.isEmpty()
+            && columns.stream()
+                .anyMatch(column ->
+                    column.name().equals(path.getFirst())
+                        && Openness.holdsFields(column.name(), column.type()));
+    Stream<String> fields =
+        fields(table, startsWithHolder ? path.subList(1, path.size()) : path, text);
+    return path.isEmpty() ? Stream.concat(fields, declared) : fields;
+  }
+
+  private Stream<String> fields(CatalogObject table, List<String> path, String text) {
+    List<String> parts = new ArrayList<>(List.of(table.name()));
+    if (connection.catalog().byId(table.parent()) instanceof Schema schema) {
+      parts.addFirst(schema.name());
+    }
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      Name name = new Name(parts, new Source("completion", table.name()).at(0));
+      FieldProfile profile =
+          FieldViews.glance(dialect, name).bind(connection.environment()).value();
+      return new FieldRanking(table.name(), profile, text, connection.queries())
+          .under(path)
+          .filter(key -> !key.isEmpty())
+          .map(key -> Typing.name(dialect, key));
+    } catch (SqlException _) {
+      // The query will say what is wrong with the table, or that it may not be read.
+      return Stream.empty();
+    }
   }
 }

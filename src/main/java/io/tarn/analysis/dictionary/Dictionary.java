@@ -90,6 +90,9 @@ public final class Dictionary {
    */
   public static @Nullable Plan tableFunction(
       ExpressionBinder binder, Name name, List<Expression> arguments) {
+    if (FieldViews.isCalled(binder.context(), name, "fields")) {
+      return FieldViews.fields(binder.context(), objectName(binder, name, arguments));
+    }
     if (!holds(name) || binder.context().names().find(name, Namespace.OBJECT) != null) {
       return null;
     }
@@ -97,8 +100,12 @@ public final class Dictionary {
         .ofOne(binder.context(), objectName(binder, name, arguments));
   }
 
-  /** A call of {@code tarn.ddl(name)}; null for any other function. */
+  /** A call of {@code tarn.ddl(name)} or {@code typed_view(name)}; null for any other function. */
   public static @Nullable Expr function(ExpressionBinder binder, Expression.Call call) {
+    if (FieldViews.isCalled(binder.context(), call.name(), "typed_view")) {
+      return FieldViews.typedView(
+          binder.context(), objectName(binder, call.name(), call.arguments()));
+    }
     if (!holds(call.name()) || !key(call.name()).equals("ddl")) {
       return null;
     }

@@ -101,7 +101,7 @@ public final class PostgresTypes implements TypeRules {
   /** The text that a value's type writes, as concat and format use it: {@code t} for true. */
   @Override
   public Expr output(Expr value) {
-    return casts.write(own(value));
+    return casts.write(own(DocumentRules.text(value)));
   }
 
   /** Applies a built-in function, or an operator by its symbol. */
@@ -160,11 +160,15 @@ public final class PostgresTypes implements TypeRules {
     if (DocumentRules.converts(value, target)) {
       return DocumentRules.convert(this, value, target, conversion, RoundingMode.HALF_UP);
     }
-    if (conversion == Conversion.TRY_CAST) {
-      Expr operand = value.type() == Type.Simple.UNKNOWN ? implicit(value, Type.STRING) : value;
-      return Cast.orNull(casts.convert(operand, target, Conversion.CAST), operand);
-    }
-    return casts.convert(value, target, conversion);
+    // A file's numbers keep their casts in SQL, which raise errors of their own.
+    return conversion == Conversion.TRY_CAST && value.type() instanceof Type.Text
+        ? tried(value, target)
+        : casts.convert(value, target, conversion);
+  }
+
+  private Expr tried(Expr value, Type target) {
+    Expr operand = value.type() == Type.Simple.UNKNOWN ? implicit(value, Type.STRING) : value;
+    return Cast.orNull(cast(operand, target), operand);
   }
 
   @Override
@@ -175,9 +179,15 @@ public final class PostgresTypes implements TypeRules {
   @Override
   public Expr cast(
       Expr value, Type target, String name, List<String> arguments, Conversion conversion) {
-    return target == Type.Simple.INTERVAL && IntervalNames.isQualified(name, arguments)
-        ? IntervalNames.cast(this, value, name, arguments.stream().map(Integer::valueOf).toList())
-        : convert(value, target, conversion);
+    boolean tries = conversion == Conversion.TRY_CAST && !DocumentRules.converts(value, target);
+    if (target == Type.Simple.INTERVAL && IntervalNames.isQualified(name, arguments)) {
+      if (conversion == Conversion.TRY_CAST) {
+        throw GeneralError.UNSUPPORTED.error("TRY_CAST to an interval with fields");
+      }
+      return IntervalNames.cast(
+          this, DocumentRules.text(value), name, arguments.stream().map(Integer::valueOf).toList());
+    }
+    return tries ? tried(value, target) : convert(value, target, conversion);
   }
 
   @Override
@@ -211,6 +221,9 @@ public final class PostgresTypes implements TypeRules {
 
   @Override
   public Expr apply(Operator operator, Expr left, Expr right) {
+    if (operator == Operator.CONCATENATE && DocumentRules.isAmong(List.of(left, right))) {
+      return call("||", DocumentRules.text(left), DocumentRules.text(right));
+    }
     Expr usual = Operators.onNumbers(this, operator, left, right);
     return usual == null ? call(Operators.symbol(operator), left, right) : usual;
   }

@@ -106,7 +106,7 @@ public final class ArrayBinder {
   }
 
   Expr subscript(Expression.Subscript subscript) {
-    Expr container = Vectors.asArray(binder.bind(subscript.container()));
+    Expr container = OpenFields.asMap(Vectors.asArray(binder.bind(subscript.container())));
     if (container.type() instanceof Type.Document) {
       return new OpenFields(binder).subscript(container, subscript.indexes());
     }

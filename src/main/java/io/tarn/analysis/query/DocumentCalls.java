@@ -60,6 +60,11 @@ final class DocumentCalls {
                   first));
     }
     Expr value = function.rule().bind(arguments);
+    if (name.equals("array_agg")
+        && value instanceof Expr.Aggregate
+        && arguments.get(0).type() instanceof Type.Document own) {
+      return Lengths.relabel(value, new Type.Array(own));
+    }
     return value.type() == Type.Simple.JSON
             && CHOOSING.contains(name)
             && arguments.get(0).type() instanceof Type.Document own

@@ -87,7 +87,7 @@ public final class OpenFields {
           && !declares(range, steps.getFirst())) {
         return field(holder, steps);
       }
-      Expr value = declared(prefix);
+      Expr value = declared(prefix) instanceof Expr found ? asMap(found) : null;
       if (value != null && value.type() instanceof Type.Document) {
         return follow(value, steps);
       } else if (value != null || range != null) {
@@ -148,11 +148,18 @@ public final class OpenFields {
     return found;
   }
 
+  /** An {@code _extra} column of text can be asked for a key, as a map can. */
+  static Expr asMap(Expr value) {
+    return value instanceof Column column
+            && column.type() instanceof Type.Text
+            && Openness.isExtra(column.name(), column.type())
+        ? DocumentParts.PARSE.call(Type.Document.MAP, column)
+        : value;
+  }
+
   private Expr field(Column holder, List<String> steps) {
     return holder.type() instanceof Type.Text text
-        ? DocumentParts.TEXT.call(
-            text.withLength(Type.UNLIMITED),
-            follow(DocumentParts.PARSE.call(Type.Document.MAP, holder), steps))
+        ? DocumentParts.TEXT.call(text.withLength(Type.UNLIMITED), follow(asMap(holder), steps))
         : follow(holder, steps);
   }
 

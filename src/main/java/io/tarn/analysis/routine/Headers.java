@@ -77,7 +77,7 @@ final class Headers {
   /** A signature keeps no length, precision or scale. */
   static Type type(Context context, TypeName name) {
     return TypeIdentity.unmodified(
-        TypeIdentity.nearest(TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION)));
+        TypeIdentity.passed(TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION)));
   }
 
   private static RoutineHeader.Parameter parameter(

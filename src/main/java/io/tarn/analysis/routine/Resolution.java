@@ -67,7 +67,7 @@ record Resolution(Routine routine, List<Expr> arguments, List<@Nullable Expressi
       return new Overloads.Use(
           kind,
           name.toString(),
-          values.stream().map(value -> TypeIdentity.nearest(value.type())).toList(),
+          values.stream().map(value -> TypeIdentity.passed(value.type())).toList(),
           labels,
           spreadsLast);
     }

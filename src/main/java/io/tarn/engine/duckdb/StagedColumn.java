@@ -15,7 +15,7 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one column of a row group, in Parquet's plain encoding. */
+/** The values of one column of a row group, in Parquet's plain encoding or with a dictionary. */
 final class StagedColumn {
   private static final int DIGITS_IN_LONG = 18;
 
@@ -24,6 +24,11 @@ final class StagedColumn {
   private final SchemaElement schema;
   private final BitSet nulls = new BitSet();
   private ByteBuffer values = ByteBuffer.allocate(1 << 12).order(ByteOrder.LITTLE_ENDIAN);
+
+  /** Null once there are too many texts for one. Until then {@link #values} holds its entries. */
+  private @Nullable StagedDictionary dictionary = new StagedDictionary();
+
+  private int repeatedBytes;
 
   private enum Form {
     TRUTH,
@@ -78,8 +83,9 @@ final class StagedColumn {
     return schema;
   }
 
+  /** About what the values would take if they were plain, as they may yet become. */
   int bytes() {
-    return values.position();
+    return values.position() + (dictionary == null ? 0 : repeatedBytes);
   }
 
   void add(int row, @Nullable Object value) {
@@ -99,9 +105,42 @@ final class StagedColumn {
       case SHORT_DECIMAL ->
           values.putLong(((BigDecimal) value).scaleByPowerOfTen(schema.getScale()).longValue());
       case LONG_DECIMAL -> addBytes(unscaled(carrier.carried(value)).toByteArray());
-      case TEXT -> addBytes(((String) carrier.carried(value)).getBytes(StandardCharsets.UTF_8));
+      case TEXT -> addText((String) carrier.carried(value));
       case BYTES -> addBytes((byte[]) value);
     }
+  }
+
+  private void addText(String text) {
+    if (dictionary != null) {
+      int before = dictionary.entries().size();
+      if (!dictionary.add(text)) {
+        values.clear();
+        dictionary.values().forEach(earlier -> addBytes(earlier.getBytes(StandardCharsets.UTF_8)));
+        dictionary = null;
+      } else if (dictionary.entries().size() == before) {
+        repeatedBytes += text.length();
+        return;
+      }
+    }
+    addBytes(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** How many entries the column's dictionary has; 0 if its values are plain. */
+  int entries() {
+    return dictionary == null ? 0 : dictionary.entries().size();
+  }
+
+  ByteBuffer plainValues() {
+    return values.duplicate().flip();
+  }
+
+  /** Writes the header of a run of packed groups of eight. */
+  static ByteBuffer startRun(ByteBuffer page, int groups) {
+    int header = groups << 1 | 1;
+    for (; header >= 0x80; header >>>= 7) {
+      page.put((byte) (header | 0x80));
+    }
+    return page.put((byte) header);
   }
 
   private BigInteger unscaled(Object number) {
@@ -132,19 +171,18 @@ final class StagedColumn {
         ByteBuffer.allocate(2 * Integer.BYTES + 1 + groups)
             .order(ByteOrder.LITTLE_ENDIAN)
             .putInt(0);
-    int header = groups << 1 | 1;
-    for (; header >= 0x80; header >>>= 7) {
-      levels.put((byte) (header | 0x80));
-    }
     BitSet present = (BitSet) nulls.clone();
     present.flip(0, rows);
-    levels.put((byte) header).put(Arrays.copyOf(present.toByteArray(), groups));
+    startRun(levels, groups).put(Arrays.copyOf(present.toByteArray(), groups));
     return List.of(
-        levels.putInt(0, levels.position() - Integer.BYTES).flip(), values.duplicate().flip());
+        levels.putInt(0, levels.position() - Integer.BYTES).flip(),
+        dictionary != null && entries() > 0 ? dictionary.page() : plainValues());
   }
 
   void clear() {
     nulls.clear();
+    repeatedBytes = 0;
+    dictionary = dictionary == null ? null : new StagedDictionary();
     values.clear();
   }
 }

@@ -21,6 +21,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
@@ -126,27 +127,38 @@ final class Staging {
 
   private ColumnChunk writeChunk(StagedColumn column, int rows) throws IOException {
     long start = out.getCount();
+    if (column.entries() > 0) {
+      ByteBuffer entries = column.plainValues();
+      Util.writePageHeader(
+          new PageHeader(PageType.DICTIONARY_PAGE, entries.remaining(), entries.remaining())
+              .setDictionary_page_header(
+                  new DictionaryPageHeader(column.entries(), Encoding.PLAIN)),
+          out);
+      out.write(entries.array(), entries.arrayOffset(), entries.remaining());
+    }
+    long data = out.getCount();
+    Encoding encoding = column.entries() > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
     List<ByteBuffer> parts = column.page(rows);
     int size = parts.stream().mapToInt(ByteBuffer::remaining).sum();
     Util.writePageHeader(
         new PageHeader(PageType.DATA_PAGE, size, size)
-            .setData_page_header(
-                new DataPageHeader(rows, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+            .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
         out);
     for (ByteBuffer part : parts) {
       out.write(part.array(), part.arrayOffset(), part.remaining());
     }
     long length = out.getCount() - start;
+    ColumnMetaData facts =
+        new ColumnMetaData(
+            column.schema().getType(),
+            List.of(encoding, Encoding.RLE),
+            List.of(column.schema().getName()),
+            CompressionCodec.UNCOMPRESSED,
+            rows,
+            length,
+            length,
+            data);
     return new ColumnChunk(start)
-        .setMeta_data(
-            new ColumnMetaData(
-                column.schema().getType(),
-                List.of(Encoding.PLAIN, Encoding.RLE),
-                List.of(column.schema().getName()),
-                CompressionCodec.UNCOMPRESSED,
-                rows,
-                length,
-                length,
-                start));
+        .setMeta_data(data > start ? facts.setDictionary_page_offset(start) : facts);
   }
 }

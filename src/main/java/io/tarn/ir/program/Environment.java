@@ -1,7 +1,9 @@
 package io.tarn.ir.program;
 
+import io.tarn.ir.lake.FieldProfile;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
@@ -20,6 +22,12 @@ public interface Environment {
 
   /** The columns that some files have. */
   List<Type.Field> inferColumns(FileSet files, FileLayout layout);
+
+  /**
+   * What the rows of an open table hold. Unless it must be complete, files with no sketch are only
+   * sampled.
+   */
+  FieldProfile fields(Plan rows, boolean complete);
 
   /** Encrypts a secret, so that it can be stored. */
   String seal(String secret);

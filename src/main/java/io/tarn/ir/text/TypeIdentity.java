@@ -40,6 +40,13 @@ public final class TypeIdentity {
     };
   }
 
+  /**
+   * The same for a routine's parameter or argument, where ANY, MAP and ARRAY keep their own casts.
+   */
+  public static Type passed(Type type) {
+    return type instanceof Type.Document ? type : nearest(type);
+  }
+
   /** The oid of a catalog object. That of its type, if it defines one, is the next. */
   public static long oidOfObject(long id) {
     return id < 0
@@ -115,7 +122,8 @@ public final class TypeIdentity {
     if (type instanceof Type.Array(Type element)) {
       return new Type.Array(unmodified(element));
     }
-    PostgresType builtIn = type instanceof Type.Row ? null : PostgresType.of(type);
+    PostgresType builtIn =
+        type instanceof Type.Row || type instanceof Type.Document ? null : PostgresType.of(type);
     return builtIn == null ? type : builtIn.type();
   }
 

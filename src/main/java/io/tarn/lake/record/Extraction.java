@@ -92,13 +92,23 @@ public record Extraction(List<String> path, @Nullable Call form) {
     return form == null ? Type.Document.ANY : form.type();
   }
 
+  /** Whether this is NULL in every record in which another extraction is not. */
+  public boolean isExcludedBy(Extraction other) {
+    return form != null
+        && other.form != null
+        && path.equals(other.path)
+        && form.function().equals(DocumentScalars.UNFIT)
+        && other.form.function().equals(DocumentScalars.FITTING)
+        && form.arguments().equals(other.form.arguments());
+  }
+
   /** Equal only for extractions that give the same values, in this process or another. */
   public String key() {
     Stream<String> steps = path.stream().map(JsonOutput::quoted);
     return Stream.concat(
             steps,
             Stream.of(
-                form == null ? "" : JsonOutput.quoted(form.function() + " " + form.arguments())))
+                form == null ? "any" : JsonOutput.quoted(form.function() + " " + form.arguments())))
         .collect(Collectors.joining("."));
   }
 
@@ -118,15 +128,11 @@ public record Extraction(List<String> path, @Nullable Call form) {
         form == null
             ? new Object[0]
             : form.arguments().stream().map(each -> ((Expr.Constant) each).value()).toArray();
+    private final RecentTexts recent = new RecentTexts();
     private boolean wasFound;
 
-    /** The index of the record's member at which the path starts; -1 if there is none. */
-    public int find(JsonRecord record) {
-      return path.isEmpty() ? -1 : record.find(key);
-    }
-
-    /** Takes what {@link #find} gave. */
-    public @Nullable Object read(JsonRecord record, int member) {
+    public @Nullable Object read(JsonRecord record) {
+      int member = path.isEmpty() ? -1 : record.find(key);
       if (member < 0) {
         return path.isEmpty() ? formed(record.json()) : null;
       } else if (isDeep) {
@@ -136,7 +142,7 @@ public record Extraction(List<String> path, @Nullable Call form) {
       if (record.isNull(member)) {
         return null;
       } else if (isText) {
-        return record.text(member);
+        return recent.text(record, member);
       } else if (scalars != null
           && record.plainNumber(member) instanceof BigDecimal number
           && scalars.fit(number) instanceof Object value) {

@@ -119,6 +119,9 @@ public final class JsonRecord {
   }
 
   private static int pastColon(byte[] text, int from) {
+    if (text[from] == ':' && text[from + 1] > ' ') {
+      return from + 1;
+    }
     int at = blanks(text, from);
     if (text[at] != ':') {
       throw new Fault(at, "a colon is expected");
@@ -297,6 +300,19 @@ public final class JsonRecord {
 
   int valueStart(int member) {
     return spans[4 * member + 2];
+  }
+
+  int valueLength(int member) {
+    return spans[4 * member + 3] - valueStart(member);
+  }
+
+  /** The first or the second eight bytes of a value, with zeros past its end. */
+  long valueWord(int member, int index) {
+    int length = valueLength(member) - index * Long.BYTES;
+    long word = (long) WORDS.get(bytes, valueStart(member) + index * Long.BYTES);
+    return length >= Long.BYTES
+        ? word
+        : length <= 0 ? 0 : word & ((1L << (length * Byte.SIZE)) - 1);
   }
 
   /** The first character of a member's value, which tells its kind. */

@@ -129,7 +129,7 @@ final class ExtractedColumns {
     private final RecordCursor cursor;
     private final Extraction.Reader[] readers =
         extractions.stream().map(each -> each.new Reader()).toArray(Extraction.Reader[]::new);
-    private final boolean[] sharesPath = new boolean[readers.length];
+    private final boolean[] isExcluded = new boolean[readers.length];
     private final byte[][] requiredKeys =
         required.stream().map(key -> key.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
     private final @Nullable Object[] row = new Object[Math.max(1, readers.length)];
@@ -139,7 +139,7 @@ final class ExtractedColumns {
       this.file = file;
       this.cursor = cursor;
       for (int i = 1; i < readers.length; i++) {
-        sharesPath[i] = extractions.get(i).path().equals(extractions.get(i - 1).path());
+        isExcluded[i] = extractions.get(i).isExcludedBy(extractions.get(i - 1));
       }
     }
 
@@ -154,10 +154,9 @@ final class ExtractedColumns {
           throw DocumentError.NULL_FIELD.error(file.shownPath(), cursor.line(), required.get(i));
         }
       }
-      int member = -1;
+
       for (int i = 0; i < readers.length; i++) {
-        member = sharesPath[i] ? member : readers[i].find(record);
-        row[i] = readers[i].read(record, member);
+        row[i] = isExcluded[i] && row[i - 1] != null ? null : readers[i].read(record);
       }
       count++;
       return row;

@@ -29,7 +29,41 @@ public final class FieldPushdown extends Rewriter {
   private FieldPushdown() {}
 
   public static Plan apply(Plan root) {
-    return recordScans(root).findAny().isPresent() ? new FieldPushdown().plan(root) : root;
+    return recordScans(root).findAny().isPresent() ? pruned(new FieldPushdown().plan(root)) : root;
+  }
+
+  /**
+   * A typed view may have hundreds of columns, and the engine is slow even to find that it needs
+   * few.
+   */
+  private static Plan pruned(Plan root) {
+    FileFilters uses = new FileFilters(root);
+    return new Rewriter() {
+      @Override
+      public Plan plan(Plan original) {
+        return switch (super.plan(original)) {
+          case Plan.Project(Plan input, var outputs) ->
+              new Plan.Project(
+                  input,
+                  outputs.stream()
+                      .filter(
+                          output -> uses.isUsed(output.column()) || !uses.isIdle(output.value()))
+                      .toList());
+          case Plan.FileScan scan when scan.layout() instanceof FileLayout.Records ->
+              with(
+                  scan,
+                  scan.values().stream()
+                      .filter(value ->
+                          !value.column().name().isEmpty() || uses.isUsed(value.column())));
+          case Plan other -> other;
+        };
+      }
+    }.plan(root);
+  }
+
+  private static Plan with(Plan.FileScan scan, Stream<FileColumn> values) {
+    return new Plan.FileScan(
+        scan.files(), scan.layout(), values.toList(), scan.path(), scan.name(), scan.wildcards());
   }
 
   static Stream<Plan.FileScan> recordScans(Plan root) {
@@ -179,13 +213,7 @@ public final class FieldPushdown extends Rewriter {
             0,
             false,
             (field, _) -> Lengths.relabel(extraction.formOf(field), result.type()));
-    return new Plan.FileScan(
-        scan.files(),
-        scan.layout(),
-        Stream.concat(scan.values().stream(), Stream.of(added)).toList(),
-        scan.path(),
-        scan.name(),
-        scan.wildcards());
+    return with(scan, Stream.concat(scan.values().stream(), Stream.of(added)));
   }
 
   /**

@@ -4,6 +4,7 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
@@ -73,7 +74,9 @@ final class FileChoice {
                         wildcards.toArray(), Math.min(wildcards.size(), scan.wildcards().size())))
             .filter(file -> passes(row(scan, file), layout.size()))
             .toList();
-    return extreme == null ? files : best(files, extreme);
+    return extreme == null || !(scan.layout() instanceof FileLayout.Parquet)
+        ? files
+        : best(files, extreme);
   }
 
   /** The values of a scan's path columns for one file. */

@@ -145,7 +145,7 @@ final class FileFilters extends Rewriter {
    * Whether an output that is not needed asks for nothing, as those of a wide view over records
    * must not.
    */
-  private boolean isIdle(Expr value) {
+  boolean isIdle(Expr value) {
     return value instanceof Column
         || (!ofRecords.isEmpty()
             && Contents.of(value).isRepeatable()

@@ -1,6 +1,7 @@
 package io.tarn.runtime.lake;
 
 import io.tarn.ir.error.LakeError;
+import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.lake.FileColumn;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
@@ -9,6 +10,7 @@ import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Rewriter;
 import io.tarn.lake.ListedFile;
 import io.tarn.lake.format.TableSnapshot;
 import io.tarn.lake.remote.ObjectCache;
@@ -75,8 +77,7 @@ public final class FileScans implements AutoCloseable {
                     return texts.getLast().read(needed);
                   });
           case FileLayout.Records _ ->
-              readChosen(
-                  scan, files -> new RecordScan(frame.connection(), scan, files).read(needed));
+              readChosen(scan, files -> new RecordScan(frame, scan, files).read(needed));
           case FileLayout.Copied layout ->
               readChosen(scan, files -> List.of(readCopied(scan, layout, files)));
           case FileLayout.Whole layout ->
@@ -147,6 +148,19 @@ public final class FileScans implements AutoCloseable {
     }
   }
 
+  /** A column's conversion is written only now, and may ask the session for the time. */
+  private Expr closed(Expr value) {
+    return new Rewriter() {
+      @Override
+      public Expr expr(Expr part) {
+        return part instanceof Expr.SessionCall
+            ? new Expr.Constant(
+                Evaluator.compile(part, List.of()).evaluate(frame, new Object[0]), part.type())
+            : super.expr(part);
+      }
+    }.expr(value);
+  }
+
   /** Gives a group's rows the scan's columns; those that nothing uses are NULL. */
   private Plan withPaths(Plan.FileScan scan, FileGroup group) {
     Map<Column, Expr> values = new HashMap<>(group.values());
@@ -184,7 +198,7 @@ public final class FileScans implements AutoCloseable {
         scan.columns().stream()
             .map(column ->
                 new Computed(
-                    column.copy(), values.getOrDefault(column, Expr.nullOf(column.type()))))
+                    column.copy(), closed(values.getOrDefault(column, Expr.nullOf(column.type())))))
             .toList());
   }
 }

@@ -49,6 +49,7 @@ public final class Lake {
   private final Publishing publishing;
   private final RejectLog rejectLog;
   private final QueryLog queries = new QueryLog();
+  private final KnownFields fields = new KnownFields();
   private final TextInference inference = new TextInference();
   private final Cache<String, ParquetSchema> schemas =
       CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build();
@@ -74,6 +75,10 @@ public final class Lake {
   /** Keeps the local copies of objects that are used from now on, until it is closed. */
   ObjectCache.Hold holdCopies() {
     return mounts.stores().cache().hold();
+  }
+
+  KnownFields fields() {
+    return fields;
   }
 
   ObjectCache cache() {

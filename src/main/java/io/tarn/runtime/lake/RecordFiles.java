@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the files of one scan as records, on all processors. */
 final class RecordFiles {
   /** Changes with the meaning of what is kept in the cache. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
-  private static final long STRETCH_BYTES = 16 << 20;
+  private static final long STRETCH_BYTES = 8 << 20;
   private static final long POLL_MILLIS = 20;
 
   private final Connection connection;
@@ -59,7 +59,7 @@ final class RecordFiles {
       case KEY_VALUE -> new KeyValueCursor(file, keepsLine);
       case DELIMITED -> new DelimitedCursor(file, Objects.requireNonNull(layout.text()));
       case PARQUET ->
-          new ParquetCursor(
+          RowCursor.ofParquet(
               connection.engine(),
               file,
               connection.lake().schemas(connection.engine(), List.of(file)).getFirst(),

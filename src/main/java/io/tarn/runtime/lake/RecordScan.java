@@ -19,16 +19,20 @@ import io.tarn.lake.record.JsonCursor;
 import io.tarn.lake.record.JsonRecord;
 import io.tarn.lake.record.RecordCursor;
 import io.tarn.runtime.Connection;
+import io.tarn.runtime.Frame;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Turns a scan of records into a read of the columns that were extracted from its files. */
 final class RecordScan {
+  private final Frame frame;
   private final Connection connection;
   private final Plan.FileScan scan;
   private final List<ListedFile> files;
@@ -44,8 +48,9 @@ final class RecordScan {
 
   private record Stored(Extraction extraction, Column column) {}
 
-  RecordScan(Connection connection, Plan.FileScan scan, List<ListedFile> files) {
-    this.connection = connection;
+  RecordScan(Frame frame, Plan.FileScan scan, List<ListedFile> files) {
+    this.frame = frame;
+    this.connection = frame.connection();
     this.scan = scan;
     this.files = files;
     this.reader = new RecordFiles(connection, scan);
@@ -72,6 +77,7 @@ final class RecordScan {
     if (parts.isEmpty()) {
       return List.of();
     }
+    noteAbsent(extractions, extracts);
     Plan rows =
         new Plan.DataFiles(
             parts,
@@ -80,6 +86,16 @@ final class RecordScan {
             part,
             null);
     return List.of(new FileGroup(origins, rows, part, values));
+  }
+
+  private void noteAbsent(List<Extraction> extractions, List<ExtractedColumns.Extract> extracts) {
+    Set<List<String>> absent =
+        new LinkedHashSet<>(extractions.stream().map(Extraction::path).toList());
+    extracts.forEach(
+        extract -> extract.found().forEach(index -> absent.remove(extractions.get(index).path())));
+    if (!absent.isEmpty()) {
+      new FieldSurvey(frame, true).noteAbsent(scan, files, absent);
+    }
   }
 
   private Expr valueOf(FileColumn column) {
@@ -117,7 +133,7 @@ final class RecordScan {
     Extraction.Reader json = new Extraction(column.path(), null).new Reader();
     try (RecordCursor cursor = reader.open(file, JsonCursor.Stretch.ALL, name::equals)) {
       while (cursor.next() instanceof JsonRecord record) {
-        if (json.read(record, json.find(record)) instanceof String found
+        if (json.read(record) instanceof String found
             && (value.equals(DocumentParts.shown(found))
                 || value.equals(DocumentParts.text(found)))) {
           return DocumentError.RECORD_VALUE_UNFIT

@@ -70,6 +70,23 @@ public final class Typing {
     }
   }
 
+  /** A name as a script must spell it so that it keeps its characters and their case. */
+  public static String name(Dialect dialect, String name) {
+    Vocabulary vocabulary = Parser.vocabulary(dialect);
+    String lower = name.toLowerCase(Locale.ROOT);
+    boolean isPlain =
+        name.matches("[A-Za-z_][A-Za-z0-9_]*")
+            && Stream.of(
+                    vocabulary.reserved(), vocabulary.statementWords(), vocabulary.clauseWords())
+                .noneMatch(words -> words.contains(lower));
+    return switch (dialect) {
+      case TSQL -> isPlain ? name : "[" + name.replace("]", "]]") + "]";
+      case LPSQL -> isPlain ? name : "`" + name.replace("`", "``") + "`";
+      case POSTGRES ->
+          isPlain && name.equals(lower) ? name : '"' + name.replace("\"", "\"\"") + '"';
+    };
+  }
+
   /** A dialect's keywords, in upper case and in order. */
   public static List<String> keywords(Dialect dialect) {
     Vocabulary vocabulary = Parser.vocabulary(dialect);

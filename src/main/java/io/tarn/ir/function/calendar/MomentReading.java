@@ -2,6 +2,7 @@ package io.tarn.ir.function.calendar;
 
 import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.cast.Cast;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class MomentReading {
   /** (text, the instant that 'now' means, the order of a date's parts, zone). */
   public static final ScalarFunction READ =
-      ScalarFunction.specialised("read_moment", MomentReading::reader).duckDb(MomentReading::sql);
+      Cast.of("read_moment", MomentReading::reader, MomentReading::sql).failing();
 
   private MomentReading() {}
 

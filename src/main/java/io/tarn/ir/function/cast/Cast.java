@@ -20,17 +20,23 @@ public record Cast(ScalarFunction failing, ScalarFunction orNull) {
 
   /** The SQL must raise no error of its own, but leave bad values to the Java body. */
   public static Cast of(String name, ScalarFunction.JavaForm java, ScalarFunction.SqlForm duckDb) {
-    return new Cast(
-        ScalarFunction.specialised(name, java).duckDb(duckDb),
-        ScalarFunction.specialised("try_" + name, call -> catching(java.bodyFor(call)))
-            .duckDb(duckDb));
+    Cast cast =
+        new Cast(
+            ScalarFunction.specialised(name, java).duckDb(duckDb),
+            ScalarFunction.specialised("try_" + name, call -> catching(java.bodyFor(call)))
+                .duckDb(duckDb));
+    TWINS.put(cast.failing, cast.orNull);
+    return cast;
   }
 
   public Expr call(boolean nullIfBad, Type target, Expr... arguments) {
     return (nullIfBad ? orNull : failing).call(target, arguments);
   }
 
-  /** Any call, but giving NULL for a bad value. Its SQL may raise errors, so it runs in Java. */
+  /**
+   * Any call, but giving NULL for a bad value. Unless it is a cast's, its SQL may raise errors, so
+   * it runs in Java.
+   */
   public static Expr orNull(Expr.Call call) {
     ScalarFunction twin =
         TWINS.computeIfAbsent(

@@ -23,7 +23,7 @@ public final class TextCasts {
    * reads.
    */
   public static final ScalarFunction READ =
-      ScalarFunction.specialised("input_text", TextCasts::reader).duckDb(TextCasts::readSql);
+      Cast.of("input_text", TextCasts::reader, TextCasts::readSql).failing();
 
   /** (text, a constant that says whether more than blanks may be cut). */
   public static final ScalarFunction FIT =

@@ -73,7 +73,18 @@ public final class DocumentParts {
   }
 
   public static String text(String json) {
-    return json.charAt(0) == '"' ? new JsonText(json).string(0) : json;
+    if (json.charAt(0) != '"') {
+      return json;
+    }
+    // An escape may stand for half of a surrogate pair, which is not Unicode.
+    String content = new JsonText(json).string(0);
+    return json.contains("\\u")
+        ? content
+            .codePoints()
+            .map(c -> Character.getType(c) == Character.SURROGATE ? '\uFFFD' : c)
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            .toString()
+        : content;
   }
 
   public static String kind(String json) {
