@@ -21,9 +21,11 @@ import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,7 @@ public final class Context {
   private final Language language;
   private final Variables variables;
   private final @Nullable CatalogObject module;
+  private final @Nullable Code code;
   private final int moduleDepth;
   private final boolean procedural;
   private @Nullable TypeRules rules;
@@ -57,6 +60,7 @@ public final class Context {
     final Uses uses = new Uses();
     boolean describing;
     boolean removing;
+    final Set<Long> openedRows = new LinkedHashSet<>();
   }
 
   private Context(
@@ -65,6 +69,7 @@ public final class Context {
       Language language,
       Variables variables,
       @Nullable CatalogObject module,
+      @Nullable Code code,
       int moduleDepth,
       boolean procedural) {
     this.environment = environment;
@@ -72,6 +77,7 @@ public final class Context {
     this.language = language;
     this.variables = variables;
     this.module = module;
+    this.code = code;
     this.moduleDepth = moduleDepth;
     this.procedural = procedural;
   }
@@ -84,7 +90,7 @@ public final class Context {
       Function<Context, T> binder) {
     return environment -> {
       Context context =
-          new Context(environment, new Binding(), language, variables, module, 0, false);
+          new Context(environment, new Binding(), language, variables, module, null, 0, false);
       T value = binder.apply(context);
       return new Bound<>(
           value,
@@ -101,7 +107,7 @@ public final class Context {
     Binding binding = new Binding();
     binding.describing = true;
     return new Context(
-        session.environment(), binding, Language.of(dialect), Variables.NONE, null, 0, false);
+        session.environment(), binding, Language.of(dialect), Variables.NONE, null, null, 0, false);
   }
 
   /** Returns something that is bound later, in these same surroundings. */
@@ -114,22 +120,43 @@ public final class Context {
    * checks.
    */
   public Context inside(CatalogObject object, Dialect dialect, Variables visible) {
+    return inside(object, dialect, null, visible);
+  }
+
+  /**
+   * The same, for a query or an expression that keeps the meaning that it had when it was written.
+   */
+  public Context inside(CatalogObject object, Code stored) {
+    return inside(object, stored.dialect(), stored, Variables.NONE);
+  }
+
+  private Context inside(
+      CatalogObject object, Dialect dialect, @Nullable Code stored, Variables visible) {
     if (moduleDepth == DEEPEST_MODULE) {
       throw RoutineError.NESTING_TOO_DEEP.error(DEEPEST_MODULE);
     }
     return new Context(
-        environment, binding, Language.of(dialect), visible, object, moduleDepth + 1, false);
+        environment,
+        binding,
+        Language.of(dialect),
+        visible,
+        object,
+        stored,
+        moduleDepth + 1,
+        false);
   }
 
   /** The context for an expression of procedural code, or for SQL again within one. */
   public Context procedural(boolean isProcedural) {
     return isProcedural == procedural
         ? this
-        : new Context(environment, binding, language, variables, module, moduleDepth, isProcedural);
+        : new Context(
+            environment, binding, language, variables, module, code, moduleDepth, isProcedural);
   }
 
   public Context seeing(Variables visible) {
-    return new Context(environment, binding, language, visible, module, moduleDepth, procedural);
+    return new Context(
+        environment, binding, language, visible, module, code, moduleDepth, procedural);
   }
 
   /**
@@ -231,6 +258,16 @@ public final class Context {
   /** The stored object whose code is being bound. */
   public @Nullable CatalogObject module() {
     return module;
+  }
+
+  /** The stored query or expression that is being bound. */
+  public @Nullable Code code() {
+    return code;
+  }
+
+  /** The ids of the row types whose values the statement's own text takes apart. */
+  Set<Long> openedRows() {
+    return binding.openedRows;
   }
 
   /** How many views and inlined functions lie around the code being bound. */

@@ -10,6 +10,7 @@ import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
+import io.tarn.ir.session.Setting;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
@@ -47,7 +48,21 @@ public final class Pins {
             new Code.Pin(called(name).parts(), namesakes.getFirst().id(), List.of()));
       }
     }
-    return new Code(context.language().dialect(), text).withPins(List.copyOf(pins.values()));
+    List<Code.Pin> all = new ArrayList<>(pins.values());
+    if (tree instanceof Query) {
+      all.addAll(RowPins.of(context));
+    }
+    return withLiterals(context, text).withPins(List.copyOf(all));
+  }
+
+  /** Code whose literals keep the values that they have now. */
+  public static Code withLiterals(Context context, String text) {
+    return new Code(context.language().dialect(), text)
+        .withReading(
+            new Code.Reading(
+                context.uncached().session().transactionStart().toInstant().toString(),
+                (String) context.setting(Setting.TIME_ZONE),
+                (String) context.setting(Setting.DATE_ORDER)));
   }
 
   /** All the code of an object that can have pins. */

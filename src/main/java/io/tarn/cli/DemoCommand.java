@@ -34,7 +34,11 @@ final class DemoCommand implements Command {
               Dialect.LPSQL,
               "An LPSQL procedure sums up the same table, with a loop and dynamic SQL:"),
           new Chapter(
-              "4-report.sql",
+              "4-check.sql",
+              Dialect.POSTGRES,
+              "A PL/pgSQL function checks the sums, and PostgreSQL's SQL finds each month's best route:"),
+          new Chapter(
+              "5-report.sql",
               Dialect.TSQL,
               "T-SQL reports on the sums, and publishes them to the lake as Parquet:"));
 

@@ -59,6 +59,11 @@ final class KnownTables implements TableFacts {
     return readable.test(table) ? statistics.find(table) : null;
   }
 
+  @Override
+  public @Nullable Statistics measure(Table table) {
+    return readable.test(table) ? statistics.measure(table) : null;
+  }
+
   void compute(Table table, List<TableColumn> columns, boolean incremental) {
     commitRowsOf(table);
     change(() -> statistics.compute(table, columns, incremental));

@@ -6,6 +6,8 @@ import io.tarn.ir.session.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Gives a home's connections their ids, and finds them again. */
@@ -14,6 +16,7 @@ public final class Roster implements Sessions {
   private static final int FIRST_ID = 51;
 
   private final Map<Long, Connection> connections = new ConcurrentSkipListMap<>();
+  private final AtomicLong lastTransactionId = new AtomicLong();
   private int lastId = FIRST_ID - 1;
 
   /** Makes a connection with a free id. Ids go round, so that none is soon used again. */
@@ -53,5 +56,12 @@ public final class Roster implements Sessions {
       connection.presence().peer().disconnect().run();
     }
     return connection != null;
+  }
+
+  /** The clock keeps the numbers rising when the home is opened again, so none need be stored. */
+  @Override
+  public long nextTransactionId() {
+    return lastTransactionId.updateAndGet(
+        last -> Math.max(last + 1, TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis())));
   }
 }

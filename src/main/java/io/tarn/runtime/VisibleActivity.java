@@ -79,4 +79,9 @@ public record VisibleActivity(Connection connection, Sessions everyone) implemen
       }
     }
   }
+
+  @Override
+  public long nextTransactionId() {
+    return everyone.nextTransactionId();
+  }
 }

@@ -136,6 +136,7 @@ public final class Visit {
             login(),
             door.name(),
             (InetSocketAddress) socket.getRemoteSocketAddress(),
+            (InetSocketAddress) socket.getLocalSocketAddress(),
             () -> end(ServerError.KILLED));
     LocalSession opened = server.admit(opening, limits());
     opened.belongTo(peer);

@@ -1,6 +1,7 @@
 package io.tarn.tables;
 
 import io.tarn.ir.program.NamedLock;
+import io.tarn.ir.session.LockEntry;
 
 /** What a transaction may do with an object until it ends. */
 enum LockMode {
@@ -24,6 +25,18 @@ enum LockMode {
       case SHARED -> REFER;
       case UPDATE -> KEYED_APPEND;
       case EXCLUSIVE -> EXCLUSIVE;
+    };
+  }
+
+  static LockMode strongest(int modes) {
+    return values()[Integer.numberOfTrailingZeros(Integer.highestOneBit(modes))];
+  }
+
+  LockEntry.Purpose shown() {
+    return switch (this) {
+      case REFER -> LockEntry.Purpose.SHARE;
+      case APPEND, KEYED_APPEND -> LockEntry.Purpose.APPEND;
+      case EXCLUSIVE -> LockEntry.Purpose.EXCLUSIVE;
     };
   }
 

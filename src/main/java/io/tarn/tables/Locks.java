@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.program.NamedLock;
+import io.tarn.ir.session.LockEntry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -89,6 +90,10 @@ final class Locks {
             || !locks.containsKey(key)
             || blockers(new Request(this, key, mode)).isEmpty();
       }
+    }
+
+    List<LockEntry> ofEveryone() {
+      return entries();
     }
 
     /** Releases what ends with the transaction. */
@@ -197,6 +202,23 @@ final class Locks {
       }
     }
     return blockers;
+  }
+
+  private synchronized List<LockEntry> entries() {
+    List<LockEntry> entries = new ArrayList<>();
+    locks.forEach((key, lock) -> {
+      for (Owner holder : lock.holders) {
+        LockMode mode = LockMode.strongest(holder.held.getOrDefault(key, 0));
+        entries.add(new LockEntry(holder.connectionId, key, mode.shown(), List.of()));
+      }
+      for (Request request : lock.queue) {
+        List<Integer> blockers =
+            blockers(request).stream().map(owner -> owner.connectionId).distinct().toList();
+        entries.add(
+            new LockEntry(request.owner().connectionId, key, request.mode().shown(), blockers));
+      }
+    });
+    return entries;
   }
 
   private boolean leadsTo(List<Owner> owners, Owner target, Set<Owner> seen) {

@@ -133,9 +133,12 @@ public final class Warehouse implements AutoCloseable {
     return metastore.newObjectId();
   }
 
-  /** The numbers wrap around, long after the tables that had them are gone. */
+  /**
+   * The numbers wrap around, long after the tables that had them are gone. None is -1, which is
+   * their parent.
+   */
   long newTemporaryId() {
-    return -1L - (temporaryIds.getAndIncrement() & Integer.MAX_VALUE);
+    return -2L - Math.floorMod(temporaryIds.getAndIncrement(), Integer.MAX_VALUE);
   }
 
   Lock commitTurn(long table) {

@@ -15,6 +15,7 @@ import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.session.LockEntry;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.tables.iceberg.HistoryUpdate;
 import io.tarn.tables.iceberg.StoredColumn;
@@ -273,6 +274,11 @@ final class WarehouseTransaction implements Transaction {
   @Override
   public boolean unlockName(String name, boolean outlastsTransaction) {
     return claims.owner().releaseName(name, outlastsTransaction);
+  }
+
+  @Override
+  public List<LockEntry> allLocks() {
+    return claims.owner().ofEveryone();
   }
 
   @Override

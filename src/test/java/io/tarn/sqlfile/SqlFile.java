@@ -83,7 +83,7 @@ public final class SqlFile implements AutoCloseable {
   private Session connect() {
     LocalSession session = home.connect(client.dialect(), Map.copyOf(variables));
     if (logins.get(client.name()) instanceof String login) {
-      session.belongTo(new Peer(login, "test", null, () -> {}));
+      session.belongTo(new Peer(login, "test", null, null, () -> {}));
     }
     session.requests().preset("tarn.fast_paths", "eager");
     return session;

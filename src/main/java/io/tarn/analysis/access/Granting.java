@@ -65,6 +65,10 @@ final class Granting {
     for (String words : statement.privileges()) {
       for (Subject subject : subjects(words.toLowerCase(Locale.ROOT))) {
         for (Privilege privilege : privileges(words.toLowerCase(Locale.ROOT), subject)) {
+          if (statement.verb() == AccessStatement.Verb.GRANT && isTemporary(subject)) {
+            // Whoever the connection acts as may use its temporary objects already.
+            continue;
+          }
           long grantor = grantor(subject, privilege);
           statement
               .grantees()
@@ -183,6 +187,10 @@ final class Granting {
     };
   }
 
+  private static boolean isTemporary(Subject subject) {
+    return subject.object() instanceof CatalogObject object && object.parent() < 0;
+  }
+
   private boolean controls(Subject subject) {
     Rights rights = ledger.rights();
     return statement.defaults() != null
@@ -194,7 +202,7 @@ final class Granting {
 
   /** 0 for one who controls the subject, and otherwise the holder of the grant option. */
   private long grantor(Subject subject, Privilege privilege) {
-    if (subject.object() instanceof CatalogObject object && object.parent() < 0) {
+    if (isTemporary(subject)) {
       throw GeneralError.UNSUPPORTED.error("permissions on temporary objects");
     } else if (subject.kind() == Securable.TYPE && statement.verb() != AccessStatement.Verb.GRANT) {
       throw GeneralError.UNSUPPORTED.error("keeping a type from anybody");

@@ -2,7 +2,6 @@ package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
-import io.tarn.analysis.Variables;
 import io.tarn.analysis.postgres.ddl.StoredQueries;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
@@ -90,6 +89,6 @@ public final class Views {
   }
 
   private static Context inside(Context context, View view) {
-    return context.inside(view, view.code().dialect(), Variables.NONE);
+    return context.inside(view, view.code());
   }
 }

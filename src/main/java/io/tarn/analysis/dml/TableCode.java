@@ -53,6 +53,14 @@ public final class TableCode {
 
   /** A binder over a row that has a value for each of the table's columns, or for none. */
   public ExpressionBinder binder(Dialect dialect, List<Column> row) {
+    return binder(authored(dialect), row);
+  }
+
+  private ExpressionBinder binder(Code code, List<Column> row) {
+    return binder(context.inside(table, code), row);
+  }
+
+  private ExpressionBinder binder(Context authored, List<Column> row) {
     List<Range.Field> fields = new ArrayList<>();
     for (Column value : row) {
       fields.add(
@@ -60,7 +68,7 @@ public final class TableCode {
               table.columns().get(fields.size()).name(), value, Range.Visibility.EVERYWHERE));
     }
     Range range = new Range(context.names().path(table), fields, Range.Methods.NONE);
-    return new ExpressionBinder(authored(dialect), Scope.EMPTY.nested(List.of(range)));
+    return new ExpressionBinder(authored, Scope.EMPTY.nested(List.of(range)));
   }
 
   private Expression value(Code code) {
@@ -86,13 +94,13 @@ public final class TableCode {
               .rules()
               .convert(rowFunctions.another(sequence), column.type(), TypeRules.Conversion.STORE);
         }
-        return binder(fallback.value().dialect(), List.of())
+        return binder(fallback.value(), List.of())
             .with(rowFunctions)
             .convert(value(fallback.value()), column.type(), TypeRules.Conversion.STORE);
       }
     }
     if (Domains.fallback(context, column.aliasType()) instanceof Code fallback) {
-      return binder(fallback.dialect(), List.of())
+      return binder(fallback, List.of())
           .with(rowFunctions)
           .convert(value(fallback), column.type(), TypeRules.Conversion.STORE);
     }
@@ -107,11 +115,11 @@ public final class TableCode {
   }
 
   public Expr computed(Code code, Type type, List<Column> row) {
-    return binder(code.dialect(), row).convert(value(code), type, TypeRules.Conversion.STORE);
+    return binder(code, row).convert(value(code), type, TypeRules.Conversion.STORE);
   }
 
   public Expr value(Code code, List<Column> row) {
-    return binder(code.dialect(), row).bind(value(code));
+    return binder(code, row).bind(value(code));
   }
 
   /** The parts of an index's key in a row. */
@@ -123,7 +131,7 @@ public final class TableCode {
   }
 
   Expr condition(Code code, List<Column> row) {
-    return binder(code.dialect(), row)
+    return binder(code, row)
         .condition(
             PARSED.computeIfAbsent(
                 code,

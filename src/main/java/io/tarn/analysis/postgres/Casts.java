@@ -23,6 +23,7 @@ import io.tarn.ir.function.jsonb.JsonCasts;
 import io.tarn.ir.function.numeric.Floats;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.text.PostgresText;
@@ -238,23 +239,28 @@ final class Casts {
    */
   private Expr read(Expr text, Type target) {
     Expr string = Lengths.relabel(text, Type.STRING);
+    boolean isLiteral = text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant;
+    if (isLiteral && rules.storedReading() instanceof Code.Reading then) {
+      Expr clock = new Expr.Constant(Instant.parse(then.moment()), MomentFunctions.NOW.type());
+      Expr value =
+          reading(string, target, clock, Expr.string(then.dateOrder()), Expr.string(then.zone()));
+      return new Expr.Constant(Evaluator.constant(value), target);
+    }
     boolean needsClock =
         MomentReading.reads(target)
             && !(text instanceof Expr.Constant(String known, _) && !DateInput.readsClock(known));
-    Expr.Call value =
-        MomentReading.reads(target)
-            ? MomentReading.READ.call(
-                target,
-                string,
-                needsClock
-                    ? MomentFunctions.NOW
-                    : new Expr.Constant(Instant.EPOCH, MomentFunctions.NOW.type()),
-                rules.dateOrder(),
-                needsClock ? rules.zone() : rules.zoneFor(target))
-            : TextCasts.READ.call(target, string, rules.dateOrder(), rules.zoneFor(target));
-    return text.type() == Type.Simple.UNKNOWN && text instanceof Expr.Constant && !needsClock
-        ? new Expr.Constant(Evaluator.constant(value), target)
-        : value;
+    if (needsClock) {
+      return reading(string, target, MomentFunctions.NOW, rules.dateOrder(), rules.zone());
+    }
+    Expr clock = new Expr.Constant(Instant.EPOCH, MomentFunctions.NOW.type());
+    Expr value = reading(string, target, clock, rules.dateOrder(), rules.zoneFor(target));
+    return isLiteral ? new Expr.Constant(Evaluator.constant(value), target) : value;
+  }
+
+  private static Expr reading(Expr text, Type target, Expr clock, Expr dateOrder, Expr zone) {
+    return MomentReading.reads(target)
+        ? MomentReading.READ.call(target, text, clock, dateOrder, zone)
+        : TextCasts.READ.call(target, text, dateOrder, zone);
   }
 
   /** The last step into a type that only T-SQL or LPSQL declares, which follows T-SQL's rules. */

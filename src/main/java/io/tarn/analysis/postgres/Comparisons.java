@@ -4,6 +4,7 @@ import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.Decimals;
 import io.tarn.ir.error.ArrayError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.arithmetic.Numbers;
@@ -108,6 +109,8 @@ final class Comparisons {
               : Numerics.TRIM.call(Type.Simple.NUMBER, value);
       case Type.Simple.JSONB -> JsonTests.KEY.call(CollationKeys.KEY, value);
       case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
+      case Type.Lexemes _ when ordered ->
+          throw GeneralError.UNSUPPORTED.error("ordering values of the type tsvector");
       case Type.Spelled type when !(type instanceof Type.Bits) ->
           SpelledCasts.KEY.call(CollationKeys.KEY, value);
       case Type.Enumeration _ when ordered -> OrderKeys.OF_LABEL.call(Type.Int.INT32, value);

@@ -85,7 +85,6 @@ final class PostgresTypeNames {
           "path",
           "polygon",
           "circle",
-          "tsvector",
           "tsquery",
           "int4multirange",
           "int8multirange",

@@ -10,6 +10,7 @@ import io.tarn.ir.function.cast.Cast;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.schema.Code;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.text.NumberText;
 import io.tarn.ir.text.PostgresText;
@@ -74,6 +75,11 @@ public final class PostgresTypes implements TypeRules {
   /** The zone in which a type's values are read and written; UTC where none is needed. */
   public Expr zoneFor(Type type) {
     return PostgresText.needsZone(type) ? zone() : UTC;
+  }
+
+  /** How literals were read when the code being bound was stored; null if they are read now. */
+  Code.@Nullable Reading storedReading() {
+    return context != null && context.code() instanceof Code code ? code.reading() : null;
   }
 
   boolean isProcedural() {

@@ -45,6 +45,13 @@ final class CallArguments implements Arguments {
   }
 
   @Override
+  public long domainOf(int index) {
+    return call.arguments().get(index) instanceof Expression.Cast cast
+        ? Domains.named(binder.context(), cast.type())
+        : 0;
+  }
+
+  @Override
   public int count() {
     return call.star() ? bound.size() : call.arguments().size();
   }

@@ -1,7 +1,7 @@
 package io.tarn.analysis.query;
 
+import com.google.common.collect.Streams;
 import io.tarn.analysis.Context;
-import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.UserTypes;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.Source;
@@ -10,8 +10,10 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
 import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
@@ -70,6 +72,29 @@ public final class Domains {
         });
   }
 
+  /** Holds the fields of a table's row to their columns' domains, and passes on any other value. */
+  public static Expr withCheckedFields(Context context, Expr value) {
+    if (!(value.type() instanceof Type.Row type
+        && type.name() instanceof Type.Named name
+        && context.names().byId(name.id()) instanceof Table table
+        && table.columns().stream()
+            .anyMatch(column -> isConstrained(context, column.aliasType())))) {
+      return value;
+    }
+    return Composites.once(
+        List.of(value),
+        only -> {
+          Expr row = only.getFirst();
+          List<Expr> fields =
+              Streams.zip(
+                      table.columns().stream(),
+                      Composites.fields(row).stream(),
+                      (column, field) -> checked(context, column.aliasType(), field))
+                  .toList();
+          return Expr.choose(new Expr.IsNull(row), Expr.nullOf(type), Composites.row(type, fields));
+        });
+  }
+
   /** Whether a domain refuses any value of its base type. */
   public static boolean isConstrained(Context context, long id) {
     return isConstrained(chain(context, id));
@@ -94,9 +119,7 @@ public final class Domains {
             Range.Methods.NONE);
     Code code = check.condition();
     Expr condition =
-        new ExpressionBinder(
-                context.inside(domain, code.dialect(), Variables.NONE),
-                Scope.EMPTY.nested(List.of(range)))
+        new ExpressionBinder(context.inside(domain, code), Scope.EMPTY.nested(List.of(range)))
             .condition(Parser.condition(code.dialect(), new Source(domain.name(), code.text())));
     return new Expr.Not(Rewriter.substituting(Map.of(named, value)).expr(condition));
   }

@@ -252,7 +252,10 @@ public final class ExpressionBinder {
       case Expression.Subquery(var query, _) -> scalar(query);
       case Expression.Case choice -> new CaseBinder(this, choice).bind();
       case Expression.Cast cast ->
-          Domains.checked(context, Domains.named(context, cast.type()), cast(cast));
+          Domains.checked(
+              context,
+              Domains.named(context, cast.type()),
+              Domains.withCheckedFields(context, cast(cast)));
       case Expression.Collate(var operand, var collation, _) ->
           rules.collate(bind(operand), collation);
       case Expression.Call call

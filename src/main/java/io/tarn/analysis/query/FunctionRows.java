@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.RowPins;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.routine.Namesakes;
 import io.tarn.analysis.rules.TypeRules;
@@ -66,7 +67,10 @@ final class FunctionRows {
           function.position(),
           () ->
               outputs.addAll(
-                  columns(value, function, functions.size() == 1 ? name : function.name().last())));
+                  columns(
+                      RowPins.known(context, value),
+                      function,
+                      functions.size() == 1 ? name : function.name().last())));
     }
     Column ordinal = item.ordinality() ? Column.fresh("ordinality", Type.Int.INT64) : null;
     if (ordinal != null) {
@@ -177,9 +181,13 @@ final class FunctionRows {
         .mapToObj(i ->
             Computed.fresh(
                 fields.get(i).name(),
-                context
-                    .rules()
-                    .convert(values.get(i), fields.get(i).type(), TypeRules.Conversion.ASSIGN)))
+                Domains.checked(
+                    context,
+                    declared == null ? 0 : Domains.named(context, function.columns().get(i).type()),
+                    context
+                        .rules()
+                        .convert(
+                            values.get(i), fields.get(i).type(), TypeRules.Conversion.ASSIGN))))
         .toList();
   }
 

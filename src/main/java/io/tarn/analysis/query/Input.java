@@ -23,7 +23,10 @@ public record Input(Plan plan, List<Range> ranges) {
                 range.whole().present() == null
                     ? range.with(
                         new Range.Whole(
-                            range.whole().type(), range.whole().isScalar(), mark.column()))
+                            range.whole().type(),
+                            range.whole().isScalar(),
+                            mark.column(),
+                            range.whole().fields()))
                     : range)
             .toList());
   }

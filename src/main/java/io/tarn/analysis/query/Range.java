@@ -31,10 +31,15 @@ public record Range(List<String> path, List<Field> fields, Methods methods, Whol
    * @param type that of a table's rows
    * @param isScalar whether it is the value of its one column, as for a function that gives no rows
    * @param present true in a row that an outer join did not make up; null if it has no other rows
+   * @param fields those of the type, where a view's query knows the relation's as they once were
    */
-  public record Whole(Type.@Nullable Named type, boolean isScalar, @Nullable Column present) {
-    static final Whole RECORD = new Whole(null, false, null);
-    static final Whole SCALAR = new Whole(null, true, null);
+  public record Whole(
+      Type.@Nullable Named type,
+      boolean isScalar,
+      @Nullable Column present,
+      @Nullable List<Field> fields) {
+    static final Whole RECORD = new Whole(null, false, null, null);
+    static final Whole SCALAR = new Whole(null, true, null, null);
   }
 
   Range with(Whole meaning) {

@@ -1,6 +1,7 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.RowPins;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.plan.Column;
@@ -12,6 +13,7 @@ import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -102,10 +104,12 @@ public final class RowBinder {
   /** The fields of a table's row are its columns, whether or not an outer join made the row up. */
   private Expr opened(Expression row) {
     Expr value = binder.bind(row);
-    return value instanceof Expr.Case(var branches, Expr.Constant _, _)
-            && row instanceof Expression.Reference
-        ? branches.getFirst().result()
-        : value;
+    return RowPins.known(
+        binder.context(),
+        value instanceof Expr.Case(var branches, Expr.Constant _, _)
+                && row instanceof Expression.Reference
+            ? branches.getFirst().result()
+            : value);
   }
 
   /** In {@code t.*}, a table's name comes before a column's. */
@@ -123,6 +127,7 @@ public final class RowBinder {
     }
     List<Range.Field> fields =
         binder.scope().expand(new SelectItem.Star(name.parts(), name.position()));
+    fields = Objects.requireNonNullElse(range.whole().fields(), fields);
     if (range.whole().isScalar()) {
       return fields.getFirst().column();
     }

@@ -116,12 +116,14 @@ public final class Sources {
     CatalogObject object = context.names().require(name);
     Input input = context.uses().read(context, item, object, () -> relation(object, item));
     Range range = input.ranges().getFirst();
+    List<Range.Field> known = Pins.fields(context, name, object, range.fields());
+    Range.Whole whole =
+        known.equals(range.fields())
+            ? range.whole()
+            : new Range.Whole(range.whole().type(), false, null, Range.shown(List.of(range)));
     return new Input(
         input.plan(),
-        new Range(
-            range.path(),
-            OpenFields.opened(object, Pins.fields(context, name, object, range.fields())),
-            range.methods()));
+        new Range(range.path(), OpenFields.opened(object, known), range.methods(), whole));
   }
 
   private Input relation(CatalogObject object, FromItem.Named item) {
@@ -191,7 +193,8 @@ public final class Sources {
         written.last().equalsIgnoreCase(object.name())
             ? context.names().path(object)
             : written.parts();
-    Range.Whole whole = new Range.Whole(new Type.Named(object.id(), object.name()), false, null);
+    Range.Whole whole =
+        new Range.Whole(new Type.Named(object.id(), object.name()), false, null, null);
     return new Input(rows, Range.of(path, rows.columns()).with(whole));
   }
 

@@ -74,7 +74,7 @@ final class SystemColumns {
         .skip(row.size())
         .forEach(
             column -> fields.add(new Range.Field(column.name(), column, Range.Visibility.NAMED)));
-    return new Input(plan, new Range(range.path(), fields, range.methods()));
+    return new Input(plan, new Range(range.path(), fields, range.methods(), range.whole()));
   }
 
   /** Text that lacks the word cannot name the column, which keeps it out of nearly every plan. */

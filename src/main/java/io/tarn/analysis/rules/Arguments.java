@@ -64,6 +64,11 @@ public interface Arguments {
     return null;
   }
 
+  /** The id of the domain to which an argument is cast; 0 if there is none. */
+  default long domainOf(int index) {
+    return 0;
+  }
+
   TypeRules rules();
 
   /** Reads a setting, on whose value the bound statement then depends. */

@@ -10,6 +10,8 @@ public enum RelationError implements Condition {
   NO_SUCH_COLUMN("42703", "column \"{0}\"{1} does not exist"),
   NO_SUCH_CONSTRAINT("42704", "constraint \"{0}\" {1} \"{2}\" does not exist"),
   RELATION_TAKEN("42P07", "relation \"{0}\" already exists{1}"),
+  SCHEMA_DIFFERS(
+      "42P15", "CREATE specifies a schema ({0}) different from the one being created ({1})"),
   SCHEMA_TAKEN("42P06", "schema \"{0}\" already exists"),
   SCHEMA_RESERVED("42939", "unacceptable schema name \"{0}\""),
   DATABASE_TAKEN("42P04", "database \"{0}\" already exists"),

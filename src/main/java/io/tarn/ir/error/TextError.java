@@ -23,6 +23,9 @@ public enum TextError implements Condition {
   CHARACTER_CODE("54000", "requested character {0} for encoding: {1}"),
   BYTE_INDEX("2202E", "index {0} out of valid range, 0..{1}"),
   BIT_VALUE("22023", "new bit must be 0 or 1"),
+  UNKNOWN_DIGEST("22023", "Cannot use \"{0}\": No such hash algorithm"),
+  LEXEME_SYNTAX("42601", "{0} in tsvector: \"{1}\""),
+  RANDOM_LENGTH("39000", "Length not in range"),
   UNKNOWN_BYTE_FORMAT("22023", "unrecognized encoding: \"{0}\""),
 
   BASE64_SYMBOL("22023", "invalid symbol \"{0}\" found while decoding base64 sequence"),

@@ -1,6 +1,7 @@
 package io.tarn.ir.session;
 
 import io.tarn.ir.program.NamedLock;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's locks on names that programs agree on. */
@@ -23,4 +24,7 @@ public interface NameLocks {
 
   /** Whether a name could be locked without a wait. */
   boolean couldLockName(String name, NamedLock.Mode mode);
+
+  /** The locks on names and on objects that any connection holds or waits for. */
+  List<LockEntry> allLocks();
 }

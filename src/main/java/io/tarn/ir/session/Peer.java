@@ -10,14 +10,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param door the protocol by which it came
  * @param address null for the process that owns the home
+ * @param reached the server's end of the connection
  * @param disconnect ends the connection, from any thread
  */
 public record Peer(
-    String login, String door, @Nullable InetSocketAddress address, Runnable disconnect) {
+    String login,
+    String door,
+    @Nullable InetSocketAddress address,
+    @Nullable InetSocketAddress reached,
+    Runnable disconnect) {
   public static final Peer OWNER =
       new Peer(
           Login.ADMIN,
           "local",
+          null,
           null,
           () -> {
             throw GeneralError.UNSUPPORTED.error(

@@ -13,4 +13,7 @@ public interface Sessions {
 
   /** Has a connection closed, which rolls back its transaction; false if there is none. */
   boolean end(long id);
+
+  /** A number for a transaction, greater than any that the home has given before. */
+  long nextTransactionId();
 }

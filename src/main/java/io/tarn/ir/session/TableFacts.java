@@ -21,6 +21,9 @@ public interface TableFacts {
   /** A table's statistics as they were last computed. */
   @Nullable Statistics statistics(Table table);
 
+  /** Reads a table for its present statistics, which are not kept; null if it may not be read. */
+  @Nullable Statistics measure(Table table);
+
   /**
    * A file of a table.
    *

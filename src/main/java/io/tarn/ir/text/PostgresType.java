@@ -52,6 +52,7 @@ public enum PostgresType {
   ANYNONARRAY(2776, 0, "anynonarray", 4, 'P', Type.Pseudo.NON_ARRAY),
   UUID(2950, 2951, "uuid", 16, 'U', Type.Simple.UUID),
   ANYENUM(3500, 0, "anyenum", 4, 'P', Type.Pseudo.ENUMERATION),
+  TSVECTOR(3614, 3643, "tsvector", -1, 'U', Type.Lexemes.VECTOR),
   JSONB(3802, 3807, "jsonb", -1, 'U', Type.Simple.JSONB),
   JSONPATH(4072, 4073, "jsonpath", -1, 'U', Type.Simple.JSON_PATH),
   INT4RANGE(3904, 3905, "int4range", -1, 'R', Type.Range.INTEGERS),

@@ -30,6 +30,7 @@ public final class SpelledText {
       case Type.Network network -> Address.read(text, network).write(network);
       case Type.Range range -> Span.read(text, range, dates).held();
       case Type.Cash _ -> readCash(text);
+      case Type.Lexemes _ -> LexemeText.read(text);
     };
   }
 

@@ -233,6 +233,11 @@ public sealed interface Type {
     CASH
   }
 
+  /** PostgreSQL's tsvector, which can be stored but not searched. */
+  enum Lexemes implements Spelled {
+    VECTOR
+  }
+
   /** PostgreSQL's inet and cidr. */
   enum Network implements Spelled {
     ADDRESS,

@@ -179,11 +179,19 @@ final class Creations {
     boolean ifNotExists = ifNotExists();
     String name = tokens.at("authorization") ? null : tokens.identifier();
     String owner = tokens.accept("authorization") ? GrantGrammar.principal(tokens) : null;
-    if (tokens.at("create") || tokens.at("grant")) {
-      return grammar.unsupported("statements inside CREATE SCHEMA", position);
+    List<Statement> contents = new ArrayList<>();
+    while (tokens.at("create") || tokens.at("grant")) {
+      if (tokens.at("create", "schema")) {
+        throw tokens.unexpected("an object of the schema");
+      }
+      contents.add(new PostgresStatements(grammar).statement());
     }
     return new PostgresDdl.CreateSchema(
-        Objects.requireNonNullElse(name, owner), ifNotExists, owner, position);
+        Objects.requireNonNullElse(name, owner),
+        ifNotExists,
+        owner,
+        List.copyOf(contents),
+        position);
   }
 
   /** Reads the options of a database or an extension, whose equals signs are optional. */

@@ -107,7 +107,7 @@ final class RoutineGrammar {
   }
 
   private Statement create(RoutineStatement.Kind kind, boolean replaces) {
-    Name name = tokens.name();
+    Name name = name();
     List<RoutineStatement.Parameter> parameters =
         new ArrayList<>(tokens.arguments(this::parameter));
     TypeName result = null;
@@ -156,6 +156,14 @@ final class RoutineGrammar {
             body,
             tokens.excerpt(position, tokens.textFrom(position)),
             position);
+  }
+
+  /** Some keywords, such as LEFT, may name a function. */
+  private Name name() {
+    Position start = tokens.position();
+    return tokens.atAny(Keywords.FUNCTION_NAMES)
+        ? new Name(List.of(tokens.next().lowerCase()), start)
+        : tokens.name();
   }
 
   /** RETURN and a value, or BEGIN ATOMIC and statements. */
@@ -233,7 +241,7 @@ final class RoutineGrammar {
 
   RoutineStatement.Reference reference() {
     return new RoutineStatement.Reference(
-        tokens.name(), tokens.at("(") ? tokens.arguments(this::parameter) : null);
+        name(), tokens.at("(") ? tokens.arguments(this::parameter) : null);
   }
 
   private Statement alter(RoutineStatement.Kind kind) {

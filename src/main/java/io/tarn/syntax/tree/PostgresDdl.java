@@ -103,7 +103,12 @@ public sealed interface PostgresDdl extends Statement {
       Name name, boolean temporary, boolean ifNotExists, List<Option> options, Position position)
       implements PostgresDdl {}
 
-  record CreateSchema(String name, boolean ifNotExists, @Nullable String owner, Position position)
+  record CreateSchema(
+      String name,
+      boolean ifNotExists,
+      @Nullable String owner,
+      List<Statement> contents,
+      Position position)
       implements PostgresDdl {}
 
   record CreateDatabase(String name, List<Option> options, Position position)

@@ -50,6 +50,20 @@ public final class StatisticsStore {
     return text == null ? null : ObjectFormat.read(text, TableFacts.Statistics.class);
   }
 
+  /** Reads the whole table, and keeps nothing. */
+  public TableFacts.Statistics measure(Table table) {
+    Part whole =
+        new Measuring(engine)
+            .measure(table, table.columns(), tables.read(Plan.Scan.of(table)), List.of());
+    return new TableFacts.Statistics(
+        whole.rows(),
+        whole.rows(),
+        false,
+        System.currentTimeMillis(),
+        Map.of(),
+        whole.measures().stream().map(measure -> measure.among(whole.rows())).toList());
+  }
+
   public void drop(Table table) {
     ofTemporaryTables.remove(table.id());
     tables

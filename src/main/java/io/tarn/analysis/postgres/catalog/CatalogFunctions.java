@@ -17,6 +17,7 @@ import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
 import java.math.BigDecimal;
+import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -67,6 +68,8 @@ public final class CatalogFunctions {
     definitions(all);
     PartitionFunctions.define(all);
     SizeFunctions.define(all);
+    ValueSizes.define(all);
+    LockView.define(all);
     GreenplumViews.define(all);
     Privileges.define(all);
     StandardTypes.define(all);
@@ -127,7 +130,13 @@ public final class CatalogFunctions {
         given -> given.survey.spaces().anyMatch(Space::isTemporary) ? Space.TEMPORARY_OID : 0L);
     define(all, "pg_is_other_temp_schema(oid) bool; pg_is_in_recovery() bool", _ -> false);
     define(all, "current_query() text", given -> own(given).map(Activity::shownText));
-    define(all, "inet_client_addr() inet", given -> own(given).map(ClusterViews::address));
+    define(
+        all,
+        "inet_client_addr() inet",
+        given -> own(given).map(own -> ClusterViews.address(own.peer().address())));
+    define(all, "inet_server_addr() inet", given -> reached(given).map(ClusterViews::address));
+    define(
+        all, "inet_server_port() int4", given -> reached(given).map(end -> (long) end.getPort()));
     define(all, "inet_client_port() int4", given -> own(given).map(Activity::port));
     all.java(
         "pg_postmaster_start_time() timestamptz",
@@ -145,6 +154,10 @@ public final class CatalogFunctions {
     all.java("pg_stat_get_numscans(oid) int8", _ -> null);
     all.set("pg_get_keywords() record", _ -> keywords());
     all.set("pg_options_to_table(text[]) record", CatalogFunctions::options);
+  }
+
+  private static Optional<InetSocketAddress> reached(Given given) {
+    return own(given).map(own -> own.peer().reached());
   }
 
   private static Optional<Activity> own(Given given) {

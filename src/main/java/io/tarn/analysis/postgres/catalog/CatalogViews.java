@@ -70,6 +70,8 @@ public final class CatalogViews {
       RoutineViews.declare(ALL);
       DependencyViews.declare(ALL);
       ClusterViews.declare(ALL);
+      LockView.declare(ALL);
+      StatisticsView.declare(ALL);
       BuiltInViews.declare(ALL);
       Privileges.declare(ALL);
       UnusedViews.declare(ALL);

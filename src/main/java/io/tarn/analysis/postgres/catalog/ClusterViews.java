@@ -21,6 +21,7 @@ import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ObjectName;
 import io.tarn.ir.type.Type;
+import java.net.InetSocketAddress;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -207,10 +208,13 @@ final class ClusterViews {
   }
 
   /** An inet has no place for the scope of an IPv6 address. */
-  static @Nullable Object address(Activity activity) {
-    return activity.host() instanceof String host
-        ? PostgresText.read(host.split("%", 2)[0], Type.Network.ADDRESS, ZoneOffset.UTC)
-        : null;
+  static @Nullable Object address(@Nullable InetSocketAddress end) {
+    return end == null
+        ? null
+        : PostgresText.read(
+            end.getAddress().getHostAddress().split("%", 2)[0],
+            Type.Network.ADDRESS,
+            ZoneOffset.UTC);
   }
 
   private static CatalogView<Found<Activity>> activity() {
@@ -230,7 +234,7 @@ final class ClusterViews {
         .oid("usesysid", a -> a.survey.roleOid(a.entry.peer().login()))
         .name("usename", a -> a.entry.peer().login())
         .text("application_name", a -> a.entry.application())
-        .column("client_addr", Type.Network.ADDRESS, a -> address(a.entry))
+        .column("client_addr", Type.Network.ADDRESS, a -> address(a.entry.peer().address()))
         .absent("client_hostname:text")
         .integer("client_port", a -> Objects.requireNonNullElse(a.entry.port(), -1L))
         .column("backend_start", instant, a -> a.entry.connected())

@@ -1,12 +1,12 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Pins;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Scope;
-import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
@@ -107,7 +107,7 @@ final class DomainChanges {
           bound,
           TableColumn.plain(0, type.name(), domain.base(), ""),
           "default expression");
-      code = new Code(Dialect.POSTGRES, value.text());
+      code = Pins.withLiterals(context, value.text());
     }
     return type.with(
         new TypeShape.Domain(
@@ -125,7 +125,7 @@ final class DomainChanges {
         written == null
             ? Relations.madeUp(type.name(), "", "check", taken -> find(taken).isPresent())
             : free(written);
-    TypeShape.Check check = new TypeShape.Check(name, new Code(Dialect.POSTGRES, test.text()));
+    TypeShape.Check check = new TypeShape.Check(name, Pins.withLiterals(context, test.text()));
     Domains.broken(context, type, check, Column.fresh("", domain.base()));
     return check;
   }

@@ -27,6 +27,7 @@ public final class Extensions {
           "btree_gin",
           "btree_gist",
           "pg_trgm",
+          "tablefunc",
           "pg_stat_statements",
           "pxf",
           "gp_toolkit");

@@ -30,7 +30,7 @@ public final class PostgresDefinitions {
       case PostgresDdl.Refresh refresh -> StoredQueries.refresh(context, refresh);
       case PostgresDdl.CreateIndex create -> TableChanges.createIndex(context, create);
       case PostgresDdl.CreateSequence create -> SequenceDefinitions.create(context, create);
-      case PostgresDdl.CreateSchema create -> Containers.createSchema(context, create);
+      case PostgresDdl.CreateSchema create -> SchemaContents.create(context, create);
       case PostgresDdl.CreateDatabase create -> Containers.createDatabase(context, create);
       case PostgresDdl.CreateExtension create -> Extensions.create(context, create);
       case PostgresDdl.Alter alter -> ObjectChanges.bind(context, alter);

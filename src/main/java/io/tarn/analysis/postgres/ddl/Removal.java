@@ -3,6 +3,7 @@ package io.tarn.analysis.postgres.ddl;
 import com.google.common.collect.Streams;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
+import io.tarn.analysis.RowPins;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Drops;
 import io.tarn.analysis.ddl.ForeignKeyDefinitions;
@@ -251,9 +252,10 @@ public final class Removal {
     context.onlyDefine();
     return neighbours(table).stream()
         .filter(other ->
-            Pins.codeOf(other).anyMatch(code -> code.pins(table))
-                && StoredQueries.rowsOf(context, other) instanceof Plan rows
-                && reads(rows, table, column));
+            RowPins.mayRead(other, table, column)
+                || (Pins.codeOf(other).anyMatch(code -> code.names(table))
+                    && StoredQueries.rowsOf(context, other) instanceof Plan rows
+                    && reads(rows, table, column)));
   }
 
   private static boolean reads(Plan rows, Table table, TableColumn column) {

@@ -154,8 +154,7 @@ public final class StoredQueries {
     if (object instanceof Table table
         && table.facet(Facet.Materialized.class) instanceof Facet.Materialized(Code code, _)) {
       Query query = ((Statement.Select) Definitions.of(table, code)).query();
-      return new QueryBinder(context.inside(table, code.dialect(), Variables.NONE))
-          .statement(query);
+      return new QueryBinder(context.inside(table, code)).statement(query);
     }
     return object instanceof View view ? Views.rows(context, view) : null;
   }

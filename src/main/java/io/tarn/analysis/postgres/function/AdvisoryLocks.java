@@ -1,5 +1,7 @@
 package io.tarn.analysis.postgres.function;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.function.SessionFunction;
@@ -13,10 +15,13 @@ import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Locks on numbers that applications agree on. Each database has its own. */
-final class AdvisoryLocks {
+public final class AdvisoryLocks {
+  private static final String PREFIX = "advisory ";
+
   private AdvisoryLocks() {}
 
   @FunctionalInterface
@@ -58,6 +63,17 @@ final class AdvisoryLocks {
     all.define("pg_advisory_unlock_all() void", _ -> unlockAll.call(Type.Simple.VOID));
   }
 
+  /** The database and the key that a lock's name stands for, if it is an advisory one. */
+  public static Optional<List<Long>> numbersOf(String name) {
+    return name.startsWith(PREFIX)
+        ? Optional.of(
+            Splitter.on(' ')
+                .splitToStream(name.substring(PREFIX.length()))
+                .map(Long::valueOf)
+                .toList())
+        : Optional.empty();
+  }
+
   /** A key is one bigint or two integers, and the two kinds never meet. */
   private static void define(Signatures all, String name, Type result, Operation operation) {
     SessionFunction function =
@@ -69,7 +85,8 @@ final class AdvisoryLocks {
                 Arrays.asList(key).contains(null)
                     ? null
                     : operation.on(
-                        session, "advisory " + session.database().id() + Arrays.toString(key)));
+                        session,
+                        PREFIX + session.database().id() + " " + Joiner.on(' ').join(key)));
     all.define(
         "%1$s(int8) %2$s; %1$s(int4, int4) %2$s".formatted(name, TypeIdentity.catalogName(result)),
         call -> new Expr.SessionCall(function, call.arguments(), result));

@@ -1,5 +1,7 @@
 package io.tarn.analysis.postgres.function;
 
+import io.tarn.analysis.Context;
+import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.query.SetCalls;
 import io.tarn.analysis.type.Composites;
 import io.tarn.analysis.type.Constants;
@@ -202,13 +204,19 @@ final class DocumentFunctions {
       throw JsonError.JSON_NEEDS_ROW.error(call.name());
     }
     Expr defaults = given instanceof Type.Row ? call.get(0) : Expr.nullOf(type);
-    return (isSet ? JsonRecords.ROWS : JsonRecords.ROW)
-        .call(
-            isSet ? new Type.Array(type) : type,
-            call.arguments().getLast(),
-            defaults,
-            Expr.string(call.name()),
-            call.rules().dateOrder(),
-            call.rules().zoneFor(type));
+    Expr filled =
+        (isSet ? JsonRecords.ROWS : JsonRecords.ROW)
+            .call(
+                isSet ? new Type.Array(type) : type,
+                call.arguments().getLast(),
+                defaults,
+                Expr.string(call.name()),
+                call.rules().dateOrder(),
+                call.rules().zoneFor(type));
+    Context context = call.rules().context();
+    long domain = call.count() == 2 ? call.written().domainOf(0) : 0;
+    UnaryOperator<Expr> checked =
+        row -> Domains.checked(context, domain, Domains.withCheckedFields(context, row));
+    return isSet ? Expr.Each.of(filled, checked) : checked.apply(filled);
   }
 }

@@ -70,6 +70,7 @@ public final class SpelledCasts {
   private static Body key(Type.Spelled type) {
     return switch (type) {
       case Type.Bits _ -> a -> a[0];
+      case Type.Lexemes _ -> a -> a[0];
       case Type.Network _ -> a -> Address.held(a[0]).orderKey();
       case Type.Cash _ -> a -> Numerics.orderKey(SpelledText.amount(a[0]));
       case Type.Range range ->

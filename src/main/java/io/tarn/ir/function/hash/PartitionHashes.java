@@ -39,7 +39,7 @@ public final class PartitionHashes {
                     for (int i = 1; i < values.length; i++) {
                       if (values[i] != null) {
                         hash ^=
-                            hash(bytesOf(values[i], call.arguments().get(i).type()))
+                            hash(bytesOf(values[i], call.arguments().get(i).type()), SEED)
                                 + COMBINING
                                 + (hash << 54)
                                 + (hash >>> 7);
@@ -48,6 +48,17 @@ public final class PartitionHashes {
                     return Long.remainderUnsigned(hash, (Long) values[0]);
                   })
           .acceptingNulls();
+
+  /** PostgreSQL's hashtext and its kin, which take a value and a seed. */
+  public static final ScalarFunction SEEDED =
+      ScalarFunction.specialised(
+          "seeded_hash",
+          call ->
+              values -> {
+                long hash =
+                    hash(bytesOf(values[0], call.arguments().getFirst().type()), (Long) values[1]);
+                return call.type() == Type.Int.INT32 ? (long) (int) hash : hash;
+              });
 
   private PartitionHashes() {}
 
@@ -96,10 +107,12 @@ public final class PartitionHashes {
         .array();
   }
 
-  private static long hash(byte[] bytes) {
+  private static long hash(byte[] bytes, long seed) {
     int start = START + bytes.length;
-    int[] state = {start + (int) (SEED >>> Integer.SIZE), start + (int) SEED, start};
-    mix(state);
+    int[] state = {start + (int) (seed >>> Integer.SIZE), start + (int) seed, start};
+    if (seed != 0) {
+      mix(state);
+    }
     int whole = bytes.length - bytes.length % BLOCK;
     for (int i = 0; i < bytes.length; i++) {
       int word = i % BLOCK / Integer.BYTES;

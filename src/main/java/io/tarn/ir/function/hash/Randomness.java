@@ -4,6 +4,8 @@ import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.session.SessionState;
 import java.security.SecureRandom;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Randomness {
   private static final String STATE_KEY = "random";
   private static final AtomicLong LAST_SEQUENTIAL = new AtomicLong();
+
+  /** Version 1 counts tenths of microseconds from the start of the Gregorian calendar. */
+  private static final long TICKS_BEFORE_1970 = 0x01B2_1DD2_1381_4000L;
 
   public static final ScalarFunction FRACTION =
       ScalarFunction.of("random", _ -> ThreadLocalRandom.current().nextDouble())
@@ -29,6 +34,10 @@ public final class Randomness {
   /** Each is greater than the last in SQL Server's order, which compares the last groups first. */
   public static final ScalarFunction SEQUENTIAL_IDENTIFIER =
       ScalarFunction.of("sequential_uuid", _ -> sequential()).asVolatile();
+
+  /** An identifier of version 1, with a random multicast address in the place of the machine's. */
+  public static final ScalarFunction TIMED_IDENTIFIER =
+      ScalarFunction.of("timed_uuid", _ -> timed()).asVolatile();
 
   /** (count); NULL unless it is from 1 to 8000. */
   public static final ScalarFunction BYTES =
@@ -77,13 +86,21 @@ public final class Randomness {
     return SessionFunction.of("rand", new Draw());
   }
 
+  private static UUID timed() {
+    long ticks = TICKS_BEFORE_1970 + 10 * ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    return new UUID(
+        ticks << 32 | (ticks >>> 16 & 0xFFFF_0000L) | 0x1000 | ticks >>> 48,
+        UUID.randomUUID().getLeastSignificantBits() | 1L << 40);
+  }
+
   private static UUID sequential() {
     long count =
         LAST_SEQUENTIAL.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis() << 16));
     return new UUID(ThreadLocalRandom.current().nextLong(), Long.rotateRight(count, 16));
   }
 
-  private static byte @Nullable [] bytes(long count) {
+  /** Null unless the count is from 1 to 8000. */
+  public static byte @Nullable [] bytes(long count) {
     if (count < 1 || count > 8000) {
       return null;
     }
