@@ -25,6 +25,7 @@ import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Heading;
 import io.tarn.ir.result.RowCount;
 import io.tarn.ir.result.Rows;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
@@ -272,8 +273,9 @@ public final class Actions {
   /** A table that was passed as an argument is already there. */
   private static boolean declareTable(Frame frame, Command.DeclareTable declare) {
     if (frame.tableIn(declare.slot()) == null) {
-      frame.connection().tables().put(declare.table());
-      frame.set(declare.slot(), declare.table(), Type.Simple.DYNAMIC);
+      CatalogObject table = frame.connection().recycling().same(declare.table());
+      frame.connection().tables().put(table);
+      frame.set(declare.slot(), table, Type.Simple.DYNAMIC);
     }
     return true;
   }

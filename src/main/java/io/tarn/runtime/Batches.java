@@ -36,7 +36,7 @@ public final class Batches {
    * whether it had no unhandled error.
    */
   public boolean request(Source text, Output output, Runnable batches) {
-    connection.resume();
+    connection.cancellation().forget();
     connection.presence().begin(text.text());
     results.start(output);
     try {
@@ -63,6 +63,7 @@ public final class Batches {
 
   /** Does some work for a batch, and sends an error that ends it to the client. */
   void reporting(Source batch, Runnable work) {
+    connection.cancellation().listen(true);
     try {
       work.run();
     } catch (SqlException e) {
@@ -74,6 +75,7 @@ public final class Batches {
       results.error(
           GeneralError.LIMIT_EXCEEDED.error("nesting", "the size of the stack").at(batch.at(0)));
     } finally {
+      connection.cancellation().listen(false);
       connection.enter(shared.script());
     }
     if (transactions.isDoomed()) {

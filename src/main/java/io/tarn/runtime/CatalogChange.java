@@ -101,7 +101,7 @@ final class CatalogChange {
         old == null || !isOwnable || old.parent() == object.parent()
             ? Principals.NOBODY
             : Grants.ownerOf(catalog, old);
-    connection.tables().put(object);
+    connection.tables().put(connection.recycling().same(object));
     if (object instanceof Schema schema && schema.isDropped()) {
       Grants.endingWith(catalog, schema).forEach(connection.tables()::drop);
     } else if (isOwnable && old == null) {

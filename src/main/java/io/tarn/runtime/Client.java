@@ -149,7 +149,7 @@ public final class Client implements Requests {
 
   @Override
   public Described prepare(String name, String sql, List<Type> types) {
-    connection.resume();
+    connection.cancellation().forget();
     return prepare(name, connection.dialect(), new Source(SOURCE_NAME, sql), types);
   }
 
@@ -220,7 +220,7 @@ public final class Client implements Requests {
 
   @Override
   public Portal bind(Described statement, List<@Nullable Object> values) {
-    connection.resume();
+    connection.cancellation().forget();
     Named described = (Named) statement;
     requireUsable(described.statement());
     if (described.shape().kind() == Shape.Kind.ONE_RESULT
@@ -402,7 +402,7 @@ public final class Client implements Requests {
       statement.run();
     } finally {
       if (!alarm.cancel(false)) {
-        connection.resume();
+        connection.cancellation().forget();
       }
     }
   }

@@ -64,6 +64,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Transactions transactions;
   private final Results results;
   private final KnownTables knownTables;
+  private final Recycling recycling;
   private final CallOutput callOutput;
   private final Routines routines = new Routines();
   private final Outcome outcome = new Outcome();
@@ -86,9 +87,9 @@ public final class Connection implements SessionState, AutoCloseable {
 
   private long stamp;
   private long catalogVersion;
-  private long lastScope = OUTERMOST_SCOPE;
+
   private @Nullable OffsetDateTime now;
-  private volatile boolean cancelled;
+  private final Cancellation cancellation = new Cancellation(this::interrupt);
 
   public Connection(
       Presence presence,
@@ -100,6 +101,7 @@ public final class Connection implements SessionState, AutoCloseable {
     this.lake = lake;
     this.engine = engine;
     this.tables = tables;
+    this.recycling = new Recycling(tables);
 
     this.transactions = new Transactions(tables, this::settings);
     this.takenValues = new TakenValues(tables, transactions);
@@ -177,9 +179,8 @@ public final class Connection implements SessionState, AutoCloseable {
     return Dialect.withId(settings.text(Setting.DIALECT)).orElseThrow();
   }
 
-  /** Forgets a cancel, which was meant for an earlier statement. */
-  void resume() {
-    cancelled = false;
+  Cancellation cancellation() {
+    return cancellation;
   }
 
   @Override
@@ -225,18 +226,21 @@ public final class Connection implements SessionState, AutoCloseable {
 
   /** Stops the running request. Any thread may call this. */
   public void cancel() {
-    cancelled = true;
+    cancellation.ask();
+  }
+
+  private void interrupt() {
     tables.cancel();
     engine.cancel();
   }
 
   public boolean isCancelled() {
-    return cancelled;
+    return cancellation.isAsked();
   }
 
   /** Throws if the request was cancelled. */
   public void poll() {
-    if (cancelled) {
+    if (cancellation.isAsked()) {
       throw GeneralError.CANCELLED.error();
     }
   }
@@ -323,8 +327,8 @@ public final class Connection implements SessionState, AutoCloseable {
     frame = running;
   }
 
-  long newScope() {
-    return --lastScope;
+  Recycling recycling() {
+    return recycling;
   }
 
   /**

@@ -12,6 +12,7 @@ import io.tarn.ir.program.Environment;
 import io.tarn.ir.program.Instruction;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
@@ -277,10 +278,12 @@ public final class Frame implements Host, Environment {
       cursors.values().forEach(cursor -> cursor.releaseIfOwnedBy(this));
     }
     if (temporaryScope != NO_SCOPE) {
-      connection.tables().discardScope(temporaryScope);
+      connection.recycling().discard(temporaryScope);
+      temporaryScope = NO_SCOPE;
     }
     if (variableScope != NO_SCOPE) {
-      connection.tables().discardScope(variableScope);
+      connection.recycling().discard(variableScope);
+      variableScope = NO_SCOPE;
     }
   }
 
@@ -360,6 +363,11 @@ public final class Frame implements Host, Environment {
   }
 
   @Override
+  public Identity temporaryIdentity(long parent, String name) {
+    return connection.recycling().identity(parent, name);
+  }
+
+  @Override
   public int newColumnId(Table table) {
     return connection.tables().newColumnId(table);
   }
@@ -367,7 +375,8 @@ public final class Frame implements Host, Environment {
   @Override
   public long scope(Table.Kind kind) {
     if (kind == Table.Kind.VARIABLE) {
-      variableScope = variableScope == NO_SCOPE ? connection.newScope() : variableScope;
+      variableScope =
+          variableScope == NO_SCOPE ? connection.recycling().takeScope() : variableScope;
       return variableScope;
     }
     if (caller == null) {
@@ -376,7 +385,8 @@ public final class Frame implements Host, Environment {
     if (!program().policy().scopesState()) {
       return caller.scope(kind);
     }
-    temporaryScope = temporaryScope == NO_SCOPE ? connection.newScope() : temporaryScope;
+    temporaryScope =
+        temporaryScope == NO_SCOPE ? connection.recycling().takeScope() : temporaryScope;
     return temporaryScope;
   }
 

@@ -41,6 +41,13 @@ final class Counters {
     undo.add(() -> own.computeIfPresent(object.id(), (_, _) -> before));
   }
 
+  /** Starts anew for a temporary object that has the id of a dropped one. */
+  void renew(long id) {
+    if (temporary.remove(id) instanceof Tally before) {
+      undo.add(() -> temporary.put(id, before));
+    }
+  }
+
   Map<Long, Tally> pending() {
     return pending;
   }

@@ -61,6 +61,16 @@ final class Drafts {
     return draft;
   }
 
+  /** A temporary table may have the id of one that this transaction has dropped. */
+  TableDraft create(Table table) {
+    boolean hadOne = table.kind() != Table.Kind.STORED && find(table) != null;
+    TableDraft draft = open(table);
+    if (hadOne) {
+      draft.startAs(table);
+    }
+    return draft;
+  }
+
   Collection<TableDraft> stored() {
     return stored.values();
   }

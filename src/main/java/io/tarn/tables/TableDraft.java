@@ -142,6 +142,11 @@ final class TableDraft {
     reshape(shape.with(table, shape.added()));
   }
 
+  /** Becomes another table, with no rows. */
+  void startAs(Table table) {
+    reshape(new Shape(table, null, null, List.of(), newRemovals()));
+  }
+
   /** Starts over from some files, which are those of a past snapshot or none. */
   void startOver(List<FileSegment> files, @Nullable Long snapshotId) {
     reshape(new Shape(shape.table(), files, snapshotId, List.of(), newRemovals()));

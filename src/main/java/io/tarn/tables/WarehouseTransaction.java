@@ -107,6 +107,8 @@ final class WarehouseTransaction implements Transaction {
     }
     if (!DraftCatalog.isTemporary(object)) {
       claims.lockToPut(object);
+    } else if (catalog.byId(object.id()) == null) {
+      counters.renew(object.id());
     }
     TableDraft draft = null;
     if (object instanceof Table table) {
@@ -114,7 +116,7 @@ final class WarehouseTransaction implements Transaction {
       if (!exists && table.kind() == Table.Kind.STORED) {
         warehouse.locations().place(table, catalog);
       }
-      draft = exists ? draftFor(table, LockMode.EXCLUSIVE) : drafts.open(table);
+      draft = exists ? draftFor(table, LockMode.EXCLUSIVE) : drafts.create(table);
       if (draft.base() instanceof TableVersion base) {
         base.history().checkCanBecome(table);
       }

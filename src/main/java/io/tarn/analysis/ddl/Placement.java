@@ -52,7 +52,7 @@ public final class Placement {
     long scope =
         name.last().startsWith("##") ? CONNECTION_SCOPE : environment.scope(Table.Kind.TEMPORARY);
     return context.names().find(scope, Namespace.OBJECT, name.last()) == null
-        ? Identity.of(environment.newObjectId(true), scope, name.last())
+        ? environment.temporaryIdentity(scope, name.last())
         : null;
   }
 

@@ -102,10 +102,7 @@ final class TableCreation {
       throw NameError.OBJECT_EXISTS.error(name.last()).at(name.position());
     }
     return TableDraft.fresh(
-        context,
-        identity,
-        temporary ? Table.Kind.TEMPORARY : Table.Kind.STORED,
-        () -> context.uncached().newObjectId(temporary));
+        context, identity, temporary ? Table.Kind.TEMPORARY : Table.Kind.STORED);
   }
 
   private static Command filling(Context context, Table table, List<Name> columns, Plan rows) {

@@ -18,12 +18,8 @@ public final class TableDefinitions {
   /** A new table for a table variable. */
   public static Table variable(Context context, String name, TableDefinition definition) {
     Environment environment = context.uncached();
-    Identity identity =
-        Identity.of(environment.newObjectId(true), environment.scope(Table.Kind.VARIABLE), name);
-    return TableDraft.fresh(
-            context, identity, Table.Kind.VARIABLE, () -> environment.newObjectId(true))
-        .add(definition, true)
-        .table();
+    Identity identity = environment.temporaryIdentity(environment.scope(Table.Kind.VARIABLE), name);
+    return TableDraft.fresh(context, identity, Table.Kind.VARIABLE).add(definition, true).table();
   }
 
   /** The columns that a table of this definition has. */

@@ -51,7 +51,22 @@ public final class TableDraft {
     this.objectIds = objectIds;
   }
 
-  public static TableDraft fresh(
+  public static TableDraft fresh(Context context, Identity identity, Table.Kind kind) {
+    AtomicInteger parts = new AtomicInteger();
+    return fresh(
+        context,
+        identity,
+        kind,
+        () ->
+            kind == Table.Kind.STORED
+                ? context.uncached().newObjectId(false)
+                : context
+                    .uncached()
+                    .temporaryIdentity(identity.id(), "#" + parts.incrementAndGet())
+                    .id());
+  }
+
+  static TableDraft fresh(
       Context context, Identity identity, Table.Kind kind, LongSupplier objectIds) {
     return new TableDraft(
         context,

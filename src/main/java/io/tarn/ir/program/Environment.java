@@ -4,6 +4,7 @@ import io.tarn.ir.lake.FieldProfile;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
@@ -34,6 +35,9 @@ public interface Environment {
 
   /** An id for a new object; temporary ones have negative ids. */
   long newObjectId(boolean temporary);
+
+  /** For a new temporary object. It may be that of an earlier one of this name, which is gone. */
+  Identity temporaryIdentity(long parent, String name);
 
   /** An id that no column of the table has ever had. */
   int newColumnId(Table table);

@@ -123,10 +123,7 @@ public final class NewTables {
   static TableDraft draft(Context context, Identity identity) {
     boolean temporary = identity.parent() < 0;
     return TableDraft.fresh(
-        context,
-        identity,
-        temporary ? Table.Kind.TEMPORARY : Table.Kind.STORED,
-        () -> context.uncached().newObjectId(temporary));
+        context, identity, temporary ? Table.Kind.TEMPORARY : Table.Kind.STORED);
   }
 
   /** The column that can keep whatever a query's column may hold. */

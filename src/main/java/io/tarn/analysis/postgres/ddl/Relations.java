@@ -200,7 +200,9 @@ public final class Relations {
   /** The identity of a new relation, whose name must be free. */
   public Identity fresh(long place, String name) {
     ifTaken(place, name, false);
-    return Identity.of(context.uncached().newObjectId(place < 0), place, name);
+    return place < 0
+        ? context.uncached().temporaryIdentity(place, name)
+        : Identity.of(context.uncached().newObjectId(false), place, name);
   }
 
   /**

@@ -1,0 +1,62 @@
+package io.tarn.runtime;
+
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Whether the running request must stop. An engine forgets a cancel that comes just before its
+ * statement starts, and so does a wait for a lock, so they are told again until the request
+ * answers.
+ */
+final class Cancellation {
+  private static final long REPEAT_MILLIS = 50;
+
+  private final Runnable interruption;
+  private volatile boolean asked;
+  private boolean listens;
+
+  Cancellation(Runnable interruption) {
+    this.interruption = interruption;
+  }
+
+  boolean isAsked() {
+    return asked;
+  }
+
+  /** Any thread may call this. */
+  synchronized void ask() {
+    boolean isNew = !asked;
+    asked = true;
+    interruption.run();
+    if (isNew) {
+      repeatLater();
+    }
+  }
+
+  private void repeatLater() {
+    if (listens) {
+      var _ =
+          ForkJoinPool.commonPool().schedule(this::repeat, REPEAT_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private synchronized void repeat() {
+    if (asked && listens) {
+      interruption.run();
+      repeatLater();
+    }
+  }
+
+  /** Forgets a cancel, which was meant for an earlier statement. */
+  synchronized void forget() {
+    asked = false;
+  }
+
+  /** Says whether a batch is running. What follows one, such as a commit, is left in peace. */
+  synchronized void listen(boolean running) {
+    listens = running;
+    if (asked) {
+      repeatLater();
+    }
+  }
+}
