@@ -50,7 +50,11 @@ final class RowCache {
     return ++misses;
   }
 
-  long knownBytes() {
+  void forgetMisses() {
+ misses = 0;
+}
+
+ long knownBytes() {
     return knownBytes;
   }
 

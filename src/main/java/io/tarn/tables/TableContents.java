@@ -1,5 +1,7 @@
 package io.tarn.tables;
 
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -169,13 +171,25 @@ record TableContents(
   private boolean loadAll(ReadScopes scopes) {
     long room = scopes.budget().largestShare();
     for (int i = 0; i < segmentCount(); i++) {
-      if (segment(i).resident(table.columns()) == null
-          && segment(i).load(table.columns(), room, scopes) == null) {
+      if (segment(i).resident(table.columns()) == null && !load(segment(i), room, scopes)) {
         return false;
       }
       room -= segment(i).cache().byteCount();
     }
     return true;
+  }
+
+  /** A file that cannot be read matters only to a query that needs it, as the engine will find. */
+  private boolean load(Segment segment, long room, ReadScopes scopes) {
+    try {
+      return segment.load(table.columns(), room, scopes) != null;
+    } catch (SqlException e) {
+      if (e.condition() == GeneralError.CANCELLED) {
+        throw e;
+      }
+      segment.cache().forgetMisses();
+      return false;
+    }
   }
 
   boolean hasDeleteFiles() {
