@@ -51,10 +51,10 @@ final class RowCache {
   }
 
   void forgetMisses() {
- misses = 0;
-}
+    misses = 0;
+  }
 
- long knownBytes() {
+  long knownBytes() {
     return knownBytes;
   }
 

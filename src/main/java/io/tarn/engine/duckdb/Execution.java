@@ -6,8 +6,8 @@ import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
@@ -32,6 +32,9 @@ final class Execution implements AutoCloseable {
   private @Nullable DuckDBPreparedStatement statement;
   private @Nullable DuckDBChunkedResult result;
   private volatile boolean cancelled;
+
+  /** Held while the result is read or closed, which different threads may do. */
+  private final ReentrantLock reading = new ReentrantLock();
 
   /** Stays among the running ones until it is closed. */
   Execution(Instance instance, Set<Execution> running, TextReading text) {
@@ -92,8 +95,17 @@ final class Execution implements AutoCloseable {
 
   /** The next rows, at least one, as an array for each column and one more; null at the end. */
   @Nullable Object @Nullable [][] fetch(List<Carrier> carriers) {
-    checkCancelled();
-    DuckDBChunkedResult chunks = Objects.requireNonNull(result);
+    reading.lock();
+    try {
+      checkCancelled();
+      return result == null ? null : nextChunk(result, carriers);
+    } finally {
+      reading.unlock();
+    }
+  }
+
+  private @Nullable Object @Nullable [][] nextChunk(
+      DuckDBChunkedResult chunks, List<Carrier> carriers) {
     try {
       while (chunks.nextChunk()) {
         DuckDBDataChunkReader chunk = chunks.chunk();
@@ -168,9 +180,20 @@ final class Execution implements AutoCloseable {
 
   @Override
   public void close() {
-    if (!running.remove(this)) {
-      return;
+    if (!reading.tryLock()) {
+      cancel();
+      reading.lock();
     }
+    try {
+      if (running.remove(this)) {
+        release();
+      }
+    } finally {
+      reading.unlock();
+    }
+  }
+
+  private void release() {
     DuckDBPreparedStatement ended;
     synchronized (this) {
       ended = statement;

@@ -130,7 +130,9 @@ public final class TimeZones {
   /** What the zone's clock shows at an instant. An infinity stays one. */
   public static LocalDateTime reading(Instant instant, ZoneId zone) {
     return Timeline.isFinite(instant)
-        ? LocalDateTime.ofInstant(instant, zone)
+        ? zone instanceof ZoneOffset offset
+            ? LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), offset)
+            : LocalDateTime.ofInstant(instant, zone)
         : Timeline.infiniteReading(Timeline.infinity(instant));
   }
 
@@ -146,7 +148,10 @@ public final class TimeZones {
         zone instanceof ZoneOffset offset
             ? reading.toInstant(offset)
             : reading.atZone(zone).withLaterOffsetAtOverlap().toInstant();
-    Timeline.checked(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+    // Only near the ends of the calendar can a zone take a reading outside it.
+    if (reading.getYear() < 0 || reading.getYear() > 9999) {
+      Timeline.checked(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+    }
     return instant;
   }
 
