@@ -54,7 +54,7 @@ final class ChangeStatements {
             null,
             null,
             PostgresDdl.Storage.PLAIN,
-            new PostgresDdl.Filling(List.of(), select.query(), null, true),
+            new PostgresDdl.Filling(List.of(), select.query(), null, null, true),
             position);
   }
 

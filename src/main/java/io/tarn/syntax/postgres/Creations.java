@@ -123,12 +123,11 @@ final class Creations {
   private PostgresDdl.Filling filling(List<String> columns, boolean materialized) {
     tokens.expect("as");
     Position start = tokens.position();
-    if (tokens.at("execute")) {
-      throw GeneralError.UNSUPPORTED.error("CREATE TABLE AS EXECUTE").at(start);
+    if (!materialized && tokens.at("execute")) { return new PostgresDdl.Filling(columns, null, new SessionGrammar(grammar).statement(), null, RelationStatements.withData(tokens));
     }
     Query query = grammar.queries().query();
     String text = materialized ? tokens.textFrom(start) : null;
-    return new PostgresDdl.Filling(columns, query, text, RelationStatements.withData(tokens));
+    return new PostgresDdl.Filling(columns, query, null, text, RelationStatements.withData(tokens));
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.tarn.syntax.tree;
 
+import io.tarn.ir.program.Bound;
 import io.tarn.ir.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +44,8 @@ public sealed interface PostgresDdl extends Statement {
       Position position)
       implements PostgresDdl {}
 
-  /** The query that makes a table; a materialized view keeps its text. */
-  record Filling(
-      List<String> columns, Query query, @Nullable String materializedText, boolean withData) {}
+  /** The query that makes a table, or else a prepared one; a materialized view keeps its text. */
+  record Filling(List<String> columns, @Nullable Query query, @Nullable Statement prepared, @Nullable String materializedText, boolean withData) {}
 
   /** The clauses on how a table is kept. ON COMMIT is the option {@code on commit}. */
   record Storage(

@@ -1,5 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
+import io.tarn.syntax.tree.Statement;
+import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
@@ -132,13 +134,19 @@ public final class NewTables {
     return TableColumn.plain(0, value.name(), type, TypeIdentity.name(type));
   }
 
+  private static Plan prepared(Context context, Statement execute) {
+    if (Statements.bind(context, execute) instanceof Command.Query query) {
+      return query.plan();
+    }
+    throw GeneralError.UNSUPPORTED.error("CREATE TABLE AS EXECUTE, unless of a plain query with constant arguments");
+  }
+
   private static Plan fill(TableDraft draft, Elements elements, PostgresDdl.Filling filling) {
     Context context = draft.context();
     if (!filling.withData()) {
       context.onlyDefine();
     }
-    Plan rows =
-        new QueryBinder(
+    Plan rows = filling.query() == null ? prepared(context, Objects.requireNonNull(filling.prepared())) : new QueryBinder(
                 filling.materializedText() == null ? context : context.seeing(Variables.NONE))
             .statement(filling.query());
     List<String> names =
@@ -146,7 +154,7 @@ public final class NewTables {
     for (int i = 0; i < names.size(); i++) {
       elements.addColumn(columnFor(rows.columns().get(i)).as(draft.newColumnId(), names.get(i)));
     }
-    if (filling.materializedText() != null) {
+    if (filling.materializedText() != null && filling.query() != null) {
       Code query = Pins.code(context, filling.materializedText(), filling.query());
       if (StoredQueries.readsTemporary(query)) {
         throw RelationError.FEATURE_NOT_SUPPORTED.error(
