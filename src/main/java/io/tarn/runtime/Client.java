@@ -42,6 +42,7 @@ public final class Client implements Requests {
   private static final int CHARACTERS_FOR_AN_ENTRY = 400;
 
   private final Connection connection;
+  private final StartingSettings storedSettings;
   private final Blocks blocks;
   private final Map<String, Named> named = new LinkedHashMap<>();
   private final Cache<Text, List<Prepared>> parsed = cacheOfTexts();
@@ -66,6 +67,7 @@ public final class Client implements Requests {
 
   Client(Connection connection) {
     this.connection = connection;
+    this.storedSettings = new StartingSettings(connection);
     this.blocks = connection.blocks();
   }
 
@@ -293,6 +295,7 @@ public final class Client implements Requests {
               instanceof Schema first) {
         connection.rights().require(Privilege.CONNECT, database);
         connection.use(first);
+        storedSettings.apply();
         return true;
       }
       return false;
@@ -302,6 +305,12 @@ public final class Client implements Requests {
   /** Sets the dialect with which the connection starts. */
   public void speak(Dialect dialect) {
     connection.preset(settings -> settings.with(Setting.DIALECT, dialect.id()));
+    takeStoredSettings();
+  }
+
+  /** Starts with the settings that are stored for the present login and database. */
+  public void takeStoredSettings() {
+    storedSettings.apply();
   }
 
   boolean step(Source source, Output output, Runnable work) {

@@ -81,6 +81,7 @@ public final class LocalSession implements Session {
   public void belongTo(Peer peer) {
     connection.presence().belongTo(peer);
     connection.impersonation().logIn(peer.login());
+    connection.client().takeStoredSettings();
   }
 
   /** Makes a database the current one; false if there is none of this name. */

@@ -81,6 +81,7 @@ public final class StatementGate {
           SessionStatement.Show _,
           SessionStatement.Prepare _,
           SessionStatement.Execute _,
+          SessionStatement.Store _,
           SessionStatement.Deallocate _,
           SessionStatement.Discard _,
           SessionStatement.Unlisten _,

@@ -58,7 +58,12 @@ final class SqlSteps {
       case Dml.Delete delete -> !delete.change().outputs().isEmpty();
       case Dml.Merge merge -> !merge.change().outputs().isEmpty();
       case CursorStatement.Fetch fetch -> fetch.sends();
-      case SessionStatement.Show _, SessionStatement.Execute _, Statement.Explain _, Statement.Unsupported _, Inspect _ -> true;
+      case SessionStatement.Show _,
+          SessionStatement.Execute _,
+          Statement.Explain _,
+          Statement.Unsupported _,
+          Inspect _ ->
+          true;
       default -> false;
     };
   }

@@ -52,7 +52,8 @@ public final class Notes {
     return under(tableProperty(""), identity);
   }
 
-  private static Map<String, String> under(String prefix, Identity identity) {
+  /** The notes whose keys start so, by the rest of their keys. */
+  public static Map<String, String> under(String prefix, Identity identity) {
     Map<String, String> found = new TreeMap<>();
     Maps.filterKeys(identity.properties(), key -> key.startsWith(prefix))
         .forEach((key, value) -> found.put(key.substring(prefix.length()), value));

@@ -103,6 +103,7 @@ public final class CommandNames {
       case SessionStatement.Show _ -> "SHOW";
       case SessionStatement.Prepare _ -> "PREPARE";
       case SessionStatement.Execute _ -> "EXECUTE";
+      case SessionStatement.Store store -> store.role() == null ? "ALTER DATABASE" : "ALTER ROLE";
       case SessionStatement.Deallocate deallocate ->
           deallocate.name() == null ? "DEALLOCATE ALL" : "DEALLOCATE";
       case SessionStatement.Discard discard -> "DISCARD " + discard.what().toUpperCase(Locale.ROOT);

@@ -55,6 +55,7 @@ public final class SessionStatements {
             case "sequences" -> new SessionCommand.ForgetSequences();
             default -> new SessionCommand.Discard(!discard.what().equals("all"));
           };
+      case SessionStatement.Store store -> StoredSettings.store(context, store);
       case SessionStatement.Unlisten _ -> Command.NOTHING;
     };
   }

@@ -1,6 +1,5 @@
 package io.tarn.syntax.postgres;
 
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.GrantGrammar;
@@ -123,7 +122,13 @@ final class Creations {
   private PostgresDdl.Filling filling(List<String> columns, boolean materialized) {
     tokens.expect("as");
     Position start = tokens.position();
-    if (!materialized && tokens.at("execute")) { return new PostgresDdl.Filling(columns, null, new SessionGrammar(grammar).statement(), null, RelationStatements.withData(tokens));
+    if (!materialized && tokens.at("execute")) {
+      return new PostgresDdl.Filling(
+          columns,
+          null,
+          new SessionGrammar(grammar).statement(),
+          null,
+          RelationStatements.withData(tokens));
     }
     Query query = grammar.queries().query();
     String text = materialized ? tokens.textFrom(start) : null;

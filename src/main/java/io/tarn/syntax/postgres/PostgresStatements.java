@@ -33,6 +33,9 @@ final class PostgresStatements {
     if (new TypeStatements(grammar).statement() instanceof Statement onType) {
       return onType;
     }
+    if (new SessionGrammar(grammar).stored() instanceof Statement settings) {
+      return settings;
+    }
     if (AccessGrammar.atLoginOrKill(tokens) || AccessGrammar.atRole(tokens)) {
       return new AccessGrammar(grammar).statement();
     }

@@ -244,7 +244,8 @@ final class RelationStatements {
     if (tokens.accept("using")) {
       tokens.identifier();
     }
-    return name;
+    // CLUSTER's old form names the index first.
+    return tokens.accept("on") ? tokens.name() : name;
   }
 
   private Statement lock() {

@@ -1,5 +1,6 @@
 package io.tarn.syntax.postgres;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
@@ -69,6 +70,32 @@ final class SessionGrammar {
         yield null;
       }
     };
+  }
+
+  /**
+   * ALTER DATABASE or ALTER ROLE with SET or RESET; null, having read nothing, for any other
+   * statement.
+   */
+  @Nullable Statement stored() {
+    boolean ofRole = tokens.at("alter", "role") || tokens.at("alter", "user");
+    Token verb = tokens.peek(ofRole && tokens.peek(3).is("in") ? 6 : 3);
+    if (!(ofRole || tokens.at("alter", "database"))
+        || !tokens.isName(tokens.peek(2))
+        || !(verb.is("set") || verb.is("reset"))) {
+      return null;
+    }
+    tokens.next();
+    tokens.next();
+    String role = ofRole ? tokens.identifier() : null;
+    String database = !ofRole || tokens.accept("in", "database") ? tokens.identifier() : null;
+    if (tokens.expectAny("set", "reset").equals("reset")) {
+      return new SessionStatement.Store(role, database, settingOrAll(), List.of(), position);
+    } else if (tokens.at("tablespace") || tokens.peek(1).is("from")) {
+      return grammar.unsupported("ALTER … SET TABLESPACE or FROM CURRENT", position);
+    }
+    Map.Entry<String, List<String>> setting = Iterables.getOnlyElement(assignment().entrySet());
+    return new SessionStatement.Store(
+        role, database, setting.getKey(), setting.getValue(), position);
   }
 
   private Statement begin(boolean saysStart) {

@@ -1,6 +1,5 @@
 package io.tarn.syntax.tree;
 
-import io.tarn.ir.program.Bound;
 import io.tarn.ir.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,12 @@ public sealed interface PostgresDdl extends Statement {
       implements PostgresDdl {}
 
   /** The query that makes a table, or else a prepared one; a materialized view keeps its text. */
-  record Filling(List<String> columns, @Nullable Query query, @Nullable Statement prepared, @Nullable String materializedText, boolean withData) {}
+  record Filling(
+      List<String> columns,
+      @Nullable Query query,
+      @Nullable Statement prepared,
+      @Nullable String materializedText,
+      boolean withData) {}
 
   /** The clauses on how a table is kept. ON COMMIT is the option {@code on commit}. */
   record Storage(

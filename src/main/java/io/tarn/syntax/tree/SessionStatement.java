@@ -47,4 +47,18 @@ public sealed interface SessionStatement extends Statement {
 
   /** UNLISTEN, which pools send. It has nothing to do, since LISTEN is refused. */
   record Unlisten(Position position) implements SessionStatement {}
+
+  /**
+   * ALTER DATABASE or ALTER ROLE with SET or RESET.
+   *
+   * @param name null for all
+   * @param values none to reset it
+   */
+  record Store(
+      @Nullable String role,
+      @Nullable String database,
+      @Nullable String name,
+      List<String> values,
+      Position position)
+      implements SessionStatement {}
 }

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres.catalog;
 
+import com.google.common.collect.Streams;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
@@ -162,7 +163,10 @@ final class DependencyViews {
   private static Stream<Dependency> dependenciesOf(ConstraintEntry constraint) {
     Address own = new Address("pg_constraint", constraint.oid(), 0);
     RelationEntry table = constraint.table();
-    return Stream.concat(
+    return Streams.concat(
+        constraint.index().filter(_ -> constraint.foreignKey().isPresent()).stream()
+            .map(index ->
+                new Dependency(own, new Address("pg_class", RelationEntry.oidOf(index), 0), 'n')),
         constraint.columns().stream()
             .map(column -> new Dependency(own, Address.of(table, table.numberOf(column)), 'a')),
         constraint.parent().stream()

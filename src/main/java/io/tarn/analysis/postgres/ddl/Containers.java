@@ -46,7 +46,7 @@ public final class Containers {
     throw RelationError.NO_SUCH_SCHEMA.error(name);
   }
 
-  static Database requireDatabase(Context context, String name) {
+  public static Database requireDatabase(Context context, String name) {
     if (context.names().database(name) instanceof Database database) {
       return database;
     }

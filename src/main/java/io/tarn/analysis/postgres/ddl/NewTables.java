@@ -1,7 +1,5 @@
 package io.tarn.analysis.postgres.ddl;
 
-import io.tarn.syntax.tree.Statement;
-import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
@@ -10,6 +8,7 @@ import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.ResultColumns;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.dml.Changes;
+import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
@@ -27,6 +26,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.Partitioning;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,7 +138,8 @@ public final class NewTables {
     if (Statements.bind(context, execute) instanceof Command.Query query) {
       return query.plan();
     }
-    throw GeneralError.UNSUPPORTED.error("CREATE TABLE AS EXECUTE, unless of a plain query with constant arguments");
+    throw GeneralError.UNSUPPORTED.error(
+        "CREATE TABLE AS EXECUTE, unless of a plain query with constant arguments");
   }
 
   private static Plan fill(TableDraft draft, Elements elements, PostgresDdl.Filling filling) {
@@ -146,9 +147,12 @@ public final class NewTables {
     if (!filling.withData()) {
       context.onlyDefine();
     }
-    Plan rows = filling.query() == null ? prepared(context, Objects.requireNonNull(filling.prepared())) : new QueryBinder(
-                filling.materializedText() == null ? context : context.seeing(Variables.NONE))
-            .statement(filling.query());
+    Plan rows =
+        filling.query() == null
+            ? prepared(context, Objects.requireNonNull(filling.prepared()))
+            : new QueryBinder(
+                    filling.materializedText() == null ? context : context.seeing(Variables.NONE))
+                .statement(filling.query());
     List<String> names =
         StoredQueries.names(rows, filling.columns(), "too many column names were specified");
     for (int i = 0; i < names.size(); i++) {
