@@ -43,6 +43,11 @@ final class RecordTables {
       case "PARQUET" -> new FileLayout.Parquet(FileLayout.Compression.SNAPPY);
       case "CSV" -> {
         FileLayout.Delimited text = TextLayouts.ofRowset(context, options);
+        if (!text.rejection().equals(FileLayout.Rejection.NONE) || text.mayChange()) {
+          throw GeneralError.UNSUPPORTED
+              .error("MAXERRORS, an error file or ROWSET_OPTIONS in an external table")
+              .withHint("Use REJECT_VALUE, REJECTED_ROW_LOCATION and TABLE_OPTIONS.");
+        }
         yield text.withHeader(text.firstRow(), options.find("header_row") == null || text.header());
       }
       default ->
@@ -70,13 +75,15 @@ final class RecordTables {
     if (layout instanceof FileLayout.Records records) {
       return new FileLayout.Records(records.syntax(), null, records.unwrapsSplunk(), mayChange);
     } else if (!Openness.isOpen(columns)) {
+      refuseAny(columns);
       return null;
     }
     return switch (layout) {
       case FileLayout.Parquet _ ->
           new FileLayout.Records(FileLayout.Syntax.PARQUET, null, false, false);
-      case FileLayout.Delimited text when text.rejection().most() > 0 ->
-          throw GeneralError.UNSUPPORTED.error("rejected rows in an open table");
+      case FileLayout.Delimited text when text.rejection().most() > 0 || text.typeDefaults() ->
+          throw GeneralError.UNSUPPORTED.error(
+              "rejected rows or USE_TYPE_DEFAULT in an open table");
       case FileLayout.Delimited text when text.header() || text.firstRow() > 1 ->
           new FileLayout.Records(
               FileLayout.Syntax.DELIMITED,
@@ -90,6 +97,15 @@ final class RecordTables {
       default ->
           throw GeneralError.UNSUPPORTED.error("an open table over a Delta or Iceberg table");
     };
+  }
+
+  /** A file of columns would hold such a value as text, and give it back as a string. */
+  static void refuseAny(List<TableColumn> columns) {
+    if (columns.stream().anyMatch(column -> column.type().equals(Type.Document.ANY))) {
+      throw GeneralError.UNSUPPORTED
+          .error("a column of type ANY in a closed table over Parquet or delimited text")
+          .withHint("Cast it to the type that its values have, or add an _extra column.");
+    }
   }
 
   /** Unlike other external tables, one of records keeps NOT NULL. */

@@ -92,6 +92,7 @@ public final class Rowsets {
     if (Openness.isOpen(table.columns())) {
       throw GeneralError.UNSUPPORTED.error("an open table with Greenplum's LOCATION");
     }
+    RecordTables.refuseAny(table.columns());
     if (located.writable()) {
       throw RelationError.WRONG_OBJECT_TYPE
           .error("cannot read from a WRITABLE external table")

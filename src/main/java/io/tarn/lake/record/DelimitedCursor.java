@@ -32,11 +32,14 @@ public final class DelimitedCursor implements RecordCursor {
 
   @Override
   public @Nullable JsonRecord next() {
-    if (keys.isEmpty() && text.next() instanceof TextRecord header) {
+    TextRecord header = keys.isEmpty() ? text.next() : null;
+    if (header != null) {
       name(header);
     }
     if (!(text.next() instanceof TextRecord row)) {
       return null;
+    } else if (header != null && text.headerFault(header, row) instanceof SqlException fault) {
+      throw fault;
     } else if (text.fault(row) instanceof SqlException fault) {
       throw fault;
     }

@@ -207,9 +207,14 @@ public final class TextFile implements AutoCloseable {
 
   /** The error for a header that is a title, or has another separator; otherwise null. */
   @Nullable SqlException headerFault(TextRecord firstRow) {
-    return header == null || !hasLoneName()
-        ? null
-        : DoubtfulHeader.fault(input, layout.format(), header, firstRow);
+    return header == null ? null : headerFault(header, firstRow);
+  }
+
+  /** The same, for a caller that has read the header as a row. */
+  public @Nullable SqlException headerFault(TextRecord names, TextRecord firstRow) {
+    return names.values() == 1
+        ? DoubtfulHeader.fault(input, layout.format(), names, firstRow)
+        : null;
   }
 
   @Override

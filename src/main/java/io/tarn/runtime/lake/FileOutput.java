@@ -109,6 +109,8 @@ final class FileOutput {
   private List<WrittenFile> file(Plan rows, Path folder) {
     connection.poll();
     return switch (write.layout()) {
+      case FileLayout.Delimited text when text.header() ->
+          throw GeneralError.UNSUPPORTED.error("writing delimited text with a header");
       case FileLayout.Parquet parquet -> connection.engine().writeFiles(rows, folder, parquet);
       case FileLayout.Delimited text ->
           text(
