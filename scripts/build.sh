@@ -43,6 +43,8 @@ set_java_options() {
     "-Djava.library.path=$build/libraries" "-Dorg.sqlite.lib.path=$build/libraries"
     -cp "$build/tarn.jar:$build/libraries/*"
   )
+  # A server's buffers of rows outlive several collections unless the young generation has room.
+  [[ ${1:-} != serve ]] || java_options+=(-XX:InitialRAMPercentage=6)
   [[ ${1:-} == serve ]] || java_options+=(
     # Most runs end before it pays to compile what was hot in the training run.
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining

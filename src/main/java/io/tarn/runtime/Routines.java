@@ -11,6 +11,8 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.syntax.Template;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ final class Routines {
 
   private static final int MOST_TEMPLATES = 200;
   private static final int LONGEST_TEMPLATE = 8000;
+  private static final int MOST_LATEST = 4;
   private static final int MOST_STORED = 2000;
   private static final int MOST_DYNAMIC_CHARACTERS = 1 << 19;
   private static final int CHARACTERS_FOR_AN_ENTRY = 200;
@@ -40,6 +43,10 @@ final class Routines {
 
   private final Cache<Text, SharedStatement> templates =
       CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MOST_TEMPLATES).build();
+
+  private final Deque<Seen> latest = new ArrayDeque<>();
+
+  private record Seen(Dialect dialect, Template template, SharedStatement statement) {}
 
   private record Text(Dialect dialect, String sql, String parameters) {}
 
@@ -71,14 +78,31 @@ final class Routines {
   Frame frame(Dialect dialect, String sql, String parameters, Frame caller) {
     if (parameters.isEmpty()
         && sql.length() <= LONGEST_TEMPLATE
-        && Template.of(dialect, sql) instanceof Template template
-        && shared(dialect, template).frame(caller, template) instanceof Frame ready) {
+        && shared(dialect, sql, caller) instanceof Frame ready) {
       return ready;
     }
     return new Frame(caller.connection(), of(dialect, sql, parameters, caller), caller, null);
   }
 
-  private SharedStatement shared(Dialect dialect, Template template) {
+  /** A loop has few shapes, and comparing with those is faster than reading the text. */
+  private @Nullable Frame shared(Dialect dialect, String sql, Frame caller) {
+    for (Seen seen : latest) {
+      if (seen.dialect() == dialect
+          && seen.template().like(dialect, sql) instanceof Template same) {
+        return seen.statement().frame(caller, same);
+      }
+    }
+    if (!(Template.of(dialect, sql) instanceof Template template)) {
+      return null;
+    }
+    if (latest.size() == MOST_LATEST) {
+      latest.removeLast();
+    }
+    latest.addFirst(new Seen(dialect, template, statementOf(dialect, template)));
+    return latest.getFirst().statement().frame(caller, template);
+  }
+
+  private SharedStatement statementOf(Dialect dialect, Template template) {
     return cached(
         templates,
         new Text(dialect, template.text(), ""),

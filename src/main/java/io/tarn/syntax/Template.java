@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * literal can name a column or decide a type.
  *
  * @param text the statement with a variable in the place of each such literal
+ * @param written the statement from which they were taken
  */
-public record Template(String text, List<String> variables, List<Token> literals) {
+public record Template(String text, List<String> variables, List<Token> literals, String written) {
 
   private static final Set<String> VERBS = Vocabulary.words("select insert update delete");
   private static final Set<String> CALL = Set.of("call");
@@ -81,7 +82,31 @@ public record Template(String text, List<String> variables, List<Token> literals
     }
     return literals.isEmpty()
         ? null
-        : new Template(text.append(sql, copied, sql.length()).toString(), variables, literals);
+        : new Template(text.append(sql, copied, sql.length()).toString(), variables, literals, sql);
+  }
+
+  /** The template of a text that differs from this one only in those literals; otherwise null. */
+  public @Nullable Template like(Dialect dialect, String sql) {
+    List<Token> found = new ArrayList<>(literals.size());
+    int theirs = 0;
+    int ours = 0;
+    for (Token literal : literals) {
+      int between = literal.start() - ours;
+      if (!sql.regionMatches(theirs, written, ours, between)) {
+        return null;
+      }
+      Token token = new Lexer(sql, theirs + between, Parser.vocabulary(dialect)).next();
+      if (token.kind() != literal.kind() || token.start() != theirs + between) {
+        return null;
+      }
+      found.add(token);
+      theirs = token.end();
+      ours = literal.end();
+    }
+    int rest = written.length() - ours;
+    return sql.length() - theirs == rest && sql.regionMatches(theirs, written, ours, rest)
+        ? new Template(text, variables, found, sql)
+        : null;
   }
 
   private static Clause after(Token word, Clause clause, boolean mayGiveRows) {

@@ -1,10 +1,9 @@
 package io.tarn.tables;
 
+import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.plan.Relation;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
-import io.tarn.ir.type.Type;
 import io.tarn.tables.iceberg.FilePlans;
 import io.tarn.tables.iceberg.FileWriter;
 import io.tarn.tables.iceberg.HistoryUpdate;
@@ -115,15 +114,13 @@ final class TableCommit {
 
   private TableFile thin(FileSegment file, BitSet deleted) {
     long[] positions = deleted.stream().asLongStream().toArray();
-    try (Relation held =
-        scopes
-            .engine()
-            .hold(List.of(Type.Int.INT64), Removals.asRows(positions, positions.length))) {
-      return writer.thin(
-          file.file(),
-          new Plan.Held(held, List.of(FilePlans.idColumn()), null),
-          Objects.requireNonNull(base).history());
-    }
+    TableFunction ascending =
+        new TableFunction(
+            "positions", _ -> _ -> Removals.asRows(positions, positions.length), _ -> null);
+    return writer.thin(
+        file.file(),
+        new Plan.TableCall(ascending, List.of(), List.of(FilePlans.idColumn())),
+        Objects.requireNonNull(base).history());
   }
 
   private void sortAdded(Segment segment) {

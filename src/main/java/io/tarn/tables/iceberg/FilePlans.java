@@ -14,7 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plans that read tables' files. A row's id is its file's first id plus its position. */
@@ -29,16 +29,29 @@ public final class FilePlans {
       ScalarFunction.of(
               "row_id",
               values -> (Long) values[0] + (Long) values[2 + ((Long) values[1]).intValue()])
-          .duckDb(call ->
-              call.arguments().stream()
-                  .skip(2)
-                  .map(first -> String.valueOf(((Expr.Constant) first).value()))
-                  .collect(Collectors.joining(", ", "({0} + ([", "]::BIGINT[])[{1} + 1])")));
+          .duckDb(FilePlans::rowIdSql);
 
   /** A file with the id of its first row. */
   public record Numbered(TableFile file, long firstId) {}
 
   private FilePlans() {}
+
+  /** Looking a file's first id up in a list costs several times as much as computing it. */
+  private static String rowIdSql(Expr.Call call) {
+    List<Long> firsts =
+        call.arguments().stream()
+            .skip(2)
+            .map(first -> (Long) Objects.requireNonNull(((Expr.Constant) first).value()))
+            .toList();
+    long start = firsts.getFirst();
+    if (firsts.size() == 1) {
+      return "({0} + " + start + ")";
+    }
+    long step = firsts.get(1) - start;
+    return IntStream.range(0, firsts.size()).allMatch(i -> firsts.get(i) == start + i * step)
+        ? "({0} + ({1} * %d + %d))".formatted(step, start)
+        : "({0} + (" + firsts + "::BIGINT[])[{1} + 1])";
+  }
 
   public static Column idColumn() {
     return Column.fresh("", Type.Int.INT64);

@@ -7,7 +7,6 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Type;
 import java.io.IOException;
@@ -201,14 +200,14 @@ public final class FileWriter {
   /**
    * Writes the delete file that replaces a data file's own, and returns the file with it.
    *
-   * @param positions a closed plan of all the file's deleted positions
+   * @param positions a closed plan of all the file's deleted positions, in ascending order
    * @param fileSpecs the history that knows how the file was partitioned
    */
   public TableFile thin(TableFile file, Plan positions, TableHistory fileSpecs) {
     Column position = positions.columns().getFirst();
     Plan deletes =
         new Plan.Project(
-            new Plan.Sort(positions, List.of(new SortKey(position, false, false))),
+            positions,
             List.of(
                 Computed.fresh("file_path", Expr.string(file.location())),
                 Computed.fresh("pos", position)));
