@@ -58,15 +58,20 @@ final class PatternFunctions {
                 call.get(0),
                 new Expr.Coalesce(List.of(call.get(1), Expr.string("\\")), Type.STRING)));
     all.define("substring(text, text) text", call -> call.to(Regexes.FIRST_PART, NO_FLAGS));
-    all.define(
-        "substring(text, text, text) text",
-        call ->
-            Regexes.FIRST_PART.call(
-                call.result(),
-                call.get(0),
-                Constants.fold(SqlPatterns.SIMILAR.call(Type.STRING, call.get(1), call.get(2))),
-                NO_FLAGS));
+    all.define("substring(text, text, text) text", PatternFunctions::similarPart);
     regularExpressions(all);
+  }
+
+  /** PostgreSQL drops a call on a constant NULL before it looks at the pattern or the escape. */
+  private static Expr similarPart(Applied call) {
+    if (Constants.fold(call.get(0)) instanceof Expr.Constant text && text.value() == null) {
+      return Expr.nullOf(call.result());
+    }
+    return Regexes.FIRST_PART.call(
+        call.result(),
+        call.get(0),
+        Constants.fold(SqlPatterns.SIMILAR.call(Type.STRING, call.get(1), call.get(2))),
+        NO_FLAGS);
   }
 
   private static void regularExpressions(Signatures all) {

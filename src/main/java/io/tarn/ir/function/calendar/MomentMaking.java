@@ -3,6 +3,7 @@ package io.tarn.ir.function.calendar;
 import com.google.common.base.Strings;
 import com.google.common.math.DoubleMath;
 import io.tarn.ir.error.CalendarError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.Recent;
 import io.tarn.ir.function.ScalarFunction;
@@ -139,19 +140,22 @@ public final class MomentMaking {
     }
   }
 
+  /** PostgreSQL 15 does not check the sums, and gives an interval that has wrapped around. */
   private static Interval interval(Object[] parts) {
-    double time = Math.rint((Double) parts[6] * Timeline.SECOND);
+    double seconds = (Double) parts[6];
+    if (!Double.isFinite(seconds)) {
+      throw IntervalArithmetic.outOfRange();
+    }
+    double time = Math.rint(seconds * Timeline.SECOND);
     try {
-      long microseconds =
+      return new Interval(
+          Math.toIntExact((Long) parts[0] * 12 + (Long) parts[1]),
+          Math.toIntExact((Long) parts[2] * 7 + (Long) parts[3]),
           Math.addExact(
               Math.multiplyExact((Long) parts[4] * 60 + (Long) parts[5], Timeline.MINUTE),
-              DoubleMath.roundToLong(time, RoundingMode.UNNECESSARY));
-      return IntervalArithmetic.of(
-          (Long) parts[0] * 12 + (Long) parts[1],
-          (Long) parts[2] * 7 + (Long) parts[3],
-          microseconds);
+              DoubleMath.roundToLong(time, RoundingMode.UNNECESSARY)));
     } catch (ArithmeticException _) {
-      throw IntervalArithmetic.outOfRange();
+      throw GeneralError.UNSUPPORTED.error("a make_interval that overflows an interval's fields");
     }
   }
 

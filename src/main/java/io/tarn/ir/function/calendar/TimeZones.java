@@ -29,10 +29,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The names of time zones, and the way between instants and the readings of a zone's clock. */
 public final class TimeZones {
+  /** PostgreSQL takes any text without digits, signs and commas for the name in a POSIX zone. */
+  private static final String POSIX_NAME = "(?><[^>]*>|[^\\d,+-]+)";
+
   /** POSIX counts hours west of Greenwich, so UTC+3 is three hours behind. */
   private static final Pattern POSIX =
       Pattern.compile(
-          "(?:[a-z]*|<[^>]*>)([+-]?)(\\d{1,3})(?::(\\d\\d?))?(?::(\\d\\d?))?([a-z]{3,}.*)?");
+          POSIX_NAME
+              + "?+([+-]?)(\\d{1,3}+)(?::(\\d\\d?))?+(?::(\\d\\d?))?+((?!:)"
+              + POSIX_NAME
+              + "(?:[+-]?\\d+(?::\\d+){0,2})?(?:,.*)?)?");
+
+  private static final int MOST_POSIX_HOURS = 167;
 
   /** The JDK has more abbreviations than the time zone database. */
   private static final Pattern IN_COMMON_USE =
@@ -103,7 +111,7 @@ public final class TimeZones {
       return abbreviated(lower);
     }
     Matcher posix = POSIX.matcher(lower);
-    if (!posix.matches()) {
+    if (!posix.matches() || part(posix, 2) > MOST_POSIX_HOURS) {
       return null;
     }
     if (posix.group(5) != null) {

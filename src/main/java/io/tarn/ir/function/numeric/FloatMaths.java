@@ -87,17 +87,31 @@ public final class FloatMaths {
   /** Exact where the answer is 0, a half or 1. */
   public static double sineOfDegrees(double degrees) {
     double turned = finite(degrees) % 360;
-    double angle = Math.abs(turned) % 180;
-    double acute = Math.min(angle, 180 - angle);
-    double size =
-        acute == 30
-            ? 0.5
-            : acute > 45 ? Math.cos(Math.toRadians(90 - acute)) : Math.sin(Math.toRadians(acute));
+    double acute = acute(turned);
+    double size = acute <= 30 ? smallSine(acute) : largeCosine(90 - acute);
     return (turned < 0 != Math.abs(turned) > 180 ? -size : size) + 0.0;
   }
 
   public static double cosineOfDegrees(double degrees) {
-    return sineOfDegrees(90 - Math.abs(finite(degrees) % 360));
+    double turned = Math.abs(finite(degrees) % 360);
+    double acute = acute(turned);
+    double size = acute <= 60 ? largeCosine(acute) : smallSine(90 - acute);
+    return turned > 90 && turned < 270 ? -size : size;
+  }
+
+  private static double acute(double turned) {
+    double angle = Math.abs(turned) % 180;
+    return Math.min(angle, 180 - angle);
+  }
+
+  /** Scaled to be a half at 30 degrees. PostgreSQL's last digits come from this scaling. */
+  private static double smallSine(double degrees) {
+    return Math.sin(Math.toRadians(degrees)) / Math.sin(Math.toRadians(30)) / 2;
+  }
+
+  /** Scaled to be a half at 60 degrees. */
+  private static double largeCosine(double degrees) {
+    return 1 - (1 - Math.cos(Math.toRadians(degrees))) / (1 - Math.cos(Math.toRadians(60))) / 2;
   }
 
   /** An angle in degrees, which is whole where it is within rounding of a multiple of 15. */
