@@ -6,6 +6,7 @@ import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.postgres.ddl.PostgresDefinitions;
 import io.tarn.analysis.postgres.ddl.Upkeep;
 import io.tarn.ir.error.BlockError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SignatureError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Column;
@@ -68,6 +69,10 @@ public final class TriggerCreation {
   }
 
   private static Routine function(Context context, Name name) {
+    if (Namesakes.of(context, name).isEmpty()
+        && context.language().functions().lacks(name.last())) {
+      throw GeneralError.UNSUPPORTED.error("the function " + name.last());
+    }
     Routine function =
         Namesakes.require(
             context,

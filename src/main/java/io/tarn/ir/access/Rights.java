@@ -135,19 +135,25 @@ public final class Rights {
     }
     Set<Privilege> held = known.get(object.id());
     if (held == null) {
-      held = addUp(object);
+      held = addUp(object, true);
       known.put(object.id(), held);
     }
     return held;
   }
 
-  private Set<Privilege> addUp(CatalogObject object) {
+  /** As {@link #holds}, whether or not the actor may enter the object's database and schema. */
+  public boolean wasGiven(Privilege privilege, CatalogObject object) {
+    return holds(privilege, object) || addUp(object, false).contains(privilege);
+  }
+
+  private Set<Privilege> addUp(CatalogObject object, boolean needsWayIn) {
     long database = Grants.databaseOf(catalog, object);
     if (actor.confinement() != 0 && actor.confinement() != database) {
       return Set.of();
     } else if (almighty) {
       return ALL;
-    } else if (database != object.id()
+    } else if (needsWayIn
+        && database != object.id()
         && catalog.byId(database) instanceof Database home
         && !holds(Privilege.CONNECT, home)) {
       return Set.of();
@@ -156,7 +162,8 @@ public final class Rights {
     }
     BooleanSupplier usable =
         () ->
-            !(catalog.byId(object.parent()) instanceof Schema schema)
+            !needsWayIn
+                || !(catalog.byId(object.parent()) instanceof Schema schema)
                 || holds(Privilege.USAGE, schema);
     Tally tally = new Tally();
     for (CatalogObject at = object; at != null; at = Grants.holderOf(catalog, at)) {

@@ -23,7 +23,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that ask whether a role has a privilege. They answer as a statement would find. */
+/**
+ * The functions that ask whether a role has a privilege. As in PostgreSQL, they do not ask about
+ * the object's schema.
+ */
 final class PrivilegeFunctions {
   private static final String WITH_OPTION = " with grant option";
 
@@ -160,7 +163,7 @@ final class PrivilegeFunctions {
     if (privilege == null || !Securable.of(object).privileges().contains(privilege)) {
       throw AccessError.UNKNOWN_PRIVILEGE.error(written);
     }
-    return rights.holds(privilege, object)
+    return rights.wasGiven(privilege, object)
         && (!withOption
             || rights.holds(Privilege.CONTROL, object)
             || rights.optionFor(privilege, Grants.of(object.id())) != null);

@@ -93,9 +93,7 @@ public record RelationEntry(
     }
 
     long typeOid() {
-      return column.aliasType() == 0
-          ? TypeIdentity.oid(column.type())
-          : TypeEntry.oidOf(column.aliasType());
+      return TypeEntry.oidOf(column.type(), column.aliasType());
     }
 
     @Nullable String comment() {

@@ -235,7 +235,7 @@ record RoutineEntry(
   String signature() {
     return (isVisible() ? Quoting.identifier(name) : space.qualify(name))
         + header.inputs().stream()
-            .map(input -> TypeEntry.spelling(survey, input.type()))
+            .map(input -> TypeEntry.spelling(survey, input.type(), input.domain()))
             .collect(Collectors.joining(",", "(", ")"));
   }
 
@@ -272,7 +272,7 @@ record RoutineEntry(
 
   private String declaration(RoutineHeader.Parameter parameter) {
     return (parameter.name().isEmpty() ? "" : Quoting.identifier(parameter.name()) + " ")
-        + TypeEntry.spelling(survey, parameter.type());
+        + TypeEntry.spelling(survey, parameter.type(), parameter.domain());
   }
 
   /** What follows RETURNS; null for a procedure. */
@@ -287,7 +287,8 @@ record RoutineEntry(
     }
     return kind == 'p'
         ? null
-        : (returnsSet ? "SETOF " : "") + TypeEntry.spelling(survey, header.result());
+        : (returnsSet ? "SETOF " : "")
+            + TypeEntry.spelling(survey, header.result(), header.resultDomain());
   }
 
   /** The statement that would create it, in its own dialect. */

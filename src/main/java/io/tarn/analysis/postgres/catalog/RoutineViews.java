@@ -57,15 +57,20 @@ final class RoutineViews {
         .code("proparallel", r -> r.routine() == null ? 's' : 'u')
         .small("pronargs", r -> r.header().inputs().size())
         .small("pronargdefaults", r -> defaults(r).count())
-        .oid("prorettype", r -> TypeIdentity.oid(r.header().result()))
+        .oid("prorettype", r -> TypeEntry.oidOf(r.header().result(), r.header().resultDomain()))
         .column(
             "proargtypes",
             Type.OID_VECTOR,
-            r -> r.header().inputs().stream().map(each -> TypeIdentity.oid(each.type())).toList())
+            r ->
+                r.header().inputs().stream()
+                    .map(each -> TypeEntry.oidOf(each.type(), each.domain()))
+                    .toList())
         .array(
             "proallargtypes",
             Type.ObjectId.OID,
-            r -> unless(r, RoutineViews::isPlain, each -> TypeIdentity.oid(each.type())))
+            r ->
+                unless(
+                    r, RoutineViews::isPlain, each -> TypeEntry.oidOf(each.type(), each.domain())))
         .array(
             "proargmodes",
             Type.ONE_BYTE,

@@ -204,8 +204,17 @@ record TypeEntry(
     return modifier == null ? TypeIdentity.name(type) : TypeIdentity.declaration(type);
   }
 
+  /** The oid of a domain if there is one, and otherwise of the type. */
+  static long oidOf(Type type, long domain) {
+    return domain == 0 ? TypeIdentity.oid(type) : oidOf(domain);
+  }
+
   static String spelling(Survey survey, Type type) {
-    return withOid(survey, TypeIdentity.oid(type))
+    return spelling(survey, type, 0);
+  }
+
+  static String spelling(Survey survey, Type type, long domain) {
+    return withOid(survey, oidOf(type, domain))
         .map(entry -> entry.spelling(null))
         .orElseGet(() -> TypeIdentity.name(type));
   }
