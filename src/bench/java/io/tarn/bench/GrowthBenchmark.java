@@ -23,7 +23,8 @@ final class GrowthBenchmark implements Benchmark {
     String core = Workloads.text("core.sql");
     Map<String, Double> small = times(core, scratch.resolve("small"));
     // Five more steps are eleven times the calls.
-    String larger = SIZE.matcher(core).replaceAll("$00").replace("paths(26", "paths(31");
+    String larger =
+        SIZE.matcher(core).replaceAll(size -> size.group() + "0").replace("paths(26", "paths(31");
     Map<String, Double> large = times(larger, scratch.resolve("large"));
     List<Figure> figures = new ArrayList<>();
     small.forEach((name, time) ->
