@@ -132,6 +132,16 @@ final class Comparisons {
         : CollationKeys.equalityKey(text, collation);
   }
 
+  /** Rows of different types, such as those of two tables, are compared field by field. */
+  private static List<Type> asRecords(List<Type> types) {
+    boolean differ =
+        types.stream().distinct().count() > 1
+            && types.stream().allMatch(type -> type instanceof Type.Row row && row.name() != null);
+    return differ
+        ? types.stream().<Type>map(type -> new Type.Row(((Type.Row) type).fields())).toList()
+        : types;
+  }
+
   private List<Expr> unify(List<Expr> given, String symbol) {
     List<Expr> values = given.stream().map(rules::own).toList();
     List<Type> types =
@@ -155,7 +165,7 @@ final class Comparisons {
     Type common =
         types.stream().anyMatch(Type.ObjectId.class::isInstance)
             ? Type.ObjectId.OID
-            : CommonTypes.find(types);
+            : CommonTypes.find(asRecords(types));
     if (common == null
         || !types.stream().allMatch(type -> Coercion.IMPLICIT.allows(type, common))) {
       throw unmatched(symbol, given.getFirst(), given.getLast());

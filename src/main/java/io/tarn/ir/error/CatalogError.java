@@ -10,8 +10,7 @@ public enum CatalogError implements Condition {
   NO_OBJECT_NAMED("42704", 49855, "{0} \"{1}\" does not exist"),
   NO_COLUMN_NAMED("42703", 49856, "column \"{0}\" of relation \"{1}\" does not exist"),
   INVALID_NAME_SYNTAX("42602", 49857, "invalid name syntax"),
-  SIGNATURE_SYNTAX("22P02", 49858, "expected a {0} parenthesis"),
-  INVALID_SIZE("22023", 49859, "invalid size: \"{0}\"");
+  SIGNATURE_SYNTAX("22P02", 49858, "expected a {0} parenthesis");
 
   private final Wording wording;
 
