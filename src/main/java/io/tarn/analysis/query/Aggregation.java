@@ -17,6 +17,7 @@ import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Grouping;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,8 @@ public final class Aggregation {
   private Plan input;
   private final Map<Expr, Key> keys = new LinkedHashMap<>();
   private final Map<Expr.Aggregate, Column> aggregates = new LinkedHashMap<>();
+  private final Map<Expr, Expr> reported = new HashMap<>();
+  private final List<Computed> absences = new ArrayList<>();
   private List<List<Expr>> sets = List.of();
   private final Set<Column> determined = new HashSet<>();
   private boolean grouped;
@@ -80,6 +83,21 @@ public final class Aggregation {
   Expr expandFor(Expr key, SetCalls sets) {
     input = sets.neededBy(key).addTo(input);
     return key;
+  }
+
+  /** A column with the same value, which as a key is not the same as the value itself. */
+  Column twin(Expr value) {
+    if (isComputed(value)) {
+      throw QueryError.MISPLACED_AGGREGATE.error("GROUP BY");
+    }
+    Computed twin = Computed.fresh("", value);
+    input = Plan.extend(input, List.of(twin));
+    return twin.column();
+  }
+
+  /** Says which key GROUPING of a value reports on, unless that has been said. */
+  void reportOn(Expr value, Expr key) {
+    reported.putIfAbsent(value, key);
   }
 
   /** Lets a group show all the columns of each table whose primary key is in every grouping set. */
@@ -149,11 +167,11 @@ public final class Aggregation {
     if (!comparable.equals(value)) {
       shown = columnFor(Expr.Aggregate.of(AggregateFunction.ANY_VALUE, value.type(), value));
       if (!sets.isEmpty()) {
-        Expr present =
-            new Expr.Compare(
-                Comparison.EQUAL,
-                add(Expr.Aggregate.of(AggregateFunction.GROUPING, Type.Int.INT32, value)),
-                Expr.integer(0));
+        Computed absent =
+            Computed.fresh(
+                "", Expr.Aggregate.of(AggregateFunction.GROUPING, Type.Int.INT32, column.column()));
+        absences.add(absent);
+        Expr present = new Expr.Compare(Comparison.EQUAL, absent.column(), Expr.integer(0));
         shown = Expr.choose(present, shown, Expr.nullOf(value.type()));
       }
     }
@@ -213,7 +231,7 @@ public final class Aggregation {
       return input;
     }
     List<Computed> keyColumns = keys.values().stream().map(Key::column).toList();
-    List<Computed> calls = new ArrayList<>();
+    List<Computed> calls = new ArrayList<>(absences);
     aggregates.forEach((call, column) ->
         calls.add(
             new Computed(
@@ -237,8 +255,9 @@ public final class Aggregation {
   }
 
   private Expr grouping(Expr.Aggregate call) {
+    Expr value = call.arguments().getFirst();
     return Expr.Aggregate.of(
-        AggregateFunction.GROUPING, call.type(), columnOf(call.arguments().getFirst()));
+        AggregateFunction.GROUPING, call.type(), columnOf(reported.getOrDefault(value, value)));
   }
 
   private Column columnOf(Expr value) {

@@ -77,11 +77,9 @@ final class SelectBinder {
     RowFunctions rowFunctions = new RowFunctions(select.windows()).allowingSets(true);
     ExpressionBinder grouped = new ExpressionBinder(context, scope.aggregating(aggregation));
     ExpressionBinder windowed = grouped.with(rowFunctions);
-    SelectList list = SelectList.bind(select.items(), windowed);
-    SelectKeys keys = new SelectKeys(context, list);
-    aggregation.groupBy(
-        select.groupBy(),
-        key -> aggregation.expandFor(keys.grouping(key, scope, rowFunctions), rowFunctions.sets()));
+    SelectKeys keys = new SelectKeys(context, SelectList.bind(select.items(), windowed));
+    keys.group(select.groupBy(), aggregation, scope, rowFunctions);
+    SelectList list = keys.list();
     if (context.has(Language.Trait.STANDARD_KEYS)) {
       aggregation.followPrimaryKeys();
     }

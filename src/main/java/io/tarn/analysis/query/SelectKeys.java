@@ -8,10 +8,16 @@ import io.tarn.ir.error.QueryError;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Grouping;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Ordering;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SelectKeys {
   private final Context context;
-  private final SelectList list;
+  private SelectList list;
   private final boolean standard;
 
   /**
@@ -41,14 +47,86 @@ final class SelectKeys {
     this.standard = context.has(Language.Trait.STANDARD_KEYS);
   }
 
-  /** In PostgreSQL a bare name here is an alias only if no column of the FROM clause has it. */
-  Expr grouping(Expression key, Scope scope, RowFunctions rowFunctions) {
+  /** The select list, in which {@link #group} may have told equal entries apart. */
+  SelectList list() {
+    return list;
+  }
+
+  void group(
+      List<Grouping> elements, Aggregation aggregation, Scope scope, RowFunctions functions) {
+    Map<Expression, Expr> values = new HashMap<>();
+    List<Expression> keys = new ArrayList<>();
+    Function<Expression, Expr> binder =
+        key -> {
+          keys.add(key);
+          return aggregation.expandFor(grouping(key, scope, functions), functions.sets());
+        };
+    GroupingSets.expand(elements, key -> values.computeIfAbsent(key, binder));
+    if (standard && !elements.stream().allMatch(Grouping.Keys.class::isInstance)) {
+      separateEqualEntries(keys, values, aggregation, scope);
+    }
+    aggregation.groupBy(elements, key -> Objects.requireNonNull(values.get(key)));
+  }
+
+  /**
+   * In PostgreSQL each entry of the list that GROUP BY names is a key of its own, even if another
+   * has the same expression. Elsewhere that expression means the first of them in the list, and in
+   * GROUPING the first in GROUP BY.
+   */
+  private void separateEqualEntries(
+      List<Expression> keys, Map<Expression, Expr> values, Aggregation aggregation, Scope scope) {
+    List<SelectList.Item> items = new ArrayList<>(list.items());
+    List<Integer> entries =
+        keys.stream()
+            .map(key -> entryOf(key, Objects.requireNonNull(values.get(key)), scope))
+            .toList();
+    Set<Expr> seen = new HashSet<>();
+    for (int entry : entries.stream().filter(each -> each >= 0).distinct().sorted().toList()) {
+      SelectList.Item item = items.get(entry);
+      if (!seen.add(item.value())) {
+        items.set(
+            entry,
+            new SelectList.Item(item.name(), aggregation.twin(item.value()), item.position()));
+      }
+    }
+    for (int i = 0; i < keys.size(); i++) {
+      int entry = entries.get(i);
+      if (entry >= 0) {
+        values.put(keys.get(i), items.get(entry).value());
+        aggregation.reportOn(list.items().get(entry).value(), items.get(entry).value());
+      }
+    }
+    list = new SelectList(items);
+  }
+
+  /** The place of a grouping key in the list; -1 if it has none. */
+  private int entryOf(Expression key, Expr value, Scope scope) {
+    List<SelectList.Item> items = list.items();
+    int ordinal = SelectList.ordinal(key, items.size(), "GROUP BY");
+    if (ordinal >= 0) {
+      return ordinal;
+    }
+    if (key instanceof Expression.Reference(Name name, _)
+        && name.qualifier().isEmpty()
+        && !isColumn(key, scope)) {
+      List<SelectList.Item> named = Names.matching(items, SelectList.Item::name, name.last());
+      if (!named.isEmpty()) {
+        return items.indexOf(named.getFirst());
+      }
+    }
+    return items.stream().map(SelectList.Item::value).toList().indexOf(value);
+  }
+
+  /** In PostgreSQL a bare name in GROUP BY is an alias only if no column of FROM has it. */
+  private boolean isColumn(Expression key, Scope scope) {
+    return standard
+        && key instanceof Expression.Reference(Name name, _)
+        && Scope.EMPTY.nested(scope.ranges()).find(name) != null;
+  }
+
+  private Expr grouping(Expression key, Scope scope, RowFunctions rowFunctions) {
     boolean usesList = standard || context.has(Language.Trait.GROUPS_BY_SELECT_LIST);
-    boolean isColumn =
-        standard
-            && key instanceof Expression.Reference(Name name, _)
-            && Scope.EMPTY.nested(scope.ranges()).find(name) != null;
-    Expr listed = usesList && !isColumn ? listed(key, "GROUP BY") : null;
+    Expr listed = usesList && !isColumn(key, scope) ? listed(key, "GROUP BY") : null;
     ExpressionBinder binder = new ExpressionBinder(context, scope).in("GROUP BY");
     Expr value =
         listed == null ? (standard ? binder.with(rowFunctions) : binder).bind(key) : listed;
