@@ -309,7 +309,8 @@ public final class CommonTables {
         steps.size() == 1
             ? steps.getFirst()
             : new Plan.UnionAll(columns.stream().map(Column::copy).toList(), steps);
-    return Plan.select(new Plan.Recursive(depth.id(), columns, first, step, false), values);
+    return Plan.select(
+        new Plan.Recursive(depth.id(), columns, first, step, false, List.of()), values);
   }
 
   private Input named(Plan plan) {

@@ -124,8 +124,33 @@ final class Recursion {
     Plan fitted = fit(carried, first.columns());
     Plan step =
         traversal.next(fitted, naming.apply(fitted.columns().subList(0, own.columns().size())));
-    return new Plan.Recursive(
-        id, first.columns().stream().map(Column::copy).toList(), first, step, !union.all());
+    return loop(first, step, !union.all());
+  }
+
+  private Plan loop(Plan first, Plan step, boolean distinct) {
+    Plan start = distinct ? withKeys(first) : first;
+    List<Column> columns = start.columns().stream().map(Column::copy).toList();
+    List<Column> own = columns.subList(0, first.columns().size());
+    if (own.size() == columns.size()) {
+      return new Plan.Recursive(id, columns, first, step, distinct, List.of());
+    }
+    List<Column> uncompared = own.stream().filter(this::needsKey).toList();
+    return Plan.select(
+        new Plan.Recursive(id, columns, start, withKeys(step), true, uncompared), own);
+  }
+
+  /** Adds a key for each column whose equal values may be written differently, as 1.0 and 1.00. */
+  private Plan withKeys(Plan rows) {
+    List<Computed> keys =
+        rows.columns().stream()
+            .filter(this::needsKey)
+            .map(column -> Computed.fresh("", context.rules().equalityKey(column)))
+            .toList();
+    return keys.isEmpty() ? rows : Plan.extend(rows, keys);
+  }
+
+  private boolean needsKey(Column column) {
+    return !context.rules().equalityKey(column).equals(column);
   }
 
   private Input previousRows() {

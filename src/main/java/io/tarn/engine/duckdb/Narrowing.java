@@ -69,8 +69,14 @@ final class Narrowing extends Rewriter {
             left, plan(right), (first, second) -> new Plan.Join(kind, first, second, on, lateral));
       }
       case Plan.UnionAll union -> union(union);
-      case Plan.Recursive(long id, var columns, var anchor, var step, boolean distinct) ->
-          new Plan.Recursive(id, columns, whole(anchor), whole(step), distinct);
+      case Plan.Recursive(
+              long id,
+              var columns,
+              var anchor,
+              var step,
+              boolean distinct,
+              var uncompared) ->
+          new Plan.Recursive(id, columns, whole(anchor), whole(step), distinct, uncompared);
       case Plan.DataFiles files -> {
         List<Integer> kept = places(files.values());
         yield new Plan.DataFiles(

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a closed plan as SELECT blocks. */
@@ -308,6 +309,11 @@ final class PlanWriter {
     String name = "r_" + recursive.id();
     String anchor = subquery(recursive.anchor(), outer);
     String step = subquery(recursive.step(), outer);
+    boolean byKeys = !recursive.uncompared().isEmpty();
+    if (byKeys) {
+      anchor = onePerKey(recursive, anchor);
+      step = onePerKey(recursive, step) + unseen(recursive, name);
+    }
     return named(
         "(WITH RECURSIVE "
             + name
@@ -315,11 +321,27 @@ final class PlanWriter {
             + Sql.list(recursive.columns(), Sql::name)
             + ") AS ("
             + anchor
-            + (recursive.distinct() ? " UNION " : " UNION ALL ")
+            + (recursive.distinct() && !byKeys ? " UNION " : " UNION ALL ")
             + step
             + ") SELECT * FROM "
             + name
             + ")",
         recursive.columns());
+  }
+
+  private static String onePerKey(Plan.Recursive recursive, String rows) {
+    return "SELECT DISTINCT ON (%s) * FROM (%s) AS turn(%s)"
+        .formatted(
+            Sql.list(recursive.keys(), Sql::name), rows, Sql.list(recursive.columns(), Sql::name));
+  }
+
+  /** USING KEY would do the same, but gives no row until the last, so LIMIT could not end it. */
+  private static String unseen(Plan.Recursive recursive, String name) {
+    return " ANTI JOIN recurring."
+        + name
+        + " AS seen ON "
+        + recursive.keys().stream()
+            .map(key -> "turn." + Sql.name(key) + " IS NOT DISTINCT FROM seen." + Sql.name(key))
+            .collect(Collectors.joining(" AND "));
   }
 }

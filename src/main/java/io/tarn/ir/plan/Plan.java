@@ -152,10 +152,22 @@ public sealed interface Plan {
    * position.
    *
    * @param distinct whether a row that was given before is dropped
+   * @param uncompared the columns that play no part in that, because others hold their keys
    */
-  record Recursive(long id, List<Column> columns, Plan anchor, Plan step, boolean distinct)
-      implements Plan {}
+  record Recursive(
+      long id,
+      List<Column> columns,
+      Plan anchor,
+      Plan step,
+      boolean distinct,
+      List<Column> uncompared)
+      implements Plan {
+    public List<Column> keys() {
+      return columns.stream().filter(column -> !uncompared.contains(column)).toList();
+    }
+  }
 
+  /** Its columns may be only the first of those that the recursion has. */
   record PreviousRows(long id, List<Column> columns) implements Plan {}
 
   /** The rows of a table function, whose arguments may refer to the left of a lateral join. */

@@ -84,8 +84,14 @@ public class Rewriter {
           new Plan.Limit(plan(limit.input()), optional(limit.offset()), optional(limit.count()));
       case Plan.UnionAll(var columns, var inputs) ->
           new Plan.UnionAll(columns, inputs.stream().map(this::plan).toList());
-      case Plan.Recursive(var id, var columns, var anchor, var step, var distinct) ->
-          new Plan.Recursive(id, columns, plan(anchor), plan(step), distinct);
+      case Plan.Recursive(
+              var id,
+              var columns,
+              var anchor,
+              var step,
+              var distinct,
+              var uncompared) ->
+          new Plan.Recursive(id, columns, plan(anchor), plan(step), distinct, uncompared);
       case Plan.TableCall(var function, var arguments, var columns) ->
           new Plan.TableCall(function, exprs(arguments), columns);
       case Plan.Scan scan ->

@@ -96,7 +96,8 @@ class PlanWriterTest extends EngineFixture {
             List.of(previous.copy()),
             range(1),
             compute(step, sql("{0} + 1", BIGINT, previous)),
-            false);
+            false,
+            List.of());
     assertThat(text(sorted(all, false))).isEqualTo("[[0], [1], [2], [3]]");
   }
 
