@@ -102,7 +102,7 @@ public final class Blocks {
     state = State.IMPLIED;
     shared = false;
     atStart = connection.settings();
-    start = Connection.clock();
+    start = connection.now();
   }
 
   /** Notes that the implied transaction has more than one statement of the client's. */
@@ -206,6 +206,9 @@ public final class Blocks {
     if (inRoutine || chains) {
       imply(false);
       state = inRoutine ? State.IMPLIED : State.OPEN;
+      if (inRoutine) {
+        start = Connection.clock();
+      }
       modes.forEach((mode, value) -> change(settings -> settings.with(mode, value), true));
     }
   }

@@ -127,6 +127,7 @@ public final class Client implements Requests {
   }
 
   private void runAll(List<Prepared> statements, List<@Nullable Object> values, boolean inScript) {
+    connection.stampRequest();
     for (int i = 0; i < statements.size(); i++) {
       Prepared prepared = statements.get(i);
       if (prepared.statement() instanceof ClientStatement statement) {

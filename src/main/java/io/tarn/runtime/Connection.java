@@ -248,10 +248,14 @@ public final class Connection implements SessionState, AutoCloseable {
   /** Marks the start of a statement, which reads the clock anew unless it is part of another. */
   void tick() {
     poll();
-    if (!frame.isInFunction()
-        && (frame.caller() == null || !frame.program().policy().runsInTransaction())) {
+    if (!frame.isInFunction() && !frame.program().policy().runsInTransaction()) {
       now = null;
     }
+  }
+
+  /** Notes the arrival of a client's request, which in PostgreSQL is the time of all its parts. */
+  void stampRequest() {
+    now = clock();
   }
 
   public EngineConnection engine() {

@@ -68,6 +68,7 @@ final class OpenPortal implements Requests.Portal {
 
   /** A query is read as its rows are asked for. Any other statement runs to its end first. */
   private void open(Client client) {
+    connection.stampRequest();
     client.enter(prepared);
     connection.blocks().atEnd(this::close);
     scope = connection.tables().beginStatement();
