@@ -30,9 +30,10 @@ import java.util.regex.Pattern;
  * @param acts whether it may change something, send a notice, or give another value each time
  */
 record Footprint(boolean acts, List<Name> calls, List<Name> relations) {
+  /** FootprintTest fails for a volatile built-in that this leaves out. */
   private static final Pattern VOLATILE_BUILT_IN =
       Pattern.compile(
-          "pg_.*|txid_.*|.*(random|uuid).*|(next|set|curr|last)val|set_config|setseed|gen_salt|clock_timestamp|timeofday");
+          "pg_.*|txid_.*|gp_truncate_.*|.*(random|uuid).*|(next|set|curr|last)val|set_config|setseed|gen_salt|clock_timestamp|timeofday");
 
   private static final Map<Code, Footprint> KNOWN = new MapMaker().weakKeys().makeMap();
 
@@ -86,8 +87,12 @@ record Footprint(boolean acts, List<Name> calls, List<Name> relations) {
         default -> {}
       }
     }
-    acts |= calls.stream().anyMatch(name -> VOLATILE_BUILT_IN.matcher(name.last()).matches());
+    acts |= calls.stream().anyMatch(name -> mayBeVolatile(name.last()));
     return new Footprint(acts, calls, relations);
+  }
+
+  static boolean mayBeVolatile(String builtIn) {
+    return VOLATILE_BUILT_IN.matcher(builtIn).matches();
   }
 
   private static boolean acts(Record node) {
