@@ -216,9 +216,18 @@ public final class Elements {
     if (thresholds.stream().anyMatch(Objects::isNull)) {
       throw ArrayError.NULL_ARGUMENT_GIVEN.error("thresholds array must not contain NULLs");
     }
-    return thresholds.stream()
-        .takeWhile(threshold -> Values.compare(threshold, value) <= 0)
-        .count();
+    // PostgreSQL halves the range without checking the order, which shows if there is none.
+    int low = 0;
+    int high = thresholds.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (Values.compare(thresholds.get(middle), value) <= 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   private static IntStream chosen(List<?> mask) {
