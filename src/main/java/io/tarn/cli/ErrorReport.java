@@ -52,7 +52,7 @@ final class ErrorReport {
 
   private static List<String> excerpt(Position position) {
     String line = position.lineText();
-    int caret = Math.min(position.column() - 1, line.length());
+    int caret = Math.min(position.offsetInLine(), line.length());
     int start = Math.max(0, caret - CHARACTERS_AROUND_CARET);
     int end = Math.min(line.length(), caret + CHARACTERS_AROUND_CARET);
     String before = (start > 0 ? "..." : "") + Glyphs.visible(line.substring(start, caret));

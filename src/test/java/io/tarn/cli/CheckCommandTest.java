@@ -68,8 +68,22 @@ class CheckCommandTest {
             """);
     assertThat(Invocation.of(folder, "check", "--dialect", "postgres", script.toString()).out())
         .contains("bodies.sql:12:41: record \"r\" has no field \"b\"")
-        .contains("function sound(integer) does not exist")
+        .contains("bodies.sql:14:21: function sound(integer) does not exist")
         .contains("1 of 2 routines ok");
+  }
+
+  @Test
+  void countsColumnsOnTheFirstLineOfABodyFromTheLineOfTheFile() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("lines.sql"),
+            """
+            SELECT 1; CREATE PROCEDURE p() LANGUAGE plpgsql AS $body$BEGIN PERFORM one(); END$body$;
+            DO 'BEGIN PERFORM two(); END';
+            """);
+    assertThat(Invocation.of(folder, "check", "--dialect", "postgres", script.toString()).out())
+        .contains("lines.sql:1:72: function one() does not exist")
+        .contains("lines.sql:2:19: function two() does not exist");
   }
 
   @Test

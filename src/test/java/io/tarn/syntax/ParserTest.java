@@ -51,7 +51,7 @@ class ParserTest {
       Control.Embedded embedded =
           (Control.Embedded) parse(dialect, "\nLPSQL \"" + program + "\";").getFirst();
       assertEquals(
-          new Source("test", "-- it's \"so\"\nPRINT 'a \"b\" \\t' || \"c\" || \"d\";", 2),
+          new Source("test", "-- it's \"so\"\nPRINT 'a \"b\" \\t' || \"c\" || \"d\";", 2, 8),
           embedded.text());
     }
   }

@@ -11,8 +11,14 @@ public record Position(Source source, int offset) {
     return source.firstLine() + line() - 1;
   }
 
+  /** The column in the file, where other text may stand before the source's first line. */
   public int column() {
-    return offset - lineStart() + 1;
+    return offsetInLine() + (lineStart() == 0 ? source.firstColumn() : 1);
+  }
+
+  /** The place within {@link #lineText}, counted from 0. */
+  public int offsetInLine() {
+    return offset - lineStart();
   }
 
   /** The line as it may be shown, without its secrets. */

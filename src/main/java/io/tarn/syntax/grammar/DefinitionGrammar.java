@@ -118,7 +118,7 @@ public final class DefinitionGrammar {
   public Statement embedded() {
     Position position = tokens.position();
     tokens.expect("lpsql");
-    Position start = tokens.position();
+    Position start = tokens.source().at(tokens.peek().start() + 1);
     String program = tokens.expect(Token.Kind.EMBEDDED, "a program in double quotes").text();
     return new Control.Embedded(Dialect.LPSQL, tokens.excerpt(start, program), position);
   }

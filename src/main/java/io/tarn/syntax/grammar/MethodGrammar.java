@@ -120,7 +120,7 @@ final class MethodGrammar {
   }
 
   private TypeName type(Token string) {
-    Source text = tokens.excerpt(tokens.source().at(string.start()), string.text());
+    Source text = tokens.excerpt(tokens.source().at(string.start() + 1), string.text());
     Grammar inner = grammar.over(text);
     TypeName type = inner.type();
     inner.finish();

@@ -2,7 +2,6 @@ package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.Position;
-import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
@@ -33,11 +32,9 @@ final class Fragments {
     this.tokens = grammar.tokens();
   }
 
-  /** A parse of a string's contents, which keeps their lines. */
+  /** A parse of a string's contents, which keeps their lines and columns. */
   Grammar inString() {
-    Position start = tokens.position();
-    Source text = tokens.excerpt(start, tokens.string());
-    return grammar.over(text);
+    return grammar.over(tokens.contents());
   }
 
   /** Takes the tokens before the first of some words or symbols that is outside all brackets. */

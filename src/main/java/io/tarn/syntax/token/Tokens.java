@@ -377,7 +377,16 @@ public final class Tokens {
 
   /** Makes a source of its own from a text that starts at this position. */
   public Source excerpt(Position start, String text) {
-    return new Source(source.name(), text, excerpts.lineAt(start.offset()));
+    return excerpts.at(start.offset(), text);
+  }
+
+  /** Takes a string, and makes a source of its contents, which start after the opening quote. */
+  public Source contents() {
+    int start = peek().start();
+    String text = string();
+    char quote = source.text().charAt(start) == '$' ? '$' : '\'';
+    int opening = source.text().indexOf(quote, quote == '$' ? start + 1 : start);
+    return excerpts.at(opening + 1, text);
   }
 
   /** The error for the next token. */
