@@ -3,6 +3,7 @@ package io.tarn.runtime;
 import com.google.common.base.Strings;
 import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.Diagnostic;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Reach;
 import io.tarn.ir.error.RoutineError;
@@ -46,7 +47,12 @@ final class Recovery {
   /** The instruction with which the frame goes on. */
   int next() {
     boolean goesOn = frame.program().policy().goesOnAfterErrors();
-    boolean catchable = reach != Reach.UNCATCHABLE && !(goesOn && reach == Reach.ROUTINE);
+    // A handler would take Tarn's refusal for the source system's verdict, and answer wrongly.
+    boolean refused =
+        error.condition() == GeneralError.UNSUPPORTED
+            && frame.program().policy().runsInTransaction();
+    boolean catchable =
+        reach != Reach.UNCATCHABLE && !refused && !(goesOn && reach == Reach.ROUTINE);
     Program.Handler handler = catchable ? frame.handlerFor(error) : null;
     if (error.condition() == RoutineError.NO_DATA
         || error.condition() == RoutineError.NO_MORE_ROWS) {
