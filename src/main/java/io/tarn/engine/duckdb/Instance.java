@@ -67,8 +67,10 @@ final class Instance implements AutoCloseable {
       connection = root.duplicate();
       opened.add(connection);
       try (var statement = connection.createStatement()) {
+        // A stream gives its first row only once its buffer is full.
         statement.execute(
-            "SET enable_progress_bar_print = false; SET enable_progress_bar = true; SET TimeZone = 'UTC'");
+            "SET enable_progress_bar_print = false; SET enable_progress_bar = true;"
+                + " SET TimeZone = 'UTC'; SET streaming_buffer_size = '1MB'");
       }
     }
     return connection;
