@@ -22,6 +22,10 @@ interface Benchmark {
       return new Figure(label, value, unit, least, true);
     }
 
+    static Figure withoutTarget(String label, double value, String unit) {
+      return atLeast(label, value, unit, 0);
+    }
+
     boolean met() {
       return isLeast ? value >= target : value <= target;
     }

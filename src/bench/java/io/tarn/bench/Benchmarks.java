@@ -33,6 +33,7 @@ public final class Benchmarks {
     all.put("procedures", new ProcedureBenchmark());
     all.put("dialects", new DialectBenchmark());
     all.put("growth", new GrowthBenchmark());
+    all.put("spark", new SparkBenchmark());
     return all;
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 
 /** The same PL/pgSQL on PostgreSQL 18 and on {@code ./tarn serve}, through pgjdbc. */
 final class ProcedureBenchmark implements Benchmark {
+  private static final int COMMITS = 200;
   private static final Path PROGRAMS = Path.of(".cache/servers/postgres-18/bin").toAbsolutePath();
 
   @Override
@@ -38,7 +39,19 @@ final class ProcedureBenchmark implements Benchmark {
                   workload.target()));
         }
       }
+      double slower = Race.ratio("commits", 1, 3, () -> commitEach(ours), () -> commitEach(theirs));
+      figures.add(
+          Figure.withoutTarget(
+              "a committed row for each request, slower than it", slower, "times"));
     }
     return figures;
+  }
+
+  private static List<List<String>> commitEach(JdbcClient client) throws Exception {
+    client.rows("TRUNCATE journal");
+    for (int step = 0; step < COMMITS; step++) {
+      client.rows("INSERT INTO journal VALUES (" + step + ", 'alone')");
+    }
+    return client.rows("SELECT count(*) FROM journal");
   }
 }
