@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Prints result sets to standard output as their rows arrive, and the rest to standard error. */
 final class Printer implements Output {
@@ -44,25 +43,11 @@ final class Printer implements Output {
     for (int i = 0; i < columns.size() && format != Format.TABLE; i++) {
       trimmed.set(i, columns.get(i).type() == Type.Simple.NUMBER && !heading.hasScale().test(i));
     }
-    resultSet(columns, trimmed.isEmpty() ? rows : new Trimmed(rows, trimmed));
-  }
-
-  private record Trimmed(Rows rows, BitSet columns) implements Rows {
-    @Override
-    public boolean next() {
-      return rows.next();
-    }
-
-    @Override
-    public @Nullable Object get(int column) {
-      Object value = rows.get(column);
-      return columns.get(column) && value instanceof BigDecimal number
-          ? number.stripTrailingZeros()
-          : value;
-    }
-
-    @Override
-    public void close() {}
+    resultSet(
+        columns,
+        trimmed.isEmpty()
+            ? rows
+            : rows.changing(trimmed, number -> ((BigDecimal) number).stripTrailingZeros()));
   }
 
   @Override

@@ -49,7 +49,9 @@ final class ShapedResults {
         split.set(i);
       }
     }
-    return split.isEmpty() ? run.apply(plan) : joining(run.apply(splitting), split);
+    return split.isEmpty()
+        ? run.apply(plan)
+        : run.apply(splitting).changing(split, parts -> joined((List<?>) parts));
   }
 
   /**
@@ -95,27 +97,6 @@ final class ShapedResults {
 
   private static boolean reads(Expr expr, Column column) {
     return Contents.of(expr).freeColumns().contains(column);
-  }
-
-  private static Rows joining(Rows rows, BitSet split) {
-    return new Rows() {
-      @Override
-      public boolean next() {
-        return rows.next();
-      }
-
-      @Override
-      public @Nullable Object get(int column) {
-        return split.get(column) && rows.get(column) instanceof List<?> parts
-            ? joined(parts)
-            : rows.get(column);
-      }
-
-      @Override
-      public void close() {
-        rows.close();
-      }
-    };
   }
 
   private static List<?> joined(List<?> parts) {

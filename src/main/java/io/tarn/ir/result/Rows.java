@@ -1,6 +1,8 @@
 package io.tarn.ir.result;
 
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A result that is read once, forwards. */
@@ -21,6 +23,28 @@ public interface Rows extends AutoCloseable {
       row[i] = get(i);
     }
     return row;
+  }
+
+  /** The same rows, with the values of some columns changed unless they are NULL. */
+  default Rows changing(BitSet columns, UnaryOperator<Object> change) {
+    Rows rows = this;
+    return new Rows() {
+      @Override
+      public boolean next() {
+        return rows.next();
+      }
+
+      @Override
+      public @Nullable Object get(int column) {
+        Object value = rows.get(column);
+        return value != null && columns.get(column) ? change.apply(value) : value;
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+      }
+    };
   }
 
   static Rows of(List<@Nullable Object[]> rows) {
