@@ -1,6 +1,7 @@
 package io.tarn.analysis;
 
 import io.tarn.analysis.lpsql.Lpsql;
+import io.tarn.analysis.plsql.Plsql;
 import io.tarn.analysis.postgres.Postgres;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
@@ -15,6 +16,7 @@ public interface Language {
       case TSQL -> Tsql.LANGUAGE;
       case LPSQL -> Lpsql.LANGUAGE;
       case POSTGRES -> Postgres.LANGUAGE;
+      case PLSQL -> Plsql.LANGUAGE;
     };
   }
 

@@ -7,7 +7,8 @@ import java.util.Optional;
 public enum Dialect {
   TSQL,
   LPSQL,
-  POSTGRES;
+  POSTGRES,
+  PLSQL;
 
   /** The spelling that users give to {@code --dialect}. */
   public String id() {

@@ -6,6 +6,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
 import io.tarn.syntax.lpsql.Lpsql;
+import io.tarn.syntax.plsql.Plsql;
 import io.tarn.syntax.postgres.PartitionClauses;
 import io.tarn.syntax.postgres.Postgres;
 import io.tarn.syntax.token.Token;
@@ -116,6 +117,7 @@ public final class Parser {
       case TSQL -> new Tsql();
       case LPSQL -> new Lpsql();
       case POSTGRES -> new Postgres();
+      case PLSQL -> new Plsql();
     };
   }
 

@@ -51,6 +51,7 @@ public record Template(String text, List<String> variables, List<Token> literals
           case TSQL -> "@literal_";
           case LPSQL -> "literal_";
           case POSTGRES -> "$";
+          case PLSQL -> ":LITERAL_";
         };
     Token previous = lexer.next();
     if (!verbs.contains(previous.key()) || sql.contains(prefix)) {

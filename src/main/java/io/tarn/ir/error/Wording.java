@@ -49,7 +49,7 @@ public record Wording(
   String codeIn(Dialect dialect) {
     return switch (dialect) {
       case TSQL -> Integer.toString(number);
-      case LPSQL -> sqlState;
+      case LPSQL, PLSQL -> sqlState;
       case POSTGRES -> postgresState;
     };
   }
@@ -57,7 +57,7 @@ public record Wording(
   String textIn(Dialect dialect) {
     return switch (dialect) {
       case TSQL -> tsqlText;
-      case LPSQL -> text;
+      case LPSQL, PLSQL -> text;
       case POSTGRES -> postgresText;
     };
   }

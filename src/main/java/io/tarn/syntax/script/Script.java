@@ -3,6 +3,7 @@ package io.tarn.syntax.script;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.lpsql.Lpsql;
+import io.tarn.syntax.plsql.PlsqlScript;
 import io.tarn.syntax.postgres.PostgresScript;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,7 @@ public interface Script {
       case TSQL -> new SqlcmdScript(source, variables, includes);
       case LPSQL -> new StatementScript(source, Lpsql::nextStatement);
       case POSTGRES -> new StatementScript(source, PostgresScript::nextStatement);
+      case PLSQL -> new StatementScript(source, PlsqlScript::nextStatement);
     };
   }
 

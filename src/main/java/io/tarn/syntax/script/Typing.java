@@ -5,6 +5,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.Parser;
+import io.tarn.syntax.plsql.PlsqlScript;
 import io.tarn.syntax.postgres.PostgresScript;
 import io.tarn.syntax.token.Lexer;
 import io.tarn.syntax.token.Token;
@@ -29,6 +30,8 @@ public final class Typing {
   public static boolean isComplete(Dialect dialect, String text) {
     if (dialect == Dialect.POSTGRES) {
       return PostgresScript.isComplete(text);
+    } else if (dialect == Dialect.PLSQL) {
+      return PlsqlScript.isComplete(text);
     }
     Lexer lexer = new Lexer(text, 0, Parser.vocabulary(dialect));
     String beforeLast = "";
@@ -82,6 +85,7 @@ public final class Typing {
     return switch (dialect) {
       case TSQL -> isPlain ? name : "[" + name.replace("]", "]]") + "]";
       case LPSQL -> isPlain ? name : "`" + name.replace("`", "``") + "`";
+      case PLSQL -> isPlain ? name : '"' + name + '"';
       case POSTGRES ->
           isPlain && name.equals(lower) ? name : '"' + name.replace("\"", "\"\"") + '"';
     };

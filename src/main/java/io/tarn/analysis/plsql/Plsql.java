@@ -1,0 +1,88 @@
+package io.tarn.analysis.plsql;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.OwnStatements;
+import io.tarn.analysis.postgres.PostgresTypes;
+import io.tarn.analysis.postgres.function.PostgresFunctions;
+import io.tarn.analysis.rules.FunctionLibrary;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Program;
+import io.tarn.ir.program.Target;
+import io.tarn.syntax.token.Trait;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Name;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Oracle's SQL and PL/SQL. */
+public final class Plsql implements Language, OwnStatements {
+  public static final Plsql LANGUAGE = new Plsql();
+
+  private static final Set<Trait> TRAITS =
+      EnumSet.of(
+          Trait.LOOSE_COLUMN_NAMES,
+          Trait.CASE_COMPUTES_ONCE,
+          Trait.STANDARD_JOINS,
+          Trait.STANDARD_WINDOWS,
+          Trait.STANDARD_LIMITS,
+          Trait.TARGET_STANDS_APART,
+          Trait.RETURNING_SEES_TARGET,
+          Trait.MODULES_PREFER_OWN_SCHEMA,
+          Trait.PLAIN_TEMPORARY_NAMES);
+
+  private static final Program.Policy POLICY = new Program.Policy(false, false, false, 1000);
+
+  private Plsql() {}
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.PLSQL;
+  }
+
+  @Override
+  public boolean has(Trait trait) {
+    return TRAITS.contains(trait);
+  }
+
+  @Override
+  public Program.Policy policy() {
+    return POLICY;
+  }
+
+  @Override
+  public TypeRules rules(Context context) {
+    return new PostgresTypes(context);
+  }
+
+  @Override
+  public TypeRules proceduralRules(Context context) {
+    return rules(context);
+  }
+
+  @Override
+  public FunctionLibrary functions() {
+    return PostgresFunctions.LIBRARY;
+  }
+
+  @Override
+  public OwnStatements statements() {
+    return this;
+  }
+
+  @Override
+  public Command setOptions(Context context, Control.SetOptions statement) {
+    throw GeneralError.UNSUPPORTED.error("SET " + statement.names().getFirst());
+  }
+
+  @Override
+  public @Nullable Command systemCall(
+      Context context, Name procedure, List<Command.Argument> arguments, @Nullable Target status) {
+    return null;
+  }
+}

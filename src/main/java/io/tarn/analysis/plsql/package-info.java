@@ -1,0 +1,5 @@
+/** The meaning of Oracle's SQL and PL/SQL. */
+@NullMarked
+package io.tarn.analysis.plsql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,173 @@
+package io.tarn.syntax.plsql;
+
+import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.OperandGrammar;
+import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Ordering;
+import io.tarn.syntax.tree.TypeName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Oracle's calls. Forms with keywords become plain ones:
+ *
+ * <ul>
+ *   <li>SYSDATE, USER and their like have no arguments, or only a precision;
+ *   <li>{@code EXTRACT(part FROM x)} is {@code extract('part', x)};
+ *   <li>{@code TRIM(side c FROM x)} is {@code trim}, {@code ltrim} or {@code rtrim(x, c)};
+ *   <li>{@code x DEFAULT d ON CONVERSION ERROR} adds a last argument, named {@code default}, and a
+ *       CAST that has it or a format is a call of the type's {@code to_} function.
+ * </ul>
+ */
+final class OracleCalls {
+  private static final Set<String> WITHOUT_PARENTHESES =
+      Vocabulary.words(
+          """
+          sysdate systimestamp current_date current_timestamp localtimestamp dbtimezone
+          sessiontimezone user uid\
+          """);
+  private static final Set<String> SIDES = Set.of("both", "leading", "trailing");
+
+  private final Grammar grammar;
+  private final Tokens tokens;
+
+  OracleCalls(Grammar grammar) {
+    this.grammar = grammar;
+    this.tokens = grammar.tokens();
+  }
+
+  static Expression.Call plain(String name, Position position, Expression... arguments) {
+    return Expression.Call.of(Name.of(name, position), List.of(arguments));
+  }
+
+  static Expression cast(Expression operand, TypeName type) {
+    return new Expression.Cast(
+        Expression.Cast.Kind.CAST, false, operand, type, null, operand.position());
+  }
+
+  /** Reads a call that has a grammar of its own, if one comes next. */
+  @Nullable Expression keywordCall() {
+    Position position = tokens.position();
+    if (!tokens.peek(1).is("(")) {
+      return tokens.atAny(WITHOUT_PARENTHESES) && !tokens.peek(1).is(".")
+          ? plain(tokens.word(), position)
+          : null;
+    }
+    Supplier<Expression> content =
+        switch (tokens.peek().key()) {
+          case "cast" -> this::cast;
+          case "extract" -> tokens.peek(3).is("from") ? () -> extract(position) : null;
+          case "trim" -> () -> trim(position);
+          default -> null;
+        };
+    if (content == null) {
+      return null;
+    }
+    tokens.next();
+    return tokens.parenthesized(content);
+  }
+
+  private Expression cast() {
+    Expression operand = grammar.value();
+    tokens.expect("as");
+    TypeName type = grammar.type();
+    if (tokens.at(")")) {
+      return cast(operand, type);
+    }
+    Name converter =
+        Name.of("to_" + type.name().replace(" with time zone", "_tz"), type.position());
+    return cast(Expression.Call.of(converter, argumentsFrom(operand)), type);
+  }
+
+  private Expression extract(Position position) {
+    Expression part = OperandGrammar.string(tokens.word(), position);
+    tokens.expect("from");
+    return plain("extract", position, part, grammar.value());
+  }
+
+  private Expression trim(Position position) {
+    boolean sided = tokens.atAny(SIDES) && !tokens.peek(1).is(")");
+    String function =
+        switch (sided ? tokens.word() : "both") {
+          case "leading" -> "ltrim";
+          case "trailing" -> "rtrim";
+          default -> "trim";
+        };
+    if (tokens.accept("from")) {
+      return plain(function, position, grammar.value());
+    }
+    Expression first = grammar.value();
+    return tokens.accept("from")
+        ? plain(function, position, grammar.value(), first)
+        : plain(function, position, first);
+  }
+
+  Expression argument() {
+    Position position = tokens.position();
+    if (!tokens.peek(1).is("=>")) {
+      return grammar.value();
+    }
+    String name = tokens.next().text();
+    tokens.next();
+    return new Expression.NamedArgument(name, grammar.value(), position);
+  }
+
+  private List<Expression> argumentsFrom(Expression first) {
+    Position position = tokens.position();
+    Expression fallback = tokens.accept("default") ? grammar.value() : null;
+    if (fallback != null) {
+      tokens.expect("on", "conversion", "error");
+    }
+    List<Expression> arguments = new ArrayList<>(List.of(first));
+    while (tokens.accept(",")) {
+      arguments.add(argument());
+    }
+    if (fallback != null) {
+      arguments.add(new Expression.NamedArgument("default", fallback, position));
+    }
+    return List.copyOf(arguments);
+  }
+
+  /** Reads the rest of a call whose name has been read. */
+  Expression call(Name name) {
+    tokens.expect("(");
+    boolean distinct = !tokens.accept("all") && tokens.acceptAny("distinct", "unique");
+    boolean star = tokens.accept("*");
+    List<Expression> arguments =
+        star || tokens.at(")") ? List.of() : tokens.nested(() -> argumentsFrom(argument()));
+    Expression.Call.Nulls inner = nulls();
+    tokens.expect(")");
+    Expression.Call.Nulls nulls = inner == Expression.Call.Nulls.UNSTATED ? nulls() : inner;
+    List<Ordering> order =
+        tokens.accept("within", "group")
+            ? tokens.parenthesized(grammar.queries()::orderBy)
+            : List.of();
+    return new Expression.Call(
+        name,
+        arguments,
+        distinct,
+        star,
+        nulls,
+        order,
+        false,
+        null,
+        grammar.windows().over(),
+        name.position());
+  }
+
+  private Expression.Call.Nulls nulls() {
+    if (tokens.accept("ignore", "nulls")) {
+      return Expression.Call.Nulls.IGNORE;
+    }
+    return tokens.accept("respect", "nulls")
+        ? Expression.Call.Nulls.RESPECT
+        : Expression.Call.Nulls.UNSTATED;
+  }
+}
