@@ -10,6 +10,9 @@ public enum GeneralError implements Condition {
           Reach.STATEMENT,
           "A value is out of range or cannot be converted: {0}")),
   UNSUPPORTED(Wording.of("0A000", 49000, 16, Reach.ROUTINE, "Tarn does not support {0}.")),
+  /** The arguments are the engine, and what it cannot compute exactly. */
+  INEXPRESSIBLE(
+      Wording.of("0A000", 49006, 16, Reach.ROUTINE, "{0} cannot give an exact answer for {1}.")),
   LIMIT_EXCEEDED(Wording.of("54000", 49001, 16, Reach.ROUTINE, "The limit on {0} is {1}.")),
   CANCELLED(Wording.of("57014", 49002, 16, Reach.UNCATCHABLE, "The statement was cancelled.")),
   ENGINE_FAILED(
