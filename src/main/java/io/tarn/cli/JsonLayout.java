@@ -47,7 +47,7 @@ final class JsonLayout implements Format.Layout {
           text.append(ValueText.of(value, type));
       case Variant variant -> value(variant.value(), variant.type());
       case ShapedArray _ -> string(ValueText.of(value, type));
-      case List<?> parts when type instanceof Type.Array(Type element) ->
+      case List<?> parts when type instanceof Type.Array(Type element, _) ->
           each('[', parts.size(), i -> value(parts.get(i), element), ']');
       case List<?> parts when type instanceof Type.Row(List<Type.Field> fields, _) ->
           each(

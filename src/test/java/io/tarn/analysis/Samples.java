@@ -199,7 +199,7 @@ final class Samples {
       case Type.Binary _ ->
           Stream.of("", "00", "61", "6100", "0061", "ff80", "0102030405060708090a")
               .map(digits -> fitted(HexFormat.of().parseHex(digits), type));
-      case Type.Array(Type element) -> {
+      case Type.Array(Type element, _) -> {
         List<@Nullable Object> few = of(element, random).subList(0, 3);
         yield IntStream.range(0, 20)
             .mapToObj(i -> random.ints(i % 5, 0, few.size()).mapToObj(few::get).toList());

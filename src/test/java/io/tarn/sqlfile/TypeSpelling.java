@@ -36,7 +36,7 @@ public final class TypeSpelling {
           Type.Enumeration _,
           Type.Pseudo _ ->
           TypeIdentity.declaration(type);
-      case Type.Array(Type element) -> "array<" + of(element) + ">";
+      case Type.Array(Type element, _) -> "array<" + of(element) + ">";
       case Type.Document(_, Type member) ->
           TypeLabel.of(type) + (member == null ? "" : "(" + of(member) + ")");
       case Type.Row(List<Type.Field> fields, _) ->

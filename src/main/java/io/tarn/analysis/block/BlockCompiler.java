@@ -4,15 +4,11 @@ import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.postgres.ddl.Relations;
-import io.tarn.analysis.program.Assembly;
-import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
-import io.tarn.ir.error.SqlException;
-import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
@@ -21,27 +17,22 @@ import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Control;
-import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Compiles the blocks of a routine or of DO into jumps, slots and handlers. */
 public final class BlockCompiler {
   private final Emitter out;
-  private final Assembly code;
+  private final Flow flow;
   private final Dialect dialect;
   private final Returning results;
   private final Outcomes outcomes;
   private final Loops loops;
   private final SqlSteps sql;
   private final CursorSteps cursors;
-
-  /** Holds the error of the innermost handler that the next statement is in. */
-  private Expr.@Nullable Variable caught;
 
   private BlockCompiler(Context context, Subprogram subprogram, RoutineStatement.Blocks body) {
     Procedural.Unit unit = body.unit();
@@ -53,11 +44,11 @@ public final class BlockCompiler {
             "PL/pgSQL function " + schemaOf(context) + subprogram.title(),
             BlockScope.of(subprogram.name(), conflict),
             unit.block().position());
-    this.code = out.code();
+    this.flow = new Flow(out, this::statement);
     this.dialect = context.language().dialect();
     this.results = new Returning(out, subprogram);
     this.outcomes = new Outcomes(out, body.text());
-    this.loops = new Loops(out, outcomes, this::statements);
+    this.loops = new Loops(out, outcomes, flow);
     this.sql =
         new SqlSteps(
             out,
@@ -73,7 +64,7 @@ public final class BlockCompiler {
       throw GeneralError.UNSUPPORTED.error("plpgsql.extra_errors");
     }
     BlockCompiler compiler = new BlockCompiler(context, subprogram, body);
-    compiler.statements(List.of(body.unit().block()));
+    compiler.flow.statements(List.of(body.unit().block()));
     return compiler.results.finishBlocks(body.unit().block().position());
   }
 
@@ -100,22 +91,10 @@ public final class BlockCompiler {
             session -> NamedSettings.read(session.settings(), "plpgsql." + name)));
   }
 
-  private void statements(List<Statement> statements) {
-    for (Statement statement : statements) {
-      try {
-        statement(statement);
-      } catch (SqlException e) {
-        throw e.at(statement.position());
-      }
-    }
-  }
-
   private void statement(Statement statement) {
     switch (statement) {
       case Procedural own -> procedural(own);
-      case Control.If choice -> choice(choice);
-      case Control.While loop -> loops.whileLoop(loop);
-      case Control.ForRange loop -> loops.range(loop);
+      case Control.ForRange loop -> flow.range(loop, Variables.Slot.Kind.VALUE, outcomes::setFound);
       case Control.Return(var value, Position position) -> {
         out.at(position, "at RETURN");
         results.leave(value);
@@ -126,19 +105,20 @@ public final class BlockCompiler {
 
   private void procedural(Procedural statement) {
     switch (statement) {
-      case Procedural.Block block -> loops.block(block.label(), () -> block(block));
+      case Procedural.Block block -> flow.block(block.label(), () -> block(block));
       case Procedural.Assign assign -> assign(assign);
-      case Procedural.Case choice -> cases(choice);
+
       case Procedural.Run run -> sql.run(run);
       case Procedural.Perform perform -> sql.perform(perform);
       case Procedural.ForRows loop -> loops.rows(loop, sql);
       case Procedural.ForCursor loop -> loops.cursor(loop, cursors);
       case Procedural.ForEach loop -> loops.elements(loop);
-      case Procedural.Leave leave -> loops.leave(leave);
+      case Procedural.Case _, Procedural.Leave _ -> flow.statements(List.of(statement));
       case Procedural.ReturnNext next ->
           named(next, "RETURN NEXT", () -> results.next(next.value()));
       case Procedural.ReturnQuery query -> named(query, "RETURN QUERY", () -> returnQuery(query));
-      case Procedural.Raise raise -> named(raise, "RAISE", () -> Reports.raise(out, raise, caught));
+      case Procedural.Raise raise ->
+          named(raise, "RAISE", () -> Reports.raise(out, raise, flow.caught()));
       case Procedural.Assert check -> named(check, "ASSERT", () -> Reports.assertion(out, check));
       case Procedural.Diagnostics wanted -> diagnostics(wanted);
       case Procedural.Open open ->
@@ -171,46 +151,23 @@ public final class BlockCompiler {
   /** Handlers do not cover the declarations, and start by undoing what the body has done. */
   private void block(Procedural.Block block) {
     Declarer declarer = new Declarer(out);
-    block.declarations().forEach(declaration -> declarer.declare(declaration, !loops.isInLoop()));
+    block.declarations().forEach(declaration -> declarer.declare(declaration, !flow.mayRepeat()));
     if (block.handlers().isEmpty()) {
-      statements(block.body());
+      flow.statements(block.body());
       return;
     }
     out.at(block.position(), "during statement block entry");
     int mark = out.temporary(Type.Simple.DYNAMIC).slot();
     out.run(_ -> new Command.Mark(mark));
-    Assembly.Label from = code.here();
-    statements(block.body());
-    Assembly.Label to = code.here();
-    Assembly.Label end = new Assembly.Label();
-    for (Control.Handler handler : block.handlers()) {
-      code.jump(end);
-      Expr.Variable error = out.temporary(Type.Simple.DYNAMIC);
-      // A handler's second slot says where to resume, which these never do.
-      out.temporary(Type.Simple.DYNAMIC);
-      Assembly.Label start = code.here();
-      out.at(handler.position(), "during exception cleanup");
-      out.run(_ -> new Command.Undo(mark));
-      out.inScope(block.label(), () -> handler(handler, error));
-      code.handle(
-          from,
-          to,
-          start,
-          code.here(),
-          error.slot(),
-          ExpressionBinder.at(
-              handler.position(), () -> ConditionNames.catching(handler.conditions(), dialect)));
-    }
-    code.place(end);
-  }
-
-  private void handler(Control.Handler handler, Expr.Variable error) {
-    describing("sqlstate", Reports.itemOf(error, "returned_sqlstate", dialect));
-    describing("sqlerrm", Reports.itemOf(error, "message_text", dialect));
-    Expr.Variable outer = caught;
-    caught = error;
-    statements(handler.body());
-    caught = outer;
+    flow.guarded(
+        block,
+        handler -> ConditionNames.catching(handler.conditions(), dialect),
+        (handler, error) -> {
+          out.at(handler.position(), "during exception cleanup");
+          out.run(_ -> new Command.Undo(mark));
+          describing("sqlstate", Reports.itemOf(error, "returned_sqlstate", dialect));
+          describing("sqlerrm", Reports.itemOf(error, "message_text", dialect));
+        });
   }
 
   private void describing(String variable, Expr value) {
@@ -219,65 +176,10 @@ public final class BlockCompiler {
     }
   }
 
-  private void choice(Control.If choice) {
-    Assembly.Label end = new Assembly.Label();
-    for (Control.If.Branch branch : choice.branches()) {
-      out.at(choice.position(), "at IF");
-      branch(later -> Computing.condition(later, branch.test()), branch.body(), end);
-    }
-    statements(choice.otherwise());
-    code.place(end);
-  }
-
-  private void branch(Emitter.Binder<Expr> condition, List<Statement> body, Assembly.Label end) {
-    out.when(
-        condition,
-        () -> {
-          statements(body);
-          code.jump(end);
-        });
-  }
-
-  private void cases(Procedural.Case choice) {
-    Variables.Slot operand = out.slot("", Type.Simple.DYNAMIC, Variables.Slot.Kind.VALUE);
-    Assembly.Label end = new Assembly.Label();
-    out.at(choice.position(), "at CASE");
-    if (choice.operand() instanceof Expression value) {
-      out.run(later ->
-          new Command.Assign(
-              operand.index(), Computing.settled(later, Computing.value(later, value)), false));
-    }
-    for (Procedural.When when : choice.branches()) {
-      branch(
-          later ->
-              Expr.or(
-                  when.tests().stream()
-                      .map(test ->
-                          choice.operand() == null
-                              ? Computing.condition(later, test)
-                              : later
-                                  .rules()
-                                  .compare(
-                                      Comparison.EQUAL,
-                                      BlockScope.read(later, operand),
-                                      Computing.value(later, test)))
-                      .toList()),
-          when.body(),
-          end);
-      out.at(choice.position(), "at CASE");
-    }
-    if (choice.otherwise() == null) {
-      out.fail(
-          () -> BlockError.CASE_NOT_FOUND.error().withHint("CASE statement is missing ELSE part."));
-    } else {
-      statements(choice.otherwise());
-    }
-    code.place(end);
-  }
-
   private void diagnostics(Procedural.Diagnostics wanted) {
     String statement = wanted.stacked() ? "GET STACKED DIAGNOSTICS" : "GET DIAGNOSTICS";
     out.at(wanted.position(), "at " + statement);
+    Expr.Variable caught = flow.caught();
     for (Procedural.Diagnostics.Item item : wanted.items()) {
       Assignable place = Assignable.of(out.scope(), item.target());
       boolean isCurrent = item.name().equals("row_count") || item.name().equals("pg_context");

@@ -13,15 +13,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The variables that one place in block-structured code can see. A label qualifies those of its
- * block, and a name may go on to a field of a record. It never changes, so statements keep theirs.
+ * The variables that one place in block-structured code can see in PostgreSQL. A label qualifies
+ * those of its block, and a name may go on to a field of a record. It never changes, so statements
+ * keep theirs.
  *
  * @param label that of the innermost block or loop
  * @param depth how many blocks and loops lie around it
  */
 public record BlockScope(
     @Nullable Entry latest, @Nullable String label, int depth, Procedural.Conflict conflict)
-    implements Variables {
+    implements NestedVariables<BlockScope> {
   /** What a declaration has made. A record with no declared type is a DYNAMIC slot. */
   record Declared(
       Variables.Variable variable, boolean notNull, long domain, @Nullable BoundCursor cursor) {
@@ -53,10 +54,12 @@ public record BlockScope(
     return new BlockScope(null, routine, 0, conflict);
   }
 
-  BlockScope inner(@Nullable String innerLabel) {
+  @Override
+  public BlockScope inner(@Nullable String innerLabel) {
     return new BlockScope(latest, innerLabel, depth + 1, conflict);
   }
 
+  @Override
   public BlockScope with(String name, Variables.Variable variable) {
     return with(name, Declared.plain(variable));
   }

@@ -28,7 +28,7 @@ public final class Computing {
   private Computing() {}
 
   /** An expression means what a SELECT of it would. */
-  static Expr value(Context context, Expression expression) {
+  public static Expr value(Context context, Expression expression) {
     ExpressionBinder binder = ExpressionBinder.procedural(context);
     try {
       return binder.bind(expression);
@@ -41,12 +41,12 @@ public final class Computing {
     }
   }
 
-  static Expr value(Context context, Expression expression, Type type) {
+  public static Expr value(Context context, Expression expression, Type type) {
     Expr value = value(context, expression);
     return ExpressionBinder.at(expression.position(), () -> fit(context, value, type));
   }
 
-  static Expr condition(Context context, Expression test) {
+  public static Expr condition(Context context, Expression test) {
     return value(context, test, Type.Simple.BOOLEAN);
   }
 
@@ -66,7 +66,7 @@ public final class Computing {
     return switch (type) {
       case Type.Simple.NULL, Type.Simple.UNKNOWN -> Type.STRING;
 
-      case Type.Array(Type element) -> new Type.Array(lasting(element));
+      case Type.Array(Type element, _) -> new Type.Array(lasting(element));
       case Type.Row row -> lasting(row);
       default -> type;
     };

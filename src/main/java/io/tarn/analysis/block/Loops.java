@@ -3,7 +3,6 @@ package io.tarn.analysis.block;
 import com.google.common.collect.Lists;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
-import io.tarn.analysis.program.Assembly;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.BlockError;
@@ -17,19 +16,14 @@ import io.tarn.ir.program.Delivery;
 import io.tarn.ir.type.Dimension;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Type;
-import io.tarn.syntax.tree.Control;
-import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.Statement;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles loops, and the statements that leave loops and blocks. */
+/** Compiles PL/pgSQL's loops over rows and over arrays. */
 final class Loops {
   /** Takes an array and a place in it, from 0, whatever its bounds and dimensions. */
   private static final ScalarFunction MEMBER =
@@ -40,158 +34,13 @@ final class Loops {
       ScalarFunction.of("slices", a -> slices((List<?>) a[0], ((Long) a[1]).intValue()));
 
   private final Emitter out;
-  private final Assembly code;
   private final Outcomes outcomes;
-  private final Consumer<List<Statement>> statements;
-  private final Deque<Enclosing> enclosing = new ArrayDeque<>();
+  private final Flow flow;
 
-  /**
-   * A loop or block that the next statement is in.
-   *
-   * @param next where a loop's next turn starts; null for a block
-   * @param leaving compiles what must be done on any way out
-   */
-  private record Enclosing(
-      @Nullable String label,
-      Assembly.@Nullable Label next,
-      Assembly.Label end,
-      Runnable leaving) {}
-
-  Loops(Emitter out, Outcomes outcomes, Consumer<List<Statement>> statements) {
+  Loops(Emitter out, Outcomes outcomes, Flow flow) {
     this.out = out;
-    this.code = out.code();
     this.outcomes = outcomes;
-    this.statements = statements;
-  }
-
-  boolean isInLoop() {
-    return enclosing.stream().anyMatch(construct -> construct.next() != null);
-  }
-
-  void block(@Nullable String label, Runnable contents) {
-    Assembly.Label end = new Assembly.Label();
-    enclosing.push(new Enclosing(label, null, end, () -> {}));
-    out.inScope(label, contents);
-    enclosing.pop();
-    code.place(end);
-  }
-
-  void leave(Procedural.Leave leave) {
-    String label = leave.label();
-    String word = leave.continues() ? "CONTINUE" : "EXIT";
-    Enclosing target =
-        enclosing.stream()
-            .filter(construct ->
-                label == null ? construct.next() != null : label.equals(construct.label()))
-            .findFirst()
-            .orElseThrow(() ->
-                BlockError.MISUSED_STATEMENT.error(
-                    label != null
-                        ? "there is no label \""
-                            + label
-                            + "\" attached to any block or loop enclosing this statement"
-                        : word
-                            + " cannot be used outside a loop"
-                            + (leave.continues() ? "" : ", unless it has a label")));
-    Assembly.Label destination = leave.continues() ? target.next() : target.end();
-    if (destination == null) {
-      throw BlockError.MISUSED_STATEMENT.error(
-          "block label \"" + label + "\" cannot be used in CONTINUE");
-    }
-    Runnable jump =
-        () -> {
-          enclosing.stream()
-              .takeWhile(each -> !each.equals(target))
-              .forEach(each -> each.leaving().run());
-          code.jump(destination);
-        };
-    out.at(leave.position(), "at " + word);
-    if (leave.when() instanceof Expression test) {
-      out.when(later -> Computing.condition(later, test), jump);
-    } else {
-      jump.run();
-    }
-  }
-
-  /**
-   * Compiles a loop.
-   *
-   * @param head compiles the start of a turn, and is given the label of the loop's end
-   */
-  private void loop(
-      @Nullable String label,
-      Consumer<Assembly.Label> head,
-      List<Statement> body,
-      Runnable leaving) {
-    Assembly.Label top = code.here();
-    Assembly.Label end = new Assembly.Label();
-    head.accept(end);
-    enclosing.push(new Enclosing(label, top, end, leaving));
-    statements.accept(body);
-    enclosing.pop();
-    code.jump(top);
-    code.place(end);
-    leaving.run();
-  }
-
-  void whileLoop(Control.While loop) {
-    out.at(loop.position(), loop.test() == null ? "at LOOP" : "at WHILE");
-    loop(
-        loop.label(),
-        end -> {
-          if (loop.test() instanceof Expression test) {
-            out.unless(later -> Computing.condition(later, test), end);
-          }
-        },
-        loop.body(),
-        () -> {});
-  }
-
-  /** The bounds and the step are evaluated once, and the body cannot change the count. */
-  void range(Control.ForRange loop) {
-    out.at(loop.position(), "at FOR with integer loop variable");
-    Expr first = bound(loop.first(), "lower bound");
-    Expr last = bound(loop.last(), "upper bound");
-    Expr step = loop.step() == null ? Expr.bigint(1) : bound(loop.step(), "BY value");
-    if (loop.step() != null) {
-      out.when(
-          _ -> new Expr.Compare(Comparison.LESS_OR_EQUAL, step, Expr.bigint(0)),
-          () -> out.fail(BlockError.STEP_NOT_POSITIVE::error));
-    }
-    Expr.Variable next = out.temporary(Type.Int.INT64);
-    Comparison within = loop.reverse() ? Comparison.GREATER_OR_EQUAL : Comparison.LESS_OR_EQUAL;
-    TypeRules.Operator onwards =
-        loop.reverse() ? TypeRules.Operator.SUBTRACT : TypeRules.Operator.ADD;
-    out.set(next, first);
-    out.inScope(
-        loop.label(),
-        () -> {
-          Expr.Variable counter =
-              out.declare(loop.variable(), Type.Int.INT32, Variables.Slot.Kind.VALUE);
-          loop(
-              loop.label(),
-              end -> {
-                out.unless(_ -> new Expr.Compare(within, next, last), end);
-                out.set(counter, later -> Computing.fit(later, next, counter.type()));
-                out.set(next, later -> later.rules().apply(onwards, next, step));
-              },
-              loop.body(),
-              () -> outcomes.setFound(new Expr.Compare(within, first, last)));
-        });
-  }
-
-  private Expr bound(Expression value, String role) {
-    Expr.Variable held = out.temporary(Type.Int.INT64);
-    out.set(
-        held,
-        later ->
-            Computing.fit(
-                later,
-                Computing.required(
-                    Computing.value(later, value, Type.Int.INT32),
-                    role + " of FOR loop cannot be null"),
-                held.type()));
-    return held;
+    this.flow = flow;
   }
 
   void rows(Procedural.ForRows loop, SqlSteps sql) {
@@ -246,7 +95,7 @@ final class Loops {
     if (any != null) {
       out.set(any, Expr.FALSE);
     }
-    loop(
+    flow.loop(
         label,
         end -> {
           out.run(later ->
@@ -281,7 +130,7 @@ final class Loops {
     out.run(later ->
         new Command.Assign(members.index(), members(later, loop, places.getFirst()), false));
     out.set(index, Expr.bigint(0));
-    loop(
+    flow.loop(
         loop.label(),
         end -> {
           out.unless(

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds RAISE and ASSERT, and reads the items of GET DIAGNOSTICS. */
-final class Reports {
+public final class Reports {
   private static final int USER_ERROR_NUMBER = 50_000;
   private static final int USER_ERROR_SEVERITY = 16;
 
@@ -67,11 +67,11 @@ final class Reports {
   private Reports() {}
 
   /** A function that compiled code must neither leave out nor run twice. */
-  static SessionFunction effect(String name, SessionFunction.SessionBody body) {
+  public static SessionFunction effect(String name, SessionFunction.SessionBody body) {
     return new SessionFunction(name, true, false, body);
   }
 
-  static Expr failure(Supplier<SqlException> error, Type type) {
+  public static Expr failure(Supplier<SqlException> error, Type type) {
     return effect(
             "fail",
             (_, _) -> {
@@ -80,12 +80,17 @@ final class Reports {
         .call(type);
   }
 
+  /** Raises the error that a handler's variable holds. */
+  public static Command raiseAgain(Expr.Variable caught) {
+    return new Command.Evaluate(RAISE_AGAIN.call(Type.Simple.NULL, caught));
+  }
+
   static void raise(Emitter out, Procedural.Raise raise, Expr.@Nullable Variable caught) {
     if (raise.condition() == null && raise.format() == null && raise.options().isEmpty()) {
       if (caught == null) {
         out.fail(() -> BlockError.OUTSIDE_HANDLER.error("RAISE without parameters"));
       } else {
-        out.run(_ -> new Command.Evaluate(RAISE_AGAIN.call(Type.Simple.NULL, caught)));
+        out.run(_ -> raiseAgain(caught));
       }
       return;
     }

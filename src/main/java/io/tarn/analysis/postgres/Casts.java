@@ -80,7 +80,7 @@ final class Casts {
 
   /** A row is a {@code record} as it is, and keeps its own type. */
   private static boolean onlyForgetsFields(Type source, Type target) {
-    return (source instanceof Type.Array(Type from) && target instanceof Type.Array(Type to))
+    return (source instanceof Type.Array(Type from, _) && target instanceof Type.Array(Type to, _))
         ? onlyForgetsFields(from, to)
         : (source instanceof Type.Row && target == Type.Pseudo.RECORD);
   }

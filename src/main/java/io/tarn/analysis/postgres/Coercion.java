@@ -37,8 +37,8 @@ public enum Coercion {
         || (source == Type.Pseudo.RECORD && target instanceof Type.Row)) {
       return IMPLICIT;
     }
-    if (Vectors.asArray(source) instanceof Type.Array(Type from)
-        && target instanceof Type.Array(Type to)) {
+    if (Vectors.asArray(source) instanceof Type.Array(Type from, _)
+        && target instanceof Type.Array(Type to, _)) {
       return between(from, to);
     }
     if (source instanceof Type.Row from

@@ -83,7 +83,7 @@ final class Comparisons {
 
   private static boolean isComparable(Type type) {
     return switch (type) {
-      case Type.Array(Type element) -> isComparable(element);
+      case Type.Array(Type element, _) -> isComparable(element);
       case Type.Row row ->
           row.fields().stream().map(Type.Field::type).allMatch(Comparisons::isComparable);
       default ->

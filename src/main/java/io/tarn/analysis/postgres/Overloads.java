@@ -236,7 +236,7 @@ public final class Overloads {
 
   private static Type elementOf(Type array) {
     return switch (array) {
-      case Type.Array(Type element) -> element;
+      case Type.Array(Type element, _) -> element;
       case Type.Pseudo.ARRAY -> Type.Pseudo.ELEMENT;
       case Type.Pseudo.COMPATIBLE_ARRAY -> Type.Pseudo.COMPATIBLE;
       default -> array;

@@ -262,7 +262,7 @@ public final class ArrayBinder {
               : TypeIdentity.unmodified(value.type());
       given = rules.convert(given, new Type.Array(element), TypeRules.Conversion.IMPLICIT);
     }
-    if (!(given.type() instanceof Type.Array(Type element))) {
+    if (!(given.type() instanceof Type.Array(Type element, _))) {
       throw ArrayError.ANY_NEEDS_ARRAY.error("array on right side");
     }
     Expr left =

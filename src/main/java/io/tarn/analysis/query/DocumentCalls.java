@@ -88,7 +88,7 @@ final class DocumentCalls {
     if (array.type() instanceof Type.Document) {
       array = elements(binder.context().rules(), array);
     }
-    if (!(array.type() instanceof Type.Array(Type element))) {
+    if (!(array.type() instanceof Type.Array(Type element, _))) {
       throw TypeError.ARGUMENT_TYPE.error(
           binder.context().rules().nameOf(array.type()), 1, "unnest");
     }

@@ -64,7 +64,7 @@ public final class Instances {
 
   /** A user's type as it is defined now. */
   static Type current(Context context, Type type) {
-    if (type instanceof Type.Array(Type element)) {
+    if (type instanceof Type.Array(Type element, _)) {
       return new Type.Array(current(context, element));
     }
     CatalogObject definer =

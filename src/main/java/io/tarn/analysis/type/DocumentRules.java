@@ -72,7 +72,7 @@ public final class DocumentRules {
     return switch (target) {
       case Type.Simple.JSON -> Lengths.relabel(value, target);
       case Type.Simple.JSONB -> JsonCasts.TO_JSONB.call(target, value);
-      case Type.Array(Type element) ->
+      case Type.Array(Type element, _) ->
           Expr.Each.of(elements(value), each -> rules.convert(each, element, cast));
       case Type.Simple.ANY -> throw noCast(rules, value, target);
       case Type.Binary _, Type.Row _ -> throw noCast(rules, value, target);

@@ -78,7 +78,7 @@ final class ParquetWriter {
       case Type.Int integer when forIceberg && integer != Type.Int.INT64 -> "INTEGER";
       case Type.Instant _ -> "TIMESTAMPTZ";
       case Type.Simple.INTERVAL -> "VARCHAR";
-      case Type.Array(Type element) -> fileType(element, forIceberg) + "[]";
+      case Type.Array(Type element, _) -> fileType(element, forIceberg) + "[]";
       case Type.Row row -> Nested.structType(row, field -> fileType(field, forIceberg));
       default -> Sql.type(type);
     };
@@ -98,7 +98,7 @@ final class ParquetWriter {
 
   private static String ids(Type type, int id, IntSupplier inner) {
     List<String> parts = new ArrayList<>();
-    if (type instanceof Type.Array(Type element)) {
+    if (type instanceof Type.Array(Type element, _)) {
       parts.add("element: " + ids(element, inner.getAsInt(), inner));
     } else if (type instanceof Type.Row row) {
       for (Type.Field field : row.fields()) {

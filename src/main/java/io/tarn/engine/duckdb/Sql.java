@@ -65,7 +65,7 @@ final class Sql {
       case Type.Instant _ -> "TIMESTAMP";
       case Type.ObjectId _, Type.TimeWithOffset _ -> "VARCHAR";
       case Type.Pseudo _ -> throw unsupported(type.toString());
-      case Type.Array(Type element) -> type(element) + "[]";
+      case Type.Array(Type element, _) -> type(element) + "[]";
       case Type.Document _ -> "VARCHAR";
       case Type.Row row -> Nested.structType(row, Sql::type);
     };

@@ -39,7 +39,7 @@ public record UserType(Identity identity, boolean isTable, Code code, @Nullable 
   public static boolean isUsedBy(long id, Type user) {
     return switch (user) {
       case Type.Enumeration enumeration -> enumeration.name().id() == id;
-      case Type.Array(Type element) -> isUsedBy(id, element);
+      case Type.Array(Type element, _) -> isUsedBy(id, element);
       case Type.Row(List<Type.Field> fields, Type.Named name) ->
           (name != null && name.id() == id)
               || fields.stream().anyMatch(field -> isUsedBy(id, field.type()));

@@ -60,7 +60,7 @@ public final class PostgresText {
           write(row, DescribedRow.typeOf(row), zone);
       case List<?> fields when type instanceof Type.Row row ->
           RowText.write(fields, row, (field, own) -> write(field, own, zone));
-      case List<?> array when type instanceof Type.Array(Type element) ->
+      case List<?> array when type instanceof Type.Array(Type element, _) ->
           ArrayText.write(array, each -> write(each, element, zone));
       case Variant variant -> write(variant.value(), variant.type(), zone);
       default -> throw unsupported(type);
@@ -94,7 +94,7 @@ public final class PostgresText {
       case Type.ObjectId.OID -> NumberText.oid(text);
       case Type.Spelled spelled -> SpelledText.read(text, spelled, dates);
       case Type.Enumeration enumeration -> label(text, enumeration);
-      case Type.Array(Type element) -> ArrayText.read(text, each -> read(each, element, dates));
+      case Type.Array(Type element, _) -> ArrayText.read(text, each -> read(each, element, dates));
       case Type.Row row when row.name() != null ->
           RowText.read(text, row, (field, own) -> read(field, own, dates));
       case Type.Row _ -> throw ArrayError.ANONYMOUS_RECORD_INPUT.error();
@@ -110,7 +110,7 @@ public final class PostgresText {
     return switch (type) {
       case Type.Instant _, Type.TimestampWithOffset _, Type.TimeWithOffset _ -> true;
       case Type.Range range -> needsZone(range.element());
-      case Type.Array(Type element) -> needsZone(element);
+      case Type.Array(Type element, _) -> needsZone(element);
       case Type.Row row -> row.fields().stream().anyMatch(field -> needsZone(field.type()));
       default -> false;
     };

@@ -119,7 +119,7 @@ public final class TypeIdentity {
 
   /** The type with no length, precision or scale, as a routine's parameter has it. */
   public static Type unmodified(Type type) {
-    if (type instanceof Type.Array(Type element)) {
+    if (type instanceof Type.Array(Type element, _)) {
       return new Type.Array(unmodified(element));
     }
     PostgresType builtIn =
@@ -163,7 +163,7 @@ public final class TypeIdentity {
 
   /** The type of an array's elements, in however many dimensions; any other type itself. */
   public static Type innermost(Type type) {
-    return type instanceof Type.Array(Type element) ? innermost(element) : type;
+    return type instanceof Type.Array(Type element, _) ? innermost(element) : type;
   }
 
   private static Type modified(PostgresType type, int modifier) {

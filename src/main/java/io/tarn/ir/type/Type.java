@@ -272,7 +272,19 @@ public sealed interface Type {
   record TimestampWithOffset(int scale) implements Type {}
 
   /** {@link List} of the elements' values; a {@link ShapedArray} if it is more than that. */
-  record Array(Type element) implements Type {}
+  record Array(Type element, @Nullable Collection collection) implements Type {
+    public Array(Type element) {
+      this(element, null);
+    }
+  }
+
+  /**
+   * What makes an array one of PL/SQL's named types, whose values may have gaps between their keys.
+   *
+   * @param key null unless it is an associative array, for which NULL is the same as empty
+   * @param limit the most elements of a varray; 0 for the other kinds
+   */
+  record Collection(String name, @Nullable Type key, int limit) {}
 
   /**
    * {@link String}: JSON text with no blanks around it, and never {@code null}. These are the types

@@ -38,7 +38,7 @@ final class IcebergTypes {
   }
 
   private static org.apache.iceberg.types.Type nested(Type type, IntSupplier ids) {
-    if (type instanceof Type.Array(Type element)) {
+    if (type instanceof Type.Array(Type element, _)) {
       return Types.ListType.ofOptional(ids.getAsInt(), inner(element, ids));
     }
     if (type instanceof Type.Row row && !row.fields().isEmpty()) {

@@ -59,8 +59,8 @@ public record StoredColumn(TableColumn column) {
   public static boolean isSameInFiles(Type before, Type after) {
     return before.equals(after)
         || (before instanceof Type.Enumeration && after instanceof Type.Enumeration)
-        || (before instanceof Type.Array(Type one)
-            && after instanceof Type.Array(Type other)
+        || (before instanceof Type.Array(Type one, _)
+            && after instanceof Type.Array(Type other, _)
             && isSameInFiles(one, other))
         || (before instanceof Type.Text && after instanceof Type.Text)
         || (before instanceof Type.Binary && after instanceof Type.Binary);

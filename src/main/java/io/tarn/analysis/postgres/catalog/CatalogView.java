@@ -187,7 +187,7 @@ public final class CatalogView<T> implements SessionTable.Searchable {
       case Integer number -> number.longValue();
       case Instant instant -> instant.truncatedTo(ChronoUnit.MICROS);
       case Character letter -> letter.toString();
-      case List<?> parts when type instanceof Type.Array(Type element) ->
+      case List<?> parts when type instanceof Type.Array(Type element, _) ->
           parts.stream().map(part -> fit(part, element)).toList();
       case List<?> parts when type instanceof Type.Text -> Joiner.on(' ').join(parts);
       case null, default -> value;

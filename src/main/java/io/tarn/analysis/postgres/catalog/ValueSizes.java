@@ -50,7 +50,7 @@ final class ValueSizes {
           case byte[] bytes -> bytes.length;
           case BigDecimal number -> Short.BYTES * (1 + groups(number));
           case List<?> fields when type instanceof Type.Row row -> ofRow(fields, row) - HEADER;
-          case List<?> elements when type instanceof Type.Array(Type element) ->
+          case List<?> elements when type instanceof Type.Array(Type element, _) ->
               ofArray(elements, element) - HEADER;
           default -> Utf8.encodedLength(PostgresText.write(value, type, ZoneOffset.UTC));
         };

@@ -149,7 +149,7 @@ final class TypeUsers {
           Objects.requireNonNull(type.type());
       case Type.Row(_, Type.Named name) when name != null && name.id() == type.id() ->
           Objects.requireNonNull(type.type());
-      case Type.Array(Type element) -> new Type.Array(refreshed(element, type));
+      case Type.Array(Type element, _) -> new Type.Array(refreshed(element, type));
       case Type.Row(List<Type.Field> fields, Type.Named name) ->
           new Type.Row(
               fields.stream()

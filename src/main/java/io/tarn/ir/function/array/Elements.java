@@ -104,7 +104,7 @@ public final class Elements {
   public static Expr unrolled(Expr expr) {
     if (expr instanceof Expr.Call(var function, var arguments, _)
         && function.equals(IS_AMONG)
-        && arguments.getLast() instanceof Expr.Constant(List<?> array, Type.Array(Type element))
+        && arguments.getLast() instanceof Expr.Constant(List<?> array, Type.Array(Type element, _))
         && !array.isEmpty()) {
       if (array.size() > MOST_SEARCHED) {
         Computed member = new Computed(Column.fresh("", element), arguments.getLast());

@@ -92,7 +92,7 @@ public final class JsonRecords {
     if (type instanceof Type.Row row && !member.isString()) {
       return row(member, row, present);
     }
-    if (type instanceof Type.Array(Type element) && !member.isString()) {
+    if (type instanceof Type.Array(Type element, _) && !member.isString()) {
       return array(member, element, key);
     }
     return PostgresText.read(
