@@ -36,11 +36,11 @@ public final class StoredValues {
     NavigableMap<String, String> entries = new TreeMap<>();
     connection
         .query(
-            "SELECT name, content FROM tarn_values WHERE area = ? AND substr(name, 1, ?) = ?",
+            "SELECT name, content FROM tarn_values WHERE area = ? AND name >= ? AND name < ?",
             row -> Map.entry(row.getString(1), row.getString(2)),
             area,
-            prefix.codePointCount(0, prefix.length()),
-            prefix)
+            prefix,
+            prefix + Character.toString(Character.MAX_CODE_POINT))
         .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
     return entries;
   }

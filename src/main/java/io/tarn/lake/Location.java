@@ -85,4 +85,10 @@ public record Location(List<String> parts) {
                         : parts.get(i).equals(other.parts.get(i)));
     return covers ? other.parts.subList(parts.size(), other.parts.size()) : null;
   }
+
+  /** The one text that all spellings of the place share. */
+  public String canonical() {
+    String text = String.join("/", parts);
+    return isWindows() ? text.toLowerCase(Locale.ROOT) : text;
+  }
 }

@@ -4,6 +4,7 @@ import io.tarn.engine.EngineConnection;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.TableFacts;
+import io.tarn.runtime.lake.FileLedger;
 import io.tarn.tables.StatementScope;
 import io.tarn.tables.Transaction;
 import io.tarn.tables.statistics.StatisticsStore;
@@ -52,6 +53,13 @@ final class KnownTables implements TableFacts {
             new TableFacts.Snapshot(
                 state.snapshotId(), state.parentId(), state.committedAt(), state.operation()))
         .toList();
+  }
+
+  @Override
+  public List<LoadedFile> loadedFiles(Table table) {
+    return readable.test(table)
+        ? List.copyOf(new FileLedger(tables.journal(), table).under("").values())
+        : List.of();
   }
 
   @Override

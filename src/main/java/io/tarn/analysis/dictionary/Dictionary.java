@@ -40,6 +40,7 @@ public final class Dictionary {
           Map.entry("partitions", TableViews::partitions),
           Map.entry("files", TableViews::files),
           Map.entry("snapshots", TableViews::snapshots),
+          Map.entry("loaded_files", TableViews::loadedFiles),
           Map.entry("routines", CodeViews::routines),
           Map.entry("parameters", CodeViews::parameters),
           Map.entry("dependencies", CodeViews::dependencies),

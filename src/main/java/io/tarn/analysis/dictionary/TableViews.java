@@ -157,6 +157,15 @@ final class TableViews {
         (session, owner) -> each(owner, table -> session.facts().snapshots(table).stream()));
   }
 
+  static ObjectView<?> loadedFiles() {
+    return new ObjectView<>(
+        ObjectView.<Of<TableFacts.LoadedFile>>listing("table", Of::owner)
+            .text("location", file -> file.item.name())
+            .number("byte_count", file -> file.item.bytes())
+            .time("loaded", file -> file.item.loadedMillis()),
+        (session, owner) -> each(owner, table -> session.facts().loadedFiles(table).stream()));
+  }
+
   private static <T> Stream<Of<T>> each(Described owner, Function<Table, Stream<T>> items) {
     return stored(owner).flatMap(items).map(item -> new Of<>(owner, item));
   }

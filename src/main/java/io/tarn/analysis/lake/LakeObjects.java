@@ -38,7 +38,7 @@ public final class LakeObjects {
               : drop(context, drop);
       case LakeDdl.BulkInsert load -> Loads.bulkInsert(context, load);
       case LakeDdl.InsertBulk load -> Loads.insertBulk(context, load);
-      case LakeDdl.CopyInto load -> Loads.copyInto(context, load);
+      case LakeDdl.CopyInto load -> new CopyInto(context, load).bind();
     };
   }
 

@@ -2,10 +2,8 @@ package io.tarn.analysis.lake;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.dml.BulkLoads;
-import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
-import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.function.SessionFunction;
@@ -25,10 +23,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 
-/** Binds BULK INSERT and COPY INTO, as inserts from a scan of files, and a client's INSERT BULK. */
+/** Binds BULK INSERT, as an insert from a scan of files, and a client's INSERT BULK. */
 final class Loads {
   /**
    * These say how to load quickly. A load is one statement, and its constraints are always checked.
@@ -106,93 +103,7 @@ final class Loads {
             .call(Type.Simple.NULL));
   }
 
-  /** Fields go to columns by position, also those of Parquet. */
-  static Command copyInto(Context context, LakeDdl.CopyInto statement) {
-    Table table = context.names().table(statement.table());
-    Options options = new Options(statement.options());
-    FileLayout layout = layoutOfCopy(context, options);
-    boolean keepsIdentity = options.flag("identity_insert");
-    options.refuseOthers();
-    FileSet files =
-        new FileSet(
-            null,
-            statement.paths().stream()
-                .map(path -> path.endsWith("/") ? path + "**" : path)
-                .toList(),
-            null,
-            context.permits().actor());
-    List<LakeDdl.CopyInto.Target> targets =
-        statement.columns().isEmpty()
-            ? table.columns().stream()
-                .filter(column -> isLoaded(column, keepsIdentity))
-                .map(column -> new LakeDdl.CopyInto.Target(column.name(), null, null))
-                .toList()
-            : statement.columns();
-    List<TableColumn> columns =
-        columns(
-            table.columns(),
-            targets.stream().map(target -> Name.of(target.name(), statement.position())).toList());
-    List<FileColumn> fields = new ArrayList<>();
-    Map<TableColumn, Expr> loaded = new LinkedHashMap<>();
-    for (LakeDdl.CopyInto.Target target : targets) {
-      TableColumn column = columns.get(fields.size());
-      if (!isLoaded(column, keepsIdentity)) {
-        throw column.computed() == null
-            ? ChangeError.IDENTITY_GIVEN.error(table.name())
-            : ChangeError.COMPUTED_COLUMN_ASSIGNED.error(column.name());
-      }
-      fields.add(
-          field(
-              context,
-              files,
-              layout,
-              column,
-              Objects.requireNonNullElse(target.field(), fields.size() + 1)));
-      Expr value = fields.getLast().column();
-      loaded.put(
-          column,
-          target.defaultValue() == null
-              ? value
-              : new Expr.Coalesce(
-                  List.of(
-                      value,
-                      new ExpressionBinder(context, Scope.EMPTY)
-                          .convert(
-                              target.defaultValue(), column.type(), TypeRules.Conversion.STORE)),
-                  column.type()));
-    }
-    return BulkLoads.insert(
-        context, table, Rowsets.scan(files, layout, fields), loaded, false, false);
-  }
-
-  private static FileLayout layoutOfCopy(Context context, Options options) {
-    if (options.text("file_format") instanceof String name) {
-      FileLayout layout = LakeObjects.fileFormat(context, name).layout();
-      return layout instanceof FileLayout.Delimited text
-          ? text.tolerating(TextLayouts.rejection(context, options, 0, "errorfile"), false)
-          : layout;
-    } else if (options.choice("file_type", Map.of("CSV", true, "PARQUET", false), true)) {
-      return TextLayouts.ofCopy(context, options);
-    }
-    // A Parquet file names its own compression, and has no rows to reject.
-    List.of("compression", "maxerrors").forEach(options::find);
-    return new FileLayout.Parquet(FileLayout.Compression.SNAPPY);
-  }
-
-  private static FileColumn field(
-      Context context, FileSet files, FileLayout layout, TableColumn column, int ordinal) {
-    if (ordinal > 0 && layout instanceof FileLayout.Delimited text) {
-      return new TextValues(context, text).numbered(column.name(), column.type(), ordinal);
-    }
-    List<Type.Field> stored =
-        context.observe(environment -> environment.inferColumns(files, layout));
-    if (ordinal < 1 || ordinal > stored.size()) {
-      throw ChangeError.WIDTH_DIFFERS_FROM_TABLE.error(ordinal, stored.size());
-    }
-    return new FileValues(context).named(stored.get(ordinal - 1).name(), column.type());
-  }
-
-  private static boolean isLoaded(TableColumn column, boolean keepsIdentity) {
+  static boolean isLoaded(TableColumn column, boolean keepsIdentity) {
     return column.computed() == null && (keepsIdentity || column.identity() == null);
   }
 

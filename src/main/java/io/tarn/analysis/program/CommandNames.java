@@ -7,6 +7,7 @@ import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.CursorStatement;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.SessionStatement;
@@ -32,7 +33,7 @@ public final class CommandNames {
       case PostgresDdl.CreateTable table
           when table.filling() != null && table.filling().withData() ->
           "SELECT";
-      case PostgresDdl.Copy _ -> "COPY";
+      case PostgresDdl.Copy _, LakeDdl.CopyInto _ -> "COPY";
       case Dml.Insert _ -> "INSERT";
       case Dml.Update _ -> "UPDATE";
       case Dml.Delete _ -> "DELETE";

@@ -195,6 +195,20 @@ public enum LakeError implements Condition {
           16,
           Reach.STATEMENT,
           "Another connection is writing to the location '{0}'.")),
+  LOADED_FILE_CHANGED(
+      Wording.of(
+          "55000",
+          49420,
+          16,
+          Reach.STATEMENT,
+          "{0} changed after being loaded into '{1}', and not loaded again: {2}.")),
+  NO_COLUMN_MATCHES(
+      Wording.of(
+          "42703",
+          49421,
+          16,
+          Reach.STATEMENT,
+          "The file '{0}' has none of the columns that are loaded into '{1}'.")),
   COLUMN_NOT_WRITABLE(
       Wording.of(
           "0A000",

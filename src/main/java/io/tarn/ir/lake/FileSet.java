@@ -13,9 +13,26 @@ import org.jspecify.annotations.Nullable;
  * @param table the external table that they belong to, whose one path may name a folder with no
  *     final slash
  * @param actor on whose behalf they are read
+ * @param chosen those of them that are meant; null for all that are there when they are read
  */
 public record FileSet(
-    @Nullable DataSource source, List<String> paths, @Nullable String table, Actor actor) {
+    @Nullable DataSource source,
+    List<String> paths,
+    @Nullable String table,
+    Actor actor,
+    @Nullable Chosen chosen) {
+  /** Files that the runtime has listed already. */
+  public interface Chosen {}
+
+  public FileSet(
+      @Nullable DataSource source, List<String> paths, @Nullable String table, Actor actor) {
+    this(source, paths, table, actor, null);
+  }
+
+  public FileSet narrowedTo(Chosen some) {
+    return new FileSet(source, paths, table, actor, some);
+  }
+
   /** How many wildcards {@code filepath(n)} can ask for. A final {@code **} counts as one. */
   public int wildcardCount() {
     return paths.stream()

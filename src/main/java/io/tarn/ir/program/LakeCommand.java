@@ -3,10 +3,14 @@ package io.tarn.ir.program;
 import io.tarn.ir.access.Actor;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.lake.FileLayout;
+import io.tarn.ir.lake.FileSet;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.DataSource;
+import io.tarn.ir.schema.Table;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,4 +47,36 @@ public sealed interface LakeCommand extends Command {
   record CopyOut(
       Command rows, CopyFormat format, @Nullable String file, boolean appends, Actor actor)
       implements LakeCommand {}
+
+  /**
+   * A load that looks at its files before it reads them.
+   *
+   * @param names the columns that are found in each file by name; empty if fields go by position
+   * @param once set if the table remembers its files
+   * @param insert binds the insert from the chosen files, none of which has the columns that are
+   *     named
+   */
+  record LoadFiles(
+      Table table,
+      FileSet files,
+      FileLayout layout,
+      List<String> names,
+      @Nullable Once once,
+      BiFunction<FileSet, Set<String>, Deferred<Command>> insert)
+      implements LakeCommand {}
+
+  /**
+   * How a load treats the files that its table has had.
+   *
+   * @param forces whether they are loaded again
+   */
+  record Once(boolean forces, Changed changed) {}
+
+  /** What a load does about a file that has changed since it was loaded. */
+  enum Changed {
+    WARN,
+    FAIL,
+    /** Remembers it as it is now, and reads none of it. */
+    ACCEPT
+  }
 }

@@ -18,6 +18,9 @@ public interface TableFacts {
   /** The committed states that time travel can reach, oldest first. */
   List<Snapshot> snapshots(Table table);
 
+  /** The files that COPY INTO remembers for a table, in the order of their names. */
+  List<LoadedFile> loadedFiles(Table table);
+
   /** A table's statistics as they were last computed. */
   @Nullable Statistics statistics(Table table);
 
@@ -45,6 +48,9 @@ public interface TableFacts {
           .collect(Collectors.joining("/"));
     }
   }
+
+  /** A file of the lake as it was when it was loaded. */
+  record LoadedFile(String name, String version, long bytes, long loadedMillis) {}
 
   record Snapshot(long id, @Nullable Long parent, Instant committedAt, String operation) {}
 

@@ -39,7 +39,7 @@ public final class TextFile implements AutoCloseable {
    */
   public TextFile(ListedFile file, FileLayout.Delimited layout, int expectedFields) {
     this.layout = layout;
-    this.expectedFields = expectedFields;
+
     input = new TextInput(file, layout.format().charset());
     try {
       tokenizer = new Tokenizer(input, layout.format(), layout.secondParser());
@@ -58,6 +58,7 @@ public final class TextFile implements AutoCloseable {
       input.close();
       throw e;
     }
+    this.expectedFields = layout.header() ? width : expectedFields;
     mostFields = layout.header() ? width : Math.max(width, expectedFields);
     count = skipped;
   }

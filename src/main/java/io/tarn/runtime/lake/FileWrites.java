@@ -31,6 +31,7 @@ public final class FileWrites {
         frame -> {
           switch (command) {
             case LakeCommand.WriteFiles write -> write(frame, write);
+            case LakeCommand.LoadFiles load -> new FileLoad(frame, load).run();
             case LakeCommand.CopyOut copy ->
                 report(frame.connection(), new CopyOutput(frame, copy).run());
             case LakeCommand.Purge(DataSource source, String path, Actor actor) ->
@@ -64,7 +65,7 @@ public final class FileWrites {
     report(connection, written.stream().mapToLong(WrittenFile::rowCount).sum());
   }
 
-  private static void report(Connection connection, long count) {
+  static void report(Connection connection, long count) {
     connection.outcome().counted(count);
     connection.results().rowCount(RowCount.Kind.INSERT, count, false, connection.settings());
   }

@@ -18,12 +18,14 @@ import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
 import io.tarn.lake.Listing;
+import io.tarn.lake.Location;
 import io.tarn.lake.Mounts;
 import io.tarn.lake.Place;
 import io.tarn.lake.StagedView;
 import io.tarn.lake.format.TableFolder;
 import io.tarn.lake.format.TableSnapshot;
 import io.tarn.lake.remote.ObjectCache;
+import io.tarn.lake.remote.Requests;
 import io.tarn.lake.text.TextInference;
 import io.tarn.runtime.Connection;
 import io.tarn.tables.Transaction;
@@ -31,6 +33,7 @@ import io.tarn.tables.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -154,6 +157,9 @@ public final class Lake {
   }
 
   Stream<ListedFile> list(Transaction transaction, FileSet files, Predicate<List<String>> wanted) {
+    if (files.chosen() instanceof ChosenFiles chosen) {
+      return chosen.files().stream();
+    }
     // An empty file has no rows in any format.
     return files.paths().stream()
         .flatMap(path ->
@@ -268,5 +274,19 @@ public final class Lake {
             failures.isEmpty()
                 ? LakeError.NO_FILE_TO_INFER.error(String.join("', '", files.paths()))
                 : failures.getFirst());
+  }
+
+  /**
+   * The files that some paths name now, each under the name by which it is remembered. That is its
+   * URL in one spelling, which stays the same wherever the lake is mounted.
+   */
+  public Map<String, ListedFile> survey(Connection connection, FileSet files) {
+    String root = files.source() == null ? "" : files.source().location() + "/";
+    Map<String, ListedFile> found = new LinkedHashMap<>();
+    Requests.polling(
+            connection::poll,
+            () -> list(connection.tables(), files, _ -> true).peek(_ -> connection.poll()).toList())
+        .forEach(file -> found.putIfAbsent(Location.of(root + file.shownPath()).canonical(), file));
+    return found;
   }
 }
