@@ -183,6 +183,24 @@ final class Cursor implements CursorState {
     return current;
   }
 
+  /** Whether it is open, and gives its rows as they were. */
+  boolean isPlain() {
+    return open && tracker == null;
+  }
+
+  /** The next row, if it has been read already. */
+  @Nullable Object @Nullable [] upcoming() {
+    return position < dropped + buffer.size() ? buffer.get(position - dropped) : null;
+  }
+
+  /** Moves to the row that was upcoming. */
+  void stepOnto(@Nullable Object[] row) {
+    position++;
+    fetched++;
+    found = true;
+    current = row;
+  }
+
   boolean isOnMissingRow() {
     return current == null && position > dropped && position <= dropped + buffer.size();
   }

@@ -178,15 +178,18 @@ final class CursorActions {
     }
   }
 
+  static @Nullable Cursor find(Frame frame, CursorCommand.Named named) {
+    return !named.global() && frame.cursors().get(named.name()) instanceof Cursor local
+        ? local
+        : frame.connection().cursors().get(named.name());
+  }
+
   private static Cursor require(Frame frame, CursorCommand.Handle handle) {
     Cursor cursor =
         switch (handle) {
           case CursorCommand.Portal portal -> throw notStarted(portal);
           case CursorCommand.Held(_, int slot) -> (Cursor) frame.variable(slot);
-          case CursorCommand.Named(String name, boolean global) ->
-              !global && frame.cursors().get(name) instanceof Cursor local
-                  ? local
-                  : frame.connection().cursors().get(name);
+          case CursorCommand.Named named -> find(frame, named);
         };
     if (cursor == null) {
       throw (handle instanceof CursorCommand.Held

@@ -1,10 +1,12 @@
 package io.tarn.runtime;
 
 import io.tarn.ir.eval.ExpressionCode;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Bound;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.program.Instruction;
 import io.tarn.ir.schema.Routine;
@@ -26,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The instructions that can be reached from one place of a program, for as long as they only
- * compute. None of them has an effect before it has finished, so the interpreter can always do one
- * again that compiled code gave up on.
+ * compute, or take a cursor's next row. None of them has an effect before it has finished, so the
+ * interpreter can always do one again that compiled code gave up on.
  */
 final class Trace {
   /** What one instruction does. */
@@ -36,6 +38,8 @@ final class Trace {
   record Store(Command.Assign assignment) implements Step {}
 
   record Test(Expr condition, int otherwise) implements Step {}
+
+  record Take(NextRow row) implements Step {}
 
   record Go(int target) implements Step {}
 
@@ -69,7 +73,7 @@ final class Trace {
 
   private static List<Integer> successors(int place, Step step) {
     return switch (step) {
-      case Store _ -> List.of(place + 1);
+      case Store _, Take _ -> List.of(place + 1);
       case Test(_, int otherwise) -> List.of(place + 1, otherwise);
       case Go(int target) -> List.of(target);
     };
@@ -91,14 +95,28 @@ final class Trace {
       Expr condition = (Expr) bound.value();
       return admit(bound, condition) ? new Test(condition, branch.otherwise()) : null;
     }
-    if (bound.value() instanceof Command.Assign assignment
-        && keepsType(assignment)
-        && admit(bound, assignment.value())) {
+    return switch (bound.value()) {
+      case Command.Assign assignment when admitAll(bound, List.of(assignment)) ->
+          new Store(assignment);
+      case CursorCommand command
+          when !frameless
+              && NextRow.of(command, frame) instanceof NextRow row
+              && admit(bound, row.key())
+              && admitAll(bound, row.assignments()) ->
+          new Take(row);
+      default -> null;
+    };
+  }
+
+  private boolean admitAll(Bound<?> bound, List<Command.Assign> assignments) {
+    if (!assignments.stream().allMatch(each -> keepsType(each) && admit(bound, each.value()))) {
+      return false;
+    }
+    for (Command.Assign assignment : assignments) {
       use(assignment.slot());
       written.add(assignment.slot());
-      return new Store(assignment);
     }
-    return null;
+    return true;
   }
 
   private boolean keepsType(Command.Assign assignment) {
@@ -136,7 +154,7 @@ final class Trace {
   private boolean onlyComputes(Expr part) {
     return switch (part) {
       case Expr.Variable(int slot, _) -> !frameless || isDeclared(slot);
-      case Expr.Fail _ -> true;
+      case Expr.Fail _, Column _ -> true;
       case Expr.SessionCall call -> !frameless && !call.function().readsCatalog();
       case Expr.RoutineCall call ->
           executable(call.routine()) instanceof Executable callee && callee.shortcut().isWanted();

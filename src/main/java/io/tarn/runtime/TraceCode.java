@@ -8,7 +8,9 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import io.tarn.ir.eval.ExpressionCode;
 import io.tarn.ir.eval.GeneratedClass;
 import io.tarn.ir.eval.Local;
+import io.tarn.ir.function.EditingBody;
 import io.tarn.ir.function.SessionFunction;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
@@ -23,6 +25,7 @@ import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -39,6 +42,9 @@ final class TraceCode {
   private static final ClassDesc OUTCOME = GeneratedClass.describe(Outcome.class);
   private static final ClassDesc CONNECTION = GeneratedClass.describe(Connection.class);
   private static final ClassDesc SESSION_FUNCTION = GeneratedClass.describe(SessionFunction.class);
+  private static final ClassDesc CURSOR = GeneratedClass.describe(Cursor.class);
+  private static final ClassDesc NEXT_ROW = GeneratedClass.describe(NextRow.class);
+  private static final ClassDesc EDITING_BODY = GeneratedClass.describe(EditingBody.class);
   private static final MethodTypeDesc CALL =
       MethodTypeDesc.of(CD_Object, FRAME, CD_int, CD_Object.arrayType());
   private static final int FRAME_SLOT = 1;
@@ -70,6 +76,16 @@ final class TraceCode {
   private final int place;
   private final int turns;
   private final Label leave;
+  private final Edits edits;
+
+  /** Who may change collections in place. It is a new object whenever one gains a holder. */
+  private final int owner;
+
+  /** By the place of the step that reads each. They are looked for once. */
+  private final Map<Integer, Integer> cursors = new HashMap<>();
+
+  private final int row;
+  private List<Column> rowLayout = List.of();
   private int current;
 
   private TraceCode(Trace trace, GeneratedClass generated, CodeBuilder code, boolean frameless) {
@@ -88,6 +104,20 @@ final class TraceCode {
         .astore(connection)
         .iconst_0()
         .istore(turns);
+    this.edits = new Edits(trace.steps().values());
+    this.owner = code.allocateLocal(TypeKind.REFERENCE);
+    this.row = code.allocateLocal(TypeKind.REFERENCE);
+    trace
+        .steps()
+        .forEach((at, step) -> {
+          if (step instanceof Trace.Take) {
+            cursors.put(at, code.allocateLocal(TypeKind.REFERENCE));
+          }
+        });
+    cursors.values().forEach(cursor -> code.aconst_null().astore(cursor));
+    if (!edits.isEmpty()) {
+      changeOwner();
+    }
   }
 
   static Region region(Trace trace, int entry) {
@@ -162,9 +192,12 @@ final class TraceCode {
     code.labelBinding(label(at)).loadConstant(at).istore(place);
     switch (step) {
       case Trace.Store(Command.Assign assignment) -> {
-        begin(assignment.value());
-        variable(assignment.slot()).set(code, expressions.value(assignment.value()));
+        assign(assignment);
         note(assignment.counts() ? "assignedOneRow" : "succeeded");
+        jump(at + 1);
+      }
+      case Trace.Take(NextRow next) -> {
+        take(next, Objects.requireNonNull(cursors.get(at)));
         jump(at + 1);
       }
       case Trace.Test(Expr condition, int otherwise) -> {
@@ -179,6 +212,61 @@ final class TraceCode {
       }
       case Trace.Go(int target) -> jump(target);
     }
+  }
+
+  private void assign(Command.Assign assignment) {
+    begin(assignment.value());
+    if (edits.shares(assignment)) {
+      changeOwner();
+    }
+    if (Edits.bodyOf(assignment) instanceof EditingBody body) {
+      Local arguments = expressions.array(((Expr.Call) assignment.value()).arguments());
+      generated
+          .load(code, body, EDITING_BODY)
+          .aload(owner)
+          .aload(arguments.index())
+          .invokeinterface(
+              EDITING_BODY, "edit", MethodTypeDesc.of(CD_Object, CD_Object, CD_Object.arrayType()));
+      variable(assignment.slot()).set(code, Local.holding(code));
+    } else {
+      variable(assignment.slot()).set(code, expressions.value(assignment.value()));
+    }
+  }
+
+  private void changeOwner() {
+    construct(CD_Object).astore(owner);
+  }
+
+  private void take(NextRow next, int cursor) {
+    Label found = code.newLabel();
+    if (!(next.key() instanceof Expr.Variable(int slot, _) && trace.written().contains(slot))) {
+      code.aload(cursor).ifnonnull(found);
+    }
+    Local key = expressions.value(next.key());
+    generated
+        .load(code, next, NEXT_ROW)
+        .aload(FRAME_SLOT)
+        .aload(key.index())
+        .invokevirtual(NEXT_ROW, "cursor", MethodTypeDesc.of(CURSOR, FRAME, CD_Object))
+        .astore(cursor)
+        .aload(cursor)
+        .ifnull(leave)
+        .labelBinding(found)
+        .aload(cursor)
+        .invokevirtual(CURSOR, "upcoming", MethodTypeDesc.of(CD_Object.arrayType()))
+        .astore(row)
+        .aload(row)
+        .ifnull(leave);
+    rowLayout = next.layout();
+    next.assignments().forEach(this::assign);
+    generated
+        .load(code, next, NEXT_ROW)
+        .aload(cursor)
+        .aload(row)
+        .aload(connection)
+        .invokevirtual(CONNECTION, "outcome", MethodTypeDesc.of(OUTCOME))
+        .invokevirtual(
+            NEXT_ROW, "took", MethodTypeDesc.of(CD_void, CURSOR, CD_Object.arrayType(), OUTCOME));
   }
 
   /** Each statement that asks the connection reads the clock anew. */
@@ -224,6 +312,7 @@ final class TraceCode {
       case Expr.Variable(int slot, _) -> {
         return variable(slot);
       }
+      case Column column -> code.aload(row).loadConstant(rowLayout.indexOf(column)).aaload();
       case Expr.RoutineCall(Routine routine, var arguments, _) -> {
         Local values = expressions.array(arguments);
         generated
@@ -260,11 +349,13 @@ final class TraceCode {
   }
 
   private void giveUp() {
-    ClassDesc signal = GeneratedClass.describe(GivingUp.class);
-    code.new_(signal)
+    construct(GeneratedClass.describe(GivingUp.class)).athrow();
+  }
+
+  private CodeBuilder construct(ClassDesc type) {
+    return code.new_(type)
         .dup()
-        .invokespecial(signal, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void)
-        .athrow();
+        .invokespecial(type, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void);
   }
 
   private Local variable(int slot) {

@@ -235,10 +235,6 @@ public final class Visit {
     cancel();
   }
 
-  boolean isLoggingIn() {
-    return loggingIn.isRunning();
-  }
-
   /**
    * Called often, by one thread. A cancel is repeated, since it can fall between two statements.
    */

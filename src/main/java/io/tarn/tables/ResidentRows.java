@@ -26,9 +26,13 @@ final class ResidentRows {
   private volatile List<SortedIndex> sorted = List.of();
 
   ResidentRows(List<TableColumn> columns, List<@Nullable Object[]> rows) {
+    this(columns, rows, rows.stream().mapToLong(MemoryBudget::estimate).sum());
+  }
+
+  private ResidentRows(List<TableColumn> columns, List<@Nullable Object[]> rows, long rowBytes) {
     this.columns = columns;
     this.rows = rows;
-    rows.forEach(row -> rowBytes += MemoryBudget.estimate(row));
+    this.rowBytes = rowBytes;
   }
 
   void add(@Nullable Object[] row) {
@@ -66,7 +70,7 @@ final class ResidentRows {
         rows.set(Segment.positionOf(id), row);
       }
     }
-    return new ResidentRows(columns, rows);
+    return new ResidentRows(columns, rows, bytes);
   }
 
   @SuppressWarnings("ReferenceEquality")

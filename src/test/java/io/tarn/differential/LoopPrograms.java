@@ -55,10 +55,11 @@ final class LoopPrograms {
           IF b BETWEEN 1 AND 4 THEN RETURN stride(a, b - 1) + 1; END IF;
           RETURN %s;
         END $$;
-        DO $$ DECLARE a int := 1; b int := 5; c int; d numeric(8,2) := 0; s text := ''; BEGIN
+        DO $$ DECLARE a int := 1; b int := 5; c int; d numeric(8,2) := 0; s text := '';
+          xs int[] := '{1,2,3}'; ys int[]; r record; k refcursor; BEGIN
           FOR i IN 1..14 LOOP
             %s
-            RAISE NOTICE '%% %% %% %% %% %%', a, b, c, d, s, FOUND;
+            RAISE NOTICE '%% %% %% %% %% %% %% %%', a, b, c, d, s, FOUND, xs, ys;
           END LOOP;
         END $$;
         """
@@ -93,17 +94,57 @@ final class LoopPrograms {
   }
 
   private String statement(int depth) {
-    return switch (dice.below(depth == 0 ? 9 : 11)) {
+    return switch (dice.below(depth == 0 ? 11 : 13)) {
       case 0, 1 -> assign(dice.pick(NUMBERS), number(2));
       case 2 -> assign("d", variable("d") + " + " + number(1) + " * 0.25");
       case 3 -> assign("s", "left(concat(" + number(1) + ", " + variable("s") + "), 9)");
       case 4, 5 -> assign(dice.pick(NUMBERS), "(" + query() + ")");
       case 6, 7 -> change() + (tsql ? " PRINT @@ROWCOUNT" : "");
       case 8 -> dynamic();
+      case 9 -> cursor();
+      case 10 -> tsql ? cursor() : arrays();
       default ->
           (tsql ? "IF %s BEGIN %s END ELSE BEGIN %s END" : "IF %s THEN %s ELSE %s END IF;")
               .formatted(condition(1), statements(depth - 1), statements(depth - 1));
     };
+  }
+
+  private String cursor() {
+    String query = "SELECT id, kind FROM items WHERE " + filter() + " ORDER BY id";
+    String body = assign("b", number(2));
+    String targets = dice.pick("a, c", "c, s", "d, a");
+    if (tsql) {
+      String name = dice.name("rows");
+      String fetch = "FETCH NEXT FROM " + name + " INTO @" + targets.replace(", ", ", @") + ";";
+      return """
+      BEGIN IF CURSOR_STATUS('global', '%1$s') > -3 DEALLOCATE %1$s;
+      DECLARE %1$s CURSOR STATIC FOR %2$s; OPEN %1$s; %3$s
+      WHILE @@FETCH_STATUS = 0 BEGIN %4$s %3$s END PRINT @@ROWCOUNT END\
+      """
+          .formatted(name, query, fetch, body);
+    }
+    return dice.oneIn(2)
+        ? "FOR r IN %s LOOP c := r.kind; %s END LOOP;".formatted(query, body)
+        : "k := NULL; OPEN k FOR %s; LOOP FETCH k INTO %s; EXIT WHEN NOT FOUND; %s END LOOP;"
+            .formatted(query, targets, body);
+  }
+
+  /** Changes to one array must not show in another that it was copied to or from. */
+  private String arrays() {
+    List<String> steps =
+        dice.upTo(
+            4,
+            () -> {
+              String one = dice.pick("xs", "ys");
+              String other = dice.pick("xs", "ys");
+              return dice.pick(
+                  one + "[j] := " + number(1) + ";",
+                  one + "[j + 1] := " + other + "[j] + 1;",
+                  one + " := " + one + " || j;",
+                  one + " := " + other + ";",
+                  "IF j = 2 THEN " + one + " := coalesce(" + other + ", '{}'); END IF;");
+            });
+    return "FOR j IN 1..4 LOOP " + String.join(" ", steps) + " END LOOP;";
   }
 
   private String assign(String name, String value) {

@@ -263,8 +263,6 @@ public enum RoutineError implements Condition {
           16,
           Reach.ROUTINE,
           "Invalid use of a side-effecting operator '{0}' within a function.")),
-  UNKNOWN_OPTION(
-      Wording.of("42704", 195, 15, Reach.ROUTINE, "'{0}' is not a recognized SET option.")),
   BAD_OPTION_VALUE(Wording.of("22023", 2742, 16, Reach.STATEMENT, "SET {0} {1} is out of range.")),
   NO_IDENTITY_TO_INSERT(
       Wording.of(

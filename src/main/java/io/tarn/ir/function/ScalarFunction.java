@@ -48,6 +48,11 @@ public final class ScalarFunction {
     return specialised(name, _ -> body);
   }
 
+  /** An entry that changes a collection. Its body sees NULL arguments. */
+  public static ScalarFunction editing(String name, EditingBody body) {
+    return of(name, body).acceptingNulls();
+  }
+
   /** An entry whose body depends on the call. Any NULL argument gives NULL. */
   public static ScalarFunction specialised(String name, JavaForm java) {
     return new ScalarFunction(name, java, SqlForm.NONE, false, false);

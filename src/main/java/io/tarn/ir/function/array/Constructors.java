@@ -49,8 +49,8 @@ public final class Constructors {
 
   /** (array, element) */
   public static final ScalarFunction APPEND =
-      ScalarFunction.of("array_append", a -> append(oneDimension((List<?>) a[0]), a[1]))
-          .acceptingNulls()
+      ScalarFunction.editing(
+              "array_append", (owner, a) -> append(oneDimension((List<?>) a[0]), a[1], owner))
           .duckDb("list_concat({0}, [{1}])");
 
   /** (element, array) */
@@ -174,7 +174,7 @@ public final class Constructors {
     if (right.size() < left.size() / 128) {
       List<?> grown = ShapedArray.elementsOf(left);
       for (Object element : right) {
-        grown = ElementTree.with(grown, grown.size(), element);
+        grown = ElementTree.with(grown, grown.size(), element, null);
       }
       return grown;
     }
@@ -191,10 +191,10 @@ public final class Constructors {
     return array == null ? List.of() : array;
   }
 
-  private static List<?> append(List<?> array, @Nullable Object element) {
+  private static List<?> append(List<?> array, @Nullable Object element, @Nullable Object owner) {
     return ShapedArray.from(
         ShapedArray.lowerBoundOf(array),
-        ElementTree.with(ShapedArray.elementsOf(array), array.size(), element));
+        ElementTree.with(ShapedArray.elementsOf(array), array.size(), element, owner));
   }
 
   private static List<?> prepend(@Nullable Object element, List<?> array) {

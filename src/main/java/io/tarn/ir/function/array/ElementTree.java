@@ -11,15 +11,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Elements in a tree whose versions share their nodes, so that a loop which sets or appends one
- * element at a time takes linear time, though no value is ever changed.
+ * element at a time takes linear time. Only what was made for an {@linkplain EditingBody owner} is
+ * ever changed, and only by that owner.
  */
 final class ElementTree extends AbstractList<@Nullable Object> implements RandomAccess {
   private static final int BITS = 5;
   private static final int WIDTH = 1 << BITS;
 
-  private final @Nullable Object[] root;
-  private final int shift;
-  private final int size;
+  /** A node has its children, and then its owner. */
+  private @Nullable Object[] root;
+
+  private int shift;
+  private int size;
 
   private ElementTree(@Nullable Object[] root, int shift, int size) {
     this.root = root;
@@ -28,17 +31,46 @@ final class ElementTree extends AbstractList<@Nullable Object> implements Random
   }
 
   /** The elements with one set. An index past the end adds NULLs up to it. */
-  static List<?> with(List<?> elements, int index, @Nullable Object value) {
+  static List<?> with(List<?> elements, int index, @Nullable Object value, @Nullable Object owner) {
     if (index >= Dimension.MOST_ELEMENTS) {
       throw ArrayError.ARRAY_TOO_LARGE.error(Dimension.MOST_ELEMENTS);
     }
     ElementTree tree = elements instanceof ElementTree already ? already : of(elements);
-    @Nullable Object[] top = tree.root;
-    int height = tree.shift;
-    for (; index >> height >= WIDTH; height += BITS) {
-      top = Arrays.copyOf(new Object[] {top}, WIDTH);
+    if (!isOwned(tree.root, owner)) {
+      tree = new ElementTree(tree.root, tree.shift, tree.size);
     }
-    return new ElementTree(set(top, height, index, value), height, Math.max(tree.size, index + 1));
+    tree.put(index, value, owner);
+    return tree;
+  }
+
+  private void put(int index, @Nullable Object value, @Nullable Object owner) {
+    for (; index >> shift >= WIDTH; shift += BITS) {
+      root = Arrays.copyOf(new Object[] {root}, WIDTH + 1);
+    }
+    root = changeable(root, owner);
+    @Nullable Object[] node = root;
+    for (int level = shift; level > 0; level -= BITS) {
+      int slot = (index >> level) % WIDTH;
+      @Nullable Object[] child = changeable((Object[]) node[slot], owner);
+      node[slot] = child;
+      node = child;
+    }
+    node[index % WIDTH] = value;
+    size = Math.max(size, index + 1);
+  }
+
+  private static boolean isOwned(@Nullable Object[] node, @Nullable Object owner) {
+    return owner != null && owner.equals(node[WIDTH]);
+  }
+
+  private static @Nullable Object[] changeable(
+      @Nullable Object @Nullable [] node, @Nullable Object owner) {
+    if (node != null && isOwned(node, owner)) {
+      return node;
+    }
+    @Nullable Object[] copy = node == null ? new Object[WIDTH + 1] : node.clone();
+    copy[WIDTH] = owner;
+    return copy;
   }
 
   private static ElementTree of(List<?> elements) {
@@ -47,18 +79,15 @@ final class ElementTree extends AbstractList<@Nullable Object> implements Random
     for (; level.length > WIDTH; shift += BITS) {
       @Nullable Object[] below = level;
       level = new Object[Math.ceilDiv(below.length, WIDTH)];
-      Arrays.setAll(level, i -> Arrays.copyOfRange(below, i * WIDTH, (i + 1) * WIDTH));
+      Arrays.setAll(level, i -> node(below, i * WIDTH));
     }
-    return new ElementTree(Arrays.copyOf(level, WIDTH), shift, elements.size());
+    return new ElementTree(node(level, 0), shift, elements.size());
   }
 
-  private static @Nullable Object[] set(
-      @Nullable Object node, int shift, int index, @Nullable Object value) {
-    @Nullable Object[] copy =
-        node instanceof Object[] children ? children.clone() : new Object[WIDTH];
-    int slot = (index >> shift) % WIDTH;
-    copy[slot] = shift == 0 ? value : set(copy[slot], shift - BITS, index, value);
-    return copy;
+  private static @Nullable Object[] node(@Nullable Object[] children, int first) {
+    @Nullable Object[] node = new Object[WIDTH + 1];
+    System.arraycopy(children, first, node, 0, Math.min(WIDTH, children.length - first));
+    return node;
   }
 
   @Override

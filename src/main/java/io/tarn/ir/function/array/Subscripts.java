@@ -42,8 +42,7 @@ public final class Subscripts {
 
   /** (array, new element, subscripts). An array of one dimension grows to take it. */
   public static final ScalarFunction WITH_ELEMENT =
-      ScalarFunction.of("with_element", a -> withElement(orEmpty(a[0]), a[1], numbers(a, 2)))
-          .acceptingNulls();
+      ScalarFunction.editing("with_element", Subscripts::withElement);
 
   /**
    * (array, array of new elements, bounds as for a slice). NULL for the new elements changes
@@ -136,7 +135,18 @@ public final class Subscripts {
     return indexes;
   }
 
-  private static List<?> withElement(List<?> array, @Nullable Object value, long[] subscripts) {
+  private static List<?> withElement(@Nullable Object owner, Object[] arguments) {
+    return arguments.length == 3
+            && arguments[0] instanceof ElementTree tree
+            && arguments[2] instanceof Long subscript
+            && subscript >= 1
+            && subscript <= tree.size() + 1
+        ? ElementTree.with(tree, (int) (subscript - 1), arguments[1], owner)
+        : withElement(orEmpty(arguments[0]), arguments[1], numbers(arguments, 2), owner);
+  }
+
+  private static List<?> withElement(
+      List<?> array, @Nullable Object value, long[] subscripts, @Nullable Object owner) {
     if (array.isEmpty()) {
       return ShapedArray.of(
           Collections.singletonList(value),
@@ -150,7 +160,7 @@ public final class Subscripts {
     List<?> elements = ShapedArray.elementsOf(array);
     if (subscripts.length == 1 && subscripts[0] >= lower) {
       int index = Dimension.between(lower, subscripts[0]).length() - 1;
-      return ShapedArray.from(lower, ElementTree.with(elements, index, value));
+      return ShapedArray.from(lower, ElementTree.with(elements, index, value, owner));
     }
     if (subscripts.length == 1) {
       return replaced(
@@ -162,7 +172,7 @@ public final class Subscripts {
     if (index < 0) {
       throw ArrayError.SUBSCRIPT_RANGE.error();
     }
-    return ShapedArray.of(ElementTree.with(elements, index, value), dimensions);
+    return ShapedArray.of(ElementTree.with(elements, index, value, owner), dimensions);
   }
 
   private static @Nullable List<?> withSlice(

@@ -88,10 +88,15 @@ class ArrayPropertyTest {
     for (int i = 0; i < 300; i++) {
       int from = random.nextInt(versions.size());
       List<@Nullable Object> model = new ArrayList<>(expected.get(from));
-      int index = random.nextInt(model.size() * 3 / 2);
-      model.addAll(Collections.nCopies(Math.max(0, index + 1 - model.size()), null));
-      model.set(index, i);
-      versions.add(ElementTree.with(versions.get(from), index, i));
+      List<?> version = versions.get(from);
+      Object owner = random.nextBoolean() ? new Object() : null;
+      for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
+        int index = random.nextInt(model.size() * 5 / 4);
+        model.addAll(Collections.nCopies(Math.max(0, index + 1 - model.size()), null));
+        model.set(index, i);
+        version = ElementTree.with(version, index, i, owner);
+      }
+      versions.add(version);
       expected.add(model);
     }
 
