@@ -194,7 +194,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.trino.tpch</groupId>

@@ -28,16 +28,20 @@ public abstract sealed class EntryCatalog implements Catalog permits ObjectIndex
 
   @Override
   public final @Nullable CatalogObject find(long parent, Namespace namespace, String name) {
+    return findEntry(parent, namespace, name) instanceof ObjectEntry entry ? entry.object() : null;
+  }
+
+  final @Nullable ObjectEntry findEntry(long parent, Namespace namespace, String name) {
     ObjectEntry oldest = null;
     for (ObjectEntry entry : named(parent, namespace, name)) {
       if (entry.name().equals(name)) {
-        return entry.object();
+        return entry;
       }
       if (oldest == null || entry.id() < oldest.id()) {
         oldest = entry;
       }
     }
-    return oldest == null ? null : oldest.object();
+    return oldest;
   }
 
   @Override

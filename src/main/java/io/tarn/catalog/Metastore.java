@@ -1,5 +1,6 @@
 package io.tarn.catalog;
 
+import io.tarn.ir.error.EngineError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.schema.CatalogObject;
@@ -55,7 +56,7 @@ public final class Metastore implements AutoCloseable {
     }
     MetastoreConnection connection = null;
     try {
-      connection = new MetastoreConnection(home.resolve("metastore.db"));
+      connection = new MetastoreConnection(MetastoreDatabase.of(home));
       Metastore metastore = new Metastore(home, lock, connection);
       metastore.prepare();
       return metastore;
@@ -80,7 +81,7 @@ public final class Metastore implements AutoCloseable {
   }
 
   private void create() {
-    MetastoreLayout.TABLES.forEach(connection::update);
+    connection.createTables();
     settings.put(FORMAT, MetastoreLayout.FORMAT);
     ObjectIndex empty = new ObjectIndex();
     Identity first = Identity.of(1, CatalogObject.ROOT, Database.FIRST);
@@ -127,11 +128,11 @@ public final class Metastore implements AutoCloseable {
             "SELECT id, parent, namespace, name, depends_on FROM tarn_objects",
             row ->
                 new ObjectEntry(
-                    row.getLong(1),
-                    row.getLong(2),
-                    Namespace.valueOf(row.getString(3).split(" ", 2)[0]),
-                    row.getString(4),
-                    parseIds(row.getString(5)),
+                    row.number(1),
+                    row.number(2),
+                    Namespace.valueOf(row.text(3).split(" ", 2)[0]),
+                    row.text(4),
+                    parseIds(row.text(5)),
                     this))
         .forEach(index::add);
     return index;
@@ -140,7 +141,7 @@ public final class Metastore implements AutoCloseable {
   CatalogObject readDefinition(long id) {
     return ObjectFormat.read(
         connection
-            .query("SELECT definition FROM tarn_objects WHERE id = ?", row -> row.getString(1), id)
+            .query("SELECT definition FROM tarn_objects WHERE id = ?", row -> row.text(1), id)
             .getFirst());
   }
 
@@ -183,6 +184,48 @@ public final class Metastore implements AutoCloseable {
   /** Makes the updates of {@code work} durable together, or none of them if it throws. */
   public void atomically(Runnable work) {
     connection.atomically(work);
+  }
+
+  /** Whether it is on a server, where other programs are expected to make tables. */
+  public boolean isShared() {
+    return connection.database() instanceof PostgresDatabase;
+  }
+
+  /** Writes all that it holds into a new SQLite file. */
+  public void copyTo(Path file) {
+    copyTo(new SqliteDatabase(file));
+  }
+
+  /**
+   * Copies a home's own metastore to PostgreSQL, which the home uses from then on. Until the copy
+   * is whole, the home stays as it was.
+   */
+  public static void move(Path home, String url, Runnable onWait) {
+    PostgresDatabase target = new PostgresDatabase(url);
+    try (Metastore metastore = open(home, onWait)) {
+      if (metastore.isShared()) {
+        throw EngineError.METASTORE_MOVED.error(metastore.connection.database());
+      }
+      metastore.copyTo(target);
+      target.recordIn(metastore.home);
+      metastore.connection.close();
+      SqliteDatabase.setAside(metastore.home);
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(home, e);
+    }
+  }
+
+  private void copyTo(MetastoreDatabase database) {
+    try (MetastoreConnection target = new MetastoreConnection(database)) {
+      if (target.hasTable("tarn_values")) {
+        throw EngineError.METASTORE_TAKEN.error(database);
+      }
+      connection.atomically(() ->
+          target.atomically(() -> {
+            target.createTables();
+            MetastoreLayout.TABLES.forEach(table -> connection.copy(table.name(), target));
+          }));
+    }
   }
 
   /** Whether another program has committed since the last call. */

@@ -20,7 +20,7 @@ public final class StoredValues {
     List<String> found =
         connection.query(
             "SELECT content FROM tarn_values WHERE area = ? AND name = ?",
-            row -> row.getString(1),
+            row -> row.text(1),
             area,
             key);
     return found.isEmpty() ? null : found.getFirst();
@@ -37,7 +37,7 @@ public final class StoredValues {
     connection
         .query(
             "SELECT name, content FROM tarn_values WHERE area = ? AND name >= ? AND name < ?",
-            row -> Map.entry(row.getString(1), row.getString(2)),
+            row -> Map.entry(row.text(1), row.text(2)),
             area,
             prefix,
             prefix + Character.toString(Character.MAX_CODE_POINT))

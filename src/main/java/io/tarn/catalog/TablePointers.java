@@ -1,8 +1,8 @@
 package io.tarn.catalog;
 
-import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of Iceberg's JDBC catalog, each of which points to a table's current metadata file. */
 public final class TablePointers {
-  private static final String WHERE_UNCHANGED =
-      " WHERE catalog_name = ? AND table_namespace = ? AND table_name = ?"
-          + " AND metadata_location = ?";
+  private static final String WHERE_NAMED =
+      " WHERE catalog_name = ? AND table_namespace = ? AND table_name = ?";
+  private static final String WHERE_UNCHANGED = WHERE_NAMED + " AND metadata_location = ?";
 
   private final MetastoreConnection connection;
 
@@ -22,30 +22,60 @@ public final class TablePointers {
     this.connection = connection;
   }
 
-  /** The metadata locations of Tarn's tables, by object id. */
-  public Map<Long, String> byTable() {
-    Map<Long, String> pointers = new HashMap<>();
+  /** The metadata locations of all tables but scratch ones, whichever program made them. */
+  public Map<IcebergName, String> byName() {
+    Map<IcebergName, String> pointers = new HashMap<>();
     connection
         .query(
-            """
-            SELECT t.id, i.metadata_location FROM iceberg_tables i
-            JOIN tarn_objects d
-              ON d.parent = 0 AND d.namespace = 'DATABASE' AND d.name = i.catalog_name
-            JOIN tarn_objects s
-              ON s.parent = d.id AND s.namespace = 'SCHEMA' AND s.name = i.table_namespace
-            JOIN tarn_objects t
-              ON t.parent = s.id AND t.namespace = 'OBJECT' AND t.name = i.table_name\
-            """,
-            row -> Map.entry(row.getLong(1), row.getString(2)))
+            "SELECT catalog_name, table_namespace, table_name, metadata_location FROM iceberg_tables"
+                + " WHERE metadata_location IS NOT NULL AND COALESCE(iceberg_type, 'TABLE') = 'TABLE'"
+                + " AND table_namespace <> ?",
+            row -> Map.entry(name(row), row.text(4)),
+            IcebergName.SCRATCH)
         .forEach(entry -> pointers.put(entry.getKey(), entry.getValue()));
     return pointers;
+  }
+
+  public List<IcebergName> namesOf(String location) {
+    return connection.query(
+        "SELECT catalog_name, table_namespace, table_name FROM iceberg_tables WHERE metadata_location = ?",
+        TablePointers::name,
+        location);
+  }
+
+  private static IcebergName name(MetastoreConnection.Row row) throws SQLException {
+    return new IcebergName(row.text(1), row.text(2), row.text(3));
+  }
+
+  /** Null if there is no such table. */
+  public @Nullable String location(IcebergName name) {
+    return connection
+        .query(
+            "SELECT metadata_location FROM iceberg_tables" + WHERE_NAMED,
+            row -> row.text(1),
+            name.catalog(),
+            name.namespace(),
+            name.table())
+        .stream()
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Forgets a table wherever it points, and touches none of its files. */
+  public void forget(IcebergName name) {
+    connection.update(
+        "DELETE FROM iceberg_tables" + WHERE_NAMED, name.catalog(), name.namespace(), name.table());
+  }
+
+  public void forgetScratch() {
+    connection.update("DELETE FROM iceberg_tables WHERE table_namespace = ?", IcebergName.SCRATCH);
   }
 
   /** The metadata locations of all tables, whichever program made them. */
   public List<String> all() {
     return connection.query(
         "SELECT metadata_location FROM iceberg_tables WHERE metadata_location IS NOT NULL",
-        row -> row.getString(1));
+        row -> row.text(1));
   }
 
   /** Returns false if the name is taken. */
@@ -72,7 +102,7 @@ public final class TablePointers {
   }
 
   /** Lists every schema as a namespace, so that other engines see the empty ones too. */
-  void listNamespaces(Catalog before, Catalog after) {
+  void listNamespaces(ObjectIndex before, ObjectIndex after) {
     Set<List<String>> gone = namespaces(before);
     for (List<String> name : namespaces(after)) {
       if (!gone.remove(name)) {
@@ -89,11 +119,13 @@ public final class TablePointers {
     }
   }
 
-  private static Set<List<String>> namespaces(Catalog catalog) {
+  private static Set<List<String>> namespaces(ObjectIndex catalog) {
     Set<List<String>> names = new HashSet<>();
     for (CatalogObject database : catalog.children(CatalogObject.ROOT, Namespace.DATABASE)) {
       for (CatalogObject schema : catalog.children(database.id(), Namespace.SCHEMA)) {
-        names.add(List.of(database.name(), schema.name()));
+        names.add(
+            List.of(
+                IcebergName.spelling(database, catalog), IcebergName.spelling(schema, catalog)));
       }
     }
     return names;

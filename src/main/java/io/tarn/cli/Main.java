@@ -19,7 +19,8 @@ public final class Main {
       tarn shell [OPTIONS]
       tarn serve [OPTIONS] [--pg-port N|off] [--tds-port N|off] [--listen ADDRESS]
       tarn check [--dialect D] [--syntax-only] [--format json] [--var NAME=VALUE] FILE|FOLDER...
-      tarn --version
+      tarn move-metastore [--home DIR] jdbc:postgresql://HOST/DATABASE
+        tarn --version
 
       OPTIONS
         --home DIR               where tables and procedures are kept ($TARN_HOME, or ~/.tarn/home)
@@ -89,6 +90,7 @@ public final class Main {
       case "check" -> new CheckCommand();
       case "demo" -> new DemoCommand();
       case "serve" -> new ServeCommand();
+      case "move-metastore" -> new MoveMetastoreCommand();
       default -> throw new WrongCall("there is no command '" + name + "' (see tarn --help)");
     };
   }

@@ -2,6 +2,7 @@ package io.tarn.cli;
 
 import io.tarn.session.Home;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 
 /** Finds where a command can work on its home. */
 final class Workplaces {
@@ -44,8 +45,19 @@ final class Workplaces {
 
   /** Waits for any owner but a server, which would never let go. */
   Home own() {
+    return alone(this::open);
+  }
+
+  void moveMetastore(String url) {
+    alone(() -> {
+      Home.moveMetastore(folder, url, this::whileWaiting);
+      return url;
+    });
+  }
+
+  private <T> T alone(Supplier<T> work) {
     try {
-      return open();
+      return work.get();
     } catch (Served served) {
       throw new WrongCall(
           "the home " + folder + " is served already, by the process " + served.server.process());

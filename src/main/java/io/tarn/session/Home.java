@@ -1,5 +1,6 @@
 package io.tarn.session;
 
+import io.tarn.catalog.Metastore;
 import io.tarn.engine.Engine;
 import io.tarn.engine.EngineConnection;
 import io.tarn.engine.duckdb.DuckDbEngine;
@@ -73,6 +74,11 @@ public final class Home implements AutoCloseable {
       engine.close();
       throw e;
     }
+  }
+
+  /** Moves the metastore of a home to the PostgreSQL database that a JDBC URL names. */
+  public static void moveMetastore(Path folder, String url, Runnable onWait) {
+    Metastore.move(folder, url, onWait);
   }
 
   /** Opens a connection, with the values that its scripts' {@code $(name)} stand for. */

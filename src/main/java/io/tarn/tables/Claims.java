@@ -41,7 +41,12 @@ final class Claims {
    * none.
    */
   void suspectOutsideChanges() {
-    isSuspect = true;
+    if (warehouse.publisher().isShared()) {
+      // A new table has to be known before its name is looked up.
+      warehouse.publisher().refresh();
+    } else {
+      isSuspect = true;
+    }
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -4,7 +4,6 @@ import io.tarn.catalog.IcebergName;
 import io.tarn.catalog.Metastore;
 import io.tarn.catalog.ObjectChanges;
 import io.tarn.catalog.ObjectIndex;
-import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
@@ -34,12 +33,14 @@ final class Publisher {
 
   private final Metastore metastore;
   private final Locations locations;
+  private final OutsideTables outside;
   private final ReentrantLock lock = new ReentrantLock();
   private volatile Edition edition;
 
   Publisher(Metastore metastore, Locations locations) {
     this.metastore = metastore;
     this.locations = locations;
+    this.outside = new OutsideTables(metastore, locations);
     this.edition = withStoredPointers(new Edition(metastore.readObjects(), Map.of(), 0));
   }
 
@@ -48,8 +49,10 @@ final class Publisher {
   }
 
   private Edition withStoredPointers(Edition known) {
+    Map<IcebergName, String> pointers = metastore.pointers().byName();
+    ObjectIndex objects = outside.takeIn(known.objects(), pointers);
     Map<Long, TableVersion> tables = new HashMap<>();
-    for (Map.Entry<Long, String> pointer : metastore.pointers().byTable().entrySet()) {
+    for (Map.Entry<Long, String> pointer : IcebergName.byObject(pointers, objects).entrySet()) {
       TableVersion version = known.tables().get(pointer.getKey());
       if (version == null || !version.location().equals(pointer.getValue())) {
         version =
@@ -57,11 +60,15 @@ final class Publisher {
                 locations,
                 pointer.getKey(),
                 pointer.getValue(),
-                known.objects().byId(pointer.getKey()) instanceof Table table ? table : null);
+                objects.byId(pointer.getKey()) instanceof Table table ? table : null);
       }
       tables.put(pointer.getKey(), version);
     }
-    return new Edition(known.objects(), tables, System.currentTimeMillis());
+    return new Edition(objects, tables, System.currentTimeMillis());
+  }
+
+  boolean isShared() {
+    return metastore.isShared();
   }
 
   /** Takes in other programs' commits. A reader does not wait for one of this program's. */
@@ -111,7 +118,7 @@ final class Publisher {
       ObjectChanges changes,
       Map<Long, TableCommit.Outcome> outcomes,
       Edition before,
-      Catalog after) {
+      ObjectIndex after) {
     Set<Long> affected = new HashSet<>(outcomes.keySet());
     for (long id : changes.removed()) {
       CatalogObject old = before.objects().byId(id);
@@ -120,6 +127,13 @@ final class Publisher {
         affected.add(id);
       } else if (old != null && now != null && !old.name().equals(now.name())) {
         addTablesWithin(id, before, affected);
+      }
+    }
+    for (CatalogObject respelled : IcebergName.respelled(changes, before.objects(), after)) {
+      if (respelled instanceof Table) {
+        affected.add(respelled.id());
+      } else {
+        addTablesWithin(respelled.id(), before, affected);
       }
     }
     return affected;
@@ -137,17 +151,28 @@ final class Publisher {
     }
   }
 
+  /** A table that another program made keeps the letter case which that program gave it. */
+  private IcebergName removeSpelledOtherwise(long table, IcebergName name, String location) {
+    for (IcebergName other : metastore.pointers().namesOf(location)) {
+      if (other.folded().equals(name.folded()) && metastore.pointers().remove(other, location)) {
+        return other;
+      }
+    }
+    throw new LostSwap(table, name);
+  }
+
   /** All old rows go first, so that two tables can exchange their names. */
   private void swapPointers(
       Set<Long> tables, Map<Long, TableCommit.Outcome> outcomes, Edition before, Edition after) {
     Map<Long, String> previous = new HashMap<>();
+    Map<IcebergName, IcebergName> spellings = new HashMap<>();
     for (long id : tables) {
       TableCommit.Outcome outcome = outcomes.get(id);
       TableVersion base = outcome == null ? before.tables().get(id) : outcome.base();
       if (base != null && before.objects().byId(id) instanceof Table table) {
         IcebergName name = IcebergName.of(table, before.objects());
         if (!metastore.pointers().remove(name, base.location())) {
-          throw new LostSwap(id, name);
+          spellings.put(name, removeSpelledOtherwise(id, name, base.location()));
         }
         previous.put(id, base.location());
       }
@@ -156,7 +181,9 @@ final class Publisher {
       TableVersion version = after.tables().get(id);
       if (version != null && after.objects().byId(id) instanceof Table table) {
         IcebergName name = IcebergName.of(table, after.objects());
-        if (!metastore.pointers().add(name, version.location(), previous.get(id))) {
+        if (!metastore
+            .pointers()
+            .add(spellings.getOrDefault(name, name), version.location(), previous.get(id))) {
           throw new LostSwap(id, name);
         }
       }

@@ -96,6 +96,11 @@ public final class Postgres implements AutoCloseable {
     return Map.of("PGPORT", Integer.toString(port), "PGUSER", "tarn", "PGPASSWORD", password);
   }
 
+  /** With the login in it. */
+  public String url() {
+    return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=tarn&password=" + password;
+  }
+
   public int port() {
     return port;
   }

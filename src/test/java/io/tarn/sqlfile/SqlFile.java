@@ -1,5 +1,6 @@
 package io.tarn.sqlfile;
 
+import io.tarn.catalog.Metastores;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.session.Peer;
@@ -139,6 +140,7 @@ public final class SqlFile implements AutoCloseable {
   }
 
   private Home openHome() {
+    Metastores.choose(scratch.resolve("home"));
     return Home.open(
         scratch.resolve("home"),
         Stream.of(LAKE_URL, "gpfdist://etl:8081", "pxf://lake")

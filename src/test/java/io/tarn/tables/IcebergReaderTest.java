@@ -3,6 +3,7 @@ package io.tarn.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tarn.catalog.Metastores;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
@@ -47,7 +48,7 @@ class IcebergReaderTest extends SiteTest {
         "main",
         Map.of(
             CatalogProperties.URI,
-            "jdbc:sqlite:" + folder.resolve("home/metastore.db"),
+            Metastores.urlOf(folder.resolve("home")),
             CatalogProperties.WAREHOUSE_LOCATION,
             folder.toString(),
             "jdbc.schema-version",

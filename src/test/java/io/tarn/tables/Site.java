@@ -1,5 +1,6 @@
 package io.tarn.tables;
 
+import io.tarn.catalog.Metastores;
 import io.tarn.engine.Engine;
 import io.tarn.engine.EngineConnection;
 import io.tarn.engine.duckdb.DuckDbEngine;
@@ -190,6 +191,7 @@ final class Site implements AutoCloseable {
   }
 
   private static Warehouse openWarehouse(Path home) {
+    Metastores.choose(home);
     return Warehouse.open(
         home, Mounts.of(List.of(), ObjectStores.of(home, Network.NONE, Map.of())), () -> {});
   }

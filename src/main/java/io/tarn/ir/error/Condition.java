@@ -34,6 +34,7 @@ public sealed interface Condition
         ProcedureError,
         LakeError,
         CredentialError,
+        EngineError,
         ServerError,
         LoginError,
         AccessError,

@@ -1,0 +1,24 @@
+package io.tarn.cli;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Moves a home's metastore to PostgreSQL. */
+final class MoveMetastoreCommand implements Command {
+  @Override
+  public Set<Flag> flags() {
+    return EnumSet.of(Flag.HOME);
+  }
+
+  @Override
+  public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
+    if (call.operands().size() != 1) {
+      throw new WrongCall(
+          "move-metastore needs one URL, such as jdbc:postgresql://HOST/DATABASE?user=NAME");
+    }
+    new Workplaces(call, surroundings, screen).moveMetastore(call.operands().getFirst());
+    screen.say(
+        "The metastore is on PostgreSQL now. The old one is kept in the home, as metastore.db.moved.");
+    return ExitStatus.SUCCESS;
+  }
+}

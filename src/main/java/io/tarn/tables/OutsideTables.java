@@ -1,0 +1,111 @@
+package io.tarn.tables;
+
+import io.tarn.catalog.IcebergName;
+import io.tarn.catalog.Metastore;
+import io.tarn.catalog.ObjectChanges;
+import io.tarn.catalog.ObjectIndex;
+import io.tarn.catalog.StoredValues;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Database;
+import io.tarn.ir.schema.Identity;
+import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.Schema;
+import io.tarn.ir.schema.Table;
+import io.tarn.tables.iceberg.Locations;
+import io.tarn.tables.iceberg.OutsideTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Takes the tables that other programs make in the Iceberg catalog in as tables of the home, and
+ * follows those programs when they alter or drop them.
+ */
+final class OutsideTables {
+  private final Metastore metastore;
+  private final Locations locations;
+
+  /** The ids of the tables that were taken in. */
+  private final StoredValues stored;
+
+  /** The metadata files that have been looked at, and called for no change. */
+  private final Set<String> seen = new HashSet<>();
+
+  OutsideTables(Metastore metastore, Locations locations) {
+    this.metastore = metastore;
+    this.locations = locations;
+    this.stored = metastore.values("outside tables");
+  }
+
+  /** Stores what the pointers call for, and returns the objects as they then are. */
+  ObjectIndex takeIn(ObjectIndex known, Map<IcebergName, String> pointers) {
+    Set<Long> unlisted = new HashSet<>();
+    stored.entries("").keySet().forEach(id -> unlisted.add(Long.valueOf(id)));
+    ObjectIndex objects = known;
+    for (Map.Entry<IcebergName, String> pointer : pointers.entrySet()) {
+      Long id = pointer.getKey().objectIn(objects);
+      if ((id == null || unlisted.remove(id)) && !seen.contains(pointer.getValue())) {
+        objects =
+            id == null
+                ? add(objects, pointer.getKey(), pointer.getValue())
+                : follow(objects, id, pointer.getValue());
+        seen.add(pointer.getValue());
+      }
+    }
+    seen.retainAll(new HashSet<>(pointers.values()));
+    for (long id : unlisted) {
+      if (objects.dependents(id).isEmpty()) {
+        objects =
+            store(
+                objects,
+                new ObjectChanges(Set.of(id), List.of()),
+                () -> stored.remove(Long.toString(id)));
+      }
+    }
+    return objects;
+  }
+
+  private ObjectIndex add(ObjectIndex objects, IcebergName name, String location) {
+    if (!(objects.find(CatalogObject.ROOT, Namespace.DATABASE, name.catalog())
+            instanceof Database database)
+        || !(OutsideTable.read(locations, location) instanceof OutsideTable found)) {
+      return objects;
+    }
+    List<CatalogObject> added = new ArrayList<>();
+    CatalogObject schema = objects.find(database.id(), Namespace.SCHEMA, name.namespace());
+    if (schema == null) {
+      schema = new Schema(Identity.of(metastore.newObjectId(), database.id(), name.namespace()));
+      added.add(schema);
+    }
+    Table table = found.as(Identity.of(metastore.newObjectId(), schema.id(), name.table()));
+    added.add(table);
+    return store(
+        objects,
+        new ObjectChanges(Set.of(), added),
+        () -> stored.put(Long.toString(table.id()), ""));
+  }
+
+  /** Once Tarn has said more of a table than Iceberg can, it is treated as one of Tarn's own. */
+  private ObjectIndex follow(ObjectIndex objects, long id, String location) {
+    if (objects.byId(id) instanceof Table table
+        && OutsideTable.isPlain(table)
+        && objects.dependents(id).isEmpty()
+        && OutsideTable.read(locations, location) instanceof OutsideTable found
+        && found.as(table.identity()) instanceof Table now
+        && !now.equals(table)) {
+      return store(objects, new ObjectChanges(Set.of(id), List.of(now)), () -> {});
+    }
+    return objects;
+  }
+
+  private ObjectIndex store(ObjectIndex before, ObjectChanges changes, Runnable more) {
+    ObjectIndex after = before.after(changes);
+    metastore.atomically(() -> {
+      metastore.write(changes, before, after);
+      more.run();
+    });
+    return after;
+  }
+}
