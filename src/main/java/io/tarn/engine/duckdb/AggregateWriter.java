@@ -1,39 +1,18 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.sql.Scope;
+import io.tarn.engine.sql.Select;
+import io.tarn.engine.sql.SqlText;
+import io.tarn.engine.sql.Windows;
 import io.tarn.ir.eval.Evaluator;
-import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
-import io.tarn.ir.plan.WindowFrame;
 import java.math.BigDecimal;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Writes calls of aggregate and window functions. */
 final class AggregateWriter {
-  private static final WindowFrame ALL_ROWS =
-      new WindowFrame(
-          WindowFrame.Unit.ROWS,
-          new WindowFrame.Bound(WindowFrame.Side.UNBOUNDED_PRECEDING, null),
-          new WindowFrame.Bound(WindowFrame.Side.UNBOUNDED_FOLLOWING, null),
-          null);
-
-  /** The window functions whose values depend on which row comes first. */
-  private static final Set<AggregateFunction> FOLLOW_ROWS =
-      EnumSet.of(
-          AggregateFunction.ROW_NUMBER,
-          AggregateFunction.NTILE,
-          AggregateFunction.LAG,
-          AggregateFunction.LEAD,
-          AggregateFunction.FIRST_VALUE,
-          AggregateFunction.LAST_VALUE,
-          AggregateFunction.NTH_VALUE,
-          AggregateFunction.COLLECT,
-          AggregateFunction.JOIN_TEXT);
-
   private final ExprWriter exprs;
 
   /** The order in which the rows arrive. */
@@ -44,87 +23,23 @@ final class AggregateWriter {
     this.arrival = arrival;
   }
 
-  static boolean followsInput(Expr.Aggregate call) {
-    return (call.function() == AggregateFunction.COLLECT
-            || call.function() == AggregateFunction.JOIN_TEXT)
-        && call.order().isEmpty()
-        && !call.distinct();
-  }
-
   /** The cast also checks the range of a sum, which DuckDB gives as a HUGEINT. */
   String aggregate(Expr.Aggregate call, Scope scope) {
     return Sql.cast(call(call, scope), call.type());
   }
 
   String window(Expr.Window window, Scope scope) {
-    return inOrderOfArrival(window) instanceof Expr.Window following
-        ? new AggregateWriter(exprs, List.of())
-            .window(following, ExprWriter.orderBy(arrival), scope)
-        : new AggregateWriter(exprs, List.of()).window(window, order(window, scope), scope);
+    return Windows.inOrderOfArrival(window, arrival) instanceof Expr.Window following
+        ? new AggregateWriter(exprs, List.of()).window(following, SqlText.orderBy(arrival), scope)
+        : new AggregateWriter(exprs, List.of())
+            .window(window, Windows.order(window, exprs, scope), scope);
   }
 
   private String window(Expr.Window window, String order, Scope scope) {
-    List<Expr> keys =
-        window.partition().stream().filter(key -> !(key instanceof Expr.Constant)).toList();
-    String partition =
-        keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", exprs.all(keys, scope));
-    WindowFrame frame = window.frame();
-    String extent =
-        frame == null
-            ? ""
-            : " "
-                + frame.unit()
-                + " BETWEEN "
-                + bound(frame.start(), scope)
-                + " AND "
-                + bound(frame.end(), scope)
-                + exclusion(frame);
+    String partition = Windows.partition(window, exprs, scope);
+    String extent = Windows.frame(window.frame(), distance -> exprs.write(distance, scope));
     return Sql.cast(
         call(window.call(), scope) + " OVER (" + partition + order + extent + ")", window.type());
-  }
-
-  /** A frame that counts values or peers needs its key, even a constant one. */
-  private String order(Expr.Window window, Scope scope) {
-    List<Select.Key> keys = exprs.keys(window.order(), scope);
-    if (keys.isEmpty() && !window.order().isEmpty() && window.frame() != null) {
-      return " ORDER BY " + exprs.write(window.order().getFirst().value(), scope);
-    }
-    return ExprWriter.orderBy(keys);
-  }
-
-  /**
-   * Code relies on the order of a sorted subquery in a window that has none of its own. All its
-   * rows are peers, so without a frame each sees them all.
-   */
-  private Expr.@Nullable Window inOrderOfArrival(Expr.Window window) {
-    WindowFrame frame = window.frame();
-    if (arrival.isEmpty()
-        || !window.order().isEmpty()
-        || (frame == null
-            ? !FOLLOW_ROWS.contains(window.call().function())
-            : (frame.unit() != WindowFrame.Unit.ROWS || frame.exclusion() != null))) {
-      return null;
-    }
-    return frame != null
-        ? window
-        : new Expr.Window(window.call(), window.partition(), List.of(), ALL_ROWS);
-  }
-
-  private static String exclusion(WindowFrame frame) {
-    return frame.exclusion() == null
-        ? ""
-        : " EXCLUDE " + frame.exclusion().name().replace('_', ' ');
-  }
-
-  private String bound(WindowFrame.Bound bound, Scope scope) {
-    String distance = bound.distance() == null ? "" : exprs.write(bound.distance(), scope);
-    return switch (bound.side()) {
-      case UNBOUNDED_PRECEDING -> "UNBOUNDED PRECEDING";
-      case PRECEDING -> distance + " PRECEDING";
-      case CURRENT_ROW -> "CURRENT ROW";
-      case FOLLOWING -> distance + " FOLLOWING";
-      case UNBOUNDED_FOLLOWING -> "UNBOUNDED FOLLOWING";
-    };
   }
 
   private String call(Expr.Aggregate call, Scope scope) {
@@ -177,7 +92,7 @@ final class AggregateWriter {
 
   private String applied(String name, List<String> arguments, Expr.Aggregate call, Scope scope) {
     String order =
-        ExprWriter.orderBy(followsInput(call) ? arrival : exprs.keys(call.order(), scope));
+        SqlText.orderBy(Windows.followsInput(call) ? arrival : exprs.keys(call.order(), scope));
     return filtered(
         name + (call.distinct() ? "(DISTINCT " : "(") + String.join(", ", arguments) + order + ")",
         call,

@@ -1,5 +1,6 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.sql.Instants;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Interval;
@@ -119,7 +120,7 @@ final class Carrier {
       case BINARY -> "hex(" + value + ")";
       case NESTED -> nested().outward(value);
       case TIME -> "epoch_us(" + value + ")";
-      case TIMESTAMP, UTC -> Instants.microsSql(value);
+      case TIMESTAMP, UTC -> InstantSql.microsSql(value);
       case INTERVAL -> "invoke(lambda span: " + INTERVAL_PARTS + ", " + value + ")";
       default -> Sql.cast(value, vector);
     };
@@ -131,7 +132,7 @@ final class Carrier {
       case BINARY -> "unhex(" + carried + ")";
       case NESTED -> nested().inward(carried);
       case TIME -> Sql.cast("make_timestamp(" + carried + ")", type);
-      case TIMESTAMP, UTC -> Instants.timestampSql(carried);
+      case TIMESTAMP, UTC -> InstantSql.timestampSql(carried);
       case INTEGER, UUID, INTERVAL -> Sql.cast(carried, type);
       default -> carried;
     };

@@ -1,5 +1,8 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.sql.Scope;
+import io.tarn.engine.sql.Select;
+import io.tarn.engine.sql.SqlText;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Plan;
@@ -34,8 +37,7 @@ final class ExpandWriter {
     if (isSorted) {
       // Rows with equal keys must not mix their elements.
       input.order =
-          List.of(
-              new Select.Key("row_number() OVER (" + ExprWriter.orderBy(input.order) + ")", ""));
+          List.of(new Select.Key("row_number() OVER (" + SqlText.orderBy(input.order) + ")", ""));
     }
     Select select = plans.nest(input);
     List<String> lengths = new ArrayList<>();

@@ -1,5 +1,10 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.sql.Scope;
+import io.tarn.engine.sql.Select;
+import io.tarn.engine.sql.SqlText;
+import io.tarn.engine.sql.Template;
+import io.tarn.engine.sql.TermWriter;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.Templates;
@@ -7,7 +12,6 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,13 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Writes expressions. Each comes out as one term, which needs no parentheses around it. */
-final class ExprWriter {
+/** Writes expressions for DuckDB. */
+final class ExprWriter extends TermWriter {
   /** An argument whose SQL is longer than this is not written twice. */
   private static final int LONGEST_REPEATED = 300;
-
-  /** DuckDB's parser recurses once for each term of a chain. */
-  private static final int LONGEST_CHAIN = 32;
 
   private final PlanWriter plans;
   private final Callbacks.Lease callbacks;
@@ -34,33 +35,26 @@ final class ExprWriter {
     this.callbacks = callbacks;
   }
 
-  String write(Expr expr, Scope scope) {
+  @Override
+  public String write(Expr expr, Scope scope) {
     return switch (expr) {
       case Column column -> scope.sqlOf(column);
       case Expr.Constant(var value, var type) -> Sql.literal(value, type);
       case Expr.Call call -> call((Expr.Call) JavaArrays.fused(call), scope);
       case Expr.Case choice -> choice(choice, scope);
-      case Expr.Coalesce(var operands, var type) ->
-          "COALESCE(" + Sql.list(operands, operand -> branch(operand, type, scope)) + ")";
+      case Expr.Coalesce first -> coalesce(first, scope);
       case Expr.Fail fail ->
           Sql.cast(raise(fail.condition(), all(fail.arguments(), scope)), fail.type());
       case Expr.Subquery(var query, _) -> scalar(query, scope);
       case Expr.Aggregate call -> aggregate(call, List.of(), scope);
-      case Expr.Window window -> new AggregateWriter(this, List.of()).window(window, scope);
+      case Expr.Window window -> window(window, List.of(), scope);
       case Expr.Compare(var operator, var left, var right) ->
           "(" + write(left, scope) + symbol(operator) + write(right, scope) + ")";
-      case Expr.And(var operands) -> balanced(all(operands, scope), " AND ");
-      case Expr.Or(var operands) -> balanced(all(operands, scope), " OR ");
+      case Expr.And(var operands) -> SqlText.balanced(all(operands, scope), " AND ");
+      case Expr.Or(var operands) -> SqlText.balanced(all(operands, scope), " OR ");
       case Expr.Not(var operand) -> "(NOT " + write(operand, scope) + ")";
       case Expr.IsNull(var operand) -> "(" + write(operand, scope) + " IS NULL)";
-      case Expr.InList(var value, var candidates) ->
-          candidates.isEmpty()
-              ? "FALSE"
-              : "("
-                  + write(value, scope)
-                  + " IN ("
-                  + String.join(", ", all(candidates, scope))
-                  + "))";
+      case Expr.InList test -> inList(test, scope);
       case Expr.Exists(var query) -> "(EXISTS " + subquery(query, scope) + ")";
       case Expr.AnyRow any -> anyRow(any, scope);
       case Expr.Field(var row, int index, _) ->
@@ -84,46 +78,14 @@ final class ExprWriter {
     };
   }
 
-  /** Writes an aggregate whose rows arrive in this order. */
-  String aggregate(Expr.Aggregate call, List<Select.Key> arrival, Scope scope) {
+  @Override
+  public String window(Expr.Window window, List<Select.Key> arrival, Scope scope) {
+    return new AggregateWriter(this, arrival).window(window, scope);
+  }
+
+  @Override
+  public String aggregate(Expr.Aggregate call, List<Select.Key> arrival, Scope scope) {
     return new AggregateWriter(this, arrival).aggregate(call, scope);
-  }
-
-  List<String> all(List<Expr> exprs, Scope scope) {
-    List<String> written = new ArrayList<>(exprs.size());
-    for (Expr expr : exprs) {
-      written.add(write(expr, scope));
-    }
-    return written;
-  }
-
-  List<Select.Key> keys(List<SortKey> keys, Scope scope) {
-    return keys.stream()
-        .filter(key -> !(key.value() instanceof Expr.Constant))
-        .map(key ->
-            new Select.Key(
-                write(key.value(), scope),
-                (key.descending() ? " DESC" : "")
-                    + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST")))
-        .toList();
-  }
-
-  static String orderBy(List<Select.Key> keys) {
-    return keys.isEmpty()
-        ? ""
-        : " ORDER BY " + Sql.list(keys, key -> key.value() + key.direction());
-  }
-
-  /** Joins terms by an associative operator, in a tree that stays shallow however many they are. */
-  static String balanced(List<String> terms, String operator) {
-    if (terms.size() <= LONGEST_CHAIN) {
-      return "(" + String.join(operator, terms) + ")";
-    }
-    List<String> groups = new ArrayList<>();
-    for (int i = 0; i < terms.size(); i += LONGEST_CHAIN) {
-      groups.add(balanced(terms.subList(i, Math.min(terms.size(), i + LONGEST_CHAIN)), operator));
-    }
-    return balanced(groups, operator);
   }
 
   static String raise(Condition condition, List<String> arguments) {
@@ -134,33 +96,9 @@ final class ExprWriter {
     return sql.append("))").toString();
   }
 
-  private static String symbol(Comparison operator) {
-    return switch (operator) {
-      case EQUAL -> " = ";
-      case NOT_EQUAL -> " <> ";
-      case LESS -> " < ";
-      case LESS_OR_EQUAL -> " <= ";
-      case GREATER -> " > ";
-      case GREATER_OR_EQUAL -> " >= ";
-      case DISTINCT -> " IS DISTINCT FROM ";
-      case NOT_DISTINCT -> " IS NOT DISTINCT FROM ";
-    };
-  }
-
-  private String choice(Expr.Case choice, Scope scope) {
-    if (choice.branches().isEmpty()) {
-      return branch(choice.otherwise(), choice.type(), scope);
-    }
-    StringBuilder sql = new StringBuilder("CASE");
-    for (Expr.When when : choice.branches()) {
-      sql.append(" WHEN ").append(write(when.condition(), scope));
-      sql.append(" THEN ").append(branch(when.result(), choice.type(), scope));
-    }
-    return sql + " ELSE " + branch(choice.otherwise(), choice.type(), scope) + " END";
-  }
-
   /** Where branches differ, DuckDB picks a type of its own, and may round decimals to it. */
-  private String branch(Expr result, Type type, Scope scope) {
+  @Override
+  protected String branch(Expr result, Type type, Scope scope) {
     String sql = write(result, scope);
     return Sql.type(result.type()).equals(Sql.type(type)) ? sql : Sql.cast(sql, type);
   }
@@ -208,18 +146,6 @@ final class ExprWriter {
         + " ELSE found.v END, "
         + counted
         + ")";
-  }
-
-  private static boolean hasAtMostOneRow(Plan plan) {
-    return switch (plan) {
-      case Plan.Aggregate aggregate ->
-          aggregate.keys().isEmpty() && aggregate.groupingSets().size() < 2;
-      case Plan.Limit(_, _, Expr.Constant(Long count, _)) when count <= 1 -> true;
-      case Plan.Values values -> values.rows().size() <= 1;
-      case Plan.Project project -> hasAtMostOneRow(project.input());
-      case Plan.Filter filter -> hasAtMostOneRow(filter.input());
-      default -> false;
-    };
   }
 
   private String anyRow(Expr.AnyRow any, Scope scope) {
@@ -276,7 +202,7 @@ final class ExprWriter {
     if (bound.isEmpty()) {
       return query;
     }
-    String items = Sql.list(bound.entrySet(), item -> item.getValue() + " AS " + item.getKey());
+    String items = SqlText.list(bound.entrySet(), item -> item.getValue() + " AS " + item.getKey());
     return "(SELECT called.* FROM (SELECT "
         + items
         + ") AS "

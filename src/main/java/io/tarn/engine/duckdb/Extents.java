@@ -2,15 +2,13 @@ package io.tarn.engine.duckdb;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import io.tarn.ir.function.ScalarFunction;
-import io.tarn.ir.function.Templates;
-import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.engine.rewrite.Extent;
+import io.tarn.engine.sql.Scope;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,39 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Extents {
   private static final int MOST_REMEMBERED = 50_000;
-
-  /** Longer numbers could overflow a decimal where PostgreSQL would give an answer. */
-  private static final int MOST_WHOLE_DIGITS = 15;
-
-  /** What holds of some values; with no values, the least scale is above the greatest. */
-  record Extent(int wholeDigits, int leastScale, int greatestScale) {
-    static final Extent EMPTY = new Extent(1, Integer.MAX_VALUE, 0);
-
-    Extent with(Extent other) {
-      return new Extent(
-          Math.max(wholeDigits, other.wholeDigits),
-          Math.min(leastScale, other.leastScale),
-          Math.max(greatestScale, other.greatestScale));
-    }
-
-    /** A column of such values as a decimal; null if they are too long. */
-    @Nullable Fixed of(Column column) {
-      if (wholeDigits > MOST_WHOLE_DIGITS
-          || wholeDigits + greatestScale > Type.Decimal.MAX_PRECISION) {
-        return null;
-      }
-      return new Fixed(
-          AS_DECIMAL.call(new Type.Decimal(wholeDigits + greatestScale, greatestScale), column),
-          leastScale >= greatestScale
-              ? Expr.integer(greatestScale)
-              : Numerics.SCALE.call(Type.Int.INT32, column));
-    }
-  }
-
-  /** Takes a number that the call's type is known to hold. */
-  private static final ScalarFunction AS_DECIMAL =
-      ScalarFunction.specialised("as_decimal", Numerics.FIT.java())
-          .duckDb(call -> Templates.typed(call, "{0}"));
 
   private final Cache<List<Object>, Extent> known;
   private final Supplier<Execution> executions;
@@ -86,23 +51,8 @@ final class Extents {
             ? extent
             : measure(rows, List.of(key));
       }
-      case Plan.Values values -> ofConstants(values.rows(), values.columns().indexOf(column));
       default -> null;
     };
-  }
-
-  private static @Nullable Extent ofConstants(List<List<Expr>> rows, int place) {
-    Extent all = Extent.EMPTY;
-    for (List<Expr> row : rows) {
-      if (!(row.get(place) instanceof Expr.Constant constant)) {
-        return null;
-      }
-      if (constant.value() instanceof BigDecimal number) {
-        int scale = Math.max(0, number.scale());
-        all = all.with(new Extent(number.precision() - number.scale(), scale, scale));
-      }
-    }
-    return all;
   }
 
   private Extent ofFiles(List<Path> files, int fieldId, Column column) {

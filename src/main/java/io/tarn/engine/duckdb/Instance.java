@@ -1,6 +1,7 @@
 package io.tarn.engine.duckdb;
 
 import com.google.common.cache.Cache;
+import io.tarn.engine.rewrite.Extent;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Deque;
@@ -21,7 +22,7 @@ final class Instance implements AutoCloseable {
   private final DuckDBConnection root;
   private final Callbacks callbacks;
   private final Path spillFolder;
-  private final Cache<List<Object>, Extents.Extent> extents = Extents.memory();
+  private final Cache<List<Object>, Extent> extents = Extents.memory();
   private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
   private final Set<DuckDBConnection> opened = ConcurrentHashMap.newKeySet();
 
@@ -48,7 +49,7 @@ final class Instance implements AutoCloseable {
     callbacks = new Callbacks(root);
   }
 
-  Cache<List<Object>, Extents.Extent> extents() {
+  Cache<List<Object>, Extent> extents() {
     return extents;
   }
 

@@ -140,7 +140,7 @@ final class Nested {
       case Type.Simple.BOOLEAN -> Boolean.valueOf(text);
       case Type.Simple.REAL -> Float.valueOf(floating(text));
       case Type.Simple.DOUBLE -> Double.valueOf(floating(text));
-      case Type.Simple.DATE -> Instants.date(text);
+      case Type.Simple.DATE -> InstantSql.date(text);
       default -> text;
     };
   }

@@ -3,6 +3,8 @@ package io.tarn.engine.duckdb;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import io.tarn.engine.ParquetSchema;
+import io.tarn.engine.sql.Select;
+import io.tarn.engine.sql.SqlText;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.lake.FileField;
 import io.tarn.ir.lake.Nesting;
@@ -230,7 +232,7 @@ final class ParquetFiles {
           "CASE WHEN "
               + value
               + " IS NOT NULL THEN struct_pack("
-              + Sql.list(
+              + SqlText.list(
                   members,
                   member ->
                       Sql.name(member.name())

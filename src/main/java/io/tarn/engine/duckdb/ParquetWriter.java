@@ -1,6 +1,7 @@
 package io.tarn.engine.duckdb;
 
 import io.tarn.engine.WrittenFile;
+import io.tarn.engine.sql.Instants;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.numeric.Numerics;
@@ -62,7 +63,7 @@ final class ParquetWriter {
    */
   private static String item(String value, Column column, boolean forIceberg) {
     if (forIceberg && column.type() instanceof Type.TimestampWithOffset) {
-      return Instants.withoutOffset(value) + " AS " + Sql.name(column.name());
+      return InstantSql.withoutOffset(value) + " AS " + Sql.name(column.name());
     }
     return "CAST("
         + value

@@ -1,6 +1,9 @@
 package io.tarn.engine.duckdb;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.tarn.engine.sql.Scope;
+import io.tarn.engine.sql.Select;
+import io.tarn.engine.sql.SqlText;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.TableFunction;
 import io.tarn.ir.plan.Column;
@@ -41,13 +44,14 @@ final class SourceWriter {
       return oneRow(rows.size());
     }
     if (rows.isEmpty()) {
-      String nulls = Sql.list(columns, column -> Sql.literal(null, column.type()));
+      String nulls = SqlText.list(columns, column -> Sql.literal(null, column.type()));
       return plans.named("(SELECT " + nulls + " WHERE FALSE)", columns);
     }
     if (rows.size() > MOST_WRITTEN_ROWS && rows.stream().allMatch(SourceWriter::areConstant)) {
       return supplied(columns, () -> rows.stream().map(SourceWriter::constants).iterator());
     }
-    String written = Sql.list(rows, row -> "(" + Sql.list(row, e -> exprs.write(e, outer)) + ")");
+    String written =
+        SqlText.list(rows, row -> "(" + SqlText.list(row, e -> exprs.write(e, outer)) + ")");
     return plans.named("(VALUES " + written + ")", columns);
   }
 

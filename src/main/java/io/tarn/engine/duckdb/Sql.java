@@ -1,5 +1,7 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.sql.Instants;
+import io.tarn.engine.sql.SqlText;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.numeric.Numerics;
@@ -16,11 +18,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's spelling of types, values and names. */
@@ -98,7 +97,7 @@ final class Sql {
   static String spelling(Object value) {
     return switch (value) {
       case BigDecimal number -> number.toPlainString();
-      case LocalDate _, LocalDateTime _, Instant _ -> Instants.spelling(value);
+      case LocalDate _, LocalDateTime _, Instant _ -> InstantSql.spelling(value);
       case Interval(int months, int days, long microseconds) ->
           months + " months " + days + " days " + microseconds + " microseconds";
       case ObjectName name -> name.encode();
@@ -120,20 +119,14 @@ final class Sql {
   }
 
   static String name(Column column) {
-    return "c" + column.id();
-  }
-
-  static <T> String list(Collection<T> items, Function<T, String> sql) {
-    List<String> parts = new ArrayList<>(items.size());
-    for (T item : items) {
-      parts.add(sql.apply(item));
-    }
-    return String.join(", ", parts);
+    return SqlText.name(column);
   }
 
   /** DuckDB reads every path as a pattern, so its special characters go in brackets. */
   static String files(List<Path> files) {
-    return "[" + list(files, file -> text(literalPattern(file.toAbsolutePath().toString()))) + "]";
+    return "["
+        + SqlText.list(files, file -> text(literalPattern(file.toAbsolutePath().toString())))
+        + "]";
   }
 
   private static String literalPattern(String path) {

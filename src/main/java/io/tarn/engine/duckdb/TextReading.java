@@ -1,5 +1,6 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.sql.Select;
 import io.tarn.ir.lake.PlainText;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;

@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.rewrite;
 
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.numeric.Numerics;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * and its scale, which the nodes above read in its place; {@link Narrowing} then drops the text
  * that nothing reads.
  */
-final class FixedPoint extends Rewriter {
+public final class FixedPoint extends Rewriter {
   /** What stands for each column in sight that has companions. */
   private final Map<Column, Expr> standIns;
 
@@ -43,8 +43,12 @@ final class FixedPoint extends Rewriter {
     this.stored = stored;
   }
 
-  /** Takes and gives a narrowed plan. */
-  static Plan of(Plan root, Extents extents) {
+  /**
+   * Takes and gives a narrowed plan.
+   *
+   * @param extents measures a column of a leaf that is stored, if it can
+   */
+  public static Plan of(Plan root, BiFunction<Plan, Column, @Nullable Extent> extents) {
     Contents contents = Contents.of(root);
     List<Expr> numbers =
         contents.exprs().filter(expr -> expr.type() == Type.Simple.NUMBER).toList();
@@ -58,7 +62,10 @@ final class FixedPoint extends Rewriter {
         (leaf, column) ->
             computes
                     && read.contains(column)
-                    && extents.of(leaf, column) instanceof Extents.Extent extent
+                    && (leaf instanceof Plan.Values values
+                            ? Extent.ofConstants(values.rows(), values.columns().indexOf(column))
+                            : extents.apply(leaf, column))
+                        instanceof Extent extent
                 ? extent.of(column)
                 : null;
     return Narrowing.of(new FixedPoint(Map.of(), stored).plan(root));

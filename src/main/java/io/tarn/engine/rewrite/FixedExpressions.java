@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.rewrite;
 
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;

@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.sql;
 
 import java.util.Collections;
 import java.util.List;
@@ -6,17 +6,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An entry's SQL, in which a number in braces stands for an argument. */
-record Template(String text) {
+public record Template(String text) {
   private static final Pattern PLACE = Pattern.compile("\\{(\\d+)}");
 
   /** How often each argument is used. */
-  int[] uses(int argumentCount) {
+  public int[] uses(int argumentCount) {
     int[] uses = new int[argumentCount];
     fill(Collections.nCopies(argumentCount, ""), uses);
     return uses;
   }
 
-  String fill(List<String> arguments) {
+  public String fill(List<String> arguments) {
     return fill(arguments, new int[arguments.size()]);
   }
 

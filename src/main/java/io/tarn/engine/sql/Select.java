@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.sql;
 
 import io.tarn.ir.plan.Column;
 import java.util.ArrayList;
@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.Set;
 
 /** One SELECT block, which plan nodes fill in for as long as they fit into it. */
-final class Select {
+public final class Select {
   /** The clauses, in the order in which they take effect. */
-  enum Clause {
+  public enum Clause {
     FROM,
     WHERE,
     GROUP,
@@ -21,53 +21,53 @@ final class Select {
   }
 
   /** A sort key, and the words that follow it. */
-  record Key(String value, String direction) {}
+  public record Key(String value, String direction) {}
 
   /** The block's columns. */
-  Map<Column, String> columns = new LinkedHashMap<>();
+  public Map<Column, String> columns = new LinkedHashMap<>();
 
   /** The columns that are more than the name of an input, and so must not be written twice. */
-  Set<Column> computed = new HashSet<>();
+  public Set<Column> computed = new HashSet<>();
 
-  Clause last = Clause.FROM;
-  String from = "";
-  boolean isJoin;
-  final List<String> conditions = new ArrayList<>();
-  String grouping = "";
+  public Clause last = Clause.FROM;
+  public String from = "";
+  public boolean isJoin;
+  public final List<String> conditions = new ArrayList<>();
+  public String grouping = "";
 
   /** The order that the rows must keep. It is written only where it takes effect. */
-  List<Key> order = List.of();
+  public List<Key> order = List.of();
 
-  String limit = "";
+  public String limit = "";
 
-  /** Reads a source whose columns have the names that {@link Sql#name(Column)} gives. */
-  static Select from(String source, String alias, Collection<Column> columns) {
+  /** Reads a source whose columns have the names that {@link SqlText#name(Column)} gives. */
+  public static Select from(String source, String alias, Collection<Column> columns) {
     Select select = new Select();
     select.from = source;
     for (Column column : columns) {
-      select.columns.put(column, alias + "." + Sql.name(column));
+      select.columns.put(column, alias + "." + SqlText.name(column));
     }
     return select;
   }
 
-  void compute(Column column, String value) {
+  public void compute(Column column, String value) {
     columns.put(column, value);
     computed.add(column);
   }
 
-  boolean isPast(Clause clause) {
+  public boolean isPast(Clause clause) {
     return last.compareTo(clause) > 0;
   }
 
   /** Whether its FROM clause says everything. */
-  boolean isBare() {
+  public boolean isBare() {
     return last == Clause.FROM && computed.isEmpty() && !from.isEmpty();
   }
 
   /** Returns a new block that reads this one, and keeps its order. */
-  Select nest(String alias) {
+  public Select nest(String alias) {
     List<String> items = new ArrayList<>();
-    columns.forEach((column, value) -> items.add(value + " AS " + Sql.name(column)));
+    columns.forEach((column, value) -> items.add(value + " AS " + SqlText.name(column)));
     List<Key> innerOrder = new ArrayList<>();
     List<Key> outerOrder = new ArrayList<>();
     for (Key key : order) {
@@ -83,18 +83,18 @@ final class Select {
   }
 
   /** Lets the block forget an order that nothing above it keeps. */
-  Select unordered() {
+  public Select unordered() {
     if (limit.isEmpty()) {
       order = List.of();
     }
     return this;
   }
 
-  String sql(List<String> items) {
+  public String sql(List<String> items) {
     return write(items, order);
   }
 
-  List<String> items(List<Column> wanted) {
+  public List<String> items(List<Column> wanted) {
     Scope scope = Scope.NONE.with(columns);
     return wanted.stream().map(scope::sqlOf).toList();
   }
@@ -110,7 +110,7 @@ final class Select {
     }
     sql.append(grouping);
     if (!keys.isEmpty()) {
-      sql.append(" ORDER BY ").append(Sql.list(keys, key -> key.value() + key.direction()));
+      sql.append(" ORDER BY ").append(SqlText.list(keys, key -> key.value() + key.direction()));
     }
     return sql.append(limit).toString();
   }

@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.rewrite;
 
 import com.google.common.math.LongMath;
 import io.tarn.ir.function.AggregateFunction;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Turns the numbering of a product of constant rows into a series. Scripts number billions of such
  * rows and keep the first few, which SQL Server does without making the rest.
  */
-final class Tallies extends Rewriter {
+public final class Tallies extends Rewriter {
   private static final long UNKNOWN = -1;
 
   private Tallies() {}
 
-  static Plan of(Plan root) {
+  public static Plan of(Plan root) {
     return new Tallies().plan(root);
   }
 

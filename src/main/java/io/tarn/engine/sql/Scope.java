@@ -1,14 +1,14 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.sql;
 
 import io.tarn.ir.plan.Column;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL for each column that an expression can see, the nearest query first. */
-record Scope(Map<Column, String> columns, @Nullable Scope outer) {
-  static final Scope NONE = new Scope(Map.of(), null);
+public record Scope(Map<Column, String> columns, @Nullable Scope outer) {
+  public static final Scope NONE = new Scope(Map.of(), null);
 
-  String sqlOf(Column column) {
+  public String sqlOf(Column column) {
     for (Scope scope = this; scope != null; scope = scope.outer) {
       String sql = scope.columns.get(column);
       if (sql != null) {
@@ -18,7 +18,7 @@ record Scope(Map<Column, String> columns, @Nullable Scope outer) {
     throw new IllegalArgumentException("no plan node produces " + column);
   }
 
-  Scope with(Map<Column, String> nearer) {
+  public Scope with(Map<Column, String> nearer) {
     return new Scope(nearer, this);
   }
 }

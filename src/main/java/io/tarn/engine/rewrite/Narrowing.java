@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.rewrite;
 
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -13,16 +13,16 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
- * Leaves out of a plan the columns that nothing reads. DuckDB would do the same, but only after
+ * Leaves out of a plan the columns that nothing reads. An engine would do the same, but only after
  * parsing and binding them all, which for wide tables costs more than a short query does.
  */
-final class Narrowing extends Rewriter {
+public final class Narrowing extends Rewriter {
   /** Each node is visited after all that can read it. */
   private final Set<Column> read = new HashSet<>();
 
   private Narrowing() {}
 
-  static Plan of(Plan root) {
+  public static Plan of(Plan root) {
     return new Narrowing().whole(root);
   }
 

@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.rewrite;
 
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.ScalarFunction;
@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A NUMBER that a decimal can hold, so that DuckDB can compute with it.
+ * A NUMBER that a decimal can hold, so that an engine can compute with it.
  *
  * @param value an integer or a decimal
  * @param scale how many digits the NUMBER shows after its point; of no meaning where it is NULL

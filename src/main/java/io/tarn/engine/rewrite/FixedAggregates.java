@@ -1,4 +1,4 @@
-package io.tarn.engine.duckdb;
+package io.tarn.engine.rewrite;
 
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.numeric.LongSums;
@@ -13,7 +13,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes an aggregate of NUMBERs, which DuckDB holds as text, in terms of aggregates that it has.
+ * Writes an aggregate of NUMBERs, which engines hold as text, in terms of aggregates that they
+ * have.
  */
 final class FixedAggregates {
   private final Expr.Aggregate call;
