@@ -15,7 +15,7 @@ enum InsertRoute {
   FILES;
 
   private static final long MOST_BUFFERED_ROWS = 2000;
-  private static final long MOST_HELD_ROWS = 100_000;
+  private static final long MOST_HELD_ROWS = 1 << 15;
 
   /** A small Parquet file is mostly footer. */
   private static final long BYTES_PER_ROW = 8;

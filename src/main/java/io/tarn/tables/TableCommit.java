@@ -26,6 +26,9 @@ final class TableCommit {
 
   private static final double MOST_DELETED_SHARE = 0.25;
 
+  /** A file's deleted positions are written again as one list if they are few, or in so many. */
+  private static final int MOST_DELETE_FILES = 6;
+
   /**
    * What the commit would publish.
    *
@@ -106,19 +109,25 @@ final class TableCommit {
         unwritten.add(file);
       }
     } else {
-      TableFile thinner = thin(file, deleted);
+      boolean gathers =
+          file.file().deleteFileCount() >= MOST_DELETE_FILES
+              || deleted.cardinality() <= MOST_REWRITTEN_ROWS;
+      TableFile thinner =
+          gathers
+              ? thin(file.file().withoutOwnDeletes(), deleted)
+              : thin(file.file(), newlyDeleted);
       thinned.put(file.file(), thinner);
       kept.add(file.as(thinner, deleted));
     }
   }
 
-  private TableFile thin(FileSegment file, BitSet deleted) {
+  private TableFile thin(TableFile file, BitSet deleted) {
     long[] positions = deleted.stream().asLongStream().toArray();
     TableFunction ascending =
         new TableFunction(
             "positions", _ -> _ -> Removals.asRows(positions, positions.length), _ -> null);
     return writer.thin(
-        file.file(),
+        file,
         new Plan.TableCall(ascending, List.of(), List.of(FilePlans.idColumn())),
         Objects.requireNonNull(base).history());
   }

@@ -156,6 +156,23 @@ class IcebergReaderTest extends SiteTest {
   }
 
   @Test
+  void readsDeletesThatLieInSeveralFiles() throws IOException {
+    Table table = Site.create(first, "t", Type.Int.INT64);
+    site.load(first, table, Site.numbers(0, 30_000));
+    first.commit();
+    List<String> counts = new ArrayList<>();
+    for (long round = 0; round < 8; round++) {
+      Site.remove(first, table, 0, 5000 + round);
+      first.commit();
+      counts.add(outside().currentSnapshot().summary().get("total-delete-files"));
+      assertThat(read(Expressions.lessThan("c1", 5010L))).hasSize(10 - (int) round);
+    }
+
+    assertThat(counts).containsExactly("1", "2", "3", "4", "5", "6", "1", "2");
+    assertThat(site.keys(site.reopen(), table)).hasSize(24_993).startsWith(5007L);
+  }
+
+  @Test
   void readsPartitionsAndPositionDeletes() throws IOException {
     List<Table.Partition> partitioning =
         List.of(

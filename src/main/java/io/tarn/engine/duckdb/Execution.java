@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
@@ -46,10 +47,12 @@ final class Execution implements AutoCloseable {
   }
 
   PlanWriter writer() {
+    Supplier<Execution> others = () -> new Execution(instance, running, text);
     return new PlanWriter(
         callbacks,
         text,
-        new Extents(instance.extents(), () -> new Execution(instance, running, text)));
+        new Extents(instance.extents(), others),
+        new TableFiles(instance.footers(), others));
   }
 
   void start(String sql) {

@@ -2,6 +2,7 @@ package io.tarn.engine.duckdb;
 
 import com.google.common.cache.Cache;
 import io.tarn.engine.rewrite.Extent;
+import io.tarn.engine.ParquetSchema;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Deque;
@@ -23,6 +24,7 @@ final class Instance implements AutoCloseable {
   private final Callbacks callbacks;
   private final Path spillFolder;
   private final Cache<List<Object>, Extent> extents = Extents.memory();
+  private final Cache<Path, ParquetSchema> footers = TableFiles.memory();
   private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
   private final Set<DuckDBConnection> opened = ConcurrentHashMap.newKeySet();
 
@@ -37,6 +39,8 @@ final class Instance implements AutoCloseable {
     // Otherwise a fault in planning one query would end every connection's work.
     options.setProperty("disable_database_invalidation", "true");
     options.setProperty("jdbc_stream_results", "true");
+    // Grouping by keys with up to 65,536 values in all then needs no hashing.
+    options.setProperty("perfect_ht_threshold", "16");
     String limit = System.getProperty(MEMORY_LIMIT);
     if (limit != null) {
       options.setProperty("memory_limit", limit);
@@ -51,6 +55,10 @@ final class Instance implements AutoCloseable {
 
   Cache<List<Object>, Extent> extents() {
     return extents;
+  }
+
+  Cache<Path, ParquetSchema> footers() {
+    return footers;
   }
 
   Path spillFolder() {

@@ -160,18 +160,23 @@ final class ParquetFiles {
    * The columns are renamed by position, so that neither letter case nor a file's own {@code
    * file_index} matters.
    */
-  static Select read(Plan.ParquetFiles files, String alias) {
+  static Select byPosition(List<Path> files, int width, String alias) {
     String names =
-        IntStream.range(0, files.width()).mapToObj(i -> "f" + i).collect(Collectors.joining(", "));
+        IntStream.range(0, width).mapToObj(i -> "f" + i).collect(Collectors.joining(", "));
     Select select = new Select();
     select.from =
         "read_parquet("
-            + Sql.files(files.files())
+            + Sql.files(files)
             + ", hive_partitioning = false) AS "
             + alias
             + "("
             + names
             + ")";
+    return select;
+  }
+
+  static Select read(Plan.ParquetFiles files, String alias) {
+    Select select = byPosition(files.files(), files.width(), alias);
     for (Plan.ParquetFiles.Read read : files.reads()) {
       String value = alias + ".f" + read.steps().getFirst();
       for (int member : read.steps().subList(1, read.steps().size())) {

@@ -24,8 +24,10 @@ final class PlanWriter extends BlockWriter {
   private final ExprWriter exprs;
   private final SourceWriter sources;
   private final Extents extents;
+  private final TableFiles tables;
 
-  PlanWriter(Callbacks.Lease callbacks, TextReading text, Extents extents) {
+  PlanWriter(Callbacks.Lease callbacks, TextReading text, Extents extents, TableFiles tables) {
+    this.tables = tables;
     this.extents = extents;
     exprs = new ExprWriter(this, callbacks);
     sources = new SourceWriter(this, exprs, callbacks, text);
@@ -48,7 +50,7 @@ final class PlanWriter extends BlockWriter {
       case Plan.Values values -> sources.values(values, outer);
       case Plan.TableCall call -> sources.call(call, outer);
       case Plan.Held held -> sources.held(held);
-      case Plan.DataFiles files -> sources.dataFiles(files);
+      case Plan.DataFiles files -> tables.read(files, this);
       case Plan.ParquetFiles files -> ParquetFiles.read(files, alias());
       case Plan.TextFiles files -> sources.textFiles(files);
 

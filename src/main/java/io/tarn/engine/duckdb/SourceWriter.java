@@ -10,7 +10,6 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -132,37 +131,5 @@ final class SourceWriter {
       select.columns.put(held.position(), alias + ".rowid");
     }
     return select;
-  }
-
-  Select dataFiles(Plan.DataFiles files) {
-    List<String> fields = new ArrayList<>();
-    for (int i = 0; i < files.values().size(); i++) {
-      Column column = files.values().get(i);
-      fields.add(field(files.fieldIds().get(i), Sql.name(column), column.type()));
-    }
-    if (fields.isEmpty()) {
-      // Without a schema, a file's own column could hide the ones that number its rows.
-      fields.add(field(0, "nothing", Type.Int.INT32));
-    }
-    String alias = plans.alias();
-    String source =
-        "read_parquet("
-            + Sql.files(files.files())
-            + ", hive_partitioning = false, schema = MAP {"
-            + String.join(", ", fields)
-            + "}) AS "
-            + alias;
-    Select select = Select.from(source, alias, files.values());
-    if (files.file() != null) {
-      select.columns.put(files.file(), Sql.cast(alias + ".file_index", Type.Int.INT64));
-    }
-    if (files.position() != null) {
-      select.columns.put(files.position(), alias + ".file_row_number");
-    }
-    return select;
-  }
-
-  private static String field(int id, String name, Type type) {
-    return id + ": {name: '" + name + "', type: '" + Sql.type(type) + "', default_value: NULL}";
   }
 }

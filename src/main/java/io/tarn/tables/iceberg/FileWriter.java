@@ -198,9 +198,9 @@ public final class FileWriter {
   }
 
   /**
-   * Writes the delete file that replaces a data file's own, and returns the file with it.
+   * Writes a further delete file for a data file, and returns the file with it.
    *
-   * @param positions a closed plan of all the file's deleted positions, in ascending order
+   * @param positions a closed plan of positions, in ascending order
    * @param fileSpecs the history that knows how the file was partitioned
    */
   public TableFile thin(TableFile file, Plan positions, TableHistory fileSpecs) {

@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
@@ -104,9 +105,11 @@ public final class HistoryUpdate {
       file.ownDeletes().forEach(delta::removeDeletes);
     }
     thinned.forEach((before, after) -> {
-      before.ownDeletes().forEach(delta::removeDeletes);
-      after.ownDeletes().forEach(delta::addDeletes);
-      after.deletePaths(true).forEach(operations.io()::created);
+      before.ownDeletesNotOf(after).forEach(delta::removeDeletes);
+      for (DeleteFile written : after.ownDeletesNotOf(before)) {
+        delta.addDeletes(written);
+        operations.io().created(locations.toPath(written.location()));
+      }
     });
     commit(delta);
   }

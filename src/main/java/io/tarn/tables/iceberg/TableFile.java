@@ -93,15 +93,25 @@ public final class TableFile {
     return deletes.stream().filter(ContentFileUtil::isFileScoped).toList();
   }
 
-  /** Returns this file with new delete files in the place of its own. */
-  TableFile withDeletes(List<DeleteFile> replacement) {
+  List<DeleteFile> ownDeletesNotOf(TableFile other) {
+    return ownDeletes().stream().filter(file -> !other.deletes.contains(file)).toList();
+  }
+
+  public int deleteFileCount() {
+    return deletes.size();
+  }
+
+  /** The file as it would be if its own delete files were gone. */
+  public TableFile withoutOwnDeletes() {
     return new TableFile(
         locations,
         data,
-        Stream.concat(
-                deletes.stream().filter(file -> !ContentFileUtil.isFileScoped(file)),
-                replacement.stream())
-            .toList());
+        deletes.stream().filter(file -> !ContentFileUtil.isFileScoped(file)).toList());
+  }
+
+  TableFile withDeletes(List<DeleteFile> further) {
+    return new TableFile(
+        locations, data, Stream.concat(deletes.stream(), further.stream()).toList());
   }
 
   Locations locations() {
