@@ -1,8 +1,8 @@
 package io.tarn.engine.duckdb;
 
 import com.google.common.cache.Cache;
-import io.tarn.engine.rewrite.Extent;
 import io.tarn.engine.ParquetSchema;
+import io.tarn.engine.rewrite.Extent;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Deque;

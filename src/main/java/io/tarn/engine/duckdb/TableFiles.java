@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import io.tarn.engine.ParquetSchema;
+import io.tarn.engine.sql.Select;
 import io.tarn.ir.lake.FileField;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
