@@ -19,7 +19,7 @@ public final class Compositions {
 
   /** Joins its arguments, leaving out NULLs. */
   public static final ScalarFunction CONCAT_PRESENT =
-      ScalarFunction.of("concat_present", a -> join("", a, 0))
+      ScalarFunction.of("concat_present", Compositions::concatenated)
           .acceptingNulls()
           .duckDb(call -> "concat(" + Templates.placeholders(call, 0) + ")");
 
@@ -69,6 +69,18 @@ public final class Compositions {
   public static final ScalarFunction PAD_END = pad("rpad", false);
 
   private Compositions() {}
+
+  private static String concatenated(Object[] values) {
+    return switch (values.length) {
+      case 2 -> orEmpty(values[0]).concat(orEmpty(values[1]));
+      case 3 -> orEmpty(values[0]) + orEmpty(values[1]) + orEmpty(values[2]);
+      default -> join("", values, 0);
+    };
+  }
+
+  private static String orEmpty(@Nullable Object value) {
+    return value instanceof String text ? text : "";
+  }
 
   private static String join(String separator, Object[] values, int first) {
     StringJoiner joined = new StringJoiner(separator);

@@ -13,6 +13,7 @@ public enum Folding {
 
   private static final char DOTTED_CAPITAL_I = 0x130;
   private static final char DOTLESS_I = 0x131;
+  private static final int CASE_BIT = 'a' - 'A';
 
   public static Folding of(Collation collation) {
     if (collation.ignoresAccents()) {
@@ -40,7 +41,10 @@ public enum Folding {
     }
     char first = fold(sought.charAt(0));
     for (int at = from, last = text.length() - sought.length(); at <= last; at++) {
-      if (fold(text.charAt(at)) == first && continues(text, at, sought)) {
+      char next = text.charAt(at);
+      // ASCII letters differ from their other case in one bit, which rules most characters out.
+      boolean mayMatch = next >= 128 || (next | CASE_BIT) == (first | CASE_BIT);
+      if (mayMatch && fold(next) == first && continues(text, at, sought)) {
         return at;
       }
     }
@@ -49,7 +53,9 @@ public enum Folding {
 
   private boolean continues(String text, int at, String sought) {
     for (int i = 1; i < sought.length(); i++) {
-      if (fold(text.charAt(at + i)) != fold(sought.charAt(i))) {
+      char found = text.charAt(at + i);
+      char wanted = sought.charAt(i);
+      if (found != wanted && fold(found) != fold(wanted)) {
         return false;
       }
     }
