@@ -10,6 +10,7 @@ import io.tarn.server.Server;
 import io.tarn.server.ServerLimits;
 import io.tarn.server.Tls;
 import io.tarn.session.Home;
+import io.tarn.session.Timekeeper;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -64,7 +65,11 @@ final class ServeCommand implements Command {
       }
       openToCommands(server, call, surroundings).announce(folder);
       screen.say("Tarn " + Main.version() + " is serving " + folder + ".");
-      Uninterruptibles.awaitUninterruptibly(toldToStop);
+      try (var _ =
+          new Timekeeper(
+              home, Server.STACK_BYTES, line -> screen.say(Instant.now() + " " + line))) {
+        Uninterruptibles.awaitUninterruptibly(toldToStop);
+      }
       LiveServer.withdraw(folder);
     } catch (IOException problem) {
       throw WrongCall.cannotUse(folder, problem);

@@ -35,7 +35,11 @@ public final class Acting implements Impersonation {
   }
 
   public void logIn(String name) {
-    login = Principals.login(connection.catalog(), name);
+    logIn(Principals.login(connection.catalog(), name));
+  }
+
+  void logIn(long principal) {
+    login = principal;
     connection.invalidate();
   }
 

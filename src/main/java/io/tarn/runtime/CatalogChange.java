@@ -28,6 +28,7 @@ import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Synonym;
@@ -104,6 +105,8 @@ final class CatalogChange {
     connection.tables().put(connection.recycling().same(object));
     if (object instanceof Schema schema && schema.isDropped()) {
       Grants.endingWith(catalog, schema).forEach(connection.tables()::drop);
+    } else if (object instanceof Schedule && old == null) {
+      own(object, rights.actor().principal());
     } else if (isOwnable && old == null) {
       created(object);
     } else if (owner != Principals.NOBODY) {
@@ -185,6 +188,7 @@ final class CatalogChange {
           case DataSource _, Credential _, MasterKey _, DatabasePrincipal _ ->
               goesWithItsDatabase(object);
           case Database _ -> rights.holds(Privilege.CONTROL, object);
+          case Schedule _ -> rights.holds(Privilege.CONTROL, object) || goesWithItsDatabase(object);
           case Trigger _ -> rights.holds(Privilege.ALTER, object) || goesWithItsDatabase(object);
           default ->
               rights.holds(Privilege.CONTROL, object)
@@ -212,6 +216,7 @@ final class CatalogChange {
       case Database database -> requireDatabase(database, (Database) old);
       case Trigger trigger -> requireTrigger(trigger, old);
       case Schema _,
+          Schedule _,
           Table _,
           View _,
           Routine _,
@@ -307,6 +312,7 @@ final class CatalogChange {
   private static Privilege privilegeToCreate(CatalogObject object) {
     return switch (object) {
       case Schema _ -> Privilege.CREATE_SCHEMA;
+      case Schedule _ -> Privilege.CREATE_SCHEDULE;
       case View _ -> Privilege.CREATE_VIEW;
       case Routine routine when routine.kind() != Routine.Kind.PROCEDURE ->
           Privilege.CREATE_FUNCTION;

@@ -303,6 +303,16 @@ public final class Client implements Requests {
     }
   }
 
+  /** Starts as a principal that has not logged in, in a schema. */
+  public void startAs(long principal, Schema schema) {
+    connection.impersonation().logIn(principal);
+    connection
+        .rights()
+        .require(
+            Privilege.CONNECT, Objects.requireNonNull(connection.catalog().byId(schema.parent())));
+    connection.use(schema);
+  }
+
   /** Sets the dialect with which the connection starts. */
   public void speak(Dialect dialect) {
     connection.preset(settings -> settings.with(Setting.DIALECT, dialect.id()));

@@ -12,6 +12,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.result.Notice;
+import io.tarn.ir.schedule.ScheduleLog;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
@@ -34,6 +35,7 @@ import io.tarn.ir.session.SharedVariable;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.ir.type.Type;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.runtime.schedule.StoredRuns;
 import io.tarn.tables.Transaction;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -290,6 +292,11 @@ public final class Connection implements SessionState, AutoCloseable {
   @Override
   public RejectLog rejectLog() {
     return lake.rejectLog();
+  }
+
+  @Override
+  public ScheduleLog scheduleLog() {
+    return new StoredRuns(tables.journal());
   }
 
   public CommitWork commitWork() {

@@ -17,12 +17,17 @@ import io.tarn.runtime.Connection;
 import io.tarn.runtime.OutputLog;
 import io.tarn.runtime.Roster;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.runtime.schedule.Premises;
+import io.tarn.runtime.schedule.Scheduler;
 import io.tarn.tables.MemoryBudget;
 import io.tarn.tables.Transaction;
 import io.tarn.tables.Warehouse;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A folder that holds a metastore and its tables, opened by the one process that owns it. */
@@ -114,6 +119,15 @@ public final class Home implements AutoCloseable {
       tables.put(new Login(identity, verifier, true));
       tables.commit();
     }
+  }
+
+  /** Something that runs the home's schedules, each time that it is ticked. */
+  public Scheduler scheduler(
+      InstantSource clock, Executor workers, Consumer<RuntimeException> faults) {
+    return new Scheduler(
+        new Premises(warehouse::catalog, this::newConnection, warehouse.journal(), clock),
+        workers,
+        faults);
   }
 
   Connection newConnection() {

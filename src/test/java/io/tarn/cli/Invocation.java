@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a command did, when it was run in this process. */
 record Invocation(int status, String out, String err) {
@@ -36,5 +37,23 @@ record Invocation(int status, String out, String err) {
         err,
         "",
         Map.of("HOME", user.toString(), "TARN_NETWORK", "loopback"));
+  }
+
+  /** A command in a process of its own. */
+  static ProcessBuilder process(Stream<String> arguments) {
+    Stream<String> java =
+        Stream.of(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-Xmx256m",
+            "--enable-native-access=ALL-UNNAMED",
+            "--sun-misc-unsafe-memory-access=allow",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
+    ProcessBuilder builder = new ProcessBuilder(Stream.concat(java, arguments).toList());
+    builder.environment().keySet().removeIf(name -> name.startsWith("TARN_"));
+    builder.environment().put("TARN_NETWORK", "loopback");
+    return builder;
   }
 }

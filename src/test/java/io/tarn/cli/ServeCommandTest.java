@@ -40,18 +40,19 @@ class ServeCommandTest {
   private record Served(Process process, Path home, int port, String password) {
     static Served start(Path home, String... options) throws IOException {
       Process process =
-          tarn(Stream.concat(
-                  Stream.of(
-                      "serve",
-                      "--home",
-                      home.toString(),
-                      "--pg-port",
-                      "0",
-                      "--tds-port",
-                      "off",
-                      "--http-port",
-                      "off"),
-                  Stream.of(options)))
+          Invocation.process(
+                  Stream.concat(
+                      Stream.of(
+                          "serve",
+                          "--home",
+                          home.toString(),
+                          "--pg-port",
+                          "0",
+                          "--tds-port",
+                          "off",
+                          "--http-port",
+                          "off"),
+                      Stream.of(options)))
               .start();
       BufferedReader said = process.errorReader();
       StringBuilder text = new StringBuilder();
@@ -68,23 +69,6 @@ class ServeCommandTest {
     Connection connect() throws SQLException {
       return new Clients(port).jdbcAs("admin", password);
     }
-  }
-
-  private static ProcessBuilder tarn(Stream<String> arguments) {
-    Stream<String> java =
-        Stream.of(
-            System.getProperty("java.home") + "/bin/java",
-            "-XX:TieredStopAtLevel=1",
-            "-Xmx256m",
-            "--enable-native-access=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName());
-    ProcessBuilder builder = new ProcessBuilder(Stream.concat(java, arguments).toList());
-    builder.environment().keySet().removeIf(name -> name.startsWith("TARN_"));
-    builder.environment().put("TARN_NETWORK", "loopback");
-    return builder;
   }
 
   @BeforeAll
@@ -155,6 +139,18 @@ class ServeCommandTest {
   }
 
   @Test
+  void theServerRunsSchedules() throws Exception {
+    String sql =
+        """
+        CREATE SCHEDULE greet AS PRINT 'hello'
+        ALTER SCHEDULE greet RUN
+        WHILE NOT EXISTS (SELECT 1 FROM tarn.runs WHERE status <> 'running') WAITFOR DELAY '00:00:00.05'
+        SELECT status, output FROM tarn.runs
+        """;
+    assertThat(run(served.home(), "--format", "csv", "-c", sql).out()).contains("succeeded,hello");
+  }
+
+  @Test
   void aScriptStopsWhenItsOutputFails() throws Exception {
     OutputStream closed =
         new OutputStream() {
@@ -182,12 +178,13 @@ class ServeCommandTest {
   @Test
   void aSignalCancelsAnAttachedRun() throws Exception {
     Process run =
-        tarn(Stream.of(
-                "run",
-                "--home",
-                served.home().toString(),
-                "-c",
-                "PRINT 'begun' WAITFOR DELAY '01:00'"))
+        Invocation.process(
+                Stream.of(
+                    "run",
+                    "--home",
+                    served.home().toString(),
+                    "-c",
+                    "PRINT 'begun' WAITFOR DELAY '01:00'"))
             .start();
     try {
       assertThat(run.errorReader().readLine()).isEqualTo("begun");

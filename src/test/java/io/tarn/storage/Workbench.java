@@ -59,6 +59,10 @@ final class Workbench implements AutoCloseable {
     session = connect();
   }
 
+  Home home() {
+    return home;
+  }
+
   void cancel() {
     session.cancel();
   }

@@ -22,6 +22,7 @@ import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Grant;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
@@ -71,6 +72,7 @@ public final class Ownership {
       return;
     } else if (!(object instanceof Database
             || object instanceof Schema
+            || object instanceof Schedule
             || catalog.byId(object.parent()) instanceof Schema)
         || object instanceof Trigger) {
       throw GeneralError.UNSUPPORTED.error("an owner of a " + Refusals.kindOf(object));

@@ -17,6 +17,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.RoutineStatement;
+import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TableAlteration;
@@ -199,6 +200,7 @@ public final class StatementGate {
           LakeDdl.BulkInsert _,
           LakeDdl.InsertBulk _,
           LakeDdl.CopyInto _,
+          ScheduleDdl _,
           Inspect.ShowObjects _,
           Inspect.Refresh _ ->
           true;

@@ -20,6 +20,7 @@ import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Synonym;
@@ -174,6 +175,7 @@ public final class Drops {
       case Table _, ExternalTable _ -> Ddl.Drop.Kind.TABLE;
       case DataSource _,
           FileFormat _,
+          Schedule _,
           Credential _,
           MasterKey _,
           Login _,

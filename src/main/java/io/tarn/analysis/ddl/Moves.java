@@ -19,6 +19,7 @@ import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Synonym;
@@ -172,6 +173,7 @@ public final class Moves {
           new DatabasePrincipal(identity, principal.isRole(), principal.login());
       case Grant _ -> throw new IllegalArgumentException("a grant has no name to change");
       case Login login -> new Login(identity, login.verifier(), login.isEnabled());
+      case Schedule _ -> throw new IllegalArgumentException("no statement renames a schedule");
       case FileFormat format -> new FileFormat(identity, format.layout());
       case ExternalTable table ->
           new ExternalTable(

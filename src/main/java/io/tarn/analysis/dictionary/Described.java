@@ -22,6 +22,7 @@ import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Synonym;
@@ -99,6 +100,7 @@ public record Described(Context context, CatalogObject object) {
       case Database _ -> "DATABASE";
       case Schema _ -> "SCHEMA";
       case DataSource _ -> "DATA SOURCE";
+      case Schedule _ -> "SCHEDULE";
       case FileFormat _ -> "FILE FORMAT";
       case Credential _ -> "CREDENTIAL";
       case MasterKey _ -> "MASTER KEY";

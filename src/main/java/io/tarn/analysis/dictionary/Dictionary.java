@@ -56,7 +56,11 @@ public final class Dictionary {
           "output",
           ActivityViews::output,
           "options",
-          ActivityViews::options);
+          ActivityViews::options,
+          "schedules",
+          ScheduleViews::schedules,
+          "runs",
+          ScheduleViews::runs);
 
   private Dictionary() {}
 

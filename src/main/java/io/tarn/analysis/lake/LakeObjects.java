@@ -42,7 +42,7 @@ public final class LakeObjects {
     };
   }
 
-  static DataSource dataSource(Context context, String name) {
+  public static DataSource dataSource(Context context, String name) {
     return (DataSource) require(context, LakeDdl.Kind.DATA_SOURCE, name);
   }
 

@@ -14,20 +14,20 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's option list. An option that nothing has asked for is refused, never ignored. */
-final class Options {
+public final class Options {
   private final List<Option> written;
   private final Set<String> asked = new TreeSet<>();
 
-  Options(List<Option> written) {
+  public Options(List<Option> written) {
     this.written = written;
   }
 
-  @Nullable Option find(String name) {
+  public @Nullable Option find(String name) {
     asked.add(name);
     return Option.find(written, name).orElse(null);
   }
 
-  @Nullable String text(String name) {
+  public @Nullable String text(String name) {
     Option option = find(name);
     if (option != null && option.text() == null) {
       throw invalid(name)
@@ -44,7 +44,7 @@ final class Options {
   }
 
   /** The value that the option's text, in upper case, stands for. */
-  <T> T choice(String name, Map<String, T> choices, T fallback) {
+  public <T> T choice(String name, Map<String, T> choices, T fallback) {
     String text = text(name);
     T value = text == null ? fallback : choices.get(text.toUpperCase(Locale.ROOT));
     if (value == null) {
@@ -54,11 +54,15 @@ final class Options {
     return value;
   }
 
-  boolean flag(String name) {
-    return choice(name, Map.of("TRUE", true, "FALSE", false, "ON", true, "OFF", false), false);
+  public boolean flag(String name) {
+    return flag(name, false);
   }
 
-  long number(String name, long least, long most, long fallback) {
+  public boolean flag(String name, boolean fallback) {
+    return choice(name, Map.of("TRUE", true, "FALSE", false, "ON", true, "OFF", false), fallback);
+  }
+
+  public long number(String name, long least, long most, long fallback) {
     Long number = text(name) instanceof String text ? Longs.tryParse(text) : Long.valueOf(fallback);
     if (number == null || number < least || number > most) {
       throw invalid(name).withHint("It is a whole number from " + least + " to " + most + ".");
@@ -71,12 +75,12 @@ final class Options {
     return new Options(find(name) instanceof Option option ? option.children() : List.of());
   }
 
-  SqlException invalid(String name) {
+  public SqlException invalid(String name) {
     SqlException error = LakeError.BAD_LAKE_OPTION.error(name.toUpperCase(Locale.ROOT));
     return find(name) instanceof Option option ? error.at(option.position()) : error;
   }
 
-  void refuseOthers() {
+  public void refuseOthers() {
     for (Option option : written) {
       if (!asked.contains(option.name())) {
         throw GeneralError.UNSUPPORTED

@@ -22,6 +22,7 @@ import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.RoutineStatement;
+import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
@@ -118,7 +119,7 @@ public final class ClientStatement {
   public boolean mayGiveRows() {
     return switch (tree) {
       case Statement.Select select -> select.intoTable() == null;
-      case Dml.Truncate _, Ddl _, LakeDdl _, Control.Block _ -> false;
+      case Dml.Truncate _, Ddl _, LakeDdl _, ScheduleDdl _, Control.Block _ -> false;
       case RoutineStatement routine -> routine instanceof RoutineStatement.Call;
       case CursorStatement cursor -> cursor instanceof CursorStatement.Fetch fetch && fetch.sends();
       case SessionStatement session ->

@@ -4,12 +4,14 @@ import com.google.common.base.CaseFormat;
 import io.tarn.ir.result.Completion;
 import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.CursorStatement;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.RoutineStatement;
+import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TypeCommand;
@@ -63,6 +65,10 @@ public final class CommandNames {
       case PostgresDdl.Alter alter -> "ALTER " + alter.kind().words();
       case PostgresDdl.Drop drop -> "DROP " + drop.kind().words();
       case PostgresDdl.Maintain maintain -> maintain.verb();
+      case ScheduleDdl.Define define ->
+          define.creation() == Creation.ALTER ? "ALTER SCHEDULE" : "CREATE SCHEDULE";
+      case ScheduleDdl.Run _ -> "ALTER SCHEDULE";
+      case ScheduleDdl.Drop _ -> "DROP SCHEDULE";
       case PostgresDdl.Lock _ -> "LOCK TABLE";
       case PostgresDdl.OnType type -> name(type);
       case PostgresDdl.DropTypes drop -> drop.domain() ? "DROP DOMAIN" : "DROP TYPE";

@@ -9,6 +9,7 @@ import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.QueryBody;
+import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.SelectItem;
 import io.tarn.syntax.tree.Statement;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Effects {
           case Dml.Delete delete -> isLocal(delete.change(), delete.from()) ? null : "DELETE";
           case Dml.Merge merge -> isLocal(merge.change(), List.of()) ? null : "MERGE";
           case Dml.Truncate _, Dml.Restore _ -> "TRUNCATE TABLE";
-          case Ddl _, LakeDdl _, AccessStatement _ -> "DDL";
+          case Ddl _, LakeDdl _, ScheduleDdl _, AccessStatement _ -> "DDL";
           case Statement.Select select -> isAssignment(select) ? null : "SELECT";
           case Control.Fetch fetch -> fetch.into().isEmpty() ? "FETCH" : null;
           case Control.Print _ -> "PRINT";

@@ -17,6 +17,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.routine.RoutineDefinitions;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.analysis.schedule.ScheduleDefinitions;
 import io.tarn.analysis.session.SessionStatements;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
@@ -45,6 +46,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.RoutineStatement;
+import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import java.time.Duration;
@@ -87,6 +89,7 @@ public final class Statements {
       case CursorStatement cursor -> SqlCursors.bind(context, cursor);
       case Procedural _ ->
           throw new IllegalArgumentException("compiled as control flow: " + statement);
+      case ScheduleDdl schedule -> ScheduleDefinitions.bind(context, schedule);
       case LakeDdl lake -> LakeObjects.bind(context, lake);
       case Inspect inspect -> Inspections.bind(context, inspect);
       case Control control -> control(context, control);

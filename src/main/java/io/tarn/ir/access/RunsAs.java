@@ -5,6 +5,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutineHeader;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.View;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public final class RunsAs {
   private static @Nullable String declaration(CatalogObject module) {
     if (module.parent() < 0) {
       return null;
+    }
+    if (module instanceof Schedule) {
+      return DEFINER;
     }
     return module instanceof Routine routine && routine.header() instanceof RoutineHeader header
         ? (header.behaviour().ownersRights() ? DEFINER : null)

@@ -33,6 +33,7 @@ public sealed interface Condition
         TableDefinitionError,
         ProcedureError,
         LakeError,
+        ScheduleError,
         CredentialError,
         EngineError,
         ServerError,

@@ -14,6 +14,7 @@ public sealed interface CatalogObject
         UserType,
         DataSource,
         FileFormat,
+        Schedule,
         Credential,
         MasterKey,
         Login,

@@ -12,8 +12,9 @@ public enum Namespace {
   TRIGGER,
   /** In a schema. */
   TYPE,
-  /** In a database, as are the next two. */
+  /** In a database, as are the next three. */
   DATA_SOURCE,
+  SCHEDULE,
   FILE_FORMAT,
   CREDENTIAL,
   /** The master key of a database. */

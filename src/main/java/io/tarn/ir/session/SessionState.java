@@ -4,6 +4,7 @@ import io.tarn.ir.access.Rights;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.result.Notice;
+import io.tarn.ir.schedule.ScheduleLog;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
@@ -161,6 +162,8 @@ public interface SessionState {
   SequenceValues sequences();
 
   RejectLog rejectLog();
+
+  ScheduleLog scheduleLog();
 
   /** Values that programs keep for the length of the connection; functions may change them. */
   Map<String, Object> context();

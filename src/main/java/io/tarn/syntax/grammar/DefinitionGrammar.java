@@ -29,7 +29,7 @@ public final class DefinitionGrammar {
       Vocabulary.words(
           """
           aggregate assembly authorization certificate contract cryptographic data default endpoint
-          index login queue role route rule schedule sensitivity sequence service signature synonym
+          index login queue role route rule sensitivity sequence service signature synonym
           trigger type user\
           """);
 

@@ -113,6 +113,10 @@ public final class Grammar {
     return new DmlGrammar(this, tokens);
   }
 
+  Statement wholeStatement() {
+    return language.statement(this);
+  }
+
   Statement change(List<Query.CommonTable> with, Position position) {
     return language.change(this, with, position);
   }

@@ -42,6 +42,9 @@ public final class LakeGrammar {
 
   /** Reads from after CREATE or ALTER; returns null if the object is not one of the lake. */
   public @Nullable Statement define(Creation written, Position position) {
+    if (tokens.accept("schedule")) {
+      return new ScheduleGrammar(grammar, position).define(written);
+    }
     Kind kind = kind();
     if (kind == null) {
       return null;
@@ -103,6 +106,9 @@ public final class LakeGrammar {
 
   /** Reads from after DROP; returns null if the object is not one of the lake. */
   public @Nullable Statement drop(Position position) {
+    if (tokens.accept("schedule")) {
+      return new ScheduleGrammar(grammar, position).drop();
+    }
     Kind kind = kind();
     if (kind == null) {
       return null;

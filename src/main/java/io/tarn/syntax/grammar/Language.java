@@ -16,6 +16,9 @@ public interface Language {
   /** Reads statements up to the end of the text. */
   List<Statement> batch(Grammar grammar);
 
+  /** Reads one statement, of those that a batch may hold. */
+  Statement statement(Grammar grammar);
+
   /** Reads one parameter of a routine. */
   ParameterDefinition parameter(Grammar grammar);
 

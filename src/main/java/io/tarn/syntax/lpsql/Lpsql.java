@@ -98,6 +98,11 @@ public final class Lpsql implements Language {
   }
 
   @Override
+  public Statement statement(Grammar grammar) {
+    return new LpsqlStatements(grammar).statement();
+  }
+
+  @Override
   public ParameterDefinition parameter(Grammar grammar) {
     return new LpsqlRoutines(grammar, new LpsqlStatements(grammar)).parameter();
   }

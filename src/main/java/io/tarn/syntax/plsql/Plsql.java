@@ -39,7 +39,8 @@ public final class Plsql implements Language {
     return List.copyOf(batch);
   }
 
-  private static Statement statement(Grammar grammar) {
+  @Override
+  public Statement statement(Grammar grammar) {
     return new OracleStatements(grammar).statement();
   }
 

@@ -48,6 +48,11 @@ public final class Postgres implements Language {
   }
 
   @Override
+  public Statement statement(Grammar grammar) {
+    return new PostgresStatements(grammar).statement();
+  }
+
+  @Override
   public ParameterDefinition parameter(Grammar grammar) {
     Position position = grammar.tokens().position();
     String number = grammar.tokens().expect(Token.Kind.VARIABLE, "a parameter such as $1").text();

@@ -88,6 +88,11 @@ public final class Tsql implements Language {
   }
 
   @Override
+  public Statement statement(Grammar grammar) {
+    return new TsqlStatements(grammar, TsqlStatements.Owner.BATCH).statement();
+  }
+
+  @Override
   public ParameterDefinition parameter(Grammar grammar) {
     return new TsqlModules(grammar).parameter();
   }

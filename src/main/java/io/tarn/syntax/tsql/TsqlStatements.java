@@ -80,7 +80,7 @@ final class TsqlStatements {
     return List.copyOf(statements);
   }
 
-  private Statement statement() {
+  Statement statement() {
     boolean first = count++ == 0 && owner == Owner.BATCH;
     return grammar.statement(() -> dispatch(first));
   }

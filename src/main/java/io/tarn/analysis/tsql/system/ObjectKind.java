@@ -13,6 +13,7 @@ import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Synonym;
@@ -77,6 +78,7 @@ enum ObjectKind {
           Schema _,
           DataSource _,
           FileFormat _,
+          Schedule _,
           Credential _,
           MasterKey _,
           Login _,

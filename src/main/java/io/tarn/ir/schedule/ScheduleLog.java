@@ -1,0 +1,12 @@
+package io.tarn.ir.schedule;
+
+import io.tarn.ir.schema.Schedule;
+import java.util.List;
+
+/** What servers have done about schedules. No rollback changes it. */
+public interface ScheduleLog {
+  ScheduleState state(Schedule schedule);
+
+  /** The runs that are kept, oldest first. */
+  List<ScheduleRun> runs(Schedule schedule);
+}
