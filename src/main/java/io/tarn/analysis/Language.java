@@ -134,6 +134,8 @@ public interface Language {
     OWNERSHIP_CHAINS,
     /** A privilege on an object counts only with USAGE on its schema. */
     SCHEMAS_NEED_USAGE,
+    /** A built-in function's arguments may be given by name. */
+    NAMED_ARGUMENTS,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }

@@ -28,7 +28,7 @@ public final class TypeSpelling {
           (text.national() ? "n" : "") + sized("char", text.padded(), text.length());
       case Type.Binary(int length, boolean padded) -> sized("binary", padded, length);
       case Type.Time(int scale) -> "time(" + scale + ")";
-      case Type.Timestamp(int scale) -> "datetime2(" + scale + ")";
+      case Type.Timestamp(int scale, _) -> "datetime2(" + scale + ")";
       case Type.TimestampWithOffset(int scale) -> "datetimeoffset(" + scale + ")";
       case Type.Instant _,
           Type.TimeWithOffset _,

@@ -2,7 +2,6 @@ package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
-import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
@@ -16,7 +15,7 @@ public final class ColumnValues {
   /** Takes what PostgreSQL's message calls the value, if it is of a type that does not fit. */
   public static Expr fit(Context context, Expr value, TableColumn column, String role) {
     try {
-      return context.rules().convert(value, column.type(), TypeRules.Conversion.STORE);
+      return context.rules().store(value, column.type(), column.name());
     } catch (SqlException e) {
       if (!context.has(Language.Trait.DETAILED_VIOLATIONS)
           || !e.code(Dialect.POSTGRES).startsWith("42")) {

@@ -3,8 +3,8 @@ package io.tarn.analysis.plsql;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.OwnStatements;
-import io.tarn.analysis.postgres.PostgresTypes;
-import io.tarn.analysis.postgres.function.PostgresFunctions;
+import io.tarn.analysis.plsql.function.OracleFunctions;
+import io.tarn.analysis.plsql.type.OracleTypes;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
@@ -26,6 +26,7 @@ public final class Plsql implements Language, OwnStatements {
 
   private static final Set<Trait> TRAITS =
       EnumSet.of(
+          Trait.NAMED_ARGUMENTS,
           Trait.LOOSE_COLUMN_NAMES,
           Trait.CASE_COMPUTES_ONCE,
           Trait.STANDARD_JOINS,
@@ -57,17 +58,17 @@ public final class Plsql implements Language, OwnStatements {
 
   @Override
   public TypeRules rules(Context context) {
-    return new PostgresTypes(context);
+    return new OracleTypes(context, false);
   }
 
   @Override
   public TypeRules proceduralRules(Context context) {
-    return rules(context);
+    return new OracleTypes(context, true);
   }
 
   @Override
   public FunctionLibrary functions() {
-    return PostgresFunctions.LIBRARY;
+    return OracleFunctions.LIBRARY;
   }
 
   @Override
@@ -83,6 +84,6 @@ public final class Plsql implements Language, OwnStatements {
   @Override
   public @Nullable Command systemCall(
       Context context, Name procedure, List<Command.Argument> arguments, @Nullable Target status) {
-    return null;
+    return OracleFunctions.LIBRARY.procedure(context, procedure, arguments);
   }
 }

@@ -2,7 +2,8 @@ package io.tarn.analysis.postgres;
 
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Constants;
-import io.tarn.analysis.type.Decimals;
+import io.tarn.analysis.type.ExactNumbers;
+import io.tarn.analysis.type.RowConversions;
 import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
@@ -20,7 +21,6 @@ import io.tarn.ir.text.PostgresType;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,13 +39,8 @@ final class Comparisons {
       throw ArrayError.RECORD_WIDTHS_DIFFER.error();
     }
     List<Expr> values = unify(List.of(left, right), symbol(operator));
-    boolean takesNulls = operator == Comparison.DISTINCT || operator == Comparison.NOT_DISTINCT;
-    if (values.getFirst().type() == Type.Simple.NUMBER
-        && !takesNulls
-        && (operator.needsOrder() || rules.isProcedural())) {
-      // This costs less than two keys. An equality in a query keeps its keys, so that it can join.
-      return new Expr.Compare(
-          operator, new Expr.Call(Numerics.COMPARE, values, Type.Int.INT32), Expr.integer(0));
+    if (ExactNumbers.comparison(operator, values, rules.isProcedural()) instanceof Expr ofNumbers) {
+      return ofNumbers;
     }
     if (!isComparable(values.getFirst().type())) {
       throw unmatched(symbol(operator), left, right);
@@ -102,11 +97,8 @@ final class Comparisons {
     return switch (value.type()) {
       case Type.Text text -> textKey(value, text, ordered);
       case Type.Array _ -> Expr.Each.of(value, element -> key(element, ordered));
-      case Type.Row _ -> CompositeRules.keyOfRow(value, field -> key(field, ordered));
-      case Type.Simple.NUMBER ->
-          ordered
-              ? Numerics.ORDER_KEY.call(CollationKeys.KEY, value)
-              : Numerics.TRIM.call(Type.Simple.NUMBER, value);
+      case Type.Row _ -> RowConversions.keyOf(value, field -> key(field, ordered));
+      case Type.Simple.NUMBER -> ExactNumbers.key(value, ordered);
       case Type.Simple.JSONB -> JsonTests.KEY.call(CollationKeys.KEY, value);
       case Type.Simple.INTERVAL -> OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, value);
       case Type.Lexemes _ when ordered ->
@@ -186,25 +178,9 @@ final class Comparisons {
         given.stream()
             .map(value -> Coercion.isUntyped(value.type()) ? rules.implicit(value, common) : value)
             .toList();
-    List<Expr> fixed = values.stream().map(Comparisons::fixed).toList();
-    boolean areFixed =
-        fixed.stream().noneMatch(value -> Numerics.isHeldAsText(value.type()))
-            && fixed.stream()
-                    .map(value -> Numbers.asDecimal(value.type()))
-                    .reduce(Numbers::covering)
-                    .orElseThrow()
-                    .precision()
-                <= Type.Decimal.MAX_PRECISION;
-    return areFixed ? Decimals.comparable(fixed) : converted(values, Type.Simple.NUMBER);
-  }
-
-  private static Expr fixed(Expr value) {
-    if (value instanceof Expr.Constant(Object held, Type type) && type == Type.Simple.NUMBER) {
-      return held instanceof BigDecimal number
-          ? new Expr.Constant(number, Numbers.typeOf(number))
-          : Expr.nullOf(Type.Int.INT32);
-    }
-    return value;
+    return ExactNumbers.comparable(values) instanceof List<Expr> fixed
+        ? fixed
+        : converted(values, Type.Simple.NUMBER);
   }
 
   /**

@@ -2,6 +2,7 @@ package io.tarn.analysis.postgres;
 
 import io.tarn.analysis.rules.TypeRules.Conversion;
 import io.tarn.analysis.type.Composites;
+import io.tarn.analysis.type.RowConversions;
 import io.tarn.analysis.type.Vectors;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.eval.Evaluator;
@@ -15,9 +16,6 @@ import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Casts and compares arrays and rows, part by part. */
@@ -88,46 +86,15 @@ final class CompositeRules {
   }
 
   Expr toRow(Expr row, Type.Row target, Conversion conversion) {
-    List<Type> from = typesOf((Type.Row) row.type());
-    List<Type> to = typesOf(target);
+    List<Type.Field> from = ((Type.Row) row.type()).fields();
+    List<Type.Field> to = target.fields();
     if (from.size() != to.size()) {
       throw ValueError.CANNOT_CAST
           .error(rules.nameOf(row.type()), rules.nameOf(target))
           .withHint("Input has too " + (from.size() < to.size() ? "few" : "many") + " columns.");
     }
     Conversion ofField = conversion == Conversion.IMPLICIT ? Conversion.STORE : conversion;
-    Function<List<Expr>, Expr> converted =
-        fields ->
-            Composites.row(
-                target,
-                IntStream.range(0, to.size())
-                    .mapToObj(i -> rules.convert(fields.get(i), to.get(i), ofField))
-                    .toList());
-    if (Composites.written(row) instanceof List<Expr> values) {
-      return converted.apply(values);
-    }
-    return from.equals(to) ? Lengths.relabel(row, target) : rebuilt(row, converted);
-  }
-
-  private static List<Type> typesOf(Type.Row row) {
-    return row.fields().stream().map(Type.Field::type).toList();
-  }
-
-  /** Something made of a row's fields, or NULL if the row is NULL. */
-  private static Expr rebuilt(Expr row, Function<List<Expr>, Expr> make) {
-    return Composites.once(
-        List.of(row),
-        only -> {
-          // Grouping finds a value inside its key, so even a row that is written out stays whole.
-          List<Type> types = typesOf((Type.Row) row.type());
-          Expr made =
-              make.apply(
-                  IntStream.range(0, types.size())
-                      .<Expr>mapToObj(i -> new Expr.Field(only.getFirst(), i, types.get(i)))
-                      .toList());
-          return Expr.choose(
-              new Expr.Not(new Expr.IsNull(only.getFirst())), made, Expr.nullOf(made.type()));
-        });
+    return RowConversions.convert(rules, row, target, ofField);
   }
 
   /**
@@ -163,16 +130,5 @@ final class CompositeRules {
               rules.commonType(rows.stream().map(row -> row.get(fields.size())).toList())));
     }
     return new Type.Row(fields);
-  }
-
-  /** A row of the fields' keys, or the row itself if they need none. */
-  static Expr keyOfRow(Expr row, UnaryOperator<Expr> key) {
-    boolean isPlain =
-        typesOf((Type.Row) row.type()).stream()
-            .map(type -> Column.fresh("", type))
-            .allMatch(field -> key.apply(field).equals(field));
-    return isPlain
-        ? row
-        : rebuilt(row, fields -> Composites.row(fields.stream().map(key).toList()));
   }
 }

@@ -52,6 +52,7 @@ public final class Postgres implements Language, OwnStatements {
           Trait.PLAIN_TEMPORARY_NAMES,
           Trait.NUMBERS_SHOW_THEIR_SCALES,
           Trait.ROWS_ARE_VALUES,
+          Trait.NAMED_ARGUMENTS,
           Trait.POSTGRES_CATALOG);
 
   private static final Program.Policy POLICY = new Program.Policy(false, false, true, 1000);

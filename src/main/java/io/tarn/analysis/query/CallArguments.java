@@ -65,7 +65,7 @@ final class CallArguments implements Arguments {
   private Expression valueOf(Expression argument) {
     return switch (argument) {
       case Expression.NamedArgument named
-          when binder.context().has(Language.Trait.ROWS_ARE_VALUES) ->
+          when binder.context().has(Language.Trait.NAMED_ARGUMENTS) ->
           valueOf(named.value());
       case Expression.Variadic(Expression value, _) -> value;
       default -> argument;

@@ -87,7 +87,12 @@ public interface TypeRules {
     return convert(value, target, conversion);
   }
 
-  /** A cast with T-SQL's style number. */
+  /** Converts a value for a column, which some dialects name when it does not fit. */
+  default Expr store(Expr value, Type target, String column) {
+    return convert(value, target, Conversion.STORE);
+  }
+
+  /** A cast with T-SQL's style number, or with Oracle's format model. */
   Expr convert(Expr value, Type target, Conversion conversion, Expr style);
 
   /** The type of a CASE, COALESCE or UNION of these values; NULL if they are all bare NULLs. */

@@ -11,14 +11,17 @@ import io.tarn.ir.error.TypeError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** The rules of the aggregate and window functions that are alike in all dialects. */
 public final class Aggregates {
@@ -106,6 +109,23 @@ public final class Aggregates {
         of(call, AggregateFunction.COUNT, countType, value));
   }
 
+  /** The sum of the squares of NUMBERs, with the call's DISTINCT. */
+  public static Expr sumOfSquares(Arguments call, Expr value) {
+    Type type = value.type();
+    UnaryOperator<Expr> sum = each -> of(call, AggregateFunction.SUM, type, each);
+    Expr square = Numerics.MULTIPLY.call(type, value, value);
+    if (!call.distinct()) {
+      return sum.apply(square);
+    }
+    // Two values with one square differ in their signs, so each sign has its own sum.
+    Expr zero = new Expr.Constant(BigDecimal.ZERO, type);
+    Expr negative = call.rules().compare(Comparison.LESS, value, zero);
+    return Numerics.ADD.call(
+        type,
+        sum.apply(Expr.choose(negative, square, zero)),
+        sum.apply(Expr.choose(negative, zero, square)));
+  }
+
   /** MIN or MAX, in the order of the dialect. */
   public static Expr extreme(Arguments call, boolean least) {
     return extreme(call.rules(), typed(call), least);
@@ -174,7 +194,8 @@ public final class Aggregates {
     return picked(call, function, List.of(value, offset, otherwise));
   }
 
-  private static Expr picked(Arguments call, AggregateFunction function, List<Expr> arguments) {
+  /** One of the window functions that give a row's value, with the call's IGNORE NULLS. */
+  public static Expr picked(Arguments call, AggregateFunction function, List<Expr> arguments) {
     Expr value = arguments.getFirst();
     Expr filter = call.ignoresNulls() ? new Expr.Not(new Expr.IsNull(value)) : null;
     return new Expr.Aggregate(function, arguments, false, List.of(), filter, value.type());

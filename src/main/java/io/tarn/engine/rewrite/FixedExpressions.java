@@ -3,6 +3,7 @@ package io.tarn.engine.rewrite;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.numeric.Floats;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Contents;
@@ -12,6 +13,7 @@ import io.tarn.ir.type.Type;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -20,6 +22,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one operation on NUMBERs into the same on decimals, if its operands are {@link Fixed}. */
 final class FixedExpressions {
+  /** Within a decimal's digits these are the same, but that the first shows no scale. */
+  private static final Map<ScalarFunction, ScalarFunction> UNROUNDED =
+      Map.of(
+          Centesimals.ADD, Numerics.ADD,
+          Centesimals.SUBTRACT, Numerics.SUBTRACT,
+          Centesimals.MULTIPLY, Numerics.MULTIPLY);
+
+  /** For each division, the entry that also rounds its quotient to a decimal. */
+  private static final Map<ScalarFunction, ScalarFunction> DIVISIONS =
+      Map.of(Numerics.DIVIDE, Numerics.FIT_QUOTIENT, Centesimals.DIVIDE, Centesimals.FIT_QUOTIENT);
+
   private FixedExpressions() {}
 
   /**
@@ -62,18 +75,21 @@ final class FixedExpressions {
     if (first.type() != Type.Simple.NUMBER) {
       return null;
     }
-    if (entry.equals(Numerics.DIVIDE)) {
+    if (DIVISIONS.containsKey(entry)) {
       return new Expr.Call(
           entry, call.arguments().stream().map(FixedExpressions::operand).toList(), call.type());
     }
-    if (first instanceof Expr.Call quotient && quotient.function().equals(Numerics.DIVIDE)) {
-      return roundedQuotient(call, quotient.arguments());
+    if (first instanceof Expr.Call quotient
+        && DIVISIONS.get(quotient.function()) instanceof ScalarFunction fitted) {
+      return roundedQuotient(call, fitted, quotient.arguments());
     }
     Fixed number = Fixed.of(first);
     if (number == null) {
       return null;
     }
-    if (entry.equals(Numerics.FIT) || entry.equals(Floats.OF_NUMBER)) {
+    if (entry.equals(Numerics.FIT)
+        || entry.equals(Floats.OF_NUMBER)
+        || entry.equals(Centesimals.COUNT)) {
       return entry.call(call.type(), number.value());
     }
     Fixed result = null;
@@ -83,7 +99,9 @@ final class FixedExpressions {
       result = number.rounded(digits, Templates.option(call, 2, RoundingMode.class));
     } else if (call.arguments().size() == 2
         && Fixed.of(call.arguments().getLast()) instanceof Fixed other) {
-      result = number.apply(entry, other);
+      result = number.apply(UNROUNDED.getOrDefault(entry, entry), other);
+      result =
+          result != null && UNROUNDED.containsKey(entry) ? Fixed.exact(result.value()) : result;
     }
     return result == null ? null : result.asNumber();
   }
@@ -94,9 +112,10 @@ final class FixedExpressions {
   }
 
   /** A quotient has no fixed scale, but has one again once it is rounded. */
-  private static @Nullable Expr roundedQuotient(Expr.Call call, List<Expr> operands) {
+  private static @Nullable Expr roundedQuotient(
+      Expr.Call call, ScalarFunction fitted, List<Expr> operands) {
     if (call.function().equals(Numerics.FIT)) {
-      return new Expr.Call(Numerics.FIT_QUOTIENT, operands, call.type());
+      return new Expr.Call(fitted, operands, call.type());
     }
     if (!call.function().equals(Numerics.ROUND)
         || Templates.option(call, 2, RoundingMode.class) != RoundingMode.HALF_UP
@@ -107,7 +126,7 @@ final class FixedExpressions {
     }
     return Fixed.roundedType(Numbers.wholeDigits(dividend) + divisor.scale(), digits)
             instanceof Type.Decimal type
-        ? Numerics.OF_EXACT.call(call.type(), new Expr.Call(Numerics.FIT_QUOTIENT, operands, type))
+        ? Numerics.OF_EXACT.call(call.type(), new Expr.Call(fitted, operands, type))
         : null;
   }
 

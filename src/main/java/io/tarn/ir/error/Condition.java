@@ -43,6 +43,7 @@ public sealed interface Condition
         RoutineError,
         BlockError,
         SignatureError,
+        OracleError,
         GeneralError {
   /** Unique among all conditions: it is the tag by which generated SQL raises this one. */
   String name();

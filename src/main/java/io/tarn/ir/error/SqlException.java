@@ -121,12 +121,24 @@ public final class SqlException extends RuntimeException {
 
   /** The code by which a dialect's users know this error. */
   public String code(Dialect dialect) {
-    return wording.codeIn(dialect);
+    return switch (dialect) {
+      case TSQL -> Integer.toString(wording.number());
+      case LPSQL -> wording.sqlState();
+      case POSTGRES -> wording.postgresState();
+      case PLSQL -> OracleCodes.code(OracleCodes.number(this));
+    };
   }
 
   public String text(Dialect dialect) {
+    String pattern =
+        switch (dialect) {
+          case TSQL -> wording.tsqlText();
+          case LPSQL -> wording.text();
+          case POSTGRES -> wording.postgresText();
+          case PLSQL -> OracleCodes.pattern(this);
+        };
     return PLACEHOLDER
-        .matcher(wording.textIn(dialect))
+        .matcher(pattern)
         .replaceAll(match -> Matcher.quoteReplacement(argument(Integer.parseInt(match.group(1)))));
   }
 

@@ -39,6 +39,14 @@ public enum Setting {
   LANGUAGE("us_english"),
   /** The zone in which instants are read and shown, as {@link java.time.ZoneId} names it. */
   TIME_ZONE("UTC"),
+  /** This and the next two are the format models by which Oracle converts to and from text. */
+  DATE_MODEL("DD-MON-RR"),
+  TIMESTAMP_MODEL("DD-MON-RR HH.MI.SSXFF AM"),
+  ZONED_TIMESTAMP_MODEL("DD-MON-RR HH.MI.SSXFF AM TZR"),
+  /** The decimal character of those conversions, and the group separator. */
+  NUMERIC_CHARACTERS(".,"),
+  /** When off, what is written to DBMS_OUTPUT is dropped. */
+  SERVER_OUTPUT(true),
   /** The id of the dialect in which the client's text is read. */
   DIALECT("tsql"),
   /** The schemas in which PostgreSQL's dialect looks for a name, as a list of identifiers. */

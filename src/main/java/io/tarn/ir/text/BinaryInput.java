@@ -83,7 +83,7 @@ public final class BinaryInput {
       case Type.Time(int scale) -> Timeline.rounded(time(bytes), scale);
       case Type.TimeWithOffset(int scale) ->
           Timeline.rounded(time(bytes).atOffset(ZoneOffset.ofTotalSeconds(-bytes.getInt())), scale);
-      case Type.Timestamp(int scale) -> Timeline.rounded(reading(bytes.getLong()), scale);
+      case Type.Timestamp(int scale, _) -> Timeline.rounded(reading(bytes.getLong()), scale);
       case Type.Instant(int scale) -> Timeline.rounded(instant(reading(bytes.getLong())), scale);
       default -> unmodified(bytes, type, zone);
     };

@@ -29,7 +29,7 @@ public final class TypeIdentity {
       case Type.Simple.DATETIME -> new Type.Timestamp(3);
       case Type.Simple.SMALL_DATETIME -> new Type.Timestamp(0);
       case Type.Time(int scale) when scale > FULL_TIME_SCALE -> new Type.Time(FULL_TIME_SCALE);
-      case Type.Timestamp(int scale) when scale > FULL_TIME_SCALE ->
+      case Type.Timestamp(int scale, _) when scale > FULL_TIME_SCALE ->
           new Type.Timestamp(FULL_TIME_SCALE);
       case Type.TimestampWithOffset(int scale) ->
           new Type.Instant(Math.min(scale, FULL_TIME_SCALE));
@@ -98,7 +98,7 @@ public final class TypeIdentity {
       case Type.Time(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Bits bits -> bits.length();
       case Type.TimeWithOffset(int scale) when scale < FULL_TIME_SCALE -> scale;
-      case Type.Timestamp(int scale) when scale < FULL_TIME_SCALE -> scale;
+      case Type.Timestamp(int scale, _) when scale < FULL_TIME_SCALE -> scale;
       case Type.Instant(int scale) when scale < FULL_TIME_SCALE -> scale;
       default -> NO_MODIFIER;
     };

@@ -40,6 +40,9 @@ public sealed interface Type {
   /** Bytes with no limit, as in PostgreSQL's bytea. */
   Binary BYTES = new Binary(UNLIMITED, false);
 
+  /** Oracle's DATE. */
+  Timestamp DATE_WITH_TIME = new Timestamp(0, true);
+
   /** T-SQL's xml. It is held as text, which a collation of its own tells from any other. */
   Text XML =
       new Text(UNLIMITED, false, true, new Collation("xml", false, false, false, false, false));
@@ -265,8 +268,16 @@ public sealed interface Type {
     }
   }
 
-  /** {@link LocalDateTime}. */
-  record Timestamp(int scale) implements Type {}
+  /**
+   * {@link LocalDateTime}.
+   *
+   * @param isDate whether it is {@link #DATE_WITH_TIME}, which only Oracle tells from a timestamp
+   */
+  record Timestamp(int scale, boolean isDate) implements Type {
+    public Timestamp(int scale) {
+      this(scale, false);
+    }
+  }
 
   /** {@link OffsetDateTime}: an instant that remembers its offset. */
   record TimestampWithOffset(int scale) implements Type {}

@@ -42,7 +42,7 @@ public record Variant(Object value, Type type) {
       case Type.Text text -> "text " + text.length() + " " + text.padded() + " " + text.national();
       case Type.Binary(int length, boolean padded) -> "binary " + length + " " + padded;
       case Type.Time(int scale) -> "time " + scale;
-      case Type.Timestamp(int scale) -> "timestamp " + scale;
+      case Type.Timestamp(int scale, _) -> "timestamp " + scale;
       case Type.TimestampWithOffset(int scale) -> "offset " + scale;
       case Type.ObjectId _,
           Type.Pseudo _,

@@ -40,7 +40,7 @@ final class PlainValues {
       case Type.Decimal(int precision, int scale) when scale >= 0 && scale <= MOST_DIGITS ->
           (bytes, from, to) -> decimal(bytes, from, to, precision, scale);
       case Type.Simple.DATE -> (bytes, from, to) -> to - from == DATE ? date(bytes, from) : null;
-      case Type.Timestamp(int scale) -> (bytes, from, to) -> timestamp(bytes, from, to, scale);
+      case Type.Timestamp(int scale, _) -> (bytes, from, to) -> timestamp(bytes, from, to, scale);
       case Type.Instant(int scale) -> (bytes, from, to) -> instant(bytes, from, to, scale);
       default -> null;
     };

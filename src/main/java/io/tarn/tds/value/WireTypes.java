@@ -143,7 +143,7 @@ public record WireTypes(CodePage page, boolean takesUtf8) {
       case Type.Decimal(int precision, int scale) ->
           new Exact(declared.equals("numeric") ? Exact.NUMERIC : Exact.DECIMAL, precision, scale);
       case Type.Time(int scale) -> Temporal.of(Temporal.TIME, scale);
-      case Type.Timestamp(int scale) -> Temporal.of(Temporal.DATETIME2, scale);
+      case Type.Timestamp(int scale, _) -> Temporal.of(Temporal.DATETIME2, scale);
       case Type.TimestampWithOffset(int scale) -> Temporal.of(Temporal.DATETIMEOFFSET, scale);
       case Type.Text text when text.equals(Type.XML) -> new Xml();
       case Type.Text text -> text(text, declared, sample);

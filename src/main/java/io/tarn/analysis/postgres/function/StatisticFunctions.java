@@ -5,27 +5,23 @@ import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.BuiltIn;
-import io.tarn.analysis.rules.TypeRules;
-import io.tarn.ir.error.GeneralError;
+import io.tarn.analysis.type.Aggregates;
+import io.tarn.analysis.type.Regressions;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.numeric.NumericMaths;
-import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.function.numeric.OrderedSets;
-import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.List;
 
 /** The aggregates of spread, regression and rank. */
 final class StatisticFunctions {
   private static final Type DOUBLE = Type.Simple.DOUBLE;
-  private static final String OF_PAIRS = "(float8, float8) float8";
 
   private StatisticFunctions() {}
 
@@ -70,18 +66,7 @@ final class StatisticFunctions {
   private static Expr exactSpread(Applied call, ScalarFunction spread) {
     Type type = call.result();
     Expr value = call.rules().implicit(call.get(0), type);
-    Expr square = Numerics.MULTIPLY.call(type, value, value);
-    Expr squares = AggregateFunctions.sum(call, square, type);
-    if (call.written().distinct()) {
-      // Two values with one square differ in their signs, so each sign has its own sum.
-      Expr zero = call.rules().implicit(Expr.integer(0), type);
-      Expr negative = call.rules().compare(Comparison.LESS, value, zero);
-      squares =
-          Numerics.ADD.call(
-              type,
-              AggregateFunctions.sum(call, Expr.choose(negative, square, zero), type),
-              AggregateFunctions.sum(call, Expr.choose(negative, zero, square), type));
-    }
+    Expr squares = Aggregates.sumOfSquares(call.written(), value);
     return spread.call(
         type,
         AggregateFunctions.counted(call, value),
@@ -90,66 +75,11 @@ final class StatisticFunctions {
   }
 
   private static void regression(Signatures all) {
-    all.aggregate(
-        "covar_samp" + OF_PAIRS, call -> ofPairs(call, AggregateFunction.SAMPLE_COVARIANCE, 0, 1));
-    all.aggregate(
-        "covar_pop" + OF_PAIRS,
-        call -> ofPairs(call, AggregateFunction.POPULATION_COVARIANCE, 0, 1));
-    all.aggregate(
-        "corr" + OF_PAIRS,
-        call ->
-            ifVaries(
-                call, 0, ifVaries(call, 1, ofPairs(call, AggregateFunction.CORRELATION, 0, 1))));
-    all.aggregate(
-        "regr_slope" + OF_PAIRS,
-        call -> ifVaries(call, 1, ofPairs(call, AggregateFunction.REGRESSION_SLOPE, 0, 1)));
-    all.aggregate(
-        "regr_intercept" + OF_PAIRS,
-        call -> ifVaries(call, 1, ofPairs(call, AggregateFunction.REGRESSION_INTERCEPT, 0, 1)));
-    all.aggregate(
-        "regr_r2" + OF_PAIRS, call -> ofPairs(call, AggregateFunction.REGRESSION_FIT, 0, 1));
-    all.aggregate("regr_count(float8, float8) int8", StatisticFunctions::pairs);
-    all.aggregate("regr_avgx" + OF_PAIRS, call -> ofPairs(call, AggregateFunction.AVERAGE, 1));
-    all.aggregate("regr_avgy" + OF_PAIRS, call -> ofPairs(call, AggregateFunction.AVERAGE, 0));
-    all.aggregate(
-        "regr_sxx" + OF_PAIRS,
-        call -> total(call, ofPairs(call, AggregateFunction.POPULATION_VARIANCE, 1)));
-    all.aggregate(
-        "regr_syy" + OF_PAIRS,
-        call -> total(call, ofPairs(call, AggregateFunction.POPULATION_VARIANCE, 0)));
-    all.aggregate(
-        "regr_sxy" + OF_PAIRS,
-        call -> total(call, ofPairs(call, AggregateFunction.POPULATION_COVARIANCE, 0, 1)));
-  }
-
-  /** An aggregate of some of the arguments, over the rows that have both. */
-  private static Expr ofPairs(Applied call, AggregateFunction function, int... arguments) {
-    if (call.written().distinct()) {
-      throw GeneralError.UNSUPPORTED.error("DISTINCT in a call of " + call.name());
+    for (String name : Regressions.NAMES) {
+      all.aggregate(
+          name + "(float8, float8) " + (name.equals("regr_count") ? "int8" : "float8"),
+          call -> Regressions.of(call.written(), call.arguments()));
     }
-    return new Expr.Aggregate(
-        function,
-        Arrays.stream(arguments).mapToObj(call::get).toList(),
-        false,
-        List.of(),
-        Expr.and(call.arguments().stream().map(AggregateFunctions::present).toList()),
-        function == AggregateFunction.COUNT ? Type.Int.INT64 : DOUBLE);
-  }
-
-  private static Expr pairs(Applied call) {
-    return ofPairs(call, AggregateFunction.COUNT, 0);
-  }
-
-  private static Expr total(Applied call, Expr mean) {
-    return call.rules().apply(TypeRules.Operator.MULTIPLY, mean, pairs(call));
-  }
-
-  private static Expr ifVaries(Applied call, int argument, Expr value) {
-    Expr variance = ofPairs(call, AggregateFunction.POPULATION_VARIANCE, argument);
-    return Expr.choose(
-        new Expr.Compare(Comparison.NOT_EQUAL, variance, new Expr.Constant(0.0, DOUBLE)),
-        value,
-        Expr.nullOf(DOUBLE));
   }
 
   private static Expr percentile(Arguments call) {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * What the SQL of the calendar's entries shares. DuckDB is trusted with the years 1 to 9999, and
  * with instants only in UTC.
  */
-final class CalendarSql {
+public final class CalendarSql {
   private CalendarSql() {}
 
   static boolean isInUtc(Expr.Call call) {
@@ -29,9 +29,20 @@ final class CalendarSql {
   }
 
   /** Uses the SQL where these dates or timestamps are in the usual years. */
-  static String usually(String sql, String... moments) {
+  public static String usually(String sql, String... moments) {
     return Templates.unless(
         Stream.of(moments).map(CalendarSql::isUnusual).collect(Collectors.joining(" OR ")), sql);
+  }
+
+  /**
+   * Reads text by a literal for strptime, which is trusted for what it would write the same way.
+   */
+  public static String reading(String format, String type) {
+    String read = "try_strptime({0}, " + format + ")";
+    return Templates.when(
+        "strftime(%1$s, %2$s) = {0} AND %1$s BETWEEN DATE '0001-01-01' AND DATE '9999-12-31'"
+            .formatted(read, format),
+        "CAST(" + read + " AS " + type + ")");
   }
 
   /** Whether any part of an interval is more than about a century. */

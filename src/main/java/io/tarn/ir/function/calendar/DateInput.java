@@ -56,7 +56,7 @@ public record DateInput(ZoneId zone, String order, InstantSource clock) {
     return switch (type) {
       case Type.Time(int scale) -> Timeline.rounded(time(text), scale);
       case Type.TimeWithOffset(int scale) -> Timeline.rounded(timeWithOffset(text), scale);
-      case Type.Timestamp(int scale) -> Timeline.rounded(timestamp(text), scale);
+      case Type.Timestamp(int scale, _) -> Timeline.rounded(timestamp(text), scale);
       case Type.Instant(int scale) -> Timeline.rounded(instant(text), scale);
       default -> date(text);
     };

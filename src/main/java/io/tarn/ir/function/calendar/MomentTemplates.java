@@ -76,7 +76,6 @@ public final class MomentTemplates {
     };
   }
 
-  /** DuckDB's reading is trusted for text that it would write the same way. */
   private static @Nullable String readSql(Expr.Call call, String type) {
     String format = format(call, false);
     if (format == null
@@ -85,11 +84,7 @@ public final class MomentTemplates {
             .anyMatch(part -> format.indexOf(part) != format.lastIndexOf(part))) {
       return null;
     }
-    String read = "try_strptime({0}, " + format + ")";
-    return Templates.when(
-        "strftime(%1$s, %2$s) = {0} AND %1$s BETWEEN DATE '0001-01-01' AND DATE '9999-12-31'"
-            .formatted(read, format),
-        "CAST(" + read + " AS " + type + ")");
+    return CalendarSql.reading(format, type);
   }
 
   /**

@@ -32,7 +32,7 @@ public final class MomentCasts {
   private static Body converter(Expr.Call call) {
     ZoneId zone = ZoneId.of((String) Objects.requireNonNull(Templates.constant(call, 1)));
     return switch (call.type()) {
-      case Type.Timestamp(int scale) -> a -> Timeline.rounded(reading(a[0], zone), scale);
+      case Type.Timestamp(int scale, _) -> a -> Timeline.rounded(reading(a[0], zone), scale);
       case Type.Instant(int scale) -> a -> Timeline.rounded(instant(a[0], zone), scale);
       case Type.Time(int scale) ->
           a -> Timeline.isFinite(a[0]) ? Timeline.rounded(time(a[0], zone), scale) : null;
@@ -109,7 +109,7 @@ public final class MomentCasts {
   /** A date cuts the time off, whatever its scale. */
   private static int scaleOf(Type type) {
     return switch (type) {
-      case Type.Timestamp(int scale) -> Math.min(scale, FULL_SCALE);
+      case Type.Timestamp(int scale, _) -> Math.min(scale, FULL_SCALE);
       case Type.Instant(int scale) -> scale;
       default -> FULL_SCALE;
     };

@@ -20,6 +20,7 @@ public final class NumericMaths {
   /** PostgreSQL keeps digits in groups of four, and its choice of scales shows that. */
   static final int GROUP = 4;
 
+  private static final int LONG_DIGITS = 18;
   private static final int GREATEST_FACTORIAL = 32_177;
 
   private NumericMaths() {}
@@ -44,7 +45,14 @@ public final class NumericMaths {
   }
 
   public static BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {
+    if (isSmallAndWhole(dividend) && isSmallAndWhole(divisor)) {
+      return BigDecimal.valueOf(dividend.longValue() % nonZero(divisor).longValue());
+    }
     return dividend.subtract(wholeQuotient(dividend, divisor).multiply(divisor));
+  }
+
+  private static boolean isSmallAndWhole(BigDecimal number) {
+    return number.scale() == 0 && number.precision() <= LONG_DIGITS;
   }
 
   static BigDecimal round(BigDecimal number, long digits, RoundingMode mode) {

@@ -37,17 +37,7 @@ public final class Numerics {
 
   /** {@link #FIT} of a quotient of two exact numbers. */
   public static final ScalarFunction FIT_QUOTIENT =
-      ScalarFunction.specialised(
-              "fit_quotient",
-              call -> {
-                Body fit = fitting(call);
-                return a ->
-                    fit.apply(
-                        new Object[] {
-                          NumericMaths.divide(Numbers.exact(a[0]), Numbers.exact(a[1]))
-                        });
-              })
-          .duckDb(Numerics::quotientSql);
+      fittedQuotient("fit_quotient", NumericMaths::divide);
 
   /** (decimal, scale): the value shown with a scale that loses none of its digits. */
   public static final ScalarFunction WITH_SCALE =
@@ -128,6 +118,17 @@ public final class Numerics {
   /** An entry of two exact numbers, of any types. */
   public static ScalarFunction operator(String name, BinaryOperator<BigDecimal> operation) {
     return ScalarFunction.of(name, a -> operation.apply(Numbers.exact(a[0]), Numbers.exact(a[1])));
+  }
+
+  static ScalarFunction fittedQuotient(String name, BinaryOperator<BigDecimal> divide) {
+    return ScalarFunction.specialised(
+            name,
+            call -> {
+              Body fit = fitting(call);
+              return a ->
+                  fit.apply(new Object[] {divide.apply(Numbers.exact(a[0]), Numbers.exact(a[1]))});
+            })
+        .duckDb(Numerics::quotientSql);
   }
 
   private static BigDecimal ofFloat(Number number) {

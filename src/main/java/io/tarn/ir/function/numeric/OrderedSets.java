@@ -1,5 +1,6 @@
 package io.tarn.ir.function.numeric;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.tarn.ir.error.ValueError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.calendar.IntervalArithmetic;
@@ -7,6 +8,9 @@ import io.tarn.ir.text.NumberText;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.ShapedArray;
 import io.tarn.ir.type.Values;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.DoubleFunction;
 
@@ -24,12 +28,18 @@ public final class OrderedSets {
       ScalarFunction.of(
           "percentile_disc", a -> each(a[1], fraction -> at((List<?>) a[0], fraction)));
 
+  /** (NUMBERs or timestamps, a NUMBER): as {@link #CONTINUOUS}, with no step through a double. */
+  public static final ScalarFunction EXACT_CONTINUOUS =
+      ScalarFunction.of(
+          "exact_percentile_cont", a -> exactlyBetween((List<?>) a[0], (BigDecimal) a[1]));
+
   /** (values, their keys): the first of the most frequent. */
   public static final ScalarFunction MODE =
       ScalarFunction.of("mode", a -> ((List<?>) a[0]).get(longestRun((List<?>) a[1])));
 
   private OrderedSets() {}
 
+  @CanIgnoreReturnValue
   public static double checked(double fraction) {
     if (!(fraction >= 0 && fraction <= 1)) {
       throw ValueError.PERCENTILE_RANGE.error(NumberText.floating(fraction));
@@ -63,6 +73,20 @@ public final class OrderedSets {
       return IntervalArithmetic.add(IntervalArithmetic.multiply(span, share), start);
     }
     return (Double) low + share * ((Double) high - (Double) low);
+  }
+
+  private static Object exactlyBetween(List<?> values, BigDecimal fraction) {
+    checked(fraction.doubleValue());
+    BigDecimal place = fraction.multiply(BigDecimal.valueOf(values.size() - 1L));
+    BigDecimal share = place.remainder(BigDecimal.ONE);
+    Object low = values.get(place.intValue());
+    Object high = values.get(place.intValue() + share.signum());
+    if (low instanceof LocalDateTime start) {
+      long span = ChronoUnit.MICROS.between(start, (LocalDateTime) high);
+      return start.plus(share.multiply(BigDecimal.valueOf(span)).longValue(), ChronoUnit.MICROS);
+    }
+    return Centesimals.rounded(
+        ((BigDecimal) high).subtract((BigDecimal) low).multiply(share).add((BigDecimal) low));
   }
 
   private static int longestRun(List<?> keys) {

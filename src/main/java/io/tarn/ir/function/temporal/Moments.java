@@ -45,7 +45,7 @@ public final class Moments {
   public static int scaleOf(Type type) {
     return switch (type) {
       case Type.Time(int scale) -> scale;
-      case Type.Timestamp(int scale) -> scale;
+      case Type.Timestamp(int scale, _) -> scale;
       case Type.TimestampWithOffset(int scale) -> scale;
       default -> type == Type.Simple.DATETIME ? 3 : 0;
     };
@@ -80,7 +80,7 @@ public final class Moments {
     }
     return switch (type) {
       case Type.Simple.DATE -> local.toLocalDate();
-      case Type.Timestamp(int scale) -> rounded(local, scale);
+      case Type.Timestamp(int scale, _) -> rounded(local, scale);
       case Type.TimestampWithOffset(int scale) -> {
         OffsetDateTime result = rounded(local, scale).atOffset(moment.getOffset());
         yield hasFourDigitYear(utc(result)) ? result : null;

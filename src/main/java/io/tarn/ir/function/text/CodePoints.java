@@ -161,7 +161,7 @@ public final class CodePoints {
     return start - 1 + length;
   }
 
-  private static String slice(String text, long from, long to) {
+  static String slice(String text, long from, long to) {
     int length = length(text);
     int start = Math.clamp(from, 0, length);
     int end = Math.clamp(to, start, length);
@@ -228,7 +228,7 @@ public final class CodePoints {
     return Character.toString((int) code);
   }
 
-  private static String capitalised(String text) {
+  public static String capitalised(String text) {
     StringBuilder result = new StringBuilder(text.length());
     boolean inWord = false;
     for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {

@@ -90,7 +90,7 @@ public final class Searches {
         "{0} = '' OR {2} NOT BETWEEN 1 AND 2147483647", Ascii.ifAscii(call, found, 0, 1));
   }
 
-  private static long occurrence(String text, String sought, long start, long occurrence) {
+  static long occurrence(String text, String sought, long start, long occurrence) {
     if (occurrence < 1) {
       throw FunctionError.ARGUMENT_VALUE.error(occurrence, 4, "instr");
     }
