@@ -190,7 +190,7 @@ final class Cursor implements CursorState {
 
   /** The next row, if it has been read already. */
   @Nullable Object @Nullable [] upcoming() {
-    return position < dropped + buffer.size() ? buffer.get(position - dropped) : null;
+    return position < dropped + buffer.size() ? buffer.get((int) (position - dropped)) : null;
   }
 
   /** Moves to the row that was upcoming. */
@@ -220,7 +220,7 @@ final class Cursor implements CursorState {
     position = Math.clamp(wanted, 0, dropped + buffer.size() + 1);
     boolean onRow = position > dropped && position <= dropped + buffer.size();
 
-    return onRow ? buffer.get(position - dropped - 1) : null;
+    return onRow ? buffer.get((int) (position - dropped - 1)) : null;
   }
 
   private void readUpTo(long count) {

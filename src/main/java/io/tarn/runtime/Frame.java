@@ -6,6 +6,7 @@ import io.tarn.ir.error.TypeError;
 import io.tarn.ir.lake.FieldProfile;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
@@ -317,6 +318,11 @@ public final class Frame implements Host, Environment {
   @Override
   public List<@Nullable Object[]> rows(Plan.RoutineScan call, @Nullable Object[] arguments) {
     return Invocation.rows(this, call, arguments);
+  }
+
+  @Override
+  public List<@Nullable Object[]> spilling(List<Column> columns) {
+    return PagedRows.ofStatement(connection, columns);
   }
 
   @Override

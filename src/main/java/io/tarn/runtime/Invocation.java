@@ -6,6 +6,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.ResultRows;
+import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
@@ -31,22 +32,11 @@ public final class Invocation {
     if (RoutineSettings.of(routine) instanceof RoutineSettings settings) {
       return settings.around(
           caller,
-          () ->
-              function(
-                  caller,
-                  routine,
-                  written,
-                  arguments,
-                  callee -> callee.variable(callee.program().result())));
+          () -> function(frameFor(caller, routine, written, arguments), Invocation::valueOf));
     }
     if (caller.connection().impersonation().changeFor(routine) != null) {
       // Compiled code has no frame, and so would have its caller's rights.
-      return function(
-          caller,
-          routine,
-          written,
-          arguments,
-          callee -> callee.variable(callee.program().result()));
+      return function(frameFor(caller, routine, written, arguments), Invocation::valueOf);
     }
     Shortcut shortcut = caller.connection().routines().of(routine, caller).shortcut();
     @Nullable Object[] result = shortcut.attempt(caller, arguments);
@@ -54,42 +44,50 @@ public final class Invocation {
       return result[0];
     }
     return function(
-        caller,
-        routine,
-        written,
-        arguments,
+        frameFor(caller, routine, written, arguments),
         callee -> {
           shortcut.warm(callee);
-          return callee.variable(callee.program().result());
+          return valueOf(callee);
         });
   }
 
+  private static @Nullable Object valueOf(Frame callee) {
+    return callee.variable(callee.program().result());
+  }
+
+  /** A table function's rows, which last as long as the calling statement. */
   static List<@Nullable Object[]> rows(
       Frame caller, Plan.RoutineScan call, @Nullable Object[] arguments) {
     Supplier<List<@Nullable Object[]>> rows =
-        () -> function(caller, call.routine(), call.arguments(), arguments, Invocation::rowsOf);
+        () -> {
+          List<@Nullable Object[]> given = caller.spilling(call.columns());
+          Frame callee = frameFor(caller, call.routine(), call.arguments(), arguments);
+          if (call.routine().header() != null) {
+            callee.set(callee.program().result(), new ResultRows(given), Type.Simple.DYNAMIC);
+          }
+          return function(callee, _ -> rowsOf(callee, given));
+        };
     return RoutineSettings.of(call.routine()) instanceof RoutineSettings settings
         ? settings.around(caller, rows)
         : rows.get();
   }
 
-  /** The rows that a table function has collected, or has left in its table variable. */
-  private static List<@Nullable Object[]> rowsOf(Frame callee) {
-    Object result = callee.variable(callee.program().result());
-    if (!(result instanceof Table table)) {
-      return ResultRows.of(result).rows();
+  /** The rows that a table function has collected, or a copy of those in its table variable. */
+  private static List<@Nullable Object[]> rowsOf(Frame callee, List<@Nullable Object[]> copy) {
+    if (!(valueOf(callee) instanceof Table table)) {
+      return ResultRows.of(valueOf(callee)).rows();
     }
-    try (StatementScope _ = callee.connection().tables().beginStatement()) {
-      return new Queries(Plan.Scan.of(table)).list(callee);
+    try (StatementScope _ = callee.connection().tables().beginStatement();
+        Rows rows = new Queries(Plan.Scan.of(table)).open(callee)) {
+      while (rows.next()) {
+        copy.add(rows.row(table.columns().size()));
+      }
+      return copy;
     }
   }
 
-  private static <T extends @Nullable Object> T function(
-      Frame caller,
-      Routine routine,
-      List<Expr> written,
-      @Nullable Object[] arguments,
-      Function<Frame, T> result) {
+  private static Frame frameFor(
+      Frame caller, Routine routine, List<Expr> written, @Nullable Object[] arguments) {
     Connection connection = caller.connection();
     Frame callee =
         new Frame(connection, connection.routines().of(routine, caller), caller, routine);
@@ -102,7 +100,11 @@ public final class Invocation {
     if (routine.hasEffects()) {
       connection.outcome().usedVolatile();
     }
-    return connection.outcome().preserved(() -> run(callee, result));
+    return callee;
+  }
+
+  private static <T extends @Nullable Object> T function(Frame callee, Function<Frame, T> result) {
+    return callee.connection().outcome().preserved(() -> run(callee, result));
   }
 
   /** Runs a trigger on the tables of its statement's new and old rows. */

@@ -1,19 +1,22 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Relation;
 import io.tarn.ir.result.Rows;
 import io.tarn.tables.MemoryBudget;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that grow at their end and are read in any order. They stay in the JVM while the memory
  * budget allows. Further pages go to the engine, which can spill them to disk.
  */
-final class PagedRows {
+final class PagedRows extends AbstractList<@Nullable Object[]> {
   static final int PAGE_ROWS = 4096;
 
   /** A page's size is estimated from every so many of its rows. */
@@ -21,6 +24,7 @@ final class PagedRows {
 
   private final Connection connection;
   private final List<Column> columns;
+  private final Consumer<Runnable> atEnd;
   private final List<Page> pages = new ArrayList<>();
   private List<@Nullable Object[]> last = new ArrayList<>();
   private long reserved;
@@ -33,21 +37,39 @@ final class PagedRows {
     List<@Nullable Object[]> rows = List.of();
   }
 
+  /** Its maker must clear it. */
   PagedRows(Connection connection, List<Column> columns) {
+    this(connection, columns, _ -> {});
+  }
+
+  private PagedRows(Connection connection, List<Column> columns, Consumer<Runnable> atEnd) {
     this.connection = connection;
     this.columns = columns;
+    this.atEnd = atEnd;
   }
 
-  long size() {
-    return (long) pages.size() * PAGE_ROWS + last.size();
+  /** Rows that last as long as the running statement. */
+  static PagedRows ofStatement(Connection connection, List<Column> columns) {
+    return new PagedRows(connection, columns, connection.tables().atStatementEnd());
   }
 
-  void add(@Nullable Object[] row) {
+  @Override
+  public int size() {
+    return pages.size() * PAGE_ROWS + last.size();
+  }
+
+  @Override
+  public boolean add(@Nullable Object[] row) {
     if (last.size() == PAGE_ROWS) {
+      if (pages.isEmpty()) {
+        atEnd.accept(this::clear);
+      } else if (size() > Integer.MAX_VALUE - PAGE_ROWS) {
+        throw GeneralError.LIMIT_EXCEEDED.error("the rows that are held at once", size());
+      }
       pages.add(keep(last));
       last = new ArrayList<>(PAGE_ROWS);
     }
-    last.add(row);
+    return last.add(row);
   }
 
   private Page keep(List<@Nullable Object[]> rows) {
@@ -66,10 +88,10 @@ final class PagedRows {
     return page;
   }
 
-  @Nullable Object[] get(long index) {
-    int number = (int) (index / PAGE_ROWS);
-    return (number == pages.size() ? last : rowsOf(pages.get(number)))
-        .get((int) (index % PAGE_ROWS));
+  @Override
+  public @Nullable Object[] get(int index) {
+    int number = index / PAGE_ROWS;
+    return (number == pages.size() ? last : rowsOf(pages.get(number))).get(index % PAGE_ROWS);
   }
 
   private List<@Nullable Object[]> rowsOf(Page page) {
@@ -86,7 +108,8 @@ final class PagedRows {
     return page.rows;
   }
 
-  void clear() {
+  @Override
+  public void clear() {
     for (Page page : pages) {
       if (page.held != null) {
         page.held.close();

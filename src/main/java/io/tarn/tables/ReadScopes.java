@@ -10,12 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection's open statements, and what each keeps alive. */
 final class ReadScopes {
-  private final class Scope implements StatementScope {
+  final class Scope implements StatementScope {
     private @Nullable Scope older;
     private @Nullable Scope newer;
-    private @Nullable List<SharedRelation> relations;
+    private @Nullable List<Runnable> releases;
     private Collector.@Nullable Use files;
     private boolean isClosed;
+
+    void atEnd(Runnable release) {
+      if (releases == null) {
+        releases = new ArrayList<>();
+      }
+      releases.add(release);
+    }
 
     @Override
     public void close() {
@@ -34,8 +41,8 @@ final class ReadScopes {
       if (files != null) {
         files.close();
       }
-      if (relations != null) {
-        relations.forEach(SharedRelation::release);
+      if (releases != null) {
+        releases.forEach(Runnable::run);
       }
     }
   }
@@ -70,16 +77,12 @@ final class ReadScopes {
     return scope;
   }
 
-  private Scope current() {
+  Scope current() {
     return Objects.requireNonNull(latest, "tables are read only inside a statement");
   }
 
   Relation pin(SharedRelation shared) {
-    Scope scope = current();
-    if (scope.relations == null) {
-      scope.relations = new ArrayList<>();
-    }
-    scope.relations.add(shared);
+    current().atEnd(shared::release);
     return shared.retain();
   }
 

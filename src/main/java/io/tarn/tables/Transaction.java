@@ -11,6 +11,7 @@ import io.tarn.tables.iceberg.TableFile;
 import io.tarn.tables.iceberg.TableHistory;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -61,6 +62,9 @@ public interface Transaction extends NameLocks, AutoCloseable {
 
   /** Takes a snapshot of what is committed. Bind inside it, so that names and rows agree. */
   StatementScope beginStatement();
+
+  /** Takes what must be done when the latest scope that is now open closes. */
+  Consumer<Runnable> atStatementEnd();
 
   /**
    * Returns a closed plan with the scan's columns, which lasts as long as the latest scope that is

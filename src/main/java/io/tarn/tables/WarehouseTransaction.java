@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -170,6 +171,11 @@ final class WarehouseTransaction implements Transaction {
   public StatementScope beginStatement() {
     claims.renew();
     return scopes.begin();
+  }
+
+  @Override
+  public Consumer<Runnable> atStatementEnd() {
+    return scopes.current()::atEnd;
   }
 
   @Override

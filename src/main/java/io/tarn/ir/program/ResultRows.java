@@ -6,13 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that a running table function has given so far. It is the value of a variable. */
 public final class ResultRows {
-  private final List<@Nullable Object[]> rows = new ArrayList<>();
+  private final List<@Nullable Object[]> rows;
 
-  private ResultRows() {}
+  /** Takes the empty list that is to hold them. */
+  public ResultRows(List<@Nullable Object[]> rows) {
+    this.rows = rows;
+  }
 
   /** The rows that a variable's value stands for; NULL stands for none. */
   public static ResultRows of(@Nullable Object value) {
-    return value instanceof ResultRows given ? given : new ResultRows();
+    return value instanceof ResultRows given ? given : new ResultRows(new ArrayList<>());
   }
 
   public List<@Nullable Object[]> rows() {

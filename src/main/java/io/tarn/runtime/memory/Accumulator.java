@@ -12,7 +12,6 @@ import io.tarn.ir.type.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -31,12 +30,17 @@ public final class Accumulator {
   /** The argument, then the keys of the order. */
   private final Evaluation[] inputs;
 
-  private final List<@Nullable Object[]> rows = new ArrayList<>();
+  private final List<@Nullable Object[]> unsorted = new ArrayList<>();
+  private final List<@Nullable Object> collected = new ArrayList<>();
+  private final @Nullable Set<@Nullable Object> seen;
+  private @Nullable Object soFar;
+  private long count;
 
   private Accumulator(Expr.Aggregate call, Evaluation filter, Evaluation[] inputs) {
     this.call = call;
     this.filter = filter;
     this.inputs = inputs;
+    this.seen = call.distinct() ? new HashSet<>() : null;
   }
 
   public static boolean supports(Expr.Aggregate call) {
@@ -66,44 +70,62 @@ public final class Accumulator {
   }
 
   public void add(Bindings bindings, @Nullable Object[] row) {
-    if (filter.holds(bindings, row)) {
-      rows.add(Evaluator.values(inputs, bindings, row));
+    if (!filter.holds(bindings, row)) {
+      return;
     }
+    if (call.order().isEmpty()) {
+      take(inputs[0].evaluate(bindings, row));
+    } else {
+      unsorted.add(Evaluator.values(inputs, bindings, row));
+    }
+  }
+
+  private void take(@Nullable Object value) {
+    if ((value == null && call.function() != AggregateFunction.COLLECT)
+        || (seen != null && !seen.add(Values.hashKey(value)))) {
+      return;
+    }
+    count++;
+    switch (call.function()) {
+      case COLLECT, JOIN_TEXT -> collected.add(value);
+      default -> soFar = soFar == null ? value : combined(soFar, Objects.requireNonNull(value));
+    }
+  }
+
+  private Object combined(Object earlier, Object value) {
+    return switch (call.function()) {
+      case MIN -> Values.compare(value, earlier) < 0 ? value : earlier;
+      case MAX -> Values.compare(value, earlier) > 0 ? value : earlier;
+      case SUM -> Numbers.exact(earlier).add(Numbers.exact(value));
+      default -> earlier;
+    };
   }
 
   public @Nullable Object result() {
-    if (!call.order().isEmpty()) {
-      rows.sort(SortKey.order(call.order(), 1));
+    if (!unsorted.isEmpty()) {
+      unsorted.sort(SortKey.order(call.order(), 1));
+      unsorted.forEach(row -> take(row[0]));
+      unsorted.clear();
     }
-    if (call.distinct()) {
-      Set<@Nullable Object> seen = new HashSet<>();
-      rows.removeIf(row -> !seen.add(Values.hashKey(row[0])));
-    }
-    if (call.function() == AggregateFunction.COLLECT) {
-      return rows.isEmpty() ? null : rows.stream().map(row -> row[0]).toList();
-    }
-    List<Object> values = rows.stream().map(row -> row[0]).filter(Objects::nonNull).toList();
-    if (call.function() == AggregateFunction.COUNT
-        || call.function() == AggregateFunction.COUNT_ROWS) {
-      return (long) values.size();
-    }
-    return values.isEmpty() ? null : combined(values);
+    return switch (call.function()) {
+      case COUNT, COUNT_ROWS -> count;
+      case COLLECT -> count == 0 ? null : new ArrayList<>(collected);
+      case JOIN_TEXT -> count == 0 ? null : joined();
+      case SUM -> soFar == null ? null : total(soFar);
+      default -> soFar;
+    };
   }
 
-  private Object combined(List<Object> values) {
-    return switch (call.function()) {
-      case MIN -> Collections.min(values, Values::compare);
-      case MAX -> Collections.max(values, Values::compare);
-      case SUM ->
-          Numbers.fitting(call.type(), RoundingMode.UNNECESSARY, _ -> Numbers.overflow(call.type()))
-              .apply(values.stream().map(Numbers::exact).reduce(BigDecimal.ZERO, BigDecimal::add));
-      case JOIN_TEXT ->
-          values.stream()
-              .map(String.class::cast)
-              .collect(
-                  Collectors.joining(
-                      Objects.toString(Evaluator.constant(call.arguments().get(1)), "")));
-      default -> values.getFirst();
-    };
+  private Object total(Object sum) {
+    return Numbers.fitting(
+            call.type(), RoundingMode.UNNECESSARY, _ -> Numbers.overflow(call.type()))
+        .apply(BigDecimal.ZERO.add(Numbers.exact(sum)));
+  }
+
+  private String joined() {
+    return collected.stream()
+        .map(String.class::cast)
+        .collect(
+            Collectors.joining(Objects.toString(Evaluator.constant(call.arguments().get(1)), "")));
   }
 }

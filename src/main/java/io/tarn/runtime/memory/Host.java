@@ -1,6 +1,7 @@
 package io.tarn.runtime.memory;
 
 import io.tarn.ir.eval.Bindings;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
 import io.tarn.tables.ResidentTable;
@@ -14,6 +15,9 @@ public interface Host extends Bindings {
 
   /** Calls a user's table function. */
   List<@Nullable Object[]> rows(Plan.RoutineScan call, @Nullable Object[] arguments);
+
+  /** An empty list for any number of rows, which lasts as long as the statement. */
+  List<@Nullable Object[]> spilling(List<Column> columns);
 
   /** A table's rows, if there are no more than so many and they are at hand. */
   @Nullable ResidentTable resident(Table table, boolean locks, long mostRows);

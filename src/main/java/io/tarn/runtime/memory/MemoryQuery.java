@@ -50,6 +50,11 @@ public final class MemoryQuery {
   private final IdentityHashMap<Plan.Scan, SortKey> orders = new IdentityHashMap<>();
   private final Set<Plan> runOnce = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Step whole;
+  private final List<Column> columns;
+
+  /** Whether it passes on a table function's rows, of which there may be any number. */
+  private final boolean mayBeLong;
+
   private List<@Nullable Object[]> result = List.of();
   private long rowsLeft;
   private boolean buildsIndexes;
@@ -65,6 +70,8 @@ public final class MemoryQuery {
   public MemoryQuery(Plan plan, Fit fit, boolean repeats) {
     this.fit = fit;
     this.repeats = repeats;
+    this.columns = plan.columns();
+    this.mayBeLong = Contents.of(plan).plans().anyMatch(Plan.RoutineScan.class::isInstance);
     willRunOnce(plan);
     int[] outputs = plan.columns().stream().mapToInt(registers::place).toArray();
     this.whole = feed(plan, List.of(), () -> result.add(registers.get(outputs)));
@@ -85,7 +92,7 @@ public final class MemoryQuery {
         }
       }
       rowsLeft = fit.bounded() ? MOST_ROWS : Long.MAX_VALUE;
-      result = new ArrayList<>(1);
+      result = mayBeLong ? host.spilling(columns) : new ArrayList<>(1);
       whole.run();
       return result;
     } finally {
