@@ -7,6 +7,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.tarn.analysis.lpsql.ImpalaTypes;
 import io.tarn.analysis.lpsql.Lpsql;
 import io.tarn.analysis.lpsql.ProceduralTypes;
+import io.tarn.analysis.plsql.function.OracleFunctions;
+import io.tarn.analysis.plsql.type.OracleTypes;
 import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.Tsql;
@@ -115,6 +117,11 @@ class FormsAgreeTest {
     PostgresTypes postgres = new PostgresTypes(Setting::initial);
     calls(postgres, POSTGRES_TYPES).ofOperators();
     new SignatureCalls(postgres, FormsAgreeTest::keepIfNew).all();
+    OracleTypes oracleRules = new OracleTypes(Setting::initial);
+    GeneratedCalls oracle = calls(oracleRules, List.of(Type.Simple.NUMBER, Type.DATE_WITH_TIME));
+    oracle.ofOperators();
+    oracle.ofFunctions(OracleFunctions.LIBRARY);
+    OracleCalls.all(oracleRules).forEach(FormsAgreeTest::keepIfNew);
     ArrayCalls.all(SHARED_TYPES).forEach(FormsAgreeTest::keepIfNew);
     // These are made by clauses or settings, or need arguments that chance seldom gives.
     Expr text = Column.fresh("", Type.STRING);

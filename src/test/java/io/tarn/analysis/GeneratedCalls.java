@@ -13,6 +13,7 @@ import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -172,7 +173,7 @@ record GeneratedCalls(
         // The parser gives some functions their arguments in pairs.
         throw TypeError.ARGUMENT_COUNT.error(name, index + 1);
       }
-      return operands.get(index).value();
+      return rules.seen(operands.get(index).value());
     }
 
     @Override

@@ -101,11 +101,10 @@ final class ChoiceFunctions {
     }
     List<Expr> operands = new ArrayList<>(values);
     values.forEach(value -> operands.add(call.rules().orderKey(value)));
-    Expr extreme =
-        new Expr.Call(
-            call.name().equals("greatest") ? Extremes.GREATEST : Extremes.LEAST, operands, type);
-    return Expr.choose(
-        Expr.or(values.stream().<Expr>map(Expr.IsNull::new).toList()), Expr.nullOf(type), extreme);
+    return new Expr.Call(
+        call.name().equals("greatest") ? Extremes.GREATEST_OF_ALL : Extremes.LEAST_OF_ALL,
+        operands,
+        type);
   }
 
   /** A choice, unlike a key, leaves the digits of decimals known. */

@@ -95,7 +95,7 @@ final class ConversionFunctions {
   private static Expr read(Given call, Expr value, Type type, int format) {
     OracleTypes rules = call.rules();
     boolean isDirect =
-        type == Type.Simple.INTERVAL
+        (Family.of(type) != Family.NUMBER && Family.of(type) != Family.DATETIME)
             || (Family.of(value) == Family.NUMBER
                 && Family.of(type) == Family.NUMBER
                 && !call.has(format));

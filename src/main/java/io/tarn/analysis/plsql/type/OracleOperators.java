@@ -39,6 +39,9 @@ final class OracleOperators {
   Expr apply(Operator operator, Expr left, Expr right) {
     if (operator == Operator.CONCATENATE) {
       return concatenate(rules.asText(left), rules.asText(right));
+    } else if (operator == Operator.INTEGER_DIVIDE
+        || operator.compareTo(Operator.CONCATENATE) > 0) {
+      throw SyntaxError.SYNTAX.error(Arithmetics.nameOf(operator));
     } else if (Family.of(left) == Family.DATETIME || Family.of(right) == Family.DATETIME) {
       return onDatetimes(operator, left, right);
     } else if (left.type() == INTERVAL || right.type() == INTERVAL) {
@@ -55,8 +58,7 @@ final class OracleOperators {
       case SUBTRACT -> onNumbers(Centesimals.SUBTRACT, left, right);
       case MULTIPLY -> onNumbers(Centesimals.MULTIPLY, left, right);
       case DIVIDE -> quotient(left, rules.asNumber(right));
-      case REMAINDER -> modulus(left, right);
-      default -> throw SyntaxError.SYNTAX.error(Arithmetics.nameOf(operator));
+      default -> modulus(left, right);
     };
   }
 

@@ -16,7 +16,22 @@ public final class Extremes {
   public static final ScalarFunction GREATEST = extreme("greatest", 1);
   public static final ScalarFunction LEAST = extreme("least", -1);
 
+  /** These two give NULL if any value is. */
+  public static final ScalarFunction GREATEST_OF_ALL = ofAll("greatest", 1);
+
+  public static final ScalarFunction LEAST_OF_ALL = ofAll("least", -1);
+
   private Extremes() {}
+
+  private static ScalarFunction ofAll(String name, int direction) {
+    return ScalarFunction.of(name + "_of_all", a -> extreme(a, direction))
+        .duckDb(call ->
+            IntStream.range(0, call.arguments().size() / 2)
+                .mapToObj(i -> "CAST({" + i + "} IS NULL AS INTEGER)")
+                .collect(
+                    Collectors.joining(
+                        " + ", "CASE WHEN ", " = 0 THEN " + sql(call, name) + " END")));
+  }
 
   private static ScalarFunction extreme(String name, int direction) {
     return ScalarFunction.of(name, a -> extreme(a, direction))
