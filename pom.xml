@@ -17,6 +17,8 @@
   </licenses>
 
   <properties>
+    <!-- These need Trino and Spark, and are run by ./dev test-engines. -->
+    <excluded.tests>engines</excluded.tests>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <error-prone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</error-prone>
@@ -288,6 +290,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xss64m -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <excludedGroups>${excluded.tests}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>

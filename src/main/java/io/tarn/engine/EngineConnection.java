@@ -8,6 +8,7 @@ import io.tarn.ir.type.Type;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,22 @@ public interface EngineConnection extends AutoCloseable {
 
   /** Reads the footers of local Parquet files, and gives their schemas in the same order. */
   List<ParquetSchema> describeParquet(List<Path> files);
+
+  /**
+   * The same connection, for work that no user asked for by name, such as reading rows back or
+   * rewriting files at a commit. That work is never refused, and is not logged.
+   */
+  default EngineConnection upkeep() {
+    return this;
+  }
+
+  /**
+   * Runs plans whose answers fit together only if one engine gives them all, on the engine that
+   * suits the largest. The work is begun anew on DuckDB if that engine refuses a part of it.
+   */
+  default <T> T onOneEngine(Plan largest, Function<EngineConnection, T> work) {
+    return work.apply(this);
+  }
 
   /** Stops what is running, with CANCELLED. Any thread may call this. */
   void cancel();

@@ -41,6 +41,7 @@ public final class Batches {
     results.start(output);
     try {
       tables.refresh();
+      connection.selection().beginRequest();
       batches.run();
     } catch (SqlException e) {
       results.error(e.at(text.at(0)));

@@ -20,12 +20,14 @@ import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.DatabasePrincipal;
+import io.tarn.ir.schema.EngineAssignment;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.FileFormat;
 import io.tarn.ir.schema.Grant;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schedule;
@@ -82,6 +84,10 @@ final class CatalogChange {
     for (CatalogObject object : change.dropped()) {
       if (object.parent() >= 0 && !(object instanceof Grant)) {
         Grants.endingWith(catalog, object).forEach(connection.tables()::drop);
+      }
+      if (object instanceof Routine
+          && EngineAssignment.of(catalog, object.id()) instanceof EngineAssignment own) {
+        connection.tables().drop(own);
       }
       connection.tables().drop(object);
     }
@@ -184,7 +190,7 @@ final class CatalogChange {
   private void requireDrop(CatalogObject object) {
     boolean allowed =
         switch (object) {
-          case Login _, Grant _ -> false;
+          case Login _, Grant _, RemoteEngine _, EngineAssignment _ -> false;
           case DataSource _, Credential _, MasterKey _, DatabasePrincipal _ ->
               goesWithItsDatabase(object);
           case Database _ -> rights.holds(Privilege.CONTROL, object);

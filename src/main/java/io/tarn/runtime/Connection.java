@@ -35,6 +35,7 @@ import io.tarn.ir.session.SharedVariable;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.ir.type.Type;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.runtime.remote.RoutedConnection;
 import io.tarn.runtime.schedule.StoredRuns;
 import io.tarn.tables.Transaction;
 import java.math.BigDecimal;
@@ -61,6 +62,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   private final Presence presence;
   private final EngineConnection engine;
+  private final EngineSelection selection = new EngineSelection(this);
   private final Transaction tables;
   private final Lake lake;
   private final Transactions transactions;
@@ -95,7 +97,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   public Connection(
       Presence presence,
-      EngineConnection engine,
+      RoutedConnection engine,
       Transaction tables,
       Lake lake,
       OutputLog outputLog) {
@@ -118,6 +120,7 @@ public final class Connection implements SessionState, AutoCloseable {
     this.frame = new Frame(this, Executable.EMPTY, null, null);
     this.shared = new SharedVariables(this, frame);
     this.batches = new Batches(this);
+    engine.serve(selection);
   }
 
   private static Schema firstSchema(Catalog catalog) {
@@ -264,6 +267,10 @@ public final class Connection implements SessionState, AutoCloseable {
     return engine;
   }
 
+  EngineSelection selection() {
+    return selection;
+  }
+
   public Transaction tables() {
     return tables;
   }
@@ -386,6 +393,11 @@ public final class Connection implements SessionState, AutoCloseable {
 
   public FastPaths fastPaths() {
     return fastPaths;
+  }
+
+  /** Whether statements may read copies of tables in the JVM. */
+  public boolean readsResidentRows() {
+    return fastPaths != FastPaths.OFF && !selection.choice().takesEverything();
   }
 
   public void configure(Settings newSettings) {

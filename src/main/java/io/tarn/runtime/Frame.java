@@ -18,13 +18,13 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.DescribedRow;
 import io.tarn.ir.type.Type;
 import io.tarn.lake.ListedFile;
 import io.tarn.runtime.lake.FieldSurvey;
 import io.tarn.runtime.memory.Host;
+import io.tarn.runtime.remote.Route;
 import io.tarn.tables.ResidentTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -153,6 +153,12 @@ public final class Frame implements Host, Environment {
   /** Notes that the running statement uses the engine. */
   void startMeter() {
     meter = meter == null ? new QueryMeter() : meter;
+  }
+
+  /** Notes where a plan of the running statement goes. */
+  void noteRoute(Route route) {
+    startMeter();
+    Objects.requireNonNull(meter).note(route);
   }
 
   boolean usesEngine() {
@@ -328,9 +334,7 @@ public final class Frame implements Host, Environment {
   @Override
   public @Nullable ResidentTable resident(Table table, boolean locks, long mostRows) {
     connection.transactions().beforeRead(table, locks);
-    return connection.fastPaths() == FastPaths.OFF
-        ? null
-        : connection.tables().resident(table, mostRows);
+    return connection.readsResidentRows() ? connection.tables().resident(table, mostRows) : null;
   }
 
   @Override

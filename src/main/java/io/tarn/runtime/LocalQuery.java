@@ -31,6 +31,10 @@ final class LocalQuery {
     this.isVolatile = fit.when() != Fit.When.NEVER && Contents.of(plan).isVolatile();
   }
 
+  boolean readsTables() {
+    return fit.readsTables();
+  }
+
   /** The rows, or null if only the engine can give them. */
   @Nullable List<@Nullable Object[]> rows(Frame frame) {
     Connection connection = frame.connection();

@@ -100,7 +100,7 @@ final class PagedRows extends AbstractList<@Nullable Object[]> {
         loaded.rows = List.of();
       }
       List<Column> values = columns.stream().map(Column::copy).toList();
-      try (Rows found = connection.engine().query(new Plan.Held(relation, values, null))) {
+      try (Rows found = connection.engine().upkeep().query(new Plan.Held(relation, values, null))) {
         page.rows = Queries.toList(found, values.size());
       }
       loaded = page;

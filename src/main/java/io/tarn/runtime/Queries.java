@@ -23,12 +23,14 @@ public final class Queries {
 
   private final Plan plan;
   private final LocalQuery local;
+
   private final @Nullable CallChain chain;
 
   public Queries(Plan plan) {
     boolean acts = CallOrder.acts(plan);
     this.plan = acts ? CallOrder.of(plan) : plan;
     this.local = new LocalQuery(this.plan);
+
     this.chain = acts ? CallChain.at(this.plan) : null;
   }
 
@@ -43,6 +45,9 @@ public final class Queries {
   /** The rows, if they can be had without the engine. */
   public @Nullable List<@Nullable Object[]> local(Frame frame) {
     List<@Nullable Object[]> rows = local.rows(frame);
+    if (rows != null && local.readsTables()) {
+      frame.connection().selection().noteAtHand(frame);
+    }
     return rows == null && chain != null ? chain.rows(frame) : rows;
   }
 
@@ -57,9 +62,11 @@ public final class Queries {
       Plan closed = closer.plan(plan);
       // The engine works ahead on its own threads, so calls back into the connection must end
       // before it is used again.
-      return closing(
-          frame.connection().engine().query(closer.callsBack() ? closer.hold(closed) : closed),
-          closer);
+      return frame
+          .connection()
+          .engine()
+          .query(closer.callsBack() ? closer.hold(closed) : closed)
+          .closing(closer::close);
     } catch (RuntimeException e) {
       closer.close();
       throw e;
@@ -121,26 +128,5 @@ public final class Queries {
         new Plan.Sort(tests, List.of(new SortKey(test.column(), false, false))),
         null,
         Expr.bigint(1));
-  }
-
-  private static Rows closing(Rows rows, PlanCloser closer) {
-    return new Rows() {
-      @Override
-      public boolean next() {
-        return rows.next();
-      }
-
-      @Override
-      public @Nullable Object get(int column) {
-        return rows.get(column);
-      }
-
-      @Override
-      public void close() {
-        try (closer) {
-          rows.close();
-        }
-      }
-    };
   }
 }

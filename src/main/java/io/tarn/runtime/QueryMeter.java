@@ -5,6 +5,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.lake.ListedFile;
+import io.tarn.runtime.remote.Route;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,15 @@ final class QueryMeter {
   private final long startNanos = System.nanoTime();
   private long files;
   private long bytes;
+  private Route route = Route.USUAL;
+
+  /** A statement may be several plans, of which the log shows the one that matters most. */
+  void note(Route taken) {
+    if (taken.ground().compareTo(route.ground()) > 0
+        || taken.ground() == Route.Ground.INEXPRESSIBLE) {
+      route = taken;
+    }
+  }
 
   void count(List<ListedFile> read) {
     files += read.size();
@@ -37,6 +47,8 @@ final class QueryMeter {
         bytes,
         failure == null ? null : failure.getMessage(),
         connection.impersonation().login(),
-        connection.runningModules().stream().mapToLong(CatalogObject::id).findFirst().orElse(0));
+        connection.runningModules().stream().mapToLong(CatalogObject::id).findFirst().orElse(0),
+        route.engine(),
+        route.reason());
   }
 }

@@ -2,7 +2,6 @@ package io.tarn.session;
 
 import io.tarn.catalog.Metastore;
 import io.tarn.engine.Engine;
-import io.tarn.engine.EngineConnection;
 import io.tarn.engine.duckdb.DuckDbEngine;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.lake.Network;
@@ -17,6 +16,8 @@ import io.tarn.runtime.Connection;
 import io.tarn.runtime.OutputLog;
 import io.tarn.runtime.Roster;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.runtime.remote.RemoteEngines;
+import io.tarn.runtime.remote.RoutedConnection;
 import io.tarn.runtime.schedule.Premises;
 import io.tarn.runtime.schedule.Scheduler;
 import io.tarn.tables.MemoryBudget;
@@ -36,11 +37,13 @@ public final class Home implements AutoCloseable {
   private final Warehouse warehouse;
 
   private final Lake lake;
+  private final RemoteEngines remoteEngines;
   private final ObjectStores stores;
   private final OutputLog outputLog;
   private final Roster roster = new Roster();
 
-  private Home(Path folder, Engine engine, Warehouse warehouse, Mounts mounts) {
+  private Home(Path folder, Engine engine, Warehouse warehouse, Mounts mounts, Path drivers) {
+    this.remoteEngines = new RemoteEngines(warehouse.scratch(), mounts.stores(), drivers);
     this.stores = mounts.stores();
     this.lake = Lake.open(mounts, warehouse, folder);
     this.outputLog = new OutputLog(warehouse.journal());
@@ -74,7 +77,11 @@ public final class Home implements AutoCloseable {
     DuckDbEngine engine = DuckDbEngine.start(folder.resolve("spill"));
     engine.preload();
     try {
-      return new Home(folder, engine, Warehouse.open(folder, mounts, onWait), mounts);
+      Path drivers =
+          environment.get("TARN_DRIVERS") instanceof String path
+              ? Path.of(path)
+              : folder.resolve("drivers");
+      return new Home(folder, engine, Warehouse.open(folder, mounts, onWait), mounts, drivers);
     } catch (RuntimeException e) {
       engine.close();
       throw e;
@@ -132,7 +139,7 @@ public final class Home implements AutoCloseable {
 
   Connection newConnection() {
     return roster.enrol(presence -> {
-      EngineConnection queries = engine.connect();
+      RoutedConnection queries = new RoutedConnection(engine.connect(), remoteEngines);
       return new Connection(
           presence, queries, warehouse.connect(queries, presence.id()), lake, outputLog);
     });

@@ -60,6 +60,11 @@ final class ReadScopes {
   }
 
   EngineConnection engine() {
+    return engine.upkeep();
+  }
+
+  /** For the plans that users' statements consist of. */
+  EngineConnection statementEngine() {
     return engine;
   }
 

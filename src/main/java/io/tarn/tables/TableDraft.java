@@ -204,7 +204,7 @@ final class TableDraft {
 
   RowBatch insert(Plan rows, Locations locations) {
     Table table = shape.table();
-    EngineConnection engine = scopes.engine();
+    EngineConnection engine = scopes.statementEngine();
     fold();
     return switch (InsertRoute.of(rows, table)) {
       case BUFFER -> appendAll(rows);
@@ -223,7 +223,7 @@ final class TableDraft {
 
   private RowBatch appendAll(Plan plan) {
     List<@Nullable Object[]> rows = new ArrayList<>();
-    try (Rows found = scopes.engine().query(plan)) {
+    try (Rows found = scopes.statementEngine().query(plan)) {
       while (found.next()) {
         rows.add(found.row(plan.columns().size()));
       }

@@ -9,6 +9,7 @@ import io.tarn.lake.Mounts;
 import io.tarn.tables.iceberg.Collector;
 import io.tarn.tables.iceberg.Locations;
 import io.tarn.tables.iceberg.Placements;
+import io.tarn.tables.iceberg.ScratchSpace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class Warehouse implements AutoCloseable {
   private final Collector collector;
   private final Housekeeping housekeeping;
   private final Publisher publisher;
+  private final ScratchSpace scratch;
   private final StoredValues storedTallies;
   private final Journal journal;
   private final Locks locks = new Locks();
@@ -56,6 +58,7 @@ public final class Warehouse implements AutoCloseable {
     this.locations = new Locations(metastore, new Placements(metastore, mounts, this::catalog));
     this.collector = new Collector(metastore, locations, mounts.stores().cache());
     this.housekeeping = new Housekeeping(metastore, collector);
+    this.scratch = new ScratchSpace(metastore, locations);
     this.publisher = new Publisher(metastore, locations);
     this.storedTallies = metastore.values("counters");
     this.journal = new StoredJournal(metastore.values("journal"));
@@ -100,6 +103,10 @@ public final class Warehouse implements AutoCloseable {
   /** The journal as committed. A change made here is durable at once. */
   public Journal journal() {
     return journal;
+  }
+
+  public ScratchSpace scratch() {
+    return scratch;
   }
 
   /** The objects as committed. */
@@ -170,6 +177,7 @@ public final class Warehouse implements AutoCloseable {
     try (metastore) {
       compactor.close();
       housekeeping.close();
+      scratch.sweep();
       List<Tally> ahead = tallies.values().stream().filter(Tally::isStoredAhead).toList();
       if (!ahead.isEmpty()) {
         metastore.atomically(() -> ahead.forEach(tally -> tally.writeTo(storedTallies)));

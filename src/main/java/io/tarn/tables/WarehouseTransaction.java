@@ -393,7 +393,7 @@ final class WarehouseTransaction implements Transaction {
   public long remove(Table table, Plan rowIds) {
     TableDraft draft = draftFor(table, LockMode.EXCLUSIVE);
     long count = 0;
-    try (Rows rows = scopes.engine().query(rowIds)) {
+    try (Rows rows = scopes.statementEngine().query(rowIds)) {
       while (rows.next()) {
         count += draft.remove((Long) Objects.requireNonNull(rows.get(0))) ? 1 : 0;
       }

@@ -46,6 +46,13 @@ public final class Metastores {
     };
   }
 
+  /** Trino does not make them itself. */
+  public static void createIcebergTables(String url) {
+    MetastoreLayout.TABLES.stream()
+        .filter(table -> table.name().startsWith("iceberg"))
+        .forEach(table -> run(url, "CREATE TABLE " + table.name() + " (" + table.columns() + ")"));
+  }
+
   /** Returns the URL of an empty schema in the database. */
   public static String newSchema(String url) {
     String schema = "home_" + UUID.randomUUID().toString().replace("-", "");

@@ -1,8 +1,11 @@
 package io.tarn.sqlfile;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import io.tarn.catalog.Metastores;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.lake.Network;
 import io.tarn.ir.session.Peer;
 import io.tarn.session.Home;
 import io.tarn.session.LocalSession;
@@ -16,10 +19,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs one SQL file on a home and a lake of its own. */
 public final class SqlFile implements AutoCloseable {
+  public static final Path ROOT = Path.of("src/test/resources/sql");
+
   private static final String LAKE_URL = "https://lake.dfs.core.windows.net/files";
   private static final String FIRST_CONNECTION = "main";
 
@@ -28,13 +34,15 @@ public final class SqlFile implements AutoCloseable {
   private final Path file;
   private final Path scratch;
   private final Path lake;
+  private final Map<String, String> environment;
   private final Map<Client, Session> sessions = new LinkedHashMap<>();
   private final Map<String, String> variables = new HashMap<>();
   private final Map<String, String> logins = new HashMap<>();
   private Home home;
   private Client client;
 
-  private SqlFile(Path file, Path scratch) throws IOException {
+  SqlFile(Path file, Path scratch, Map<String, String> environment) throws IOException {
+    this.environment = environment;
     this.file = file;
     this.scratch = scratch;
     lake = Files.createDirectories(scratch.resolve("lake"));
@@ -48,10 +56,28 @@ public final class SqlFile implements AutoCloseable {
     home = openHome();
   }
 
+  /** The files that {@code -Dsql=REGEX} picks, or else all, as paths within {@link #ROOT}. */
+  public static List<Path> chosen() throws IOException {
+    String pattern = System.getProperty("sql", "");
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(ROOT)) {
+      files =
+          all.map(ROOT::relativize)
+              .map(Path::toString)
+              .filter(name -> name.endsWith(".test"))
+              .filter(Pattern.compile(pattern).asPredicate())
+              .sorted()
+              .map(Path::of)
+              .toList();
+    }
+    assertFalse(files.isEmpty() && !pattern.isEmpty(), "no SQL file matches " + pattern);
+    return files;
+  }
+
   /** Returns a description of each step that went wrong. */
   public static List<String> failures(Path file, Path scratch) throws IOException {
     List<String> failures = new ArrayList<>();
-    try (SqlFile running = new SqlFile(file, scratch)) {
+    try (SqlFile running = new SqlFile(file, scratch, Map.of())) {
       for (Step step : Step.parse(Files.readAllLines(file))) {
         String place = file + ":" + step.line() + ": ";
         try {
@@ -65,17 +91,26 @@ public final class SqlFile implements AutoCloseable {
     return failures;
   }
 
-  private Optional<String> take(Step step) throws IOException {
+  Home home() {
+    return home;
+  }
+
+  Optional<String> take(Step step) throws IOException {
     return switch (step) {
       case Step.Request request -> run(request);
       case Step.Directive directive -> follow(directive);
     };
   }
 
-  private Optional<String> run(Step.Request request) {
+  Transcript transcribe(Step.Request request) {
     Transcript transcript = new Transcript(client.dialect(), request.expected());
     Source source = new Source(file.getFileName().toString(), request.sql(), request.line());
     sessions.computeIfAbsent(client, _ -> connect()).run(source, lake, true, transcript);
+    return transcript;
+  }
+
+  private Optional<String> run(Step.Request request) {
+    Transcript transcript = transcribe(request);
     return Difference.between(transcript.expected(), transcript.actual())
         .map(difference -> request.sql().lines().findFirst().orElse("") + difference);
   }
@@ -145,7 +180,10 @@ public final class SqlFile implements AutoCloseable {
         scratch.resolve("home"),
         Stream.of(LAKE_URL, "gpfdist://etl:8081", "pxf://lake")
             .map(prefix -> prefix + "=" + lake)
-            .toList());
+            .toList(),
+        Network.LOOPBACK,
+        environment,
+        () -> {});
   }
 
   @Override

@@ -161,7 +161,7 @@ final class Transcript implements Output {
     return sorted;
   }
 
-  private static boolean isRow(String line) {
+  static boolean isRow(String line) {
     return line.startsWith(">") && !line.startsWith(">>");
   }
 }

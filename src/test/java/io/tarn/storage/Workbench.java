@@ -39,14 +39,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A home with one T-SQL connection, and a folder that is its data source {@code lake}. */
-final class Workbench implements AutoCloseable {
-  final Path folder;
-  final Path lake;
+public final class Workbench implements AutoCloseable {
+  public final Path folder;
+  public final Path lake;
   private final Map<String, String> environment;
   private Home home;
   private Session session;
 
-  Workbench(Path scratch, Map<String, String> environment) throws IOException {
+  public Workbench(Path scratch, Map<String, String> environment) throws IOException {
     this.folder = scratch.resolve("home");
     this.lake = Files.createDirectories(scratch.resolve("lake"));
     this.environment = environment;
@@ -59,27 +59,27 @@ final class Workbench implements AutoCloseable {
     session = connect();
   }
 
-  Home home() {
+  public Home home() {
     return home;
   }
 
-  void cancel() {
+  public void cancel() {
     session.cancel();
   }
 
-  void reopen() {
+  public void reopen() {
     close();
     open();
   }
 
   /** The rows of a script's results, each with its values between bars, and its errors. */
   @SuppressWarnings("AnnotateFormatMethod")
-  List<String> attempt(String sql, Object... arguments) {
+  public List<String> attempt(String sql, Object... arguments) {
     return attempt(session, sql, arguments);
   }
 
   /** Another connection, which the caller closes. */
-  Session connect() {
+  public Session connect() {
     return home.connect(Dialect.TSQL, Map.of());
   }
 
@@ -124,20 +124,20 @@ final class Workbench implements AutoCloseable {
     return lines;
   }
 
-  List<String> run(String sql, Object... arguments) {
+  public List<String> run(String sql, Object... arguments) {
     List<String> lines = attempt(sql, arguments);
     assertThat(lines).noneMatch(line -> line.startsWith("! "));
     return lines;
   }
 
-  String error(String sql, Object... arguments) {
+  public String error(String sql, Object... arguments) {
     List<String> lines = attempt(sql, arguments);
     assertThat(lines).last().asString().startsWith("! ");
     return lines.getLast();
   }
 
   /** Writes a Parquet file of the lake with DuckDB alone. */
-  Path parquet(String path, String query, String options) throws IOException, SQLException {
+  public Path parquet(String path, String query, String options) throws IOException, SQLException {
     Path file = lake.resolve(path);
     Files.createDirectories(file.getParent());
     try (var duckDb = DriverManager.getConnection("jdbc:duckdb:");
@@ -147,7 +147,7 @@ final class Workbench implements AutoCloseable {
     return file;
   }
 
-  static List<Path> filesIn(Path folder) throws IOException {
+  public static List<Path> filesIn(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile).toList();
     }

@@ -11,6 +11,7 @@ import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.CursorStatement;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.EngineStatement;
 import io.tarn.syntax.tree.Inspect;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
@@ -40,6 +41,7 @@ public final class StatementGate {
 
   private static boolean isOpen(Statement statement) {
     return switch (statement) {
+      case EngineStatement.Choose choose -> !choose.forServer() && choose.procedure() == null;
       case Statement.Explain explain -> explain.kind() != Explanation.Kind.PROFILE;
       case Statement.Select _,
           Statement.Unsupported _,

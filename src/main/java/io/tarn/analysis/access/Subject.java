@@ -117,6 +117,7 @@ record Subject(
           case SCHEMA -> names.schema(names.database(), name.last());
           case DATA_SOURCE -> names.find(database, Namespace.DATA_SOURCE, name.last());
           case CREDENTIAL -> names.find(database, Namespace.CREDENTIAL, name.last());
+          case ENGINE -> names.find(CatalogObject.ROOT, Namespace.ENGINE, name.last());
           case USER -> names.find(database, Namespace.PRINCIPAL, name.last());
           case LOGIN ->
               name.last().equalsIgnoreCase(Login.ADMIN)

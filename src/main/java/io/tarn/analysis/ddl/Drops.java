@@ -12,12 +12,14 @@ import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.DatabasePrincipal;
+import io.tarn.ir.schema.EngineAssignment;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
 import io.tarn.ir.schema.Grant;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schedule;
@@ -177,6 +179,8 @@ public final class Drops {
           FileFormat _,
           Schedule _,
           Credential _,
+          RemoteEngine _,
+          EngineAssignment _,
           MasterKey _,
           Login _,
           DatabasePrincipal _,

@@ -10,6 +10,7 @@ import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.DatabasePrincipal;
+import io.tarn.ir.schema.EngineAssignment;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.FileFormat;
 import io.tarn.ir.schema.Grant;
@@ -17,6 +18,7 @@ import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schedule;
@@ -169,6 +171,8 @@ public final class Moves {
       case Credential credential ->
           new Credential(identity, credential.principal(), credential.sealedSecret());
       case MasterKey _ -> new MasterKey(identity);
+      case RemoteEngine _, EngineAssignment _ ->
+          throw GeneralError.UNSUPPORTED.error("renaming an engine");
       case DatabasePrincipal principal ->
           new DatabasePrincipal(identity, principal.isRole(), principal.login());
       case Grant _ -> throw new IllegalArgumentException("a grant has no name to change");

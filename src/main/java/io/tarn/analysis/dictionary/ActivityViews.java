@@ -50,6 +50,8 @@ public final class ActivityViews {
         .number("files_read", LoggedQuery::files)
         .number("bytes_read", LoggedQuery::bytes)
         .text("error", LoggedQuery::error)
+        .text("engine", LoggedQuery::engine)
+        .text("reason", LoggedQuery::reason)
         .scan(session -> session.queries().stream());
   }
 

@@ -51,6 +51,8 @@ public final class Dictionary {
       Map.of(
           "queries",
           ActivityViews::queries,
+          "engines",
+          EngineView::engines,
           "sessions",
           ActivityViews::sessions,
           "output",

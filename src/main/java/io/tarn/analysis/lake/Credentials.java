@@ -2,6 +2,7 @@ package io.tarn.analysis.lake;
 
 import io.tarn.analysis.Context;
 import io.tarn.ir.error.CredentialError;
+import io.tarn.ir.error.EngineError;
 import io.tarn.ir.error.Suggestion;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.CatalogObject;
@@ -10,6 +11,7 @@ import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.MasterKey;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.LakeDdl;
 import java.util.List;
@@ -90,6 +92,12 @@ final class Credentials {
     for (CatalogObject source : inDatabase(context, Namespace.DATA_SOURCE)) {
       if (Objects.equals(((DataSource) source).credential(), object.id())) {
         throw CredentialError.CREDENTIAL_IN_USE.error(object.name(), source.name());
+      }
+    }
+    for (CatalogObject engine :
+        context.uncached().session().catalog().children(CatalogObject.ROOT, Namespace.ENGINE)) {
+      if (Objects.equals(((RemoteEngine) engine).credential(), object.id())) {
+        throw EngineError.NEEDED_BY_ENGINE.error(object.name(), engine.name());
       }
     }
     return new Command.Define(List.of(object), List.of());

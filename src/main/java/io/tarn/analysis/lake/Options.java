@@ -36,7 +36,7 @@ public final class Options {
     return option == null ? null : option.text();
   }
 
-  String required(String name) {
+  public String required(String name) {
     if (text(name) instanceof String value) {
       return value;
     }

@@ -18,6 +18,7 @@ import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.CursorStatement;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.EngineStatement;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
@@ -119,7 +120,8 @@ public final class ClientStatement {
   public boolean mayGiveRows() {
     return switch (tree) {
       case Statement.Select select -> select.intoTable() == null;
-      case Dml.Truncate _, Ddl _, LakeDdl _, ScheduleDdl _, Control.Block _ -> false;
+      case Dml.Truncate _, Ddl _, LakeDdl _, EngineStatement _, ScheduleDdl _, Control.Block _ ->
+          false;
       case RoutineStatement routine -> routine instanceof RoutineStatement.Call;
       case CursorStatement cursor -> cursor instanceof CursorStatement.Fetch fetch && fetch.sends();
       case SessionStatement session ->

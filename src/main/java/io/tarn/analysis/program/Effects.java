@@ -5,6 +5,7 @@ import io.tarn.syntax.tree.AccessStatement;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.EngineStatement;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Nodes;
@@ -32,7 +33,7 @@ final class Effects {
           case Dml.Delete delete -> isLocal(delete.change(), delete.from()) ? null : "DELETE";
           case Dml.Merge merge -> isLocal(merge.change(), List.of()) ? null : "MERGE";
           case Dml.Truncate _, Dml.Restore _ -> "TRUNCATE TABLE";
-          case Ddl _, LakeDdl _, ScheduleDdl _, AccessStatement _ -> "DDL";
+          case Ddl _, LakeDdl _, EngineStatement _, ScheduleDdl _, AccessStatement _ -> "DDL";
           case Statement.Select select -> isAssignment(select) ? null : "SELECT";
           case Control.Fetch fetch -> fetch.into().isEmpty() ? "FETCH" : null;
           case Control.Print _ -> "PRINT";

@@ -8,6 +8,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.DatabasePrincipal;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schema;
@@ -54,6 +55,7 @@ public final class Refusals {
       case Routine routine -> routine.kind() == Routine.Kind.PROCEDURE ? "procedure" : "function";
       case RoutinePackage _ -> "package";
       case UserType _ -> "type";
+      case RemoteEngine _ -> "engine";
       case Login _, DatabasePrincipal _ -> "role";
       default ->
           CaseFormat.UPPER_CAMEL

@@ -8,6 +8,7 @@ import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.DatabasePrincipal;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schema;
@@ -33,6 +34,7 @@ public enum Securable {
   TYPE,
   FILES,
   CREDENTIAL,
+  ENGINE,
   PRINCIPAL,
   OTHER;
 
@@ -51,6 +53,7 @@ public enum Securable {
       case UserType _ -> TYPE;
       case DataSource _ -> FILES;
       case Credential _ -> CREDENTIAL;
+      case RemoteEngine _ -> ENGINE;
       case Login _, DatabasePrincipal _ -> PRINCIPAL;
       default -> OTHER;
     };
@@ -80,7 +83,7 @@ public enum Securable {
               Privilege.UPDATE,
               Privilege.DELETE,
               Privilege.EXECUTE);
-      case TYPE -> List.of(Privilege.USAGE);
+      case TYPE, ENGINE -> List.of(Privilege.USAGE);
       case FILES -> List.of(Privilege.READ, Privilege.WRITE);
       case CREDENTIAL -> List.of(Privilege.REFERENCES);
       case PRINCIPAL -> List.of(Privilege.IMPERSONATE);
@@ -103,7 +106,7 @@ public enum Securable {
                   contents(),
                   EnumSet.range(Privilege.CREATE_TABLE, Privilege.ADMINISTER_BULK_OPERATIONS));
           case SCHEMA -> contents();
-          case FILES -> Set.<Privilege>of();
+          case FILES, ENGINE -> Set.<Privilege>of();
           case PRINCIPAL, CREDENTIAL -> Set.of(Privilege.VIEW_DEFINITION);
           case TYPE ->
               Set.of(

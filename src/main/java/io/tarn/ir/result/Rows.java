@@ -25,6 +25,31 @@ public interface Rows extends AutoCloseable {
     return row;
   }
 
+  /** The same rows, after whose closing something else is done. */
+  default Rows closing(Runnable after) {
+    Rows rows = this;
+    return new Rows() {
+      @Override
+      public boolean next() {
+        return rows.next();
+      }
+
+      @Override
+      public @Nullable Object get(int column) {
+        return rows.get(column);
+      }
+
+      @Override
+      public void close() {
+        try {
+          rows.close();
+        } finally {
+          after.run();
+        }
+      }
+    };
+  }
+
   /** The same rows, with the values of some columns changed unless they are NULL. */
   default Rows changing(BitSet columns, UnaryOperator<Object> change) {
     Rows rows = this;

@@ -16,6 +16,8 @@ public sealed interface CatalogObject
         FileFormat,
         Schedule,
         Credential,
+        RemoteEngine,
+        EngineAssignment,
         MasterKey,
         Login,
         DatabasePrincipal,

@@ -19,6 +19,9 @@ public enum Namespace {
   CREDENTIAL,
   /** The master key of a database. */
   KEY,
+  /** In the root, as is the next. */
+  ENGINE,
+  ENGINE_ASSIGNMENT,
   /** In the root. */
   LOGIN,
   /** The users and roles of a database. */

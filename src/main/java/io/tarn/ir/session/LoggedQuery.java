@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param bytes their size
  * @param login the principal whose connection it was
  * @param module the id of the innermost routine or trigger that was running; 0 for none
+ * @param engine where it ran
+ * @param reason why it ran there
  */
 public record LoggedQuery(
     long id,
@@ -24,7 +26,9 @@ public record LoggedQuery(
     long bytes,
     @Nullable String error,
     long login,
-    long module) {
+    long module,
+    String engine,
+    String reason) {
   public LoggedQuery withoutText() {
     return new LoggedQuery(
         id,
@@ -38,6 +42,8 @@ public record LoggedQuery(
         bytes,
         null,
         login,
-        module);
+        module,
+        engine,
+        reason);
   }
 }

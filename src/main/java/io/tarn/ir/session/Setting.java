@@ -1,5 +1,6 @@
 package io.tarn.ir.session;
 
+import io.tarn.ir.schema.EngineChoice;
 import java.util.Map;
 
 /** The options that change what statements do. A value is of its initial value's class. */
@@ -64,6 +65,8 @@ public enum Setting {
   /** Milliseconds that a statement of the client's may take; 0 for no limit. */
   STATEMENT_TIMEOUT(0L),
   FAST_PATHS(FastPaths.ON),
+  /** Where the connection wants its large statements to run. */
+  ENGINE(EngineChoice.DEFAULT),
   /** The principal that SET ROLE has chosen; 0 for none. */
   ROLE(0L),
   /** The principal that SET SESSION AUTHORIZATION has chosen; 0 for none. */

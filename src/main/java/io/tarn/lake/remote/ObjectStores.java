@@ -70,6 +70,10 @@ public final class ObjectStores implements AutoCloseable {
         environment);
   }
 
+  public Network network() {
+    return network;
+  }
+
   public Vault vault() {
     return vault;
   }

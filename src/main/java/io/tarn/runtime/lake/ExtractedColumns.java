@@ -48,7 +48,7 @@ final class ExtractedColumns {
       RecordFiles reader,
       List<Extraction> extractions,
       List<String> required) {
-    this.engine = connection.engine();
+    this.engine = connection.engine().upkeep();
     this.cache = connection.lake().cache();
     this.reader = reader;
     this.extractions = extractions;

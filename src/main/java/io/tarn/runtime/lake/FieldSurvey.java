@@ -127,7 +127,8 @@ public final class FieldSurvey {
               complete ? unread : unread.reversed().stream().limit(SAMPLED_FILES).toList()) {
             Plan rows = connection.tables().readFiles(table, Set.of(file.version()));
             found.accept(
-                file, sketch(connection.engine().query(rows), Plan.Scan.of(table).values()));
+                file,
+                sketch(connection.engine().upkeep().query(rows), Plan.Scan.of(table).values()));
           }
         });
   }

@@ -71,7 +71,7 @@ final class FileOutput {
                 .toList());
     List<Column> stored = rows.columns().stream().filter(column -> !keys.contains(column)).toList();
     List<WrittenFile> written = new ArrayList<>();
-    try (Rows range = connection.engine().query(ranges)) {
+    try (Rows range = connection.engine().upkeep().query(ranges)) {
       while (range.next()) {
         Expr within =
             Expr.and(

@@ -60,7 +60,7 @@ final class RecordFiles {
       case DELIMITED -> new DelimitedCursor(file, Objects.requireNonNull(layout.text()));
       case PARQUET ->
           RowCursor.ofParquet(
-              connection.engine(),
+              connection.engine().upkeep(),
               file,
               connection.lake().schemas(connection.engine(), List.of(file)).getFirst(),
               wanted);

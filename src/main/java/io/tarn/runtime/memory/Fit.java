@@ -23,12 +23,13 @@ import java.util.Set;
  */
 public record Fit(
     When when,
+    boolean readsTables,
     boolean bounded,
     boolean hasEffects,
     boolean mayWrite,
     boolean stopsEarly,
     boolean mayComputeUnread) {
-  private static final Fit NONE = new Fit(When.NEVER, true, false, false, false, false);
+  private static final Fit NONE = new Fit(When.NEVER, false, true, false, false, false, false);
 
   /** Which runs of a statement are tried here. */
   public enum When {
@@ -60,6 +61,7 @@ public record Fit(
             || isPlain(plan);
     return new Fit(
         atOnce ? When.ALWAYS : When.ONCE_REPEATED,
+        readsTables,
         !hasEffects && (readsTables || !readsCatalog),
         hasEffects,
         mayWrite,

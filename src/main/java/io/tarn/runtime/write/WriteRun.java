@@ -8,7 +8,6 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.session.FastPaths;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.PlanCloser;
 import io.tarn.runtime.Queries;
@@ -116,9 +115,7 @@ final class WriteRun {
 
   /** A table's rows for look-ups by key; null if the engine must search it. */
   @Nullable ResidentTable resident(Table table) {
-    return frame.connection().fastPaths() == FastPaths.OFF
-        ? null
-        : tables().resident(table, Long.MAX_VALUE);
+    return frame.connection().readsResidentRows() ? tables().resident(table, Long.MAX_VALUE) : null;
   }
 
   RowBatch rowsOf(Queries query) {
@@ -183,7 +180,7 @@ final class WriteRun {
 
   /** The rows of a closed plan. */
   List<@Nullable Object[]> query(Plan closed) {
-    try (Rows rows = frame.connection().engine().query(closed)) {
+    try (Rows rows = frame.connection().engine().upkeep().query(closed)) {
       return Queries.toList(rows, closed.columns().size());
     }
   }

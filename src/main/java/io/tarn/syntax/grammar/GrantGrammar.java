@@ -28,6 +28,7 @@ public final class GrantGrammar {
           Map.entry("data source", AccessStatement.Kind.DATA_SOURCE),
           Map.entry("database scoped credential", AccessStatement.Kind.CREDENTIAL),
           Map.entry("credential", AccessStatement.Kind.MOUNT),
+          Map.entry("engine", AccessStatement.Kind.ENGINE),
           Map.entry("mount", AccessStatement.Kind.MOUNT),
           Map.entry("uri", AccessStatement.Kind.MOUNT),
           Map.entry("object", AccessStatement.Kind.OBJECT),

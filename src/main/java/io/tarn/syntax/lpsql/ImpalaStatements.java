@@ -3,6 +3,7 @@ package io.tarn.syntax.lpsql;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.AccessGrammar;
+import io.tarn.syntax.grammar.EngineGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.GrantGrammar;
 import io.tarn.syntax.grammar.OptionGrammar;
@@ -48,6 +49,8 @@ final class ImpalaStatements {
   @Nullable Statement statement() {
     if (AccessGrammar.atLoginOrKill(tokens) || AccessGrammar.atRole(tokens)) {
       return new AccessGrammar(grammar).statement();
+    } else if (EngineGrammar.isAt(tokens)) {
+      return new EngineGrammar(grammar).statement();
     } else if (GrantGrammar.isAt(tokens)) {
       return new GrantGrammar(grammar).statement();
     }

@@ -1,6 +1,7 @@
 package io.tarn.syntax.postgres;
 
 import io.tarn.syntax.grammar.AccessGrammar;
+import io.tarn.syntax.grammar.EngineGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.GrantGrammar;
@@ -27,6 +28,9 @@ final class PostgresStatements {
       return new ExplainGrammar(grammar).explain(this::statement);
     }
 
+    if (EngineGrammar.isAt(tokens)) {
+      return new EngineGrammar(grammar).statement();
+    }
     if (GrantGrammar.isAt(tokens)) {
       return new GrantGrammar(grammar, new RoutineGrammar(grammar)::reference).statement();
     }

@@ -77,6 +77,7 @@ public sealed interface AccessStatement extends Statement {
     SERVER,
     DATA_SOURCE,
     CREDENTIAL,
+    ENGINE,
     MOUNT,
     USER,
     LOGIN

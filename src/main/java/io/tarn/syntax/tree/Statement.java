@@ -13,6 +13,7 @@ public sealed interface Statement
         Dml,
         Ddl,
         LakeDdl,
+        EngineStatement,
         ScheduleDdl,
         Procedural,
         RoutineStatement,

@@ -3,6 +3,7 @@ package io.tarn.syntax.tsql;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.syntax.grammar.AccessGrammar;
+import io.tarn.syntax.grammar.EngineGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.GrantGrammar;
@@ -91,6 +92,8 @@ final class TsqlStatements {
       return label(position);
     } else if (AccessGrammar.atLoginOrKill(tokens)) {
       return new AccessGrammar(grammar).statement();
+    } else if (EngineGrammar.isAt(tokens)) {
+      return new EngineGrammar(grammar).statement();
     } else if (GrantGrammar.isAt(tokens)) {
       return new GrantGrammar(grammar).statement();
     } else if (TsqlPrincipals.isAt(tokens)) {

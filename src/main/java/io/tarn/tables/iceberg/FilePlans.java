@@ -61,7 +61,12 @@ public final class FilePlans {
     return rowId(position, Expr.bigint(0), Stream.of(firstId));
   }
 
-  private static Expr rowId(Expr position, Expr index, Stream<Long> firstIds) {
+  /** Whether a call is one of {@link #rowId}: of a position, a file's index, and the first ids. */
+  public static boolean isRowId(Expr.Call call) {
+    return call.function().equals(ROW_ID);
+  }
+
+  public static Expr rowId(Expr position, Expr index, Stream<Long> firstIds) {
     List<Expr> arguments = new ArrayList<>(List.of(position, index));
     firstIds.forEach(first -> arguments.add(Expr.bigint(first)));
     return new Expr.Call(ROW_ID, arguments, Type.Int.INT64);

@@ -14,8 +14,12 @@ final class PendingOperations implements TableOperations {
   private TableMetadata current;
 
   PendingOperations(Locations locations, long table, TableMetadata current) {
+    this(locations, locations.metadataFolder(table), current);
+  }
+
+  PendingOperations(Locations locations, Path folder, TableMetadata current) {
     this.io = new TableFileIo(locations);
-    this.folder = locations.metadataFolder(table);
+    this.folder = folder;
     this.locations = locations;
     this.current = current;
   }

@@ -52,9 +52,10 @@ public final class StatisticsStore {
 
   /** Reads the whole table, and keeps nothing. */
   public TableFacts.Statistics measure(Table table) {
+    Plan rows = tables.read(Plan.Scan.of(table));
     Part whole =
-        new Measuring(engine)
-            .measure(table, table.columns(), tables.read(Plan.Scan.of(table)), List.of());
+        engine.onOneEngine(
+            rows, chosen -> new Measuring(chosen).measure(table, table.columns(), rows, List.of()));
     return new TableFacts.Statistics(
         whole.rows(),
         whole.rows(),
@@ -75,7 +76,15 @@ public final class StatisticsStore {
 
   /** Computes the statistics of some columns, and leaves the others' as they were. */
   public void compute(Table table, List<TableColumn> columns, boolean incremental) {
-    Measuring measuring = new Measuring(engine);
+    keep(
+        table,
+        engine.onOneEngine(
+            tables.read(Plan.Scan.of(table)),
+            chosen -> compute(new Measuring(chosen), table, columns, incremental)));
+  }
+
+  private TableFacts.Statistics compute(
+      Measuring measuring, Table table, List<TableColumn> columns, boolean incremental) {
     List<Part> parts = new ArrayList<>();
     Map<String, Long> partitionRows = new HashMap<>();
     long rowsRead;
@@ -103,15 +112,13 @@ public final class StatisticsStore {
       }
     }
     Part whole = Part.merged(parts, measuring.scheme(), columns);
-    keep(
-        table,
-        new TableFacts.Statistics(
-            whole.rows(),
-            rowsRead,
-            incremental,
-            System.currentTimeMillis(),
-            partitionRows,
-            withEarlier(table, whole)));
+    return new TableFacts.Statistics(
+        whole.rows(),
+        rowsRead,
+        incremental,
+        System.currentTimeMillis(),
+        partitionRows,
+        withEarlier(table, whole));
   }
 
   /**

@@ -1,0 +1,46 @@
+package io.tarn.ir.schema;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query engine that Tarn reaches over JDBC. Its parent is the root.
+ *
+ * @param credential the id of the server credential with which Tarn signs in
+ * @param catalog the engine's name for its Iceberg JDBC catalog of Tarn's first database
+ */
+public record RemoteEngine(
+    Identity identity, Kind kind, String url, @Nullable Long credential, String catalog)
+    implements CatalogObject {
+  /** The engines for which Tarn writes SQL. */
+  public enum Kind {
+    TRINO("Trino", "jdbc:trino://"),
+    SPARK("Spark", "jdbc:hive2://");
+
+    private final String title;
+
+    private final String urlStart;
+
+    Kind(String title, String urlStart) {
+      this.title = title;
+      this.urlStart = urlStart;
+    }
+
+    public String title() {
+      return title;
+    }
+
+    public String urlStart() {
+      return urlStart;
+    }
+  }
+
+  /** The URL without its options, which may hold a password. */
+  public String address() {
+    return url.split("[?;#]", 2)[0];
+  }
+
+  @Override
+  public Namespace namespace() {
+    return Namespace.ENGINE;
+  }
+}

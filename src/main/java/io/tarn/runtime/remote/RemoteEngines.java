@@ -1,0 +1,100 @@
+package io.tarn.runtime.remote;
+
+import io.tarn.engine.jdbc.Drivers;
+import io.tarn.engine.jdbc.Endpoint;
+import io.tarn.engine.sql.SqlWriter;
+import io.tarn.ir.error.EngineError;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.lake.FileLayout;
+import io.tarn.ir.schema.Credential;
+import io.tarn.ir.schema.RemoteEngine;
+import io.tarn.lake.remote.ObjectStores;
+import io.tarn.tables.iceberg.ScratchSpace;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a home's connections share in their use of other engines. It costs nothing until one is
+ * used.
+ */
+public final class RemoteEngines {
+  private final ScratchSpace scratch;
+  private final ObjectStores stores;
+  private final Path drivers;
+  private final Map<RemoteEngine.Kind, SqlWriter> writers = new ConcurrentHashMap<>();
+  private final AtomicInteger openRelations = new AtomicInteger();
+
+  public RemoteEngines(ScratchSpace scratch, ObjectStores stores, Path drivers) {
+    this.scratch = scratch;
+    this.stores = stores;
+    this.drivers = drivers;
+  }
+
+  ScratchSpace scratch() {
+    return scratch;
+  }
+
+  /**
+   * Counts the {@link FileRelation}s, so that a home which has none need not look for them in its
+   * plans.
+   */
+  AtomicInteger openRelations() {
+    return openRelations;
+  }
+
+  /** Whether a file is a copy of an object, of which only some parts may be there. */
+  boolean isCached(Path file) {
+    return stores.cache().holds(file);
+  }
+
+  SqlWriter writer(RemoteEngine engine) {
+    return writers.computeIfAbsent(
+        engine.kind(),
+        kind -> {
+          throw GeneralError.UNSUPPORTED.error("writing SQL for " + kind.title());
+        });
+  }
+
+  /** Takes the codec in which the session is to write Parquet. */
+  Endpoint endpoint(
+      RemoteEngine engine, @Nullable Credential credential, FileLayout.Compression compression) {
+    requireAllowed(engine);
+    SqlWriter writer = writer(engine);
+    Map<String, String> login = new HashMap<>();
+    if (credential != null) {
+      login.put("user", credential.principal());
+      if (credential.sealedSecret() != null) {
+        login.put("password", stores.vault().secretOf(credential));
+      }
+    } else if (!engine.url().contains("user=")) {
+      login.put("user", "tarn");
+    }
+    List<String> settings = new ArrayList<>(writer.settings());
+    if (engine.kind() == RemoteEngine.Kind.TRINO) {
+      // Trino takes the codec from its session, and would sketch the columns of each scratch table.
+      String session = "SET SESSION " + writer.name(engine.catalog());
+      settings.add(session + ".compression_codec = '" + compression + "'");
+      settings.add(session + ".collect_extended_statistics_on_write = false");
+    }
+    return new Endpoint(Drivers.load(drivers, writer.driver()), engine.url(), login, settings);
+  }
+
+  private void requireAllowed(RemoteEngine engine) {
+    try {
+      if (!stores.network().allows(new URI(engine.address().substring("jdbc:".length())))) {
+        throw EngineError.ENGINE_UNREACHABLE.error(
+            engine.name(), "this process may not contact " + engine.address());
+      }
+    } catch (URISyntaxException e) {
+      throw EngineError.ENGINE_UNREACHABLE.error(engine.name(), e.getReason());
+    }
+  }
+}

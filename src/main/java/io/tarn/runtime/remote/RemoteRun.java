@@ -1,0 +1,150 @@
+package io.tarn.runtime.remote;
+
+import io.tarn.engine.EngineConnection;
+import io.tarn.engine.WrittenFile;
+import io.tarn.engine.jdbc.RemoteSession;
+import io.tarn.engine.sql.SqlWriter;
+import io.tarn.ir.lake.FileLayout;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Relation;
+import io.tarn.ir.result.Rows;
+import io.tarn.ir.schema.Credential;
+import io.tarn.ir.schema.RemoteEngine;
+import io.tarn.tables.iceberg.ParquetFooter;
+import io.tarn.tables.iceberg.ScratchField;
+import io.tarn.tables.iceberg.ScratchSpace;
+import io.tarn.tables.iceberg.ScratchTable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One plan on another engine, with the scratch tables and the session that it needs. */
+final class RemoteRun implements AutoCloseable {
+  private final RemoteEngines engines;
+  private final RemoteEngine engine;
+  private final @Nullable Credential credential;
+  private final SqlWriter writer;
+  private final Leaves leaves;
+  private final Set<RemoteRun> running;
+  private volatile @Nullable RemoteSession session;
+  private @Nullable ScratchTable target;
+  private boolean isStreaming;
+
+  /** It is among those that are running until it is released. */
+  RemoteRun(
+      RemoteEngines engines,
+      RemoteEngine engine,
+      @Nullable Credential credential,
+      EngineConnection builtIn,
+      Set<RemoteRun> running) {
+    this.engines = engines;
+    this.engine = engine;
+    this.credential = credential;
+    this.writer = engines.writer(engine);
+    this.leaves = new Leaves(engines, builtIn, engine, this::nameOf);
+    this.running = running;
+    running.add(this);
+  }
+
+  private String nameOf(ScratchTable table) {
+    return Stream.of(engine.catalog(), table.name().namespace(), table.name().table())
+        .map(writer::name)
+        .collect(Collectors.joining("."));
+  }
+
+  private RemoteSession open(FileLayout.Compression compression) {
+    RemoteSession opened =
+        new RemoteSession(engine.name(), engines.endpoint(engine, credential, compression));
+    session = opened;
+    return opened;
+  }
+
+  String sql(Plan plan) {
+    return writer.query(leaves.replacedIn(plan), open(FileLayout.Compression.SNAPPY)::query).sql();
+  }
+
+  /** The run goes on until the rows are closed. */
+  Rows query(Plan plan) {
+    RemoteSession opened = open(FileLayout.Compression.SNAPPY);
+    Rows rows = opened.query(writer.query(leaves.replacedIn(plan), opened::query));
+    isStreaming = true;
+    return rows.closing(this::release);
+  }
+
+  Relation hold(Plan plan) {
+    Plan numbered = RowOrder.numbered(plan);
+    Plan whole = numbered == null ? plan : numbered;
+    Plan stored = FileRelation.stored(whole);
+    Path folder = engines.scratch().newFolder();
+    try {
+      List<WrittenFile> files =
+          insert(stored, folder, FileRelation.fieldIds(stored), FileLayout.Compression.SNAPPY);
+      return new FileRelation(
+          folder,
+          files,
+          plan.columns().stream().map(Column::type).toList(),
+          numbered != null,
+          engines.openRelations());
+    } catch (RuntimeException e) {
+      ScratchSpace.delete(folder);
+      throw e;
+    }
+  }
+
+  /** With no field ids, the files are for the lake. */
+  List<WrittenFile> write(
+      Plan plan, Path folder, List<Integer> fieldIds, FileLayout.Compression compression) {
+    boolean forLake = fieldIds.isEmpty();
+    return insert(plan, folder, forLake ? FileRelation.fieldIds(plan) : fieldIds, compression)
+        .stream()
+        .map(file -> ParquetFooter.relabel(file, plan.columns(), forLake))
+        .toList();
+  }
+
+  private List<WrittenFile> insert(
+      Plan plan, Path folder, List<Integer> fieldIds, FileLayout.Compression compression) {
+    List<ScratchField> fields = new ArrayList<>();
+    for (Column column : plan.columns()) {
+      fields.add(
+          new ScratchField.ById(fieldIds.get(fields.size()), leaves.storable(column.type())));
+    }
+    RemoteSession opened = open(compression);
+    String codec =
+        compression == FileLayout.Compression.NONE
+            ? "uncompressed"
+            : compression.name().toLowerCase(Locale.ROOT);
+    ScratchTable table = ScratchTable.empty(engines.scratch(), fields, codec);
+    target = table;
+    opened.update(writer.insert(leaves.replacedIn(plan), nameOf(table), opened::query));
+    return table.takeFiles(folder);
+  }
+
+  void cancel() {
+    if (session instanceof RemoteSession opened) {
+      opened.cancel();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!isStreaming) {
+      release();
+    }
+  }
+
+  void release() {
+    if (running.remove(this)) {
+      try (leaves;
+          var _ = target;
+          var _ = session) {
+        // The engine is stopped before its tables go.
+      }
+    }
+  }
+}

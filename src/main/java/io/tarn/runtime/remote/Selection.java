@@ -1,0 +1,23 @@
+package io.tarn.runtime.remote;
+
+import io.tarn.ir.schema.Credential;
+import io.tarn.ir.schema.EngineChoice;
+import io.tarn.ir.schema.RemoteEngine;
+import org.jspecify.annotations.Nullable;
+
+/** What the router asks of the connection whose statement is running. */
+public interface Selection {
+  EngineChoice choice();
+
+  /** The engine of a remote choice, if it still exists and may be used. */
+  RemoteEngine engine(EngineChoice choice);
+
+  @Nullable Credential credentialOf(RemoteEngine engine);
+
+  /**
+   * Notes that the statement looks rows up, and says whether it has done so before in this request.
+   */
+  boolean repeatsLookUp();
+
+  void note(Route route);
+}

@@ -1,0 +1,129 @@
+package io.tarn.tables.iceberg;
+
+import io.tarn.engine.WrittenFile;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.type.Type;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
+
+/** Reads and replaces the footers of Parquet files. */
+@SuppressWarnings(
+    "NullAway") // Thrift calls every field nullable, but its reader refuses a footer that lacks
+                // these.
+public final class ParquetFooter {
+  /** The footer's length, and four magic bytes. */
+  private static final int TAIL_BYTES = 8;
+
+  private ParquetFooter() {}
+
+  static FileMetaData read(Path file) {
+    try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "r")) {
+      byte[] footer = new byte[seekFooter(open)];
+      open.readFully(footer);
+      return Util.readFileMetaData(new ByteArrayInputStream(footer));
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(file, e);
+    }
+  }
+
+  /** Returns the footer's length. */
+  private static int seekFooter(RandomAccessFile file) throws IOException {
+    file.seek(file.length() - TAIL_BYTES);
+    int length = Integer.reverseBytes(file.readInt());
+    if (length < 0 || length > file.length() - TAIL_BYTES) {
+      throw new IOException("it is not a Parquet file");
+    }
+    file.seek(file.length() - TAIL_BYTES - length);
+    return length;
+  }
+
+  /** The schema's elements that are columns of the file, not parts of one. */
+  static List<SchemaElement> columns(FileMetaData footer) {
+    List<SchemaElement> columns = new ArrayList<>();
+    int parts = 0;
+    for (SchemaElement element : footer.getSchema().subList(1, footer.getSchemaSize())) {
+      if (parts == 0) {
+        columns.add(element);
+      } else {
+        parts--;
+      }
+      parts += element.getNum_children();
+    }
+    return columns;
+  }
+
+  /**
+   * Gives a file that was written for a scratch table its columns' own names.
+   *
+   * @param forLake whether it is to be plain Parquet, with no field ids and with small integers
+   */
+  public static WrittenFile relabel(WrittenFile file, List<Column> columns, boolean forLake) {
+    FileMetaData footer = read(file.path());
+    Map<String, String> names = new HashMap<>();
+    for (SchemaElement element : columns(footer)) {
+      Column column = columns.get(names.size());
+      names.put(element.getName(), column.name());
+      element.setName(column.name());
+      if (forLake) {
+        narrow(element, column.type());
+      }
+    }
+    footer.getRow_groups().stream()
+        .flatMap(group -> group.getColumns().stream())
+        .map(chunk -> chunk.getMeta_data().getPath_in_schema())
+        .forEach(path -> path.set(0, names.get(path.getFirst())));
+    if (forLake) {
+      footer.getSchema().forEach(SchemaElement::unsetField_id);
+    }
+    // Iceberg keeps a copy of the scratch table's schema there.
+    footer.unsetKey_value_metadata();
+    return new WrittenFile(
+        file.path(), file.rowCount(), replace(file.path(), footer), file.columns());
+  }
+
+  private static void narrow(SchemaElement element, Type type) {
+    switch (type) {
+      case Type.Int.UINT8 ->
+          element.setConverted_type(ConvertedType.UINT_8).setLogicalType(integer(8, false));
+      case Type.Int.INT8 ->
+          element.setConverted_type(ConvertedType.INT_8).setLogicalType(integer(8, true));
+      case Type.Int.INT16 ->
+          element.setConverted_type(ConvertedType.INT_16).setLogicalType(integer(16, true));
+      default -> {}
+    }
+  }
+
+  private static LogicalType integer(int bits, boolean signed) {
+    return LogicalType.INTEGER(new IntType((byte) bits, signed));
+  }
+
+  /** Returns the file's new size. */
+  private static long replace(Path file, FileMetaData footer) {
+    try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      Util.writeFileMetaData(footer, bytes);
+      var _ = seekFooter(open);
+      open.write(bytes.toByteArray());
+      open.writeInt(Integer.reverseBytes(bytes.size()));
+      open.writeBytes("PAR1");
+      open.setLength(open.getFilePointer());
+      return open.length();
+    } catch (IOException e) {
+      throw GeneralError.STORAGE_FAILED.error(file, e);
+    }
+  }
+}
