@@ -136,6 +136,24 @@ public interface Language {
     SCHEMAS_NEED_USAGE,
     /** A built-in function's arguments may be given by name. */
     NAMED_ARGUMENTS,
+    /**
+     * ROWNUM, ROWID, CONNECT BY with its pseudocolumns, and outer joins that WHERE marks with (+).
+     */
+    PSEUDOCOLUMNS,
+    /** A column with no alias is named after its text, in capitals and without blanks. */
+    NAMES_COLUMNS_IN_CAPITALS,
+    /**
+     * GROUP BY may have constants, and an alias may stand inside a key of ORDER BY or in HAVING.
+     */
+    LOOSE_KEYS,
+    /** An aggregate of an aggregate sums up all the groups. */
+    AGGREGATES_NEST,
+    /** A unique key leaves out a row only if all its parts are NULL. */
+    KEYS_SKIP_ONLY_EMPTY_ROWS,
+    /** A constraint with no name is called SYS_C and a number. */
+    NUMBERS_CONSTRAINTS,
+    /** A synonym in the default schema is seen from every schema. */
+    PUBLIC_SYNONYMS,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA
   }

@@ -146,6 +146,13 @@ public final class Names {
   /** Finds the table, view, routine or sequence that a name stands for. */
   public @Nullable CatalogObject object(Name name) {
     CatalogObject found = find(name, Namespace.OBJECT);
+    if (found == null
+        && name.qualifier().isEmpty()
+        && context.has(Language.Trait.PUBLIC_SYNONYMS)
+        && find(new Name(List.of(Schema.DEFAULT, name.last()), name.position()), Namespace.OBJECT)
+            instanceof Synonym shared) {
+      found = shared;
+    }
     if (!(found instanceof Synonym synonym)) {
       return found;
     }

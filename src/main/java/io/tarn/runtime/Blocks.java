@@ -2,6 +2,7 @@ package io.tarn.runtime;
 
 import io.tarn.analysis.dml.Replicas;
 import io.tarn.ir.error.SessionError;
+import io.tarn.ir.error.StatementError;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
@@ -44,6 +45,11 @@ public final class Blocks {
   private enum State {
     NONE,
     IMPLIED,
+    /**
+     * Oracle's kind: a change opened it, an error undoes only its statement, and any code may end
+     * it.
+     */
+    LASTING,
     OPEN,
     FAILED
   }
@@ -105,6 +111,56 @@ public final class Blocks {
     start = connection.now();
   }
 
+  /** Returns whether the running code opens a transaction with its first change, which has come. */
+  boolean opensImplicitly() {
+    if (state != State.NONE || !connection.frame().program().policy().beginsImplicitly()) {
+      return false;
+    }
+    state = State.LASTING;
+    atStart = connection.settings();
+    return true;
+  }
+
+  /** Oracle's SET TRANSACTION. */
+  void beginLasting(Map<Setting, Object> modes) {
+    if (connection.tables().hasChanges() && transactions.depth() > 0) {
+      throw StatementError.TRANSACTION_BEGUN.error();
+    }
+    transactions.beforeWrite();
+    modes.forEach((mode, value) -> change(settings -> settings.with(mode, value), true));
+  }
+
+  /** Oracle's COMMIT and ROLLBACK, which leave the session's settings as they are. */
+  void endAnywhere(boolean commits) {
+    requireBetweenStatements();
+    atStart = Objects.requireNonNullElse(lasting, connection.settings());
+    if (commits || transactions.depth() > 0) {
+      finish(commits);
+    }
+  }
+
+  /** A name that is used again moves its savepoint. */
+  void saveAnywhere(String name) {
+    requireBetweenStatements();
+    transactions.beforeWrite();
+    savepoints.removeIf(each -> each.name().equals(name));
+    savepoints.add(new Named(name, mark()));
+  }
+
+  /** Oracle's ROLLBACK TO, which undoes only changes of data. */
+  void undoWorkTo(String name) {
+    requireBetweenStatements();
+    int index = indexOf(name);
+    connection.tables().rollbackTo(savepoints.get(index).mark().data());
+    savepoints.subList(index + 1, savepoints.size()).clear();
+  }
+
+  private void requireBetweenStatements() {
+    if (transactions.inStatement()) {
+      throw StatementError.TRANSACTION_IN_STATEMENT.error();
+    }
+  }
+
   /** Notes that the implied transaction has more than one statement of the client's. */
   void share() {
     shared = true;
@@ -127,7 +183,12 @@ public final class Blocks {
     imply(callee.isInFunction());
     boolean finished = false;
     try {
-      Interpreter.run(callee);
+      try {
+        Interpreter.run(callee);
+      } finally {
+        // What Oracle's code leaves open after a COMMIT of its own ends with the call too.
+        state = state == State.LASTING ? State.IMPLIED : state;
+      }
       endImplied();
       finished = true;
     } finally {
@@ -311,18 +372,20 @@ public final class Blocks {
 
   void leave(String name, boolean undoes) {
     requireBlock(undoes ? "ROLLBACK TO SAVEPOINT" : "RELEASE SAVEPOINT");
-    int index = savepoints.size() - 1;
-    while (index >= 0 && !savepoints.get(index).name().equals(name)) {
-      index--;
-    }
-    if (index < 0) {
-      throw SessionError.NO_SUCH_SAVEPOINT.error(name);
-    }
+    int index = indexOf(name);
     if (undoes) {
       undoTo(savepoints.get(index).mark());
       state = State.OPEN;
     }
     savepoints.subList(undoes ? index + 1 : index, savepoints.size()).clear();
+  }
+
+  private int indexOf(String savepoint) {
+    int index = savepoints.stream().map(Named::name).toList().lastIndexOf(savepoint);
+    if (index < 0) {
+      throw SessionError.NO_SUCH_SAVEPOINT.error(savepoint);
+    }
+    return index;
   }
 
   private void requireBlock(String command) {

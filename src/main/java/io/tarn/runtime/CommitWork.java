@@ -11,10 +11,12 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * What a transaction leaves for its commit: deferred constraints and triggers, and tables with ON
  * COMMIT.
  */
-public final class CommitWork {
+public final class CommitWork implements Transactions.Listener {
   private final Connection connection;
   private final Map<Long, Deferred<Command>> checks = new LinkedHashMap<>();
 
@@ -33,6 +35,9 @@ public final class CommitWork {
   private @Nullable Boolean chosenForAll;
   private @Nullable Waiting waiting;
   private boolean hasTransientTables;
+
+  /** The ids of the global temporary tables that the commit empties. */
+  private final Set<Long> filled = new HashSet<>();
 
   /** The calls of triggers that wait, the latest first. A savepoint keeps the list as it was. */
   record Waiting(long trigger, Consumer<Frame> call, @Nullable Waiting earlier) {}
@@ -125,6 +130,20 @@ public final class CommitWork {
     }
   }
 
+  @Override
+  public boolean opensTransaction() {
+    return connection.blocks().opensImplicitly();
+  }
+
+  @Override
+  public void changing(Table table) {
+    if (table.kind() == Table.Kind.TEMPORARY
+        && table.parent() > 0
+        && table.facet(Facet.Transient.class) != null) {
+      filled.add(table.id());
+    }
+  }
+
   void noteDefined(CatalogObject object) {
     hasTransientTables |=
         object instanceof Table table && table.facet(Facet.Transient.class) != null;
@@ -136,6 +155,11 @@ public final class CommitWork {
     }
     if (!checks.isEmpty()) {
       check(List.copyOf(checks.keySet()));
+    }
+    for (long id : filled) {
+      if (connection.catalog().byId(id) instanceof Table table) {
+        settle(table);
+      }
     }
     if (hasTransientTables) {
       connection.temporaryTables().forEach(this::settle);
@@ -155,6 +179,7 @@ public final class CommitWork {
   }
 
   void ended() {
+    filled.clear();
     checks.clear();
     waiting = null;
     chosen.clear();

@@ -107,7 +107,7 @@ public final class Connection implements SessionState, AutoCloseable {
     this.tables = tables;
     this.recycling = new Recycling(tables);
 
-    this.transactions = new Transactions(tables, this::settings);
+    this.transactions = new Transactions(tables, this::settings, commitWork);
     this.takenValues = new TakenValues(tables, transactions);
     this.results = new Results(transactions, this::frame);
     this.blocks = new Blocks(this, transactions);

@@ -147,7 +147,12 @@ public final class Invocation {
       if (policy.scopesState()) {
         enterDatabaseOf(callee, schema);
       }
-      if (policy.runsInTransaction() && !connection.blocks().isActive()) {
+      boolean needsOne =
+          policy.runsInTransaction()
+              || (policy.beginsImplicitly()
+                  && !running.program().policy().beginsImplicitly()
+                  && running.executable() != Executable.EMPTY);
+      if (needsOne && !connection.blocks().isActive()) {
         connection.blocks().around(callee);
       } else {
         Interpreter.run(callee);

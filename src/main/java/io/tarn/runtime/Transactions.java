@@ -39,6 +39,7 @@ public final class Transactions {
 
   private final Transaction tables;
   private final Supplier<Settings> settings;
+  private final Listener listener;
   private final List<Runnable> held = new ArrayList<>();
   private final List<Saved> savepoints = new ArrayList<>();
   private final Map<Long, Long> watched = new HashMap<>();
@@ -67,7 +68,16 @@ public final class Transactions {
 
   private record Saved(String name, Savepoint point) {}
 
-  Transactions(Transaction tables, Supplier<Settings> settings) {
+  /** What the connection's own rules add to a change. */
+  interface Listener {
+    /** Returns whether the change, which comes outside any transaction, opens one. */
+    boolean opensTransaction();
+
+    void changing(Table table);
+  }
+
+  Transactions(Transaction tables, Supplier<Settings> settings, Listener listener) {
+    this.listener = listener;
     this.tables = tables;
     this.settings = settings;
   }
@@ -147,6 +157,7 @@ public final class Transactions {
       requireWritable();
     }
     acquire(table, appendOnly);
+    listener.changing(table);
   }
 
   void requireWritable() {
@@ -232,12 +243,12 @@ public final class Transactions {
     if (doomed) {
       throw RoutineError.TRANSACTION_DOOMED.error();
     }
-    beginImplicitly();
+    beginImplicitly(true);
   }
 
   void beforeRead(Table table, boolean locks) {
     if (table.kind() != Table.Kind.VARIABLE) {
-      beginImplicitly();
+      beginImplicitly(locks);
     }
     if (table.kind() == Table.Kind.STORED
         && depth > 0
@@ -249,7 +260,7 @@ public final class Transactions {
 
   /** Takes the lock of FOR UPDATE NOWAIT. */
   void lockAtOnce(Table table) {
-    beginImplicitly();
+    beginImplicitly(true);
     if (table.kind() == Table.Kind.STORED
         && depth > 0
         && !doomed
@@ -258,8 +269,10 @@ public final class Transactions {
     }
   }
 
-  private void beginImplicitly() {
-    if (depth == 0 && settings.get().isOn(Setting.IMPLICIT_TRANSACTIONS)) {
+  private void beginImplicitly(boolean changes) {
+    if (depth == 0
+        && ((changes && listener.opensTransaction())
+            || settings.get().isOn(Setting.IMPLICIT_TRANSACTIONS))) {
       flushBeforeStatement();
       depth = 1;
     }
@@ -298,7 +311,7 @@ public final class Transactions {
   }
 
   void begin(@Nullable String newName) {
-    beginImplicitly();
+    beginImplicitly(false);
     if (depth == 0) {
       flush();
       name = newName;

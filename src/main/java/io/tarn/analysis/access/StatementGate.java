@@ -46,6 +46,7 @@ public final class StatementGate {
       case Statement.Select _,
           Statement.Unsupported _,
           Dml.Insert _,
+          Dml.InsertAll _,
           Dml.Update _,
           Dml.Delete _,
           Dml.Merge _ ->

@@ -5,11 +5,14 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
@@ -23,6 +26,7 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Query;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -125,6 +129,25 @@ final class Assignments {
         : ExpressionBinder.at(
             assignment.position(),
             () -> context.rules().apply(ExpressionBinder.operator(operator), present, value));
+  }
+
+  /** Restates a test of the target's row as one of the row that the assignments make. */
+  Expr afterwards(Expr test) {
+    Map<Column, Expr> changed = new HashMap<>();
+    List<Range.Field> fields = destination.range().fields();
+    for (int i = 0; i < fields.size(); i++) {
+      if (values.get(destination.places().get(i)) instanceof Expr value) {
+        changed.put(fields.get(i).column(), value);
+      }
+    }
+    Expr restated = Rewriter.substituting(changed).expr(test);
+    if (!Collections.disjoint(
+        Contents.of(restated).freeColumns(),
+        sequences.addTo(assignedRows.addTo(Plan.ONE_ROW)).columns())) {
+      throw GeneralError.UNSUPPORTED.error(
+          "DELETE WHERE on a column that is set from a sequence or in a list");
+    }
+    return restated;
   }
 
   boolean setsVariables() {

@@ -38,6 +38,7 @@ public final class Changes {
           when insert.change().target() instanceof FromItem.Named named
               && context.names().object(named.name()) instanceof ExternalTable table ->
           ExternalWrites.insert(context, table, insert);
+      case Dml.InsertAll insert -> new Distributions(context, insert).bind();
       case Dml.Truncate truncate -> truncate(context, truncate);
       case Dml.Restore restore -> restore(context, restore);
       case Dml change
@@ -59,7 +60,7 @@ public final class Changes {
       case Dml.Update update -> update.change();
       case Dml.Delete delete -> delete.change();
       case Dml.Merge merge -> merge.change();
-      case Dml.Truncate _, Dml.Restore _ -> null;
+      case Dml.InsertAll _, Dml.Truncate _, Dml.Restore _ -> null;
     };
   }
 
@@ -83,7 +84,7 @@ public final class Changes {
       case Dml.Update update -> new Updates(context, update.change(), around).update(update);
       case Dml.Delete delete -> new Updates(context, delete.change(), around).delete(delete);
       case Dml.Merge merge -> new Merges(context, merge, around).bind();
-      case Dml.Truncate _, Dml.Restore _ ->
+      case Dml.InsertAll _, Dml.Truncate _, Dml.Restore _ ->
           throw new IllegalArgumentException("not a write: " + statement);
     };
   }

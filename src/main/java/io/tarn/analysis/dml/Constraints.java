@@ -216,8 +216,15 @@ final class Constraints {
         index.has(Constraint.Index.Trait.NULLS_CLASH)
             || code.authored(index.dialect()).has(Language.Trait.KEYS_TAKE_NULL_AS_A_VALUE);
     List<Expr> covered = new ArrayList<>();
-    if (nullable && !nullsClash) {
-      covered.addAll(References.allPresent(code.keyOf(index, row)));
+    List<Expr> present = References.allPresent(code.keyOf(index, row));
+    if (nullable
+        && !nullsClash
+        && present.size() > 1
+        && code.authored(index.dialect()).has(Language.Trait.KEYS_SKIP_ONLY_EMPTY_ROWS)) {
+      nullsClash = true;
+      covered.add(Expr.or(present));
+    } else if (nullable && !nullsClash) {
+      covered.addAll(present);
     }
     if (index.filter() != null) {
       covered.add(code.condition(index.filter(), row));

@@ -3,11 +3,13 @@ package io.tarn.analysis.dml;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
+import io.tarn.ir.error.StatementError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
@@ -20,6 +22,7 @@ import io.tarn.ir.schema.View;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Option;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -127,6 +130,11 @@ record Destination(
           .error("changing the rows of an external table")
           .withHint(
               "Add rows with INSERT, or write them anew with CREATE OR REPLACE EXTERNAL TABLE.");
+    }
+    if (item instanceof FromItem.Named named
+        && context.names().object(named.name()) instanceof View view
+        && Option.find(Views.definition(view).options(), "read only").isPresent()) {
+      throw StatementError.READ_ONLY_VIEW.error();
     }
     String name =
         switch (item) {

@@ -238,6 +238,13 @@ final class Merges {
             acting.contains(clause)
                 ? Expr.integer(acting.indexOf(clause))
                 : Expr.nullOf(Type.Int.INT32);
+        if (clause.action() instanceof Dml.Merge.DeleteRow(var written, Expression test)
+            && test != null) {
+          Expr deletes =
+              new Assignments(destination, binder(match), written)
+                  .afterwards(binder(match).condition(test));
+          own = Expr.choose(deletes, own, number);
+        }
         number =
             clause.test() == null
                 ? own

@@ -92,7 +92,12 @@ final class NewRows {
     List<Expr> values = new ArrayList<>();
     for (TableColumn column : table.columns()) {
       Expr value = given.get(values.size());
-      values.add(value != null ? value : code.defaultOf(column, sequences));
+      if (value == null) {
+        value = code.defaultOf(column, sequences);
+      } else if (table.facets().contains(new Facet.FilledOnNull(column.id()))) {
+        value = code.orDefault(value, column);
+      }
+      values.add(value);
     }
     List<Column> row = new ArrayList<>();
     Plan rows = evaluate(sequences.addTo(source), values, row);

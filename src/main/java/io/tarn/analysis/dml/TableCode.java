@@ -107,6 +107,15 @@ public final class TableCode {
     return Expr.nullOf(column.type());
   }
 
+  /**
+   * A value, or in the place of NULL the column's default. Only then is a sequence's number taken.
+   */
+  Expr orDefault(Expr value, TableColumn column) {
+    RowFunctions sequences = new RowFunctions(List.of());
+    Expr fallback = defaultOf(column, sequences);
+    return new Expr.Coalesce(List.of(value, sequences.oneByOne(fallback)), column.type());
+  }
+
   /** Holds a value to its column's domain, if it has one, and to what files can hold. */
   Expr storable(TableColumn column, Expr value) {
     boolean isNested = value.type() instanceof Type.Array || value.type() instanceof Type.Row;

@@ -6,6 +6,7 @@ import io.tarn.analysis.program.CurrentRow;
 import io.tarn.analysis.query.CommonTable;
 import io.tarn.analysis.query.CommonTables;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.FilteredRows;
 import io.tarn.analysis.query.FromBinder;
 import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.Range;
@@ -62,13 +63,14 @@ final class Updates {
     WriteBuilder builder =
         new WriteBuilder(
             context, found.destination(), "UPDATE", events, change.outputs(), found.others());
-    ExpressionBinder binder = new ExpressionBinder(context, outer.nested(found.ranges()));
-    Assignments assignments = new Assignments(found.destination(), binder, update.assignments());
     boolean takesAny = context.has(Language.Trait.UPDATE_TAKES_ANY_MATCH);
+    Input chosen = chosen(found, update.where(), update.assignments(), takesAny);
+    ExpressionBinder binder = new ExpressionBinder(context, outer.nested(chosen.ranges()));
+    Assignments assignments = new Assignments(found.destination(), binder, update.assignments());
     if (!takesAny) {
       builder.add(Write.Trait.REPEATS_FAIL);
     }
-    Plan rows = assignments.update(chosen(found, binder, update.where(), takesAny), builder);
+    Plan rows = assignments.update(chosen.plan(), builder);
     return builder.build(
         update.where() instanceof Expression.CurrentOf(Control.CursorName cursor, _)
                 && !context.has(Language.Trait.NAMED_CURSORS)
@@ -83,17 +85,17 @@ final class Updates {
     WriteBuilder builder =
         new WriteBuilder(
             context, found.destination(), "DELETE", events, change.outputs(), found.others());
-    ExpressionBinder binder = new ExpressionBinder(context, outer.nested(found.ranges()));
     // Removing a row twice does no harm, unless rows are counted off.
     boolean once =
         !builder.needsOnlyIds()
             || change.top() != null
             || !context.setting(Setting.ROW_LIMIT).equals(0L);
-    return builder.build(builder.deleting(chosen(found, binder, delete.where(), once)));
+    return builder.build(builder.deleting(chosen(found, delete.where(), List.of(), once).plan()));
   }
 
-  private Plan chosen(
-      Found found, ExpressionBinder binder, @Nullable Expression where, boolean once) {
+  private Input chosen(
+      Found found, @Nullable Expression where, List<Dml.Assignment> readers, boolean once) {
+    List<Range> ranges = found.ranges();
     Plan rows = found.destination().carry(found.rows());
     Column rowId = found.destination().rowId();
     boolean isJoined = rowId != null && Lineage.isJoined(rows, rowId);
@@ -101,14 +103,20 @@ final class Updates {
       rows =
           CurrentRow.of(
               context, cursor, rows, found.destination().table(), found.destination().old());
+    } else if (context.has(Language.Trait.PSEUDOCOLUMNS)) {
+      Input filtered = new FilteredRows(context, outer, where).of(new Input(rows, ranges), readers);
+      rows = filtered.plan();
+      ranges = filtered.ranges();
     } else if (where != null) {
-      rows = new Plan.Filter(rows, binder.condition(where));
+      rows =
+          new Plan.Filter(
+              rows, new ExpressionBinder(context, outer.nested(ranges)).condition(where));
     }
     if (isJoined && rowId != null) {
       rows = new Plan.Filter(rows, new Expr.Not(new Expr.IsNull(rowId)));
       rows = once ? firstOfEach(rows, found.destination().rowKey(context)) : rows;
     }
-    return WriteBuilder.limited(context, rows, change.top(), outer);
+    return new Input(WriteBuilder.limited(context, rows, change.top(), outer), ranges);
   }
 
   /** Keeps one row for each value of a key. */

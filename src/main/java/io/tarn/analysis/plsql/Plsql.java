@@ -8,12 +8,12 @@ import io.tarn.analysis.plsql.type.OracleTypes;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Target;
 import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,6 +28,16 @@ public final class Plsql implements Language, OwnStatements {
       EnumSet.of(
           Trait.NAMED_ARGUMENTS,
           Trait.LOOSE_COLUMN_NAMES,
+          Trait.PSEUDOCOLUMNS,
+          Trait.PUBLIC_SYNONYMS,
+          Trait.DETAILED_VIOLATIONS,
+          Trait.NAMES_COLUMNS_IN_CAPITALS,
+          Trait.LOOSE_KEYS,
+          Trait.AGGREGATES_NEST,
+          Trait.NO_EMPTY_GROUPS,
+          Trait.KEYS_SKIP_ONLY_EMPTY_ROWS,
+          Trait.NUMBERS_CONSTRAINTS,
+          Trait.DATABASE_IS_SCHEMA,
           Trait.CASE_COMPUTES_ONCE,
           Trait.STANDARD_JOINS,
           Trait.STANDARD_WINDOWS,
@@ -37,7 +47,7 @@ public final class Plsql implements Language, OwnStatements {
           Trait.MODULES_PREFER_OWN_SCHEMA,
           Trait.PLAIN_TEMPORARY_NAMES);
 
-  private static final Program.Policy POLICY = new Program.Policy(false, false, false, 1000);
+  private static final Program.Policy POLICY = new Program.Policy(false, false, false, true, 1000);
 
   private Plsql() {}
 
@@ -78,7 +88,8 @@ public final class Plsql implements Language, OwnStatements {
 
   @Override
   public Command setOptions(Context context, Control.SetOptions statement) {
-    throw GeneralError.UNSUPPORTED.error("SET " + statement.names().getFirst());
+    return SessionParameters.set(
+        statement.names().getFirst(), ((Expression.Literal) statement.value()).text());
   }
 
   @Override

@@ -36,7 +36,7 @@ public final class CommandNames {
           when table.filling() != null && table.filling().withData() ->
           "SELECT";
       case PostgresDdl.Copy _, LakeDdl.CopyInto _ -> "COPY";
-      case Dml.Insert _ -> "INSERT";
+      case Dml.Insert _, Dml.InsertAll _ -> "INSERT";
       case Dml.Update _ -> "UPDATE";
       case Dml.Delete _ -> "DELETE";
       case Dml.Merge _ -> "MERGE";

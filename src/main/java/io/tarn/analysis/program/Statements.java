@@ -19,6 +19,7 @@ import io.tarn.analysis.routine.RoutineDefinitions;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.schedule.ScheduleDefinitions;
 import io.tarn.analysis.session.EngineStatements;
+import io.tarn.analysis.session.ImplicitCommits;
 import io.tarn.analysis.session.SessionStatements;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
@@ -30,6 +31,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Explanation;
+import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
@@ -79,6 +81,12 @@ public final class Statements {
   private Statements() {}
 
   public static Command bind(Context context, Statement statement) {
+    return ImplicitCommits.surround(context, statement)
+        ? new SessionCommand.Committed(context.defer(later -> bindAlone(later, statement)))
+        : bindAlone(context, statement);
+  }
+
+  private static Command bindAlone(Context context, Statement statement) {
     StatementGate.check(context, statement);
     return switch (statement) {
       case Statement.Select select -> select(context, select);

@@ -1,8 +1,10 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.error.StatementError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
@@ -11,12 +13,14 @@ import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Grouping;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,6 +39,8 @@ public final class Aggregation {
   private final Map<Expr.Aggregate, Column> aggregates = new LinkedHashMap<>();
   private final Map<Expr, Expr> reported = new HashMap<>();
   private final List<Computed> absences = new ArrayList<>();
+  private final Map<List<SortKey>, Column> ranks = new LinkedHashMap<>();
+  private final Map<Expr.Aggregate, Column> ofGroups = new LinkedHashMap<>();
   private List<List<Expr>> sets = List.of();
   private final Set<Column> determined = new HashSet<>();
   private boolean grouped;
@@ -192,6 +198,50 @@ public final class Aggregation {
     return aggregates.computeIfAbsent(call, _ -> Column.fresh("", call.type()));
   }
 
+  /** Returns the column that holds each row's rank in its group. */
+  Column rank(List<SortKey> ranking) {
+    return ranks.computeIfAbsent(ranking, _ -> Column.fresh("", Type.Int.INT64));
+  }
+
+  /** Returns the column of an aggregate over all the groups, as in {@code MAX(SUM(x))}. */
+  Column addOfGroups(Expr.Aggregate call) {
+    return ofGroups.computeIfAbsent(call, _ -> Column.fresh("", call.type()));
+  }
+
+  boolean isSummarized() {
+    return !ofGroups.isEmpty();
+  }
+
+  /** The one row of the aggregates over the groups, which is all that the select list may read. */
+  Plan summary(Plan groups, List<SelectList.Item> items, Position position) {
+    if (keys.isEmpty()) {
+      throw StatementError.NESTED_WITHOUT_GROUPS.error().at(position);
+    }
+    for (SelectList.Item item : items) {
+      if (!Collections.disjoint(Contents.of(item.value()).freeColumns(), groups.columns())) {
+        throw StatementError.NOT_A_SINGLE_GROUP.error().at(item.position());
+      }
+    }
+    List<Computed> calls = new ArrayList<>();
+    ofGroups.forEach((call, column) ->
+        calls.add(new Computed(column, over(call, QueryError.NOT_GROUPED, position))));
+    return new Plan.Aggregate(groups, List.of(), List.of(), calls);
+  }
+
+  private Plan ranked(List<Computed> keyColumns) {
+    if (ranks.isEmpty()) {
+      return input;
+    } else if (!sets.isEmpty()) {
+      throw GeneralError.UNSUPPORTED.error("KEEP with ROLLUP, CUBE or GROUPING SETS");
+    }
+    Expr.Aggregate rank = Expr.Aggregate.of(AggregateFunction.RANK, Type.Int.INT64);
+    List<Expr> partition = keyColumns.stream().map(Computed::value).toList();
+    List<Computed> windows = new ArrayList<>();
+    ranks.forEach((order, column) ->
+        windows.add(new Computed(column, new Expr.Window(rank, partition, order, null))));
+    return new Plan.Window(input, windows);
+  }
+
   /** Whether an expression uses an aggregate of this level. */
   boolean isComputed(Expr value) {
     return !aggregates.isEmpty()
@@ -248,10 +298,13 @@ public final class Aggregation {
     if (collated
         && sets.isEmpty()
         && calls.stream().allMatch(call -> TwoStages.canSplit((Expr.Aggregate) call.value()))) {
-      return TwoStages.group(input, List.copyOf(keys.keySet()), keyColumns, calls);
+      return TwoStages.group(ranked(keyColumns), List.copyOf(keys.keySet()), keyColumns, calls);
     }
     return new Plan.Aggregate(
-        Plan.extend(input, keyColumns), Computed.columnsOf(keyColumns), groupingSets, calls);
+        Plan.extend(ranked(keyColumns), keyColumns),
+        Computed.columnsOf(keyColumns),
+        groupingSets,
+        calls);
   }
 
   private Expr grouping(Expr.Aggregate call) {

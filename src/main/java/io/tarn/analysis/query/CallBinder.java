@@ -19,6 +19,7 @@ import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.error.TypeError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
@@ -29,6 +30,7 @@ import io.tarn.ir.schema.Routine;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Ordering;
 import io.tarn.syntax.tree.SelectItem;
 import java.util.List;
 import java.util.Locale;
@@ -82,6 +84,39 @@ final class CallBinder {
     Expr method =
         range == null ? null : range.methods().call(name, binder.bindAll(call.arguments()));
     return method == null ? stored() : method;
+  }
+
+  /** Binds an aggregate of only the rows that come first, or else last, in an order. */
+  Expr keeping(boolean first, List<Ordering> order) {
+    BuiltIn function = context.language().functions().find(name);
+    if (function == null || function.kind() != BuiltIn.Kind.AGGREGATE) {
+      throw ClauseError.NOT_AN_AGGREGATE.error("KEEP", name);
+    }
+    List<SortKey> ranking =
+        binder.sortKeys(order).stream()
+            .map(
+                key -> first ? key : new SortKey(key.value(), !key.descending(), !key.nullsFirst()))
+            .toList();
+    Function<Column, Expr> leads = rank -> new Expr.Compare(Comparison.EQUAL, rank, Expr.bigint(1));
+    if (call.over() != null) {
+      Windows windows = new Windows(binder, name, call.over());
+      Expr test = leads.apply(windows.rank(ranking));
+      return replaceAggregates(apply(function), each -> windows.add(each.filtered(test)));
+    } else if (!(binder.scope().aggregation() instanceof Aggregation groups)) {
+      throw QueryError.MISPLACED_AGGREGATE.error(binder.clause());
+    } else if (ranking.stream().anyMatch(key -> groups.isComputed(key.value()))) {
+      throw GeneralError.UNSUPPORTED.error("KEEP in the order of another aggregate");
+    } else {
+      Expr test = leads.apply(groups.rank(ranking));
+      return replaceAggregates(
+          apply(function),
+          each -> {
+            if (groups.isComputed(each)) {
+              throw GeneralError.UNSUPPORTED.error("KEEP on an aggregate of aggregates");
+            }
+            return aggregate(each.filtered(test));
+          });
+    }
   }
 
   private boolean isSystemSchema(List<String> qualifier) {
@@ -220,7 +255,9 @@ final class CallBinder {
           .error(binder.clause())
           .withHint("A condition on an aggregate belongs in HAVING.");
     }
-    if (aggregation.isComputed(aggregate)) {
+    if (aggregation.isComputed(aggregate) && context.has(Language.Trait.AGGREGATES_NEST)) {
+      return aggregation.addOfGroups(aggregate);
+    } else if (aggregation.isComputed(aggregate)) {
       throw QueryError.NESTED_AGGREGATE.error();
     }
     if (binder.rowFunctions() instanceof RowFunctions windows && windows.computes(aggregate)) {
@@ -247,7 +284,8 @@ final class CallBinder {
     }
     Type type =
         oneDigit ? rules.type("tinyint", List.of(), TypeRules.TypeUse.CAST) : Type.Int.INT32;
-    return rules.convert(number, Objects.requireNonNull(type), TypeRules.Conversion.CAST);
+    return rules.convert(
+        number, Objects.requireNonNullElse(type, Type.Int.INT32), TypeRules.Conversion.CAST);
   }
 
   private Expr stored() {

@@ -14,6 +14,7 @@ import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.StatementError;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
@@ -263,6 +264,10 @@ public final class ExpressionBinder {
           SequenceCalls.bind(this, call);
       case Expression.Call call -> new CallBinder(this, call).bind();
       case Expression.NextValue next -> nextValue(next);
+      case Expression.CurrentValue(Name name, _) -> currentValue(sequence(name));
+      case Expression.Kept(var call, boolean first, var order, _) ->
+          new CallBinder(this, call).keeping(first, order);
+      case Expression.Marked marked -> marked(marked);
       case Expression.XmlText text -> Documents.text(this, text);
       case Expression.CurrentOf _ -> throw SyntaxError.SYNTAX.error("CURRENT");
       case Expression.Default _ -> throw SyntaxError.SYNTAX.error("DEFAULT");
@@ -411,10 +416,33 @@ public final class ExpressionBinder {
                 : List.of(cast.operand(), target, cast.style())));
   }
 
-  private Expr nextValue(Expression.NextValue next) {
-    if (!(context.names().require(next.sequence()) instanceof Sequence sequence)) {
-      throw NameError.WRONG_KIND.error(next.sequence(), "sequence");
+  private Expr marked(Expression.Marked marked) {
+    if (Scope.EMPTY.nested(scope.ranges()).find(Name.of(marked.key(), marked.position()))
+        instanceof Column value) {
+      return value;
     }
+    throw switch (marked.mark()) {
+      case OUTER_JOIN -> StatementError.MISPLACED_OUTER_JOIN.error();
+      case PRIOR, ROOT, PATH -> StatementError.CONNECT_BY_REQUIRED.error();
+      case PERCENT -> GeneralError.UNSUPPORTED.error("FETCH … PERCENT after OFFSET");
+    };
+  }
+
+  private Sequence sequence(Name name) {
+    if (context.names().require(name) instanceof Sequence sequence) {
+      return sequence;
+    }
+    throw NameError.WRONG_KIND.error(name, "sequence");
+  }
+
+  private Expr currentValue(Sequence sequence) {
+    return rowFunctions != null && rowFunctions.taken(sequence) instanceof Column number
+        ? number
+        : SequenceCalls.current(sequence);
+  }
+
+  private Expr nextValue(Expression.NextValue next) {
+    Sequence sequence = sequence(next.sequence());
     context
         .permits()
         .require(List.of(Privilege.UPDATE, Privilege.USAGE), sequence, next.sequence());

@@ -69,7 +69,7 @@ public final class FromBinder {
   }
 
   /** The ranges are those to the item's left, which only its lateral parts see. */
-  private Input bind(FromItem item, Scope outer, List<Range> beside) {
+  Input bind(FromItem item, Scope outer, List<Range> beside) {
     try {
       Input given = prepared.apply(item);
       return given == null ? translate(item, outer, beside) : given;

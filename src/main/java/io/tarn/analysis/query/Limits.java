@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
+import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
@@ -34,7 +35,11 @@ public final class Limits {
   }
 
   Plan apply(Plan rows, List<SortKey> order, Query query, @Nullable Top top) {
-    if (query.withTies()) {
+    if (query.fetch() instanceof Expression.Marked(var mark, var share, Position at)
+        && mark == Expression.Marked.Mark.PERCENT
+        && query.offset() == null) {
+      return top(rows, order, new Top(share.getFirst(), true, query.withTies(), at));
+    } else if (query.withTies()) {
       return withTies(rows, order, query);
     }
     Plan result = top == null ? sorted(rows, order) : top(rows, order, top);

@@ -211,6 +211,7 @@ final class Predicates {
             select.groupBy(),
             select.having(),
             select.windows(),
+            select.hierarchy(),
             position),
         List.of(),
         query.offset(),

@@ -8,6 +8,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -106,6 +107,20 @@ public record Range(List<String> path, List<Field> fields, Methods methods, Whol
         .flatMap(range -> range.fields().stream())
         .filter(field -> field.visibility() == Visibility.EVERYWHERE)
         .toList();
+  }
+
+  /** The range of the same names over other columns. */
+  Range over(Map<Column, Column> replacements) {
+    return new Range(
+        path,
+        fields.stream()
+            .map(field ->
+                new Field(
+                    field.name(),
+                    replacements.getOrDefault(field.column(), field.column()),
+                    field.visibility()))
+            .toList(),
+        Methods.NONE);
   }
 
   Range qualifiedOnly() {

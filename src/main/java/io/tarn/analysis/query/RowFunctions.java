@@ -8,6 +8,7 @@ import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.type.Type;
@@ -31,6 +32,7 @@ public final class RowFunctions {
   private final List<Window.Named> definitions;
   private final Map<Expr.Window, Column> known = new HashMap<>();
   private final List<Computed> windows = new ArrayList<>();
+  private final List<Computed> early = new ArrayList<>();
   private final Map<Object, Numbering> numberings = new LinkedHashMap<>();
 
   private final SetCalls sets = new SetCalls();
@@ -119,6 +121,29 @@ public final class RowFunctions {
     return number;
   }
 
+  /** The number that the row has taken from a sequence; null if it has taken none. */
+  @Nullable Column taken(Sequence sequence) {
+    return numberings.get(sequence) instanceof Numbering numbering ? numbering.column() : null;
+  }
+
+  /**
+   * Restates a value so that it takes its numbers whenever it is computed, rather than for each
+   * row.
+   */
+  public Expr oneByOne(Expr value) {
+    Map<Column, Expr> calls = new HashMap<>();
+    numberings
+        .values()
+        .forEach(each -> calls.put(each.column(), SequenceCalls.next(each.sequence())));
+    return Rewriter.substituting(calls).expr(value);
+  }
+
+  /** Returns the column of a window function whose value other window functions use. */
+  Column addEarly(Expr.Window window) {
+    early.add(Computed.fresh("", window));
+    return early.getLast().column();
+  }
+
   /** Returns a window with the parts that it takes from the WINDOW clause. */
   Window complete(Window window, boolean standard) {
     Window whole = window;
@@ -164,6 +189,7 @@ public final class RowFunctions {
   /** Restates the windows over the groups of their query. */
   void regroup(UnaryOperator<Expr> overGroups) {
     windows.replaceAll(window -> new Computed(window.column(), overGroups.apply(window.value())));
+    early.replaceAll(window -> new Computed(window.column(), overGroups.apply(window.value())));
     sets.regroup(overGroups);
   }
 
@@ -172,7 +198,8 @@ public final class RowFunctions {
   }
 
   Plan addWindows(Plan input) {
-    return windows.isEmpty() ? input : new Plan.Window(input, List.copyOf(windows));
+    Plan rows = early.isEmpty() ? input : new Plan.Window(input, List.copyOf(early));
+    return windows.isEmpty() ? rows : new Plan.Window(rows, List.copyOf(windows));
   }
 
   /** Adds the sets and the numbers, which keep the order of the rows. */

@@ -104,6 +104,13 @@ public record Scope(
 
   /** Letter case tells apart only the columns of one range, such as those of a file. */
   private static Column exactly(Name name, List<Range> candidates, List<Range.Field> matches) {
+    Range last = candidates.getLast();
+    if (last.path().isEmpty()
+        && matches.getLast().visibility() == Range.Visibility.NAMED
+        && last.fields().contains(matches.getLast())) {
+      // A query's own pseudocolumn hides the one that a subquery has selected.
+      return matches.getLast().column();
+    }
     List<Range.Field> exact =
         matches.stream().filter(field -> field.name().equals(name.last())).toList();
     if (exact.size() == 1

@@ -60,12 +60,16 @@ final class SelectBinder {
   }
 
   Selected bind() {
+    boolean isFiltered = context.has(Language.Trait.PSEUDOCOLUMNS);
     Input from =
-        RowLocks.apply(context, new FromBinder(context).bind(select.from(), outer), query.locks());
+        isFiltered
+            ? new FilteredRows(context, outer, select.where()).of(select, query)
+            : RowLocks.apply(
+                context, new FromBinder(context).bind(select.from(), outer), query.locks());
     Scope scope = outer.nested(from.ranges());
     Plan rows = from.plan();
     Expr where =
-        select.where() == null
+        select.where() == null || isFiltered
             ? null
             : new ExpressionBinder(context, scope).in("WHERE").condition(select.where(), "WHERE");
     boolean keepsAllGroups = select.groupBy().stream().anyMatch(Grouping.All.class::isInstance);
@@ -119,6 +123,10 @@ final class SelectBinder {
 
     rows =
         groupFilter == null ? aggregation.plan() : new Plan.Filter(aggregation.plan(), groupFilter);
+    if (aggregation.isSummarized()) {
+      rows = aggregation.summary(rows, items, select.position());
+      sorted = new SelectKeys.Order(List.of(), List.of(), 0);
+    }
     List<String> tables =
         query.format() == null
             ? List.of()

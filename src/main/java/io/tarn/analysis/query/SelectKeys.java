@@ -133,7 +133,9 @@ final class SelectKeys {
     if (rowFunctions.computes(value)) {
       throw QueryError.MISPLACED_WINDOW.error("GROUP BY").at(key.position());
     }
-    if (!usesList && Contents.of(value).freeColumns().isEmpty()) {
+    if (!usesList
+        && !context.has(Language.Trait.LOOSE_KEYS)
+        && Contents.of(value).freeColumns().isEmpty()) {
       throw QueryError.CONSTANT_GROUPING.error().at(key.position());
     }
     return value;
@@ -141,7 +143,10 @@ final class SelectKeys {
 
   /** A binder that sees the list's aliases, where a dialect lets expressions use them. */
   ExpressionBinder seeingAliases(ExpressionBinder binder) {
-    return context.has(Language.Trait.GROUPS_BY_SELECT_LIST) ? binder.withAliases(list) : binder;
+    return context.has(Language.Trait.GROUPS_BY_SELECT_LIST)
+            || context.has(Language.Trait.LOOSE_KEYS)
+        ? binder.withAliases(list)
+        : binder;
   }
 
   /** The keys of DISTINCT ON come first in the order, whether or not ORDER BY names them. */

@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Ints;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
@@ -59,6 +60,13 @@ public record SelectList(List<Item> items) {
     }
     if (item.expression() instanceof Expression.Reference reference) {
       return reference.name().last();
+    }
+    if (context.has(Language.Trait.NAMES_COLUMNS_IN_CAPITALS)) {
+      return switch (item.expression()) {
+        case Expression.NextValue _ -> "NEXTVAL";
+        case Expression.CurrentValue _ -> "CURRVAL";
+        default -> CharMatcher.whitespace().removeFrom(item.text()).toUpperCase(Locale.ROOT);
+      };
     }
     return context.has(Language.Trait.NAMES_COLUMNS_BY_TEXT)
         ? item.text().toLowerCase(Locale.ROOT)

@@ -113,6 +113,20 @@ public final class SequenceCalls {
     };
   }
 
+  /** Takes a number each time that it is computed. */
+  static Expr next(Sequence sequence) {
+    return NEXT.call(sequence.type(), oid(sequence));
+  }
+
+  /** The number that the connection took last. */
+  static Expr current(Sequence sequence) {
+    return CURRENT.call(Type.Int.INT64, oid(sequence));
+  }
+
+  private static Expr oid(Sequence sequence) {
+    return Expr.bigint(TypeIdentity.oidOfObject(sequence.id()));
+  }
+
   static boolean isOne(Expression.Call call) {
     List<String> qualifier = call.name().qualifier();
     return NAMES.contains(call.name().last())
@@ -182,7 +196,7 @@ public final class SequenceCalls {
 
   private static Expr sequence(ExpressionBinder binder, Expression.Call call) {
     if (sequenceOf(call) instanceof Name name) {
-      return Expr.bigint(TypeIdentity.oidOfObject(require(binder.context(), name).id()));
+      return oid(require(binder.context(), name));
     }
     Expr value = binder.bind(call.arguments().getFirst());
     return value.type() instanceof Type.ObjectId || value.type() instanceof Type.Int

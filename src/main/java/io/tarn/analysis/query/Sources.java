@@ -24,6 +24,7 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.ir.function.hash.Randomness;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
@@ -220,7 +221,10 @@ public final class Sources {
     ExpressionBinder binder = new ExpressionBinder(context, outer.nested(List.of()));
     TypeRules rules = context.rules();
     Expr share = binder.argument(binder.bind(percent), Type.Simple.DOUBLE, "TABLESAMPLE");
-    Expr draw = binder.bind(Expression.Call.of(Name.of("random", percent.position()), List.of()));
+    Expr draw =
+        context.language().functions().find("random") == null
+            ? Randomness.FRACTION.call(Type.Simple.DOUBLE)
+            : binder.bind(Expression.Call.of(Name.of("random", percent.position()), List.of()));
     Expr valid =
         Expr.and(
             List.of(

@@ -4,10 +4,12 @@ import com.google.common.primitives.Longs;
 import io.tarn.analysis.Language;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.plan.WindowFrame;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Window;
 import java.util.EnumSet;
@@ -57,6 +59,13 @@ final class Windows {
       this.order = binder.sortKeys(window.orderBy());
       this.frame = window.frame() == null ? null : frame(window.frame());
     }
+  }
+
+  /** Each row's rank in its partition. */
+  Column rank(List<SortKey> ranking) {
+    return collector.addEarly(
+        new Expr.Window(
+            Expr.Aggregate.of(AggregateFunction.RANK, Type.Int.INT64), partition, ranking, null));
   }
 
   Expr add(Expr.Aggregate call) {

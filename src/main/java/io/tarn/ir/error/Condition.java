@@ -44,6 +44,7 @@ public sealed interface Condition
         BlockError,
         SignatureError,
         OracleError,
+        StatementError,
         GeneralError {
   /** Unique among all conditions: it is the tag by which generated SQL raises this one. */
   String name();

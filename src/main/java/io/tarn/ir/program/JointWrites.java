@@ -4,6 +4,7 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Plan;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement that makes several changes, as in its WITH clause. All its parts see the tables as
@@ -11,7 +12,15 @@ import java.util.List;
  *
  * @param main a {@link Write} or a {@link Command.Query}
  */
-public record JointWrites(List<Part> parts, Command main) implements Command {
+public record JointWrites(@Nullable Source source, List<Part> parts, Command main)
+    implements Command {
+  public JointWrites(List<Part> parts, Command main) {
+    this(null, parts, main);
+  }
+
+  /** Rows that are computed first and once, and what stands for them in the changes. */
+  public record Source(Plan rows, Plan.PreviousRows placeholder) {}
+
   /**
    * A change, and what stands for its RETURNING rows in the plans that follow.
    *

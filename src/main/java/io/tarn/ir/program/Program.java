@@ -46,10 +46,24 @@ public record Program(
    * @param scopesState whether a call's temporary tables, settings and current database end with it
    * @param runsInTransaction whether its code is always in a transaction, which an unhandled error
    *     fails, and its routines report no row counts
+   * @param beginsImplicitly whether a change opens a transaction, which lasts until any code ends
+   *     it
    * @param deepestCall how many calls may be nested
    */
   public record Policy(
-      boolean goesOnAfterErrors, boolean scopesState, boolean runsInTransaction, int deepestCall) {}
+      boolean goesOnAfterErrors,
+      boolean scopesState,
+      boolean runsInTransaction,
+      boolean beginsImplicitly,
+      int deepestCall) {
+    public Policy(
+        boolean goesOnAfterErrors,
+        boolean scopesState,
+        boolean runsInTransaction,
+        int deepestCall) {
+      this(goesOnAfterErrors, scopesState, runsInTransaction, false, deepestCall);
+    }
+  }
 
   /**
    * A parameter.

@@ -17,6 +17,9 @@ public sealed interface SessionCommand extends Command {
    */
   record End(boolean commits, boolean chains) implements SessionCommand {}
 
+  /** A statement that is bound once the open transaction is committed, and then commits itself. */
+  record Committed(Deferred<Command> statement) implements SessionCommand {}
+
   record Save(String name) implements SessionCommand {}
 
   /** Goes back to a savepoint, which stays; or else forgets it. Later ones are forgotten. */

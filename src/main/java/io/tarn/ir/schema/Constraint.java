@@ -3,6 +3,8 @@ package io.tarn.ir.schema;
 import io.tarn.ir.Dialect;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A named rule or index of a table. Columns are given by their ids. */
@@ -68,6 +70,23 @@ public sealed interface Constraint {
 
     public Index named(String newName) {
       return new Index(id, newName, kind, columns, clustered, dialect, filter, layout);
+    }
+
+    public Index with(Trait trait, boolean present) {
+      Set<Trait> traits =
+          Stream.concat(
+                  layout.traits().stream().filter(each -> each != trait),
+                  present ? Stream.of(trait) : Stream.empty())
+              .collect(Collectors.toUnmodifiableSet());
+      return new Index(
+          id,
+          name,
+          kind,
+          columns,
+          clustered,
+          dialect,
+          filter,
+          new Layout(layout.descending(), layout.included(), traits, layout.expressions()));
     }
 
     public boolean has(Trait trait) {

@@ -56,6 +56,9 @@ public sealed interface Facet {
     }
   }
 
+  /** A column whose default or identity also takes the place of a NULL that is inserted. */
+  record FilledOnNull(int column) implements Facet {}
+
   /** A constraint whose check can wait for the commit. */
   record Deferrable(long constraint, boolean initiallyDeferred) implements Facet {}
 

@@ -36,6 +36,10 @@ final class JointRun {
   /** Returns the count that the statement reports. */
   long run(JointWrites statement) {
     statement.parts().forEach(part -> new Writer(part.write()).lock(run));
+    if (statement.source()
+        instanceof JointWrites.Source(Plan rows, Plan.PreviousRows placeholder)) {
+      returned.put(placeholder.id(), run.rowsOf(new Queries(rows)));
+    }
     long counted = 0;
     for (JointWrites.Part part : statement.parts()) {
       WriteRun.Applied change = evaluate(part.write());

@@ -55,6 +55,8 @@ public final class FromGrammar {
         left = natural(left);
       } else if (tokens.atAny(JOIN_WORDS)) {
         left = join(left);
+      } else if (grammar.phrases().pivot(left) instanceof FromItem pivoted) {
+        left = pivoted;
       } else if (tokens.at("pivot", "(") || tokens.at("unpivot", "(")) {
         left = new RowsetGrammar(grammar, tokens).pivot(left);
       } else {

@@ -3,6 +3,7 @@ package io.tarn.syntax.grammar;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.TypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,16 @@ public interface Phrases {
 
   /** Reads the alias of an entry of a select list, if one comes next. */
   @Nullable String columnAlias();
+
+  /** Reads the dialect's own PIVOT or UNPIVOT, if one comes next. */
+  default @Nullable FromItem pivot(FromItem input) {
+    return null;
+  }
+
+  /** Reads CONNECT BY, if the dialect has it and it comes next. */
+  default QueryBody.@Nullable Hierarchy hierarchy() {
+    return null;
+  }
 
   /** Reads the table that SELECT INTO creates. */
   Name newTable();

@@ -246,6 +246,11 @@ public final class QueryGrammar {
     return new TailGrammar(grammar, tokens).orderBy();
   }
 
+  /** Reads the keys of an order. */
+  public List<Ordering> orderings() {
+    return tokens.list(new TailGrammar(grammar, tokens)::ordering);
+  }
+
   private Tail tail() {
     if (pendingTail != null) {
       Tail tail = pendingTail;

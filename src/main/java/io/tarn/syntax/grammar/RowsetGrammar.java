@@ -121,15 +121,24 @@ final class RowsetGrammar {
       Expression.Call aggregate = grammar.calls().functionCall(tokens.name());
       tokens.expect("for");
       Name column = tokens.name();
-      List<String> values = pivotList(tokens::identifier);
-      return new FromItem.Pivot(input, aggregate, column, values, requiredAlias(), position);
+      List<FromItem.Pivot.Heading> headings =
+          pivotList(() -> new FromItem.Pivot.Heading(List.of(), tokens.identifier()));
+      return new FromItem.Pivot(
+          input,
+          List.of(new FromItem.Pivot.Measure(aggregate, null)),
+          List.of(column),
+          headings,
+          requiredAlias(),
+          position);
     }
     tokens.expect("unpivot", "(");
     String valueColumn = tokens.identifier();
     tokens.expect("for");
     String nameColumn = tokens.identifier();
-    List<Name> columns = pivotList(tokens::name);
-    return new FromItem.Unpivot(input, valueColumn, nameColumn, columns, requiredAlias(), position);
+    List<FromItem.Unpivot.Group> groups =
+        pivotList(() -> new FromItem.Unpivot.Group(List.of(tokens.name()), List.of()));
+    return new FromItem.Unpivot(
+        input, List.of(valueColumn), List.of(nameColumn), groups, false, requiredAlias(), position);
   }
 
   private <T> List<T> pivotList(Supplier<T> element) {

@@ -86,7 +86,10 @@ public final class SelectGrammar {
     List<Name> into = destination;
     destination = null;
     tokens.expect("select");
-    boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
+    boolean distinct =
+        !tokens.accept("all")
+            && (tokens.accept("distinct")
+                || (tokens.has(Trait.ORACLE_SELECT) && tokens.accept("unique")));
     boolean standard = tokens.has(Trait.STANDARD_SELECT);
     List<Expression> distinctOn =
         standard && distinct && tokens.accept("on")
@@ -104,8 +107,13 @@ public final class SelectGrammar {
     }
     List<FromItem> from = grammar.from().clause();
     Expression where = grammar.expressions().conditionAfter("where");
+    QueryBody.Hierarchy hierarchy = grammar.phrases().hierarchy();
     List<Grouping> groupBy = groupBy();
     Expression having = grammar.expressions().conditionAfter("having");
+    if (tokens.has(Trait.ORACLE_SELECT)) {
+      groupBy = groupBy.isEmpty() ? groupBy() : groupBy;
+      hierarchy = hierarchy == null ? grammar.phrases().hierarchy() : hierarchy;
+    }
     List<Window.Named> windows = grammar.windows().clause();
     lastStart = position;
     lastEnd = tokens.previous().end();
@@ -119,6 +127,7 @@ public final class SelectGrammar {
         groupBy,
         having,
         windows,
+        hierarchy,
         position);
   }
 

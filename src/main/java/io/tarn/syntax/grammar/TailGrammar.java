@@ -86,7 +86,7 @@ final class TailGrammar {
     return tokens.list(this::ordering);
   }
 
-  private Ordering ordering() {
+  Ordering ordering() {
     Expression key = grammar.value();
     boolean descending =
         (tokens.has(Trait.STANDARD_SELECT) && tokens.accept("using"))
@@ -123,6 +123,10 @@ final class TailGrammar {
 
   private Expression rowCount() {
     Expression count = grammar.value();
+    if (tokens.has(Trait.ORACLE_SELECT) && tokens.accept("percent")) {
+      count =
+          new Expression.Marked(Expression.Marked.Mark.PERCENT, List.of(count), count.position());
+    }
     tokens.expectAny("rows", "row");
     return count;
   }
@@ -133,7 +137,7 @@ final class TailGrammar {
     Position position = tokens.position();
     Expression fetch = null;
     boolean withTies = false;
-    if (tokens.accept("limit")) {
+    if (!tokens.has(Trait.ORACLE_SELECT) && tokens.accept("limit")) {
       fetch =
           tokens.accept("all")
               ? new Expression.Literal(Expression.Literal.Kind.NULL, "null", position)
@@ -184,8 +188,19 @@ final class TailGrammar {
                 ? "KEY SHARE"
                 : tokens.expectAny("update", "share").toUpperCase(Locale.ROOT);
     List<Name> tables = tokens.accept("of") ? tokens.list(tokens::name) : List.of();
+    boolean waits = true;
+    if (tokens.has(Trait.ORACLE_SELECT)) {
+      // Oracle names columns. Unless each stands after its table, all the tables are locked.
+      tables =
+          tables.stream().anyMatch(column -> column.qualifier().isEmpty())
+              ? List.of()
+              : tables.stream()
+                  .map(column -> new Name(column.qualifier(), column.position()))
+                  .toList();
+      waits = !tokens.accept("wait") || tokens.integer() > 0;
+    }
     Query.Lock.Waiting waiting =
-        tokens.accept("nowait")
+        !waits || tokens.accept("nowait")
             ? Query.Lock.Waiting.NOWAIT
             : tokens.accept("skip", "locked")
                 ? Query.Lock.Waiting.SKIP_LOCKED

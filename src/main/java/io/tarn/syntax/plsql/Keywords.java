@@ -28,6 +28,7 @@ final class Keywords {
           EnumSet.of(
               Trait.BOOLEAN_VALUES,
               Trait.NULL_ORDERING,
+              Trait.ORACLE_SELECT,
               Trait.NESTED_JOINS,
               Trait.STANDARD_LIMITS,
               Trait.STANDARD_WITH,

@@ -33,6 +33,16 @@ final class OracleCalls {
           sysdate systimestamp current_date current_timestamp localtimestamp dbtimezone
           sessiontimezone user uid\
           """);
+
+  /** Forms that Tarn does not have, whose arguments are not plain values. */
+  private static final Set<String> OTHER_GRAMMARS =
+      Vocabulary.words(
+"""
+cursor multiset treat xmlagg xmlattributes xmlcast xmlcolattval xmlelement xmlexists xmlforest xmlparse xmlpi
+xmlquery xmlroot xmlserialize json_array json_arrayagg json_exists json_mergepatch json_object
+json_objectagg json_query json_serialize json_transform json_value\
+""");
+
   private static final Set<String> SIDES = Set.of("both", "leading", "trailing");
 
   private final Grammar grammar;
@@ -65,9 +75,14 @@ final class OracleCalls {
           case "cast" -> this::cast;
           case "extract" -> tokens.peek(3).is("from") ? () -> extract(position) : null;
           case "trim" -> () -> trim(position);
+          case "sys_connect_by_path" -> () -> path(position);
           default -> null;
         };
-    if (content == null) {
+    if (OTHER_GRAMMARS.contains(tokens.peek().key()) && content == null) {
+      String feature = tokens.next().text() + "(…)";
+      tokens.skipParentheses();
+      return new Expression.Unsupported(feature, position);
+    } else if (content == null) {
       return null;
     }
     tokens.next();
@@ -84,6 +99,13 @@ final class OracleCalls {
     Name converter =
         Name.of("to_" + type.name().replace(" with time zone", "_tz"), type.position());
     return cast(Expression.Call.of(converter, argumentsFrom(operand)), type);
+  }
+
+  private Expression path(Position position) {
+    Expression value = grammar.value();
+    tokens.expect(",");
+    return new Expression.Marked(
+        Expression.Marked.Mark.PATH, List.of(value, grammar.value()), position);
   }
 
   private Expression extract(Position position) {
@@ -143,23 +165,61 @@ final class OracleCalls {
     List<Expression> arguments =
         star || tokens.at(")") ? List.of() : tokens.nested(() -> argumentsFrom(argument()));
     Expression.Call.Nulls inner = nulls();
+    overflow();
     tokens.expect(")");
+    if (tokens.at("from", "first") || tokens.at("from", "last")) {
+      countingFrom();
+    }
     Expression.Call.Nulls nulls = inner == Expression.Call.Nulls.UNSTATED ? nulls() : inner;
     List<Ordering> order =
         tokens.accept("within", "group")
             ? tokens.parenthesized(grammar.queries()::orderBy)
             : List.of();
-    return new Expression.Call(
-        name,
-        arguments,
-        distinct,
-        star,
-        nulls,
-        order,
-        false,
-        null,
-        grammar.windows().over(),
-        name.position());
+    boolean keeps = tokens.accept("keep", "(", "dense_rank");
+    boolean first = keeps && tokens.expectAny("first", "last").equals("first");
+    List<Ordering> ranking = keeps ? ranking() : List.of();
+    Expression.Call call =
+        new Expression.Call(
+            name,
+            arguments,
+            distinct,
+            star,
+            nulls,
+            order,
+            false,
+            null,
+            grammar.windows().over(),
+            name.position());
+    return keeps ? new Expression.Kept(call, first, ranking, name.position()) : call;
+  }
+
+  private List<Ordering> ranking() {
+    tokens.expect("order", "by");
+    List<Ordering> ranking = tokens.nested(grammar.queries()::orderings);
+    tokens.expect(")");
+    return ranking;
+  }
+
+  /** Reads what LISTAGG does with too long a result. */
+  private void overflow() {
+    Position position = tokens.position();
+    if (tokens.accept("on", "overflow") && !tokens.accept("error")) {
+      grammar.refuse("ON OVERFLOW TRUNCATE", position);
+      while (!tokens.at(")")) {
+        tokens.next();
+      }
+    }
+  }
+
+  /** Reads the end from which NTH_VALUE counts, unless FIRST or LAST is a table. */
+  private void countingFrom() {
+    Position position = tokens.position();
+    if (Set.of("over", "ignore", "respect").contains(tokens.peek(2).key())) {
+      tokens.next();
+      if (tokens.word().equals("last")) {
+        grammar.refuse("NTH_VALUE … FROM LAST", position);
+      }
+    }
   }
 
   private Expression.Call.Nulls nulls() {

@@ -226,6 +226,13 @@ final class OracleExpressions {
     if (tokens.at("-") || tokens.at("+")) {
       return Operations.of(tokens.next().key(), tokens.nested(this::signed), position);
     }
+    if (tokens.acceptAny("prior", "connect_by_root")) {
+      Expression.Marked.Mark mark =
+          tokens.previous().is("prior")
+              ? Expression.Marked.Mark.PRIOR
+              : Expression.Marked.Mark.ROOT;
+      return new Expression.Marked(mark, List.of(tokens.nested(this::signed)), position);
+    }
     Expression left = operands.operand();
     for (int length = 2; tokens.accept("**"); length++) {
       tokens.checkChain(length);

@@ -9,6 +9,7 @@ import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.TypeName;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -112,13 +113,26 @@ final class OracleOperands {
     if (tokens.accept("%")) {
       return selections(new Expression.CursorAttribute(name.toString(), tokens.word(), position));
     }
-    return tokens.at("(") ? selections(calls.call(name)) : new Expression.Reference(name, position);
+    Expression reference = new Expression.Reference(name, position);
+    if (tokens.accept("(", "+", ")")) {
+      return new Expression.Marked(Expression.Marked.Mark.OUTER_JOIN, List.of(reference), position);
+    } else if (tokens.at("(")) {
+      return selections(calls.call(name));
+    }
+    Name sequence = new Name(name.qualifier(), position);
+    return switch (name.qualifier().isEmpty() ? "" : name.last()) {
+      case "NEXTVAL" -> new Expression.NextValue(sequence, null, position);
+      case "CURRVAL" -> new Expression.CurrentValue(sequence, position);
+      default -> reference;
+    };
   }
 
   /** Reads the subscripts and fields that follow a value. */
   private Expression selections(Expression first) {
     Expression value = first;
-    for (int length = 2; tokens.at("(") || tokens.at("."); length++) {
+    for (int length = 2;
+        (tokens.at("(") && !tokens.peek(1).is("select")) || tokens.at(".");
+        length++) {
       tokens.checkChain(length);
       value =
           tokens.accept(".")

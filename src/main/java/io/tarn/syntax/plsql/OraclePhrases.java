@@ -6,6 +6,7 @@ import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.TypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,13 @@ final class OraclePhrases implements Phrases {
   private final Tokens tokens;
   private final OracleExpressions expressions;
   private final OracleSources sources;
+  private final OracleClauses clauses;
 
   OraclePhrases(Grammar grammar) {
     tokens = grammar.tokens();
     expressions = new OracleExpressions(grammar);
     sources = new OracleSources(grammar);
+    clauses = new OracleClauses(grammar);
   }
 
   @Override
@@ -47,6 +50,16 @@ final class OraclePhrases implements Phrases {
     return tokens.accept("as") || tokens.atFreeName() || (last && tokens.atName())
         ? tokens.identifier()
         : null;
+  }
+
+  @Override
+  public @Nullable FromItem pivot(FromItem input) {
+    return tokens.at("pivot") || tokens.at("unpivot") ? clauses.pivot(input) : null;
+  }
+
+  @Override
+  public QueryBody.@Nullable Hierarchy hierarchy() {
+    return clauses.hierarchy();
   }
 
   @Override

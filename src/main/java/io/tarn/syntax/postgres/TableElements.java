@@ -300,7 +300,7 @@ final class TableElements {
       } else if (tokens.accept("no", "inherit")) {
         inherited = false;
       } else if (!tokens.accept("not", "deferrable")) {
-        return new TableElement.Timing(deferrable || deferred, deferred, valid, inherited);
+        return new TableElement.Timing(deferrable || deferred, deferred, valid, inherited, true);
       }
     }
   }

@@ -65,6 +65,11 @@ public enum Trait {
   STANDARD_JOINS,
   /** GROUPS and EXCLUDE in a window's frame. */
   STANDARD_FRAMES,
+  /**
+   * SELECT UNIQUE, HAVING before GROUP BY, FETCH with PERCENT, and FOR UPDATE with columns and
+   * WAIT.
+   */
+  ORACLE_SELECT,
   /** A syntax error quotes a token as it is written, not its value. */
   ERRORS_QUOTE_SOURCE,
   /** FOR JSON, FOR XML, PIVOT, OPTION (…) and table hints. */

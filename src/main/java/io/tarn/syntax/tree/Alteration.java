@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One action of PostgreSQL's ALTER, on a table or on another kind of object. */
 public sealed interface Alteration {
+  /** Stands for the name of the primary key, whatever that is. */
+  String PRIMARY_KEY = "";
+
   /**
    * Adds a column with what is written on it, or a constraint, a default, NOT NULL or an identity.
    */
@@ -25,6 +28,9 @@ public sealed interface Alteration {
       implements Alteration {}
 
   record Validate(String constraint) implements Alteration {}
+
+  /** ENABLE, or else DISABLE. */
+  record EnableConstraint(String name, boolean enable, boolean validates) implements Alteration {}
 
   record SetTiming(String constraint, TableElement.Timing timing) implements Alteration {}
 

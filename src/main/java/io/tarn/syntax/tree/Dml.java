@@ -58,6 +58,16 @@ public sealed interface Dml extends Statement {
     }
   }
 
+  /** INSERT ALL, or INSERT FIRST, in which a row goes only to the first branch that takes it. */
+  record InsertAll(boolean first, List<Branch> branches, Query query, Position position)
+      implements Dml {
+    /** With no test, it takes the rows that no other branch takes. */
+    public record Branch(@Nullable Expression test, List<Into> targets) {}
+
+    /** With no values, it takes the query's columns. */
+    public record Into(FromItem target, List<Name> columns, List<Expression> values) {}
+  }
+
   /** Whose values an INSERT sets aside in identity columns. */
   enum Overriding {
     NOTHING,
@@ -127,7 +137,13 @@ public sealed interface Dml extends Statement {
 
     public record UpdateRow(List<Assignment> assignments) implements Action {}
 
-    public record DeleteRow() implements Action {}
+    /** Oracle's DELETE WHERE has a test, on the row as some assignments would leave it. */
+    public record DeleteRow(List<Assignment> assignments, @Nullable Expression test)
+        implements Action {
+      public DeleteRow() {
+        this(List.of(), null);
+      }
+    }
 
     /** With no values, this is DEFAULT VALUES. */
     public record InsertRow(List<Name> columns, List<Expression> values, Overriding overriding)

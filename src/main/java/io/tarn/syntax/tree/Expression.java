@@ -283,6 +283,34 @@ public sealed interface Expression {
 
   record NextValue(Name sequence, @Nullable Window over, Position position) implements Expression {}
 
+  /** {@code sequence.CURRVAL}. */
+  record CurrentValue(Name sequence, Position position) implements Expression {}
+
+  /**
+   * A value that only its clause gives a meaning. SYS_CONNECT_BY_PATH has its separator as a second
+   * operand.
+   */
+  record Marked(Mark mark, List<Expression> operands, Position position) implements Expression {
+    public enum Mark {
+      /** {@code column(+)}. */
+      OUTER_JOIN,
+      PRIOR,
+      ROOT,
+      PATH,
+      /** The count of FETCH FIRST, as a share of the rows. */
+      PERCENT
+    }
+
+    /** The name under which its clause shows the value, and which no script can write. */
+    public String key() {
+      return "\"" + mark + position.offset();
+    }
+  }
+
+  /** {@code aggregate KEEP (DENSE_RANK FIRST ORDER BY …)}, or else LAST. */
+  record Kept(Call aggregate, boolean first, List<Ordering> order, Position position)
+      implements Expression {}
+
   /** The function {@code IDENTITY(type, seed, increment)} of SELECT INTO. */
   record Identity(TypeName type, ColumnDefinition.Identity numbering, Position position)
       implements Expression {}

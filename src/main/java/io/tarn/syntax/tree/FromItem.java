@@ -113,23 +113,34 @@ public sealed interface FromItem {
     }
   }
 
+  /** Gives a column for each measure under each heading. */
   record Pivot(
       FromItem input,
-      Expression.Call aggregate,
-      Name column,
-      List<String> values,
-      Alias alias,
+      List<Measure> measures,
+      List<Name> columns,
+      List<Heading> headings,
+      @Nullable Alias alias,
       Position position)
-      implements FromItem {}
+      implements FromItem {
+    public record Measure(Expression.Call aggregate, @Nullable String alias) {}
 
+    /** With no values, as in T-SQL, the name is the value too. */
+    public record Heading(List<Expression> values, String name) {}
+  }
+
+  /** Gives a row for each group of columns. */
   record Unpivot(
       FromItem input,
-      String valueColumn,
-      String nameColumn,
-      List<Name> columns,
-      Alias alias,
+      List<String> valueColumns,
+      List<String> nameColumns,
+      List<Group> groups,
+      boolean keepsNulls,
+      @Nullable Alias alias,
       Position position)
-      implements FromItem {}
+      implements FromItem {
+    /** With no labels, as in T-SQL, the label is the column's name. */
+    public record Group(List<Name> columns, List<Expression> labels) {}
+  }
 
   /** Valid SQL that Tarn refuses by name. */
   record Unsupported(String feature, Position position) implements FromItem {}

@@ -57,6 +57,12 @@ public sealed interface PostgresDdl extends Statement {
       @Nullable Distribution distribution,
       @Nullable Partitioning partitioning,
       List<Name> inherited) {
+    /**
+     * Like {@code on commit}, of a table whose definition lasts and whose rows are each
+     * connection's own.
+     */
+    public static final String GLOBAL_TEMPORARY = "global temporary";
+
     public static final Storage PLAIN = new Storage(List.of(), null, null, List.of());
   }
 

@@ -22,8 +22,31 @@ public sealed interface QueryBody {
       List<Grouping> groupBy,
       @Nullable Expression having,
       List<Window.Named> windows,
+      @Nullable Hierarchy hierarchy,
       Position position)
-      implements QueryBody {}
+      implements QueryBody {
+    public Select(
+        boolean distinct,
+        List<Expression> distinctOn,
+        @Nullable Top top,
+        List<SelectItem> items,
+        List<FromItem> from,
+        @Nullable Expression where,
+        List<Grouping> groupBy,
+        @Nullable Expression having,
+        List<Window.Named> windows,
+        Position position) {
+      this(distinct, distinctOn, top, items, from, where, groupBy, having, windows, null, position);
+    }
+  }
+
+  /** START WITH, CONNECT BY with or without NOCYCLE, and ORDER SIBLINGS BY. */
+  record Hierarchy(
+      @Nullable Expression start,
+      Expression link,
+      boolean skipsCycles,
+      List<Ordering> siblings,
+      Position position) {}
 
   record SetOperation(
       Operator operator, boolean all, QueryBody left, QueryBody right, Position position)

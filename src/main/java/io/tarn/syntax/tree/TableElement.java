@@ -27,6 +27,9 @@ public sealed interface TableElement {
   record Identity(String column, boolean always, List<Option> options, Position position)
       implements TableElement {}
 
+  /** The column's default or identity also takes the place of a NULL that is inserted. */
+  record FilledOnNull(String column, Position position) implements TableElement {}
+
   record Generated(String column, StoredExpression value, Position position)
       implements TableElement {}
 
@@ -62,7 +65,12 @@ public sealed interface TableElement {
       implements TableElement {}
 
   /** When a constraint is checked; {@code valid} is false after NOT VALID. */
-  record Timing(boolean deferrable, boolean initiallyDeferred, boolean valid, boolean inherited) {
-    public static final Timing IMMEDIATE = new Timing(false, false, true, true);
+  record Timing(
+      boolean deferrable,
+      boolean initiallyDeferred,
+      boolean valid,
+      boolean inherited,
+      boolean enabled) {
+    public static final Timing IMMEDIATE = new Timing(false, false, true, true, true);
   }
 }

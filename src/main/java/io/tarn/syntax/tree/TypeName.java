@@ -31,6 +31,9 @@ public record TypeName(
   public static final String MAP = "%map";
   public static final String ARRAY = "%array";
 
+  /** The type of a computed column that declares none. */
+  public static final String INFERRED = "%inferred";
+
   /** Only a struct's members have names. */
   public record Member(@Nullable String name, TypeName type) {}
 

@@ -13,7 +13,6 @@ import io.tarn.analysis.dml.TableCode;
 import io.tarn.analysis.dml.Violations;
 import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.query.RowFunctions;
-import io.tarn.ir.Dialect;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
@@ -277,7 +276,7 @@ final class ColumnChanges {
     Expr value =
         using == null
             ? row.get(place)
-            : new TableCode(context, table).binder(Dialect.POSTGRES, row).bind(using);
+            : new TableCode(context, table).binder(context.language().dialect(), row).bind(using);
     try {
       return Domains.checked(
           context, target.aliasType(), ColumnValues.fit(context, value, target, "expression"));

@@ -3,6 +3,7 @@ package io.tarn.analysis.postgres.ddl;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.ddl.Defining;
@@ -13,11 +14,14 @@ import io.tarn.analysis.ddl.UserTypes;
 import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.dml.TableCode;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
+import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.DefinitionCommand;
@@ -39,6 +43,7 @@ import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
+import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -142,6 +147,10 @@ final class Elements {
           addIdentity(filling(column, "identity"), always, options);
       case TableElement.Generated(String column, StoredExpression value, _) ->
           setGenerated(filling(column, "generation expression"), value);
+      case TableElement.FilledOnNull(String column, _) -> {
+        setNullable(column(column), false);
+        draft.add(new Facet.FilledOnNull(column(column).id()));
+      }
       case TableElement.Check check -> keys.addCheck(check);
       case TableElement.Index index -> keys.addIndex(index);
       case TableElement.ForeignKey key -> new ForeignKeys(draft, keys).add(key);
@@ -207,7 +216,11 @@ final class Elements {
   }
 
   private void addColumn(TableElement.Column written) {
-    if (!isSerial(written)) {
+    if (written.type().name().equals(TypeName.INFERRED)) {
+      addColumn(
+          TableColumn.plain(draft.newColumnId(), written.name(), Type.STRING, TypeName.INFERRED));
+      return;
+    } else if (!isSerial(written)) {
       addColumn(declared(context, draft.newColumnId(), written));
       return;
     }
@@ -295,7 +308,10 @@ final class Elements {
           .at(reference.position());
     }
     Expr bound =
-        new TableCode(context, draft.table()).binder(Dialect.POSTGRES, List.of()).bind(expression);
+        new TableCode(context, draft.table())
+            .binder(context.language().dialect(), List.of())
+            .with(new RowFunctions(List.of()))
+            .bind(expression);
     ColumnValues.fit(context, bound, column, "default expression");
     putDefault(column, Pins.code(context, value.text(), expression));
   }
@@ -310,7 +326,8 @@ final class Elements {
 
   void addIdentity(TableColumn column, boolean always, List<Option> options) {
     Table table = draft.table();
-    if (!(column.type() instanceof Type.Int)) {
+    if (!(column.type() instanceof Type.Int)
+        && !(context.has(Language.Trait.NUMBERS_CONSTRAINTS) && Numbers.isNumber(column.type()))) {
       throw RelationError.INVALID_SETTING.error(
           "identity column type must be smallint, integer, or bigint");
     }
@@ -346,7 +363,11 @@ final class Elements {
                     Defining.catalog(context).find(place, Namespace.OBJECT, taken) != null
                         || sequences.stream().anyMatch(other -> other.name().equals(taken)));
     Sequence sequence =
-        SequenceDefinitions.defined(context, relations.fresh(place, name), column.type(), options);
+        SequenceDefinitions.defined(
+            context,
+            relations.fresh(place, name),
+            column.type() instanceof Type.Int ? column.type() : Type.Int.INT64,
+            options);
     sequences.add(sequence);
     draft.add(new Facet.OwnedSequence(column.id(), sequence.id(), role));
     return sequence;
@@ -359,9 +380,14 @@ final class Elements {
             value.expression(),
             "column generation expression",
             "generation expression is not immutable");
-    ColumnValues.fit(context, bound, column, "default expression");
-    Code code = new Code(Dialect.POSTGRES, value.text());
-    draft.replace(column, column.withComputed(code));
+    TableColumn typed =
+        column.declaredType().equals(TypeName.INFERRED)
+            ? NewTables.columnFor(Column.fresh("", bound.type()))
+                .as(column.id(), column.name())
+                .withNullable(column.nullable())
+            : column;
+    ColumnValues.fit(context, bound, typed, "default expression");
+    draft.replace(column, typed.withComputed(new Code(context.language().dialect(), value.text())));
     for (TableColumn generated : draft.table().columns()) {
       for (TableColumn read :
           generated.computed() == null

@@ -4,7 +4,6 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.ForeignKeyDefinitions;
 import io.tarn.analysis.ddl.KeyDefinitions;
 import io.tarn.analysis.ddl.TableDraft;
-import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
@@ -58,8 +57,8 @@ final class ForeignKeys {
             referred,
             Constraint.ForeignKey.Action.valueOf(written.onDelete().name()),
             Constraint.ForeignKey.Action.valueOf(written.onUpdate().name()),
-            Dialect.POSTGRES,
-            true,
+            context.language().dialect(),
+            element.timing().enabled(),
             !element.timing().valid());
     checkTypes(context, table, key, parent);
     draft.add(key);

@@ -1,6 +1,8 @@
 package io.tarn.analysis.postgres.ddl;
 
+import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.ddl.KeyDefinitions;
 import io.tarn.analysis.ddl.Notes;
@@ -9,7 +11,6 @@ import io.tarn.analysis.ddl.StoredExpressions;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.dml.TableCode;
 import io.tarn.analysis.query.ExpressionBinder;
-import io.tarn.ir.Dialect;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
@@ -63,7 +64,8 @@ final class Keys {
 
   private ExpressionBinder binder() {
     Table table = draft.table();
-    return new TableCode(context, table).binder(Dialect.POSTGRES, Plan.Scan.of(table).values());
+    return new TableCode(context, table)
+        .binder(context.language().dialect(), Plan.Scan.of(table).values());
   }
 
   /** Binds an expression over a row, whose value must depend on nothing else. */
@@ -102,7 +104,7 @@ final class Keys {
             draft.newObjectId(),
             name,
             Pins.code(context, written.test().text(), test),
-            true,
+            written.timing().enabled(),
             !written.timing().valid()));
     if (!written.timing().inherited()) {
       draft.note(Inheritance.notInherited(draft.table().constraints().getLast()), "");
@@ -112,7 +114,9 @@ final class Keys {
   /** The name of a check or a foreign key. One that is made up differs from all in the schema. */
   String constraintName(@Nullable String written, String columns, String suffix) {
     Table table = draft.table();
-    if (written == null) {
+    if (written == null && context.has(Language.Trait.NUMBERS_CONSTRAINTS)) {
+      return numberedName();
+    } else if (written == null) {
       return Relations.madeUp(
           table.name(),
           columns,
@@ -123,6 +127,10 @@ final class Keys {
     }
     requireFree(table, written);
     return written;
+  }
+
+  private String numberedName() {
+    return "SYS_C" + Strings.padStart(Long.toString(Math.abs(draft.newObjectId())), 6, '0');
   }
 
   static void requireFree(Table table, String constraint) {
@@ -154,7 +162,8 @@ final class Keys {
     if (Placement.isObject(index)) {
       requireFree(draft.table(), name);
     }
-    draft.add(index.named(name));
+    draft.add(
+        index.named(name).with(Constraint.Index.Trait.NOT_ENFORCED, !written.timing().enabled()));
     defer(index, written.timing());
     if (!written.method().equals("btree")) {
       draft.note(methodNote(index), written.method());
@@ -222,14 +231,14 @@ final class Keys {
             part.value().expression(),
             "index expression",
             "functions in index expression must be marked IMMUTABLE");
-        expressions.add(new Code(Dialect.POSTGRES, part.value().text()));
+        expressions.add(new Code(context.language().dialect(), part.value().text()));
       }
     }
     Code filter = null;
     if (written.filter() instanceof StoredExpression(Expression test, String text)) {
       immutable(test, "index predicate", "functions in index predicate must be marked IMMUTABLE");
       binder().condition(test);
-      filter = new Code(Dialect.POSTGRES, text);
+      filter = new Code(context.language().dialect(), text);
     }
     List<Integer> included =
         written.included().stream().map(name -> keyColumn(name, kind, List.of())).toList();
@@ -241,7 +250,7 @@ final class Keys {
         kind,
         List.copyOf(columns),
         false,
-        Dialect.POSTGRES,
+        context.language().dialect(),
         filter,
         new Constraint.Index.Layout(
             List.copyOf(descending), included, traits, List.copyOf(expressions)));
@@ -276,6 +285,9 @@ final class Keys {
   }
 
   String nameFor(Constraint.Index index) {
+    if (context.has(Language.Trait.NUMBERS_CONSTRAINTS)) {
+      return numberedName();
+    }
     Table table = draft.table();
     String columns =
         Stream.of(

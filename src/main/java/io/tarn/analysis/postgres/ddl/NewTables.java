@@ -47,7 +47,11 @@ public final class NewTables {
         instanceof Command skipped) {
       return skipped;
     }
-    TableDraft draft = draft(context, relations.fresh(place, statement.name().last()));
+    Identity identity = relations.fresh(place, statement.name().last());
+    TableDraft draft =
+        Option.find(statement.storage().options(), PostgresDdl.Storage.GLOBAL_TEMPORARY).isPresent()
+            ? TableDraft.fresh(context, identity, Table.Kind.TEMPORARY)
+            : draft(context, identity);
     Elements elements = new Elements(draft);
     List<Command> steps = new ArrayList<>();
     PostgresDdl.Filling filling = statement.filling();
@@ -172,7 +176,8 @@ public final class NewTables {
   private static void store(TableDraft draft, PostgresDdl.Storage storage) {
     for (Option option : storage.options()) {
       String value = Objects.toString(option.text(), "");
-      if (option.name().equals("on commit")) {
+      if (option.name().equals("on commit")
+          || option.name().equals(PostgresDdl.Storage.GLOBAL_TEMPORARY)) {
         atCommit(draft, value);
       } else if (option.name().equals("using") && !ACCESS_METHODS.contains(value)) {
         throw RelationError.NO_SUCH_MEMBER.error("access method", value);

@@ -88,6 +88,7 @@ final class TableChanges {
               member.id() == table.id() || Relations.constraint(member, name).isPresent()
                   ? validate(later, member, name)
                   : Command.NOTHING);
+      case Alteration.EnableConstraint change -> ConstraintStates.change(context, table, change);
       case Alteration.Inherit(Name name, boolean starts) -> {
         Inheritance inheritance = new Inheritance(TableDraft.altering(context, table));
         Table parent = new Relations(context).table(name);
@@ -265,7 +266,7 @@ final class TableChanges {
   }
 
   private Command dropConstraint(Alteration.DropConstraint statement) {
-    if (!(Relations.constraint(table, statement.name()).orElse(null)
+    if (!(Relations.constraint(table, ConstraintStates.nameOf(table, statement.name())).orElse(null)
         instanceof Constraint constraint)) {
       return PostgresDefinitions.skipOrFail(
           statement.ifExists(), Relations.noConstraint(table, statement.name()));

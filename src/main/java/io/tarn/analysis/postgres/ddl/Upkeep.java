@@ -2,6 +2,7 @@ package io.tarn.analysis.postgres.ddl;
 
 import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ForeignKeyDefinitions;
@@ -119,6 +120,13 @@ public final class Upkeep {
                     RelationError.NO_SUCH_CONSTRAINT.error(name.last(), "for table", table.name()));
         yield noting(table, Notes.ofConstraint(constraint.id(), Notes.COMMENT), text);
       }
+      case TABLE ->
+          noting(
+              context.has(Language.Trait.POSTGRES_CATALOG)
+                  ? ObjectChanges.require(context, statement.kind(), name)
+                  : relations.require(name),
+              Notes.COMMENT,
+              text);
       default ->
           statement.kind() == PostgresDdl.Kind.INDEX
                   && relations.index(name)
@@ -182,10 +190,10 @@ public final class Upkeep {
             }
           });
     }
-    return Defining.together(
-        List.of(
-            new DefinitionCommand.InBlock("LOCK TABLE"),
-            new DefinitionCommand.Lock(tables, shared, statement.waits())));
+    Command lock = new DefinitionCommand.Lock(tables, shared, statement.waits());
+    return context.language().policy().beginsImplicitly()
+        ? lock
+        : Defining.together(List.of(new DefinitionCommand.InBlock("LOCK TABLE"), lock));
   }
 
   static Command setConstraints(Context context, PostgresDdl.SetConstraints statement) {

@@ -1,0 +1,245 @@
+package io.tarn.syntax.plsql;
+
+import io.tarn.ir.error.Position;
+import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.OptionGrammar;
+import io.tarn.syntax.token.Tokens;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Creation;
+import io.tarn.syntax.tree.Ddl;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Option;
+import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.StoredExpression;
+import io.tarn.syntax.tree.TableElement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE of tables, views, indexes, sequences and synonyms. */
+final class OracleCreations {
+  private final Grammar grammar;
+  private final Tokens tokens;
+  private final OracleStorage storage;
+  private final Position position;
+
+  OracleCreations(Grammar grammar, Position position) {
+    this.grammar = grammar;
+    this.tokens = grammar.tokens();
+    this.storage = new OracleStorage(tokens);
+    this.position = position;
+  }
+
+  /** Reads from after CREATE; null if the object is of another kind. */
+  @Nullable Statement create() {
+    Creation creation = tokens.accept("or", "replace") ? Creation.OR_REPLACE : Creation.CREATE;
+    if (grammar.lake().define(creation, position) instanceof Statement lake) {
+      return lake;
+    }
+    tokens.accept("no");
+    tokens.acceptAny("force", "noforce");
+    tokens.acceptAny("editionable", "noneditionable");
+    tokens.accept("editioning");
+    if (tokens.accept("view")) {
+      return view(creation);
+    } else if (tokens.at("synonym") || tokens.at("public", "synonym")) {
+      boolean isPublic = tokens.accept("public");
+      tokens.next();
+      return synonym(creation, isPublic);
+    } else if (tokens.accept("table")) {
+      return table(false);
+    } else if (tokens.accept("global", "temporary", "table")) {
+      return table(true);
+    } else if (!tokens.at("materialized", "view", "log", "on")
+        && tokens.accept("materialized", "view")) {
+      return materializedView();
+    } else if (tokens.accept("sequence")) {
+      boolean ifNotExists = ifNotExists();
+      return new PostgresDdl.CreateSequence(
+          tokens.name(), false, ifNotExists, OracleElements.sequenceOptions(grammar), position);
+    } else if (tokens.accept("unique", "index")) {
+      return index(TableElement.Index.Role.UNIQUE_INDEX);
+    }
+    return tokens.accept("index") || tokens.accept("bitmap", "index")
+        ? index(TableElement.Index.Role.PLAIN)
+        : null;
+  }
+
+  private boolean ifNotExists() {
+    return tokens.accept("if", "not", "exists");
+  }
+
+  /** A public synonym lies in the default schema. */
+  static Name synonymName(Tokens tokens, boolean isPublic) {
+    Name name = tokens.name();
+    return isPublic ? new Name(List.of("public", name.last()), name.position()) : name;
+  }
+
+  private Statement synonym(Creation creation, boolean isPublic) {
+    Name name = synonymName(tokens, isPublic);
+    tokens.expect("for");
+    Name target = tokens.name();
+    if (tokens.at("@")) {
+      return grammar.unsupported("database links", position);
+    }
+    Statement create = new Ddl.CreateSynonym(name, target, position);
+    Statement drop =
+        new Ddl.Drop(Ddl.Drop.Kind.SYNONYM, List.of(name), true, false, false, position);
+    return creation == Creation.CREATE
+        ? create
+        : new Control.Group(List.of(drop, create), position);
+  }
+
+  private Statement table(boolean temporary) {
+    boolean ifNotExists = ifNotExists();
+    Name name = tokens.name();
+    if (tokens.at("of")) {
+      return grammar.unsupported("object tables (CREATE TABLE … OF)", position);
+    }
+    List<String> untyped = new ArrayList<>();
+    List<TableElement> elements =
+        tokens.at("(")
+            ? tokens.parenthesizedList(() -> element(untyped)).stream()
+                .flatMap(List::stream)
+                .toList()
+            : List.of();
+    List<Option> options = temporary ? List.of(lifetime()) : List.of();
+    storage.skip();
+    if (tokens.at("organization", "external")) {
+      return grammar.unsupported("ORGANIZATION EXTERNAL; use CREATE EXTERNAL TABLE", position);
+    }
+    storage.skipPartitioning();
+    storage.skip();
+    PostgresDdl.Filling filling = null;
+    if (!untyped.isEmpty() || elements.isEmpty() || tokens.at("as")) {
+      tokens.expect("as");
+      filling =
+          new PostgresDdl.Filling(
+              List.copyOf(untyped), grammar.queries().query(), null, null, true);
+    }
+    return new PostgresDdl.CreateTable(
+        name,
+        false,
+        ifNotExists,
+        elements,
+        null,
+        null,
+        new PostgresDdl.Storage(options, null, null, List.of()),
+        filling,
+        position);
+  }
+
+  private List<TableElement> element(List<String> untyped) {
+    OracleElements elements = new OracleElements(grammar);
+    if (elements.atConstraint()) {
+      return List.of(elements.constraint(null));
+    }
+    String name = tokens.peek().text();
+    List<TableElement> column = elements.column();
+    if (column.isEmpty() || !(column.getFirst() instanceof TableElement.Column)) {
+      untyped.add(name);
+    }
+    return column;
+  }
+
+  private Option lifetime() {
+    Position at = tokens.position();
+    String action = "delete";
+    if (tokens.accept("on", "commit")) {
+      action = tokens.expectAny("delete", "preserve");
+      tokens.expect("rows");
+    }
+    return OptionGrammar.text(PostgresDdl.Storage.GLOBAL_TEMPORARY, action, at);
+  }
+
+  private Statement view(Creation creation) {
+    Creation stated = grammar.definitions().ifNotExists(creation);
+    Name name = tokens.name();
+    if (tokens.at("of")) {
+      return grammar.unsupported("object views", position);
+    }
+    List<String> columns = tokens.optionalColumns();
+    tokens.accept("bequeath", "definer");
+    tokens.expect("as");
+    Query query = grammar.queries().query();
+    boolean readOnly = tokens.accept("with", "read", "only");
+    boolean checked = !readOnly && tokens.accept("with", "check", "option");
+    if ((readOnly || checked) && tokens.accept("constraint")) {
+      tokens.identifier();
+    }
+    return new Ddl.CreateView(
+        name,
+        stated,
+        columns,
+        query,
+        checked,
+        readOnly ? List.of(OptionGrammar.flag("read only", position)) : List.of(),
+        tokens.excerpt(position, tokens.textFrom(position)),
+        position);
+  }
+
+  private Statement materializedView() {
+    boolean ifNotExists = ifNotExists();
+    Name name = tokens.name();
+    List<String> columns = tokens.optionalColumns();
+    storage.skip();
+    storage.skipPartitioning();
+    storage.skip();
+    boolean withData = !tokens.accept("build", "deferred");
+    tokens.accept("build", "immediate");
+    if (tokens.accept("refresh")) {
+      tokens.acceptAny("fast", "complete", "force");
+      tokens.accept("on", "demand");
+      tokens.accept("with", "primary", "key");
+      tokens.accept("with", "rowid");
+    }
+    if (tokens.acceptAny("enable", "disable")) {
+      tokens.expect("query", "rewrite");
+    }
+    if (!tokens.accept("as")) {
+      return grammar.unsupported(
+          "a materialized view with " + tokens.next().upperCase() + " " + tokens.peek().upperCase(),
+          position);
+    }
+    Position start = tokens.position();
+    Query query = grammar.queries().query();
+    return new PostgresDdl.CreateTable(
+        name,
+        false,
+        ifNotExists,
+        List.of(),
+        null,
+        null,
+        PostgresDdl.Storage.PLAIN,
+        new PostgresDdl.Filling(columns, query, null, tokens.textFrom(start), withData),
+        position);
+  }
+
+  private Statement index(TableElement.Index.Role role) {
+    boolean ifNotExists = ifNotExists();
+    String name = tokens.name().last();
+    tokens.expect("on");
+    Name table = tokens.name();
+    List<TableElement.Index.Part> parts = tokens.parenthesizedList(this::indexPart);
+    if (tokens.at("indextype") || tokens.at("from")) {
+      return grammar.unsupported(
+          tokens.at("from") ? "bitmap join indexes" : "domain indexes", position);
+    }
+    storage.skip();
+    storage.skipPartitioning();
+    storage.skip();
+    return new PostgresDdl.CreateIndex(
+        table,
+        false,
+        ifNotExists,
+        OracleElements.index(name, role, parts, TableElement.Timing.IMMEDIATE, position),
+        position);
+  }
+
+  private TableElement.Index.Part indexPart() {
+    StoredExpression value = grammar.stored(grammar::value);
+    return new TableElement.Index.Part(value, !tokens.accept("asc") && tokens.accept("desc"));
+  }
+}
