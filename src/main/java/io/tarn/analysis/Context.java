@@ -61,6 +61,7 @@ public final class Context {
     boolean describing;
     boolean removing;
     final Set<Long> openedRows = new LinkedHashSet<>();
+    final List<CatalogObject> entered = new ArrayList<>();
   }
 
   private Context(
@@ -135,6 +136,7 @@ public final class Context {
     if (moduleDepth == DEEPEST_MODULE) {
       throw RoutineError.NESTING_TOO_DEEP.error(DEEPEST_MODULE);
     }
+    binding.entered.add(object);
     return new Context(
         environment,
         binding,
@@ -268,6 +270,11 @@ public final class Context {
   /** The ids of the row types whose values the statement's own text takes apart. */
   Set<Long> openedRows() {
     return binding.openedRows;
+  }
+
+  /** The objects whose code the statement has bound so far. */
+  public List<CatalogObject> entered() {
+    return List.copyOf(binding.entered);
   }
 
   /** How many views and inlined functions lie around the code being bound. */

@@ -19,7 +19,13 @@ public record IcebergName(String catalog, String namespace, String table) {
   /** The namespace of the tables through which other engines read and write for Tarn. */
   public static final String SCRATCH = "tarn_scratch";
 
+  /** The catalog and the namespace of the partial results of materialized views. */
+  private static final String PARTIALS = "tarn$partials";
+
   public static IcebergName of(Table table, ObjectIndex objects) {
+    if (table.namespace() == Namespace.PARTIALS) {
+      return new IcebergName(PARTIALS, PARTIALS, table.name());
+    }
     CatalogObject schema = Objects.requireNonNull(objects.byId(table.parent()));
     CatalogObject database = Objects.requireNonNull(objects.byId(schema.parent()));
     return new IcebergName(
@@ -63,6 +69,9 @@ public record IcebergName(String catalog, String namespace, String table) {
   }
 
   private @Nullable ObjectEntry entryIn(ObjectIndex objects) {
+    if (catalog.equals(PARTIALS) && namespace.equals(PARTIALS)) {
+      return objects.findEntry(CatalogObject.ROOT, Namespace.PARTIALS, table);
+    }
     return objects.findEntry(CatalogObject.ROOT, Namespace.DATABASE, catalog)
                 instanceof ObjectEntry database
             && objects.findEntry(database.id(), Namespace.SCHEMA, namespace)

@@ -38,6 +38,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.UserType;
 import io.tarn.ir.schema.View;
+import io.tarn.runtime.materialized.ViewGuard;
 import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,9 @@ final class CatalogChange {
           && EngineAssignment.of(catalog, object.id()) instanceof EngineAssignment own) {
         connection.tables().drop(own);
       }
+      if (catalog.partialsOf(object) instanceof Table partials) {
+        connection.tables().drop(partials);
+      }
       connection.tables().drop(object);
     }
     change.put().forEach(this::put);
@@ -97,6 +101,7 @@ final class CatalogChange {
   }
 
   private void put(CatalogObject object) {
+    ViewGuard.check(catalog, object);
     CatalogObject old = catalog.byId(object.id());
     boolean isOwnable =
         object.parent() >= 0
@@ -169,6 +174,7 @@ final class CatalogChange {
    */
   private boolean goesToHolder(CatalogObject object) {
     return language.has(Language.Trait.OWNERSHIP_CHAINS)
+        && !(object instanceof Table table && table.isMaterializedView())
         && (rights.isAdministrator()
             || (catalog.byId(object.parent()) instanceof Schema schema
                 && rights.holds(Privilege.ALTER, schema)));
@@ -320,6 +326,7 @@ final class CatalogChange {
       case Schema _ -> Privilege.CREATE_SCHEMA;
       case Schedule _ -> Privilege.CREATE_SCHEDULE;
       case View _ -> Privilege.CREATE_VIEW;
+      case Table table when table.isMaterializedView() -> Privilege.CREATE_VIEW;
       case Routine routine when routine.kind() != Routine.Kind.PROCEDURE ->
           Privilege.CREATE_FUNCTION;
       case Routine _, RoutinePackage _ -> Privilege.CREATE_PROCEDURE;

@@ -35,6 +35,7 @@ import io.tarn.ir.session.SharedVariable;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.ir.type.Type;
 import io.tarn.runtime.lake.Lake;
+import io.tarn.runtime.materialized.ViewUse;
 import io.tarn.runtime.remote.RoutedConnection;
 import io.tarn.runtime.schedule.StoredRuns;
 import io.tarn.tables.Transaction;
@@ -49,6 +50,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,8 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Client client;
   private final Batches batches;
   private final Acting acting = new Acting(this);
+  private final ViewUse views = new ViewUse();
+  private volatile @Nullable Connection aside;
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
   private FastPaths fastPaths = FastPaths.ON;
@@ -237,6 +241,9 @@ public final class Connection implements SessionState, AutoCloseable {
   private void interrupt() {
     tables.cancel();
     engine.cancel();
+    if (aside instanceof Connection other) {
+      other.cancel();
+    }
   }
 
   public boolean isCancelled() {
@@ -273,6 +280,31 @@ public final class Connection implements SessionState, AutoCloseable {
 
   public Transaction tables() {
     return tables;
+  }
+
+  public ViewUse views() {
+    return views;
+  }
+
+  /**
+   * Does some work at this statement's time in another connection, which waits for no lock, and
+   * commits it. This connection then reads what is committed.
+   */
+  public void aside(Consumer<Frame> work) {
+    try (Connection other = presence.another();
+        var _ = other.tables.beginStatement()) {
+      other.now = transactionStart();
+      other.configure(
+          Settings.INITIAL
+              .with(Setting.LOCK_TIMEOUT, 0L)
+              .with(Setting.ENGINE, settings.get(Setting.ENGINE)));
+      aside = other;
+      work.accept(other.frame);
+      other.tables.commit();
+    } finally {
+      aside = null;
+      tables.beginStatement().close();
+    }
   }
 
   public Lake lake() {
@@ -337,7 +369,7 @@ public final class Connection implements SessionState, AutoCloseable {
     return cursors;
   }
 
-  Frame frame() {
+  public Frame frame() {
     return frame;
   }
 
@@ -409,7 +441,7 @@ public final class Connection implements SessionState, AutoCloseable {
     fastPaths = (FastPaths) newSettings.get(Setting.FAST_PATHS);
   }
 
-  void use(Schema newSchema) {
+  public void use(Schema newSchema) {
     stamp += newSchema.id() == schema.id() ? 0 : 1;
     schema = newSchema;
   }

@@ -12,6 +12,8 @@ import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Table;
+import io.tarn.runtime.materialized.Refresh;
+import io.tarn.runtime.materialized.ViewGuard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,6 +29,10 @@ final class DefinitionActions {
           Action.of(Action.Kind.WRITES, frame -> rewrite(frame, definition, rows));
       case DefinitionCommand.Entitle(Command.Define change) ->
           Action.of(Action.Kind.WRITES, frame -> new CatalogChange(frame, change).make());
+      case DefinitionCommand.Refresh refresh ->
+          Action.of(Action.Kind.WRITES, frame -> Refresh.onRequest(frame, refresh));
+      case DefinitionCommand.CommitEarlier _ ->
+          Action.of(Action.Kind.STEERS, DefinitionActions::commitEarlier);
       case DefinitionCommand.Verify verify ->
           Action.of(Action.Kind.READS, frame -> verify(frame, verify));
       case DefinitionCommand.ComputeStatistics(Table table, var columns, boolean incremental) ->
@@ -51,6 +57,13 @@ final class DefinitionActions {
       case DefinitionCommand.Each(var statements) ->
           Action.of(Action.Kind.STEERS, frame -> each(frame, statements));
     };
+  }
+
+  private static void commitEarlier(Frame frame) {
+    Transactions transactions = frame.connection().transactions();
+    if (transactions.depth() == 0 || frame.caller() == null) {
+      transactions.sendHeld();
+    }
   }
 
   private static void requireBlock(Connection connection, String statement) {
@@ -84,6 +97,7 @@ final class DefinitionActions {
   private static void rewrite(Frame frame, Table definition, Plan rows) {
     frame.connection().rights().require(Privilege.ALTER, definition);
     frame.connection().transactions().requireUnused(definition);
+    ViewGuard.requireChangeable(definition);
     try (PlanCloser closer = new PlanCloser(frame)) {
       Plan closed = closer.plan(rows);
       frame

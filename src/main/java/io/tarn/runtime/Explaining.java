@@ -108,6 +108,7 @@ final class Explaining {
           switch (part) {
             case Plan.Scan scan -> rights.require(Privilege.SELECT, scan.table());
             case Plan.Locking(Plan.Scan scan, _) -> rights.require(Privilege.SELECT, scan.table());
+            case Plan.Changes changes -> rights.require(Privilege.SELECT, changes.table());
             case Plan.FileScan scan ->
                 scan.files()
                     .paths()
@@ -134,7 +135,9 @@ final class Explaining {
           case ALWAYS -> "Runs in Tarn if it reads few rows, and otherwise on the engine.";
         });
     try (PlanCloser closer = new PlanCloser(frame)) {
-      lines.addAll(frame.connection().engine().explain(closer.plan(new Inert().plan(plan))));
+      Plan closed =
+          frame.connection().views().explain(new Inert().plan(plan), frame, closer, lines);
+      lines.addAll(frame.connection().engine().explain(closed));
     }
   }
 

@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Puts the scans of a partitioned table's leaves in the place of its own. */
-final class PartitionScans extends Rewriter {
+public final class PartitionScans extends Rewriter {
   private final Catalog catalog;
 
   private PartitionScans(Catalog catalog) {
     this.catalog = catalog;
   }
 
-  static Plan expand(Plan plan, Catalog catalog) {
+  public static Plan expand(Plan plan, Catalog catalog) {
     return Contents.of(plan)
             .plans()
             .anyMatch(part -> part instanceof Plan.Scan scan && scan.table().isPartitioned())

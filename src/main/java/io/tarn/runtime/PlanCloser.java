@@ -12,6 +12,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Relation;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.Table;
 import io.tarn.runtime.lake.FieldPushdown;
 import io.tarn.runtime.lake.FileScans;
 import java.util.ArrayDeque;
@@ -140,8 +141,9 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
     if (root != null) {
       return close(original);
     }
-    acts = CallOrder.acts(original);
-    Plan pushed = FieldPushdown.apply(original);
+    Plan current = connection.views().resolve(original, frame, this);
+    acts = CallOrder.acts(current);
+    Plan pushed = FieldPushdown.apply(current);
     root = PartitionScans.expand(acts ? CallOrder.of(pushed) : pushed, connection.catalog());
     try {
       return close(acts ? new EarlyReading().plan(root) : root);
@@ -193,6 +195,14 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
                     : new Plan.Scan(
                         scan.table(), scan.values(), scan.rowId(), constant(scan.asOf())),
                 () -> files().wantedOf((Plan.Scan) original));
+      }
+      case Plan.Changes(Table table, var columns, Expr from, Expr to, boolean gained) -> {
+        if (connection.tables().changesRowsOf(table)) {
+          connection.transactions().flushBeforeReading(frame);
+        }
+        yield connection
+            .tables()
+            .read(new Plan.Changes(table, columns, constant(from), constant(to), gained));
       }
       case Plan.UnionAll union -> PartitionScans.withoutEmpty(union);
       case Plan.FileScan scan -> files().close(scan);

@@ -7,12 +7,14 @@ import io.tarn.ir.session.Peer;
 import io.tarn.ir.session.Requests;
 import io.tarn.ir.session.Sessions;
 import java.time.Instant;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's entry in the roster. Its own thread writes it, and any may read it. */
 public final class Presence {
   private final Roster roster;
   private final int id;
+  private final Function<Presence, Connection> maker;
   private final Instant connected = Instant.ofEpochMilli(System.currentTimeMillis());
   private volatile Peer peer = Peer.OWNER;
   private volatile Latest latest = new Latest("", 0, 0, false, Requests.Status.IDLE);
@@ -21,9 +23,15 @@ public final class Presence {
   private record Latest(
       String text, long start, long end, boolean isRunning, Requests.Status transaction) {}
 
-  Presence(Roster roster, int id) {
+  Presence(Roster roster, int id, Function<Presence, Connection> maker) {
+    this.maker = maker;
     this.roster = roster;
     this.id = id;
+  }
+
+  /** A new connection to the same home. */
+  Connection another() {
+    return roster.enrol(maker);
   }
 
   public int id() {

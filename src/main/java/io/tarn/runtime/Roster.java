@@ -24,7 +24,7 @@ public final class Roster implements Sessions {
     do {
       lastId = lastId == Short.MAX_VALUE ? FIRST_ID : lastId + 1;
     } while (connections.containsKey((long) lastId));
-    Connection connection = maker.apply(new Presence(this, lastId));
+    Connection connection = maker.apply(new Presence(this, lastId, maker));
     connections.put((long) lastId, connection);
     return connection;
   }

@@ -246,7 +246,7 @@ public final class Transactions {
     beginImplicitly(true);
   }
 
-  void beforeRead(Table table, boolean locks) {
+  public void beforeRead(Table table, boolean locks) {
     if (table.kind() != Table.Kind.VARIABLE) {
       beginImplicitly(locks);
     }
@@ -443,14 +443,28 @@ public final class Transactions {
     if (depth > 0 || openStatements > 0 || functionsInQueries > 0 || !tables.hasChanges()) {
       return;
     }
+    if (mayCommitEarly()) {
+      commitGroup();
+    }
+  }
+
+  /**
+   * The same for a query of what only a commit brings about. A routine may hold locks that it must
+   * keep.
+   */
+  public void flushBeforeReading(Frame frame) {
+    if (!inStatement() && (depth == 0 || frame.caller() == null) && mayCommitEarly()) {
+      flushBeforeStatement();
+    }
+  }
+
+  private boolean mayCommitEarly() {
     long now = System.nanoTime();
     if (now - clockPeriodStart > LONGEST_GROUP_NANOS) {
       clockPeriodStart = now;
       clockCommits = 0;
     }
-    if (clockCommits++ < MOST_CLOCK_COMMITS) {
-      commitGroup();
-    }
+    return clockCommits++ < MOST_CLOCK_COMMITS;
   }
 
   /** Commits the group from within a statement that has changed nothing yet. */

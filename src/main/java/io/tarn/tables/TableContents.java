@@ -46,6 +46,33 @@ record TableContents(
         table, committed.stream().filter(file -> test.test(file.file())).toList(), added, removed);
   }
 
+  /**
+   * Each wanted file is a portion, unless the transaction has changed it; its changes are one more.
+   */
+  Portions portions(Plan.Scan scan, Predicate<TableFile> wanted, ReadScopes scopes) {
+    List<Portions.Portion> all = new ArrayList<>();
+    List<List<? extends Segment>> segments = new ArrayList<>();
+    List<Segment> pending = new ArrayList<>();
+    for (FileSegment file : committed) {
+      if (!removed.positions(file.number()).isEmpty()) {
+        pending.add(file);
+      } else if (wanted.test(file.file())) {
+        all.add(new Portions.Portion(file.file().version(), file.file().byteCount()));
+        segments.add(List.of(file));
+      }
+    }
+    pending.addAll(added);
+    if (!pending.isEmpty()) {
+      all.add(new Portions.Portion(null, 0));
+      segments.add(pending);
+    }
+    return new Portions(
+        all,
+        places ->
+            only(places.stream().flatMap(place -> segments.get(place).stream()).toList())
+                .read(scan, scopes));
+  }
+
   private int segmentCount() {
     return committed.size() + added.size();
   }

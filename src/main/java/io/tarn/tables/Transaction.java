@@ -94,6 +94,15 @@ public interface Transaction extends NameLocks, AutoCloseable {
   /** As {@link #read}, for the committed files that have these versions. */
   Plan readFiles(Table table, Set<String> versions);
 
+  /**
+   * A stored table's rows as they are now, in portions: its wanted files, and this transaction's
+   * changes.
+   */
+  Portions portions(Plan.Scan scan, Predicate<TableFile> wanted);
+
+  /** As {@link #read}, for changes whose two points are constants. */
+  Plan read(Plan.Changes changes);
+
   /** Whether a stored table has rows added or removed that are not yet committed. */
   boolean changesRowsOf(Table table);
 

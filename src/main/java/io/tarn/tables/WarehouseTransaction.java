@@ -244,6 +244,19 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public Portions portions(Plan.Scan scan, Predicate<TableFile> wanted) {
+    scopes.pinFiles(claims.edition().publishedMillis());
+    return contents(scan.table()).portions(scan, wanted, scopes);
+  }
+
+  @Override
+  public Plan read(Plan.Changes changes) {
+    scopes.pinFiles(claims.edition().publishedMillis());
+    return StateDifference.read(
+        changes, claims.edition().tables().get(changes.table().id()), scopes);
+  }
+
+  @Override
   public boolean changesRowsOf(Table table) {
     return table.kind() == Table.Kind.STORED
         && drafts.find(table) instanceof TableDraft draft

@@ -121,7 +121,9 @@ public final class StatementGate {
               && Nodes.within(create.elements(), TableElement.Like.class).stream()
                   .allMatch(like -> requires(context, Privilege.SELECT, like.model()));
       case PostgresDdl.CreateIndex index -> requires(context, Privilege.ALTER, index.table());
-      case PostgresDdl.Refresh refresh -> requires(context, Privilege.ALTER, refresh.view());
+      case Ddl.RefreshMaterializedView refresh ->
+          requires(context, Privilege.ALTER, refresh.name());
+      case Ddl.AlterMaterializedView alter -> requires(context, Privilege.ALTER, alter.name());
       case PostgresDdl.Alter alter -> admits(context, alter);
       case PostgresDdl.Lock lock ->
           lock.tables().stream()
@@ -160,6 +162,7 @@ public final class StatementGate {
           Ddl.Transfer _,
           Ddl.DropIndexes _,
           Ddl.CreateView _,
+          Ddl.CreateMaterializedView _,
           Ddl.CreateProcedure _,
           Ddl.CreateFunction _,
           Ddl.CreatePackage _,

@@ -38,6 +38,9 @@ public final class Defining {
           context.has(Language.Trait.VIEWS_PIN_NAMES)
               ? StoredQueries.createView(context, create)
               : Views.create(context, create);
+      case Ddl.CreateMaterializedView create -> MaterializedViews.create(context, create);
+      case Ddl.AlterMaterializedView alter -> MaterializedViews.alter(context, alter);
+      case Ddl.RefreshMaterializedView refresh -> MaterializedViews.refresh(context, refresh);
       case Ddl.CreateProcedure create -> RoutineCreation.procedure(context, create);
       case Ddl.CreateFunction create -> RoutineCreation.function(context, create);
       case Ddl.CreatePackage create -> PackageCreation.create(context, create);

@@ -74,20 +74,30 @@ public final class Drops {
           case DATABASE -> context.names().database(name.last());
           case SCHEMA -> context.names().schema(context.names().database(), name.last());
           case TYPE -> context.names().find(name, Namespace.TYPE);
-          case TABLE, VIEW, PROCEDURE, FUNCTION, PACKAGE, TRIGGER, SEQUENCE, SYNONYM ->
+          case TABLE,
+              VIEW,
+              MATERIALIZED_VIEW,
+              PROCEDURE,
+              FUNCTION,
+              PACKAGE,
+              TRIGGER,
+              SEQUENCE,
+              SYNONYM ->
               context.names().find(name, Namespace.OBJECT);
         };
     if (object == null) {
       return missing();
     }
     Ddl.Drop.Kind actual = kindOf(object);
-    if (actual != statement.kind()) {
+    // Synapse drops a materialized view with DROP VIEW.
+    if (actual != statement.kind()
+        && !(actual == Ddl.Drop.Kind.MATERIALIZED_VIEW && statement.kind() == Ddl.Drop.Kind.VIEW)) {
       // Impala's DROP TABLE IF EXISTS passes over a view.
       if (statement.ifExists() && context.has(Language.Trait.DATABASE_IS_SCHEMA)) {
         return Command.NOTHING;
       }
       throw DefinitionError.WRONG_DROP
-          .error(statement.kind(), name, word(actual), actual)
+          .error(statement.kind().words(), name, word(actual), actual.words())
           .at(name.position());
     }
     return new Command.Define(
@@ -126,7 +136,8 @@ public final class Drops {
           when ForeignKeyDefinitions.referrersOfRows(catalog, table).stream()
               .anyMatch(referrer -> referrer.table().id() != table.id()) ->
           throw DefinitionError.TABLE_IS_REFERRED.error(name).at(name.position());
-      default -> Dependencies.requireUnused(context, object, "DROP " + statement.kind(), name);
+      default ->
+          Dependencies.requireUnused(context, object, "DROP " + statement.kind().words(), name);
     }
     return object instanceof Database
             || object instanceof Schema
@@ -174,6 +185,7 @@ public final class Drops {
       case Sequence _ -> Ddl.Drop.Kind.SEQUENCE;
       case Synonym _ -> Ddl.Drop.Kind.SYNONYM;
       case UserType _ -> Ddl.Drop.Kind.TYPE;
+      case Table table when table.isMaterializedView() -> Ddl.Drop.Kind.MATERIALIZED_VIEW;
       case Table _, ExternalTable _ -> Ddl.Drop.Kind.TABLE;
       case DataSource _,
           FileFormat _,
@@ -190,6 +202,6 @@ public final class Drops {
   }
 
   private static String word(Ddl.Drop.Kind kind) {
-    return kind.name().toLowerCase(Locale.ROOT);
+    return kind.words().toLowerCase(Locale.ROOT);
   }
 }

@@ -40,6 +40,8 @@ public final class Dictionary {
           Map.entry("partitions", TableViews::partitions),
           Map.entry("files", TableViews::files),
           Map.entry("snapshots", TableViews::snapshots),
+          Map.entry("refreshes", RefreshViews::refreshes),
+          Map.entry("materialized_views", RefreshViews::views),
           Map.entry("loaded_files", TableViews::loadedFiles),
           Map.entry("routines", CodeViews::routines),
           Map.entry("parameters", CodeViews::parameters),
@@ -102,6 +104,9 @@ public final class Dictionary {
     }
     if (!holds(name) || binder.context().names().find(name, Namespace.OBJECT) != null) {
       return null;
+    }
+    if (key(name).equals("changes")) {
+      return ChangedRows.bind(binder, name, arguments);
     }
     return objectView(binder.context(), name)
         .ofOne(binder.context(), objectName(binder, name, arguments));

@@ -61,7 +61,7 @@ public final class CommandNames {
           table.filling().materializedText() == null
               ? "CREATE TABLE AS"
               : "CREATE MATERIALIZED VIEW";
-      case PostgresDdl.Refresh _ -> "REFRESH MATERIALIZED VIEW";
+
       case PostgresDdl.Alter alter -> "ALTER " + alter.kind().words();
       case PostgresDdl.Drop drop -> "DROP " + drop.kind().words();
       case PostgresDdl.Maintain maintain -> maintain.verb();
@@ -72,7 +72,7 @@ public final class CommandNames {
       case PostgresDdl.Lock _ -> "LOCK TABLE";
       case PostgresDdl.OnType type -> name(type);
       case PostgresDdl.DropTypes drop -> drop.domain() ? "DROP DOMAIN" : "DROP TYPE";
-      case Ddl.Drop drop -> "DROP " + drop.kind().name().replace('_', ' ');
+      case Ddl.Drop drop -> "DROP " + drop.kind().words();
       case RoutineStatement.Create create -> "CREATE " + create.kind();
       case RoutineStatement.Alter alter -> "ALTER " + alter.kind();
       case RoutineStatement.Move move -> "ALTER " + move.kind();

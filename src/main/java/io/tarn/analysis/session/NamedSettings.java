@@ -100,6 +100,13 @@ public final class NamedSettings {
                         .findFirst()
                         .orElseThrow(
                             () -> SessionError.BAD_SETTING.error("tarn.fast_paths", value)))),
+        new NamedSetting(
+            "use_materialized_views",
+            settings -> NamedSetting.onOrOff(settings.isOn(Setting.USES_MATERIALIZED_VIEWS)),
+            (settings, value) ->
+                settings.with(
+                    Setting.USES_MATERIALIZED_VIEWS,
+                    NamedSetting.truth("use_materialized_views", value))),
         text("search_path", Setting.SEARCH_PATH, value -> value),
         new NamedSetting(
             "TimeZone",

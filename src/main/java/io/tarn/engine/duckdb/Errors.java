@@ -76,7 +76,9 @@ final class Errors {
   private static boolean isOverflow(String line) {
     return line.startsWith("Overflow")
         || (!line.startsWith("Could not convert string")
-            && (line.contains("out of range") || line.startsWith("Could not cast value"))
+            && (line.contains("out of range")
+                || line.startsWith("Could not cast value")
+                || line.startsWith("Failed to cast decimal value"))
             && TYPE.matcher(line).find());
   }
 

@@ -28,6 +28,7 @@ public sealed interface Condition
         ArrayError,
         CatalogError,
         TableError,
+        ViewError,
         ChangeError,
         DefinitionError,
         TableDefinitionError,

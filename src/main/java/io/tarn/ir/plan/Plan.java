@@ -350,6 +350,15 @@ public sealed interface Plan {
     }
   }
 
+  /**
+   * The rows that a table gained between two committed states, or else those that it lost.
+   *
+   * @param from given as for a {@link Scan}; NULL for the table with no rows
+   * @param to NULL for the latest state
+   */
+  record Changes(Table table, List<Column> columns, Expr from, Expr to, boolean gained)
+      implements Open {}
+
   /** Rows that describe the connection or the catalog. */
   record SessionScan(SessionTable table, List<Expr> arguments, List<Column> columns)
       implements Open {}

@@ -96,6 +96,8 @@ public class Rewriter {
           new Plan.TableCall(function, exprs(arguments), columns);
       case Plan.Scan scan ->
           new Plan.Scan(scan.table(), scan.values(), scan.rowId(), optional(scan.asOf()));
+      case Plan.Changes(var table, var columns, var from, var to, var gained) ->
+          new Plan.Changes(table, columns, expr(from), expr(to), gained);
       case Plan.Shared shared -> shared(shared);
       case Plan.Locking(var scan, var waits) -> new Plan.Locking((Plan.Scan) plan(scan), waits);
       case Plan.SessionScan(var table, var arguments, var columns) ->

@@ -14,6 +14,16 @@ public sealed interface DefinitionCommand extends Command {
   /** Replaces a table's definition, and all its rows by some that have the new columns. */
   record Rewrite(Table definition, Plan rows) implements DefinitionCommand {}
 
+  /**
+   * Brings a materialized view up to date, or empties it if it is not populated.
+   *
+   * @param counts whether the client is told how many rows it has
+   */
+  record Refresh(Table view, boolean counts) implements DefinitionCommand {}
+
+  /** Commits the earlier statements that wait for their group, so that their rows lie in files. */
+  record CommitEarlier() implements DefinitionCommand {}
+
   /** Fails if a query has any row. */
   record Verify(Plan offenders, Supplier<SqlException> error) implements DefinitionCommand {}
 

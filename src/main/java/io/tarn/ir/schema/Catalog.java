@@ -26,6 +26,13 @@ public interface Catalog {
    */
   List<CatalogObject> dependents(long table);
 
+  /** The table of a materialized view's partial results; null for any other object. */
+  default @Nullable Table partialsOf(CatalogObject view) {
+    return view instanceof Table table && table.isMaterializedView()
+        ? (Table) find(CatalogObject.ROOT, Namespace.PARTIALS, Long.toString(view.id()))
+        : null;
+  }
+
   /** A table's own partitions, oldest first. */
   default List<Table> partitions(Table table) {
     List<Table> partitions = new ArrayList<>();

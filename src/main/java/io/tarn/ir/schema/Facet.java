@@ -1,6 +1,7 @@
 package io.tarn.ir.schema;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Something that only some tables have. */
@@ -36,8 +37,30 @@ public sealed interface Facet {
    *
    * @param query what a refresh runs
    * @param populated whether it may be read
+   * @param stalenessMillis how old the rows that a read gives may be; null if only REFRESH renews
+   *     them
    */
-  record Materialized(Code query, boolean populated) implements Facet {}
+  record Materialized(Code query, boolean populated, @Nullable Long stalenessMillis, Origin origin)
+      implements Facet {
+    /**
+     * What the query's meaning depended on when the view was made.
+     *
+     * @param schema the id of the current schema
+     * @param settings those that change results, by name
+     * @param columns the names that the query itself gave to the view's columns
+     */
+    public record Origin(long schema, Map<String, String> settings, List<String> columns) {}
+
+    public Materialized with(boolean isPopulated, @Nullable Long staleness) {
+      return new Materialized(query, isPopulated, staleness, origin);
+    }
+  }
+
+  /**
+   * The table holds a materialized view's partial results, and no statement can name it. Its first
+   * column has the tags of the batches.
+   */
+  record Partials(long view, Coverage coverage) implements Facet {}
 
   /** The table's rows are also read as those of a parent, whose columns it has by name. */
   record Inherits(long parent) implements Facet {}

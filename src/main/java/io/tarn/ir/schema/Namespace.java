@@ -26,6 +26,8 @@ public enum Namespace {
   LOGIN,
   /** The users and roles of a database. */
   PRINCIPAL,
+  /** The partial results of materialized views, in the root, each named by its view's id. */
+  PARTIALS,
   /** In the root. */
   GRANT
 }

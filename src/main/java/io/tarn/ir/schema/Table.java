@@ -22,6 +22,28 @@ public record Table(
     this(identity, kind, columns, constraints, partitioning, List.of());
   }
 
+  @Override
+  public Namespace namespace() {
+    return parent() == ROOT && facet(Facet.Partials.class) != null
+        ? Namespace.PARTIALS
+        : Namespace.OBJECT;
+  }
+
+  public boolean isMaterializedView() {
+    return facet(Facet.Materialized.class) != null;
+  }
+
+  /** Whether it is a materialized view that a read may have to refresh. */
+  public boolean refreshesItself() {
+    return facet(Facet.Materialized.class) instanceof Facet.Materialized view
+        && view.stalenessMillis() != null;
+  }
+
+  /** A materialized view as the plain table that holds its rows. */
+  public Table asStored() {
+    return new Table(identity, kind, columns, constraints, partitioning);
+  }
+
   /** The first facet of a kind, if it has one. */
   public <T extends Facet> @Nullable T facet(Class<T> kind) {
     for (int i = 0; i < facets.size(); i++) {

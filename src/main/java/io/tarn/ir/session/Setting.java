@@ -67,6 +67,8 @@ public enum Setting {
   FAST_PATHS(FastPaths.ON),
   /** Where the connection wants its large statements to run. */
   ENGINE(EngineChoice.DEFAULT),
+  /** A query that a fresh materialized view can answer reads that view. */
+  USES_MATERIALIZED_VIEWS(true),
   /** The principal that SET ROLE has chosen; 0 for none. */
   ROLE(0L),
   /** The principal that SET SESSION AUTHORIZATION has chosen; 0 for none. */

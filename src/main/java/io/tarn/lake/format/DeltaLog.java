@@ -134,6 +134,7 @@ final class DeltaLog {
     return new TablePart(
         location,
         place,
+        InternalScanFileUtils.getAddFileStatus(row).getSize(),
         constants,
         vector == null
             ? null

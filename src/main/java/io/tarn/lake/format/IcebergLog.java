@@ -145,7 +145,12 @@ final class IcebergLog {
     }
     String location = task.file().location();
     return new TablePart(
-        location, place(location), IcebergColumns.constants(task, schema), vector, deleteFiles);
+        location,
+        place(location),
+        task.file().fileSizeInBytes(),
+        IcebergColumns.constants(task, schema),
+        vector,
+        deleteFiles);
   }
 
   private static void requireParquet(FileFormat format, String content) {

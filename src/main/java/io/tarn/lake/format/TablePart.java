@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record TablePart(
     String location,
     Place place,
+    long bytes,
     Map<String, @Nullable Object> constants,
     @Nullable Supplier<long[]> vector,
     List<Place> deleteFiles) {}

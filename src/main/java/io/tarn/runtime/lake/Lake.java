@@ -89,6 +89,9 @@ public final class Lake {
   }
 
   TableSnapshot snapshot(Transaction transaction, FileSet files, FileLayout.Versioned layout) {
+    if (files.chosen() instanceof SourceSurvey.ChosenParts chosen) {
+      return chosen.snapshot();
+    }
     if (files.paths().size() > 1) {
       throw GeneralError.UNSUPPORTED.error("several paths for one " + layout.format() + " table");
     }

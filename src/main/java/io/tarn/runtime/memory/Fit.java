@@ -92,7 +92,7 @@ public record Fit(
       case Plan.Locking locking -> locking.waits();
       case Plan.Filter _, Plan.Project _, Plan.Sort _, Plan.Limit _ -> true;
       case Plan.UnionAll _, Plan.Expand _, Plan.Numbered _, Plan.TableCall _ -> true;
-      case Plan.Scan scan -> scan.asOf() == null;
+      case Plan.Scan scan -> scan.asOf() == null && !scan.table().refreshesItself();
       case Plan.Join join -> join.kind() != Plan.JoinKind.FULL;
       case Plan.Aggregate(_, _, var sets, var calls) ->
           sets.isEmpty()

@@ -18,6 +18,7 @@ import io.tarn.runtime.Actions;
 import io.tarn.runtime.CallChain;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.Queries;
+import io.tarn.runtime.materialized.ViewGuard;
 import io.tarn.tables.RowBatch;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,6 +56,7 @@ final class Writer {
   private final @Nullable Queries rowByRow;
 
   Writer(Write write) {
+    ViewGuard.requireChangeable(write.table());
     Write.Layout layout = write.layout();
     this.write = write;
     this.table = write.table();

@@ -13,6 +13,7 @@ import io.tarn.ir.schema.TableColumn;
 import io.tarn.runtime.Action;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.Frame;
+import io.tarn.runtime.materialized.ViewGuard;
 import io.tarn.tables.Transaction;
 import java.util.List;
 import java.util.function.Consumer;
@@ -42,6 +43,13 @@ public final class Writes {
           }
           report.accept(frame, run.count());
         });
+  }
+
+  /**
+   * Runs a write as a part of the running statement, and returns its count without reporting it.
+   */
+  public static long perform(Write write, Frame frame) {
+    return new WriteRun(frame).run(new Writer(write));
   }
 
   public static Action jointly(JointWrites statement) {
@@ -102,6 +110,7 @@ public final class Writes {
   }
 
   private static Action replacingAllRows(Table table, Consumer<Frame> work) {
+    ViewGuard.requireChangeable(table);
     return Action.of(
         Action.Kind.WRITES,
         frame -> {

@@ -69,6 +69,8 @@ public final class DefinitionGrammar {
           : grammar.tables().create(creation, false, position);
     } else if (creation == Creation.CREATE && grammar.indexes().atIndex()) {
       return grammar.indexes().create(position);
+    } else if (tokens.accept("materialized", "view")) {
+      return grammar.materialized().define(creation, position);
     }
     Statement lake = grammar.lake().define(creation, position);
     return lake != null ? lake : unsupportedObject(alter ? "ALTER" : "CREATE", position);
@@ -80,7 +82,10 @@ public final class DefinitionGrammar {
     if (lake != null) {
       return lake;
     }
-    Ddl.Drop.Kind kind = kinds.get(tokens.peek().key());
+    Ddl.Drop.Kind kind =
+        tokens.at("materialized", "view") && tokens.accept("materialized")
+            ? Ddl.Drop.Kind.MATERIALIZED_VIEW
+            : kinds.get(tokens.peek().key());
     if (kind == null || tokens.at("database", "audit") || tokens.at("database", "encryption")) {
       return unsupportedObject("DROP", position);
     }
@@ -105,12 +110,6 @@ public final class DefinitionGrammar {
       feature.append(' ').append(tokens.next().upperCase());
     }
     feature.append(' ').append(tokens.next().upperCase());
-    if (feature.toString().endsWith("MATERIALIZED VIEW") && !verb.equals("DROP")) {
-      UnsupportedText.skip(tokens, false);
-      if (tokens.at("select")) {
-        grammar.queries().query();
-      }
-    }
     return grammar.unsupported(feature.toString(), position);
   }
 

@@ -137,6 +137,10 @@ public final class Grammar {
     return new DefinitionGrammar(this, tokens);
   }
 
+  public MaterializedGrammar materialized() {
+    return new MaterializedGrammar(this, tokens);
+  }
+
   public LakeGrammar lake() {
     return new LakeGrammar(this, tokens);
   }

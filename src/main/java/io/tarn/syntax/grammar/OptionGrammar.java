@@ -139,11 +139,12 @@ public final class OptionGrammar {
   }
 
   /**
-   * What follows SET, if that chooses the connection's dialect, or is what PostgreSQL's drivers set
-   * as they connect; otherwise null.
+   * What follows SET, if that chooses the connection's dialect or its use of materialized views, or
+   * is what PostgreSQL's drivers set as they connect; otherwise null.
    */
   public @Nullable Statement connectionSetting(Position position) {
     if (!tokens.at("dialect")
+        && !tokens.at("use_materialized_views")
         && !tokens.at("application_name", "=")
         && !tokens.at("extra_float_digits", "=")) {
       return null;
@@ -153,7 +154,9 @@ public final class OptionGrammar {
     String value =
         tokens.atString()
             ? tokens.string()
-            : tokens.at(Token.Kind.INTEGER) ? tokens.next().text() : tokens.identifier();
+            : tokens.at(Token.Kind.INTEGER) || tokens.at("on") || tokens.at("off")
+                ? tokens.next().text()
+                : tokens.identifier();
     return new SessionStatement.Configure(Map.of(name, List.of(value)), false, position);
   }
 }

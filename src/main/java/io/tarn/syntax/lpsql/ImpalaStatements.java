@@ -259,6 +259,9 @@ final class ImpalaStatements {
   }
 
   private Statement refresh(Position position) {
+    if (tokens.peek(2).is("view") && tokens.accept("refresh", "materialized")) {
+      return grammar.materialized().refresh(position);
+    }
     if (tokens.next().is("invalidate")) {
       tokens.expect("metadata");
       return new Inspect.Refresh(tokens.atFreeName() ? tokens.name() : null, position);

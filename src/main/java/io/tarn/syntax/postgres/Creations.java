@@ -128,11 +128,11 @@ final class Creations {
           null,
           new SessionGrammar(grammar).statement(),
           null,
-          RelationStatements.withData(tokens));
+          grammar.materialized().withData());
     }
     Query query = grammar.queries().query();
     String text = materialized ? tokens.textFrom(start) : null;
-    return new PostgresDdl.Filling(columns, query, null, text, RelationStatements.withData(tokens));
+    return new PostgresDdl.Filling(columns, query, null, text, grammar.materialized().withData());
   }
 
   /**

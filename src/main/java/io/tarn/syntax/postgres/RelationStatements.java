@@ -70,7 +70,10 @@ final class RelationStatements {
       case "copy" -> new CopyStatements(grammar, position).copy();
       case "drop" -> drop();
       case "truncate" -> truncate();
-      case "refresh" -> refresh();
+      case "refresh" -> {
+        tokens.expect("materialized");
+        yield grammar.materialized().refresh(position);
+      }
       case "comment" -> comment();
       case "analyze", "analyse" -> maintain("ANALYZE");
       case "vacuum", "reindex", "cluster" -> maintain(verb.toUpperCase(Locale.ROOT));
@@ -103,10 +106,6 @@ final class RelationStatements {
 
   static boolean cascade(Tokens tokens) {
     return !tokens.accept("restrict") && tokens.accept("cascade");
-  }
-
-  static boolean withData(Tokens tokens) {
-    return tokens.accept("with", "data") || !tokens.accept("with", "no", "data");
   }
 
   private PostgresDdl.@Nullable Kind kind() {
@@ -166,12 +165,6 @@ final class RelationStatements {
         !tokens.accept("continue", "identity") && tokens.accept("restart", "identity");
     return new PostgresDdl.Truncate(
         tables, List.copyOf(alone), restarts, cascade(tokens), position);
-  }
-
-  private Statement refresh() {
-    tokens.expect("materialized", "view");
-    boolean concurrently = tokens.accept("concurrently");
-    return new PostgresDdl.Refresh(tokens.name(), concurrently, withData(tokens), position);
   }
 
   private @Nullable Statement comment() {

@@ -254,6 +254,7 @@ public final class Tokens {
         || (at(Kind.WORD) && peek(1).is(":"))
         || peek(1).is(Kind.EMBEDDED)
         || at("copy", "into")
+        || at("refresh", "materialized")
         || at("enable", "trigger")
         || at("disable", "trigger");
   }

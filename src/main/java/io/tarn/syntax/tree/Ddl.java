@@ -80,6 +80,23 @@ public sealed interface Ddl extends Statement {
       Position position)
       implements Ddl {}
 
+  /** The text is that of the query alone. */
+  record CreateMaterializedView(
+      Name name,
+      Creation creation,
+      List<String> columns,
+      List<Option> options,
+      Query query,
+      String text,
+      boolean withData,
+      Position position)
+      implements Ddl {}
+
+  record AlterMaterializedView(Name name, List<Option> options, Position position) implements Ddl {}
+
+  record RefreshMaterializedView(
+      Name name, boolean concurrently, boolean withData, Position position) implements Ddl {}
+
   record CreateProcedure(
       Name name,
       Creation creation,
@@ -182,13 +199,19 @@ public sealed interface Ddl extends Statement {
       SCHEMA,
       TABLE,
       VIEW,
+      MATERIALIZED_VIEW,
       PROCEDURE,
       FUNCTION,
       PACKAGE,
       TRIGGER,
       SEQUENCE,
       SYNONYM,
-      TYPE
+      TYPE;
+
+      /** As SQL spells it. */
+      public String words() {
+        return name().replace('_', ' ');
+      }
     }
   }
 }

@@ -98,9 +98,6 @@ public sealed interface PostgresDdl extends Statement {
       Position position)
       implements PostgresDdl {}
 
-  record Refresh(Name view, boolean concurrently, boolean withData, Position position)
-      implements PostgresDdl {}
-
   record CreateIndex(
       Name table, boolean only, boolean ifNotExists, TableElement.Index index, Position position)
       implements PostgresDdl {}

@@ -139,6 +139,8 @@ final class TsqlStatements {
   private Statement rare(boolean first, Position position) {
     if (tokens.peek(1).is(Token.Kind.EMBEDDED)) {
       return grammar.definitions().embedded();
+    } else if (tokens.accept("refresh", "materialized")) {
+      return grammar.materialized().refresh(position);
     } else if (tokens.at("copy", "into")) {
       return grammar.lake().copyInto();
     } else if (tokens.at("enable", "trigger") || tokens.at("disable", "trigger")) {

@@ -7,6 +7,7 @@ import io.tarn.catalog.StoredValues;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.DataSource;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
@@ -15,6 +16,7 @@ import io.tarn.lake.Place;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -61,8 +63,12 @@ public final class Placements {
 
   /** A new table goes to the newest data source of its database that holds tables. */
   void place(Table table, Catalog catalog) {
+    CatalogObject placed =
+        table.facet(Facet.Partials.class) instanceof Facet.Partials partials
+            ? Objects.requireNonNull(catalog.byId(partials.view()))
+            : table;
     long database =
-        catalog.byId(table.parent()) instanceof Schema schema
+        catalog.byId(placed.parent()) instanceof Schema schema
             ? schema.parent()
             : CatalogObject.ROOT;
     catalog.children(database, Namespace.DATA_SOURCE).stream()

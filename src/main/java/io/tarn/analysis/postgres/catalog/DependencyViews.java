@@ -201,7 +201,7 @@ final class DependencyViews {
   }
 
   static @Nullable Code codeOf(RelationEntry view) {
-    return view.facet(Facet.Materialized.class) instanceof Facet.Materialized(Code query, _)
+    return view.facet(Facet.Materialized.class) instanceof Facet.Materialized(Code query, _, _, _)
         ? query
         : Modules.codeOf(view.object());
   }

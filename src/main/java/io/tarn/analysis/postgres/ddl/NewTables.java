@@ -4,8 +4,11 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Defining;
+import io.tarn.analysis.ddl.MaterializedQuery;
+import io.tarn.analysis.ddl.MaterializedViews;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.ResultColumns;
+import io.tarn.analysis.ddl.Staleness;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.dml.Changes;
 import io.tarn.analysis.program.Statements;
@@ -88,6 +91,9 @@ public final class NewTables {
               table,
               (later, now) -> new ClassicPartitions(later, now).create(partitioning.partitions())));
     }
+    if (table.isMaterializedView()) {
+      return MaterializedViews.filled(table, steps);
+    }
     if (rows != null && filling != null && filling.withData()) {
       List<Name> columns =
           table.columns().stream()
@@ -168,7 +174,9 @@ public final class NewTables {
         throw RelationError.FEATURE_NOT_SUPPORTED.error(
             "materialized views must not use temporary tables or views");
       }
-      draft.add(new Facet.Materialized(query, filling.withData()));
+      draft.add(
+          new Facet.Materialized(
+              query, filling.withData(), null, MaterializedQuery.origin(context, rows)));
     }
     return rows;
   }
@@ -195,6 +203,9 @@ public final class NewTables {
 
   /** Parameters steer the source system's storage, so they are only recorded. */
   static void setParameter(TableDraft draft, String name, @Nullable String value) {
+    if (name.equals(Staleness.OPTION) && draft.table().isMaterializedView()) {
+      Staleness.set(draft, value);
+    }
     if (!name.equals("oids")) {
       draft.note(
           Notes.storageParameter(name.equals("appendoptimized") ? "appendonly" : name), value);

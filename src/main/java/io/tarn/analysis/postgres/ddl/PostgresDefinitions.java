@@ -27,7 +27,7 @@ public final class PostgresDefinitions {
       case PostgresDdl.CreateTable create -> NewTables.create(context, create);
       case PostgresDdl.CreateExternalTable create -> LocatedTables.create(context, create);
       case PostgresDdl.Copy copy -> Copies.bind(context, copy);
-      case PostgresDdl.Refresh refresh -> StoredQueries.refresh(context, refresh);
+
       case PostgresDdl.CreateIndex create -> TableChanges.createIndex(context, create);
       case PostgresDdl.CreateSequence create -> SequenceDefinitions.create(context, create);
       case PostgresDdl.CreateSchema create -> SchemaContents.create(context, create);

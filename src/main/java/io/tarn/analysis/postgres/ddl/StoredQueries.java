@@ -1,21 +1,17 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
-import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Defining;
-import io.tarn.analysis.ddl.ExistingRows;
+import io.tarn.analysis.ddl.MaterializedQuery;
 import io.tarn.analysis.ddl.Notes;
-import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.ddl.Views;
-import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
-import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.DefinitionCommand;
@@ -28,7 +24,6 @@ import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.View;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.syntax.tree.Creation;
@@ -36,8 +31,6 @@ import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.PostgresDdl;
-import io.tarn.syntax.tree.Query;
-import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +39,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Creates views, and refreshes materialized ones. */
+/** Creates views, and gives the rows of stored queries. */
 public final class StoredQueries {
   private StoredQueries() {}
 
@@ -151,50 +144,14 @@ public final class StoredQueries {
 
   /** The rows that a view gives, or that a refresh would store; null for any other object. */
   public static @Nullable Plan rowsOf(Context context, CatalogObject object) {
-    if (object instanceof Table table
-        && table.facet(Facet.Materialized.class) instanceof Facet.Materialized(Code code, _)) {
-      Query query = ((Statement.Select) Definitions.of(table, code)).query();
-      return new QueryBinder(context.inside(table, code)).statement(query);
+    if (object instanceof Table table && table.facet(Facet.Materialized.class) != null) {
+      return MaterializedQuery.rows(context, table);
     }
     return object instanceof View view ? Views.rows(context, view) : null;
   }
 
-  static Command refresh(Context context, PostgresDdl.Refresh statement) {
-    if (!(new Relations(context).require(statement.view()) instanceof Table table)
-        || !(table.facet(Facet.Materialized.class) instanceof Facet.Materialized old)) {
-      throw RelationError.FEATURE_NOT_SUPPORTED.error(
-          "\"" + statement.view().last() + "\" is not a materialized view");
-    }
-    if (statement.concurrently()) {
-      checkConcurrent(context, table, old.populated(), statement.withData());
-    }
-    if (!statement.withData()) {
-      context.onlyDefine();
-    }
-    Plan rows = Objects.requireNonNull(rowsOf(context, table));
-    List<Computed> values = new ArrayList<>();
-    for (TableColumn column : table.columns()) {
-      values.add(
-          Computed.fresh(
-              column.name(),
-              ColumnValues.fit(context, rows.columns().get(values.size()), column, "expression")));
-    }
-    TableDraft draft = TableDraft.altering(context, table);
-    draft.remove(old);
-    draft.add(new Facet.Materialized(old.query(), statement.withData()));
-    List<Command> steps = new ArrayList<>(List.of(Command.Define.put(table)));
-    steps.add(
-        new DefinitionCommand.Rewrite(
-            draft.table(),
-            statement.withData()
-                ? new Plan.Project(rows, values)
-                : new Plan.Values(Computed.columnsOf(values), List.of())));
-    steps.addAll(ExistingRows.checks(context, draft.table(), table.constraints()));
-    return Defining.together(steps);
-  }
-
   /** No refresh blocks readers here, but a script that PostgreSQL would stop must not go on. */
-  private static void checkConcurrent(
+  public static void checkConcurrent(
       Context context, Table table, boolean populated, boolean withData) {
     if (!populated) {
       throw RelationError.FEATURE_NOT_SUPPORTED.error(
