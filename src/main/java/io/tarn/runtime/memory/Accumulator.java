@@ -108,7 +108,8 @@ public final class Accumulator {
       unsorted.clear();
     }
     return switch (call.function()) {
-      case COUNT, COUNT_ROWS -> count;
+      // The count that an exact average divides by is a decimal.
+      case COUNT, COUNT_ROWS -> call.type() instanceof Type.Int ? (Object) count : total(count);
       case COLLECT -> count == 0 ? null : new ArrayList<>(collected);
       case JOIN_TEXT -> count == 0 ? null : joined();
       case SUM -> soFar == null ? null : total(soFar);

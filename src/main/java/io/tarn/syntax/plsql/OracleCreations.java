@@ -54,7 +54,7 @@ final class OracleCreations {
       return table(true);
     } else if (!tokens.at("materialized", "view", "log", "on")
         && tokens.accept("materialized", "view")) {
-      return materializedView();
+      return materializedView(creation);
     } else if (tokens.accept("sequence")) {
       boolean ifNotExists = ifNotExists();
       return new PostgresDdl.CreateSequence(
@@ -180,8 +180,8 @@ final class OracleCreations {
         position);
   }
 
-  private Statement materializedView() {
-    boolean ifNotExists = ifNotExists();
+  private Statement materializedView(Creation written) {
+    Creation creation = grammar.definitions().ifNotExists(written);
     Name name = tokens.name();
     List<String> columns = tokens.optionalColumns();
     storage.skip();
@@ -189,8 +189,11 @@ final class OracleCreations {
     storage.skip();
     boolean withData = !tokens.accept("build", "deferred");
     tokens.accept("build", "immediate");
-    if (tokens.accept("refresh")) {
+    List<Option> options = new ArrayList<>();
+    if (tokens.accept("refresh") || tokens.accept("never", "refresh")) {
       tokens.acceptAny("fast", "complete", "force");
+      boolean follows = tokens.accept("on", "commit") || tokens.accept("on", "statement");
+      options.add(OptionGrammar.text("max_staleness", follows ? "0" : "unlimited", position));
       tokens.accept("on", "demand");
       tokens.accept("with", "primary", "key");
       tokens.accept("with", "rowid");
@@ -198,23 +201,12 @@ final class OracleCreations {
     if (tokens.acceptAny("enable", "disable")) {
       tokens.expect("query", "rewrite");
     }
-    if (!tokens.accept("as")) {
+    if (!tokens.at("as") && !tokens.at("with", "(")) {
       return grammar.unsupported(
           "a materialized view with " + tokens.next().upperCase() + " " + tokens.peek().upperCase(),
           position);
     }
-    Position start = tokens.position();
-    Query query = grammar.queries().query();
-    return new PostgresDdl.CreateTable(
-        name,
-        false,
-        ifNotExists,
-        List.of(),
-        null,
-        null,
-        PostgresDdl.Storage.PLAIN,
-        new PostgresDdl.Filling(columns, query, null, tokens.textFrom(start), withData),
-        position);
+    return grammar.materialized().fromOptions(name, creation, columns, options, withData, position);
   }
 
   private Statement index(TableElement.Index.Role role) {

@@ -100,6 +100,9 @@ final class OracleDefinitions {
   }
 
   private @Nullable Statement alter() {
+    if (!tokens.at("materialized", "view", "log", "on") && tokens.accept("materialized", "view")) {
+      return grammar.materialized().define(Creation.ALTER, position);
+    }
     return kind() instanceof PostgresDdl.Kind kind
         ? new OracleAlterations(grammar).alter(kind, position)
         : grammar.lake().define(Creation.ALTER, position);
@@ -174,8 +177,8 @@ final class OracleDefinitions {
   }
 
   private Statement refresh() {
-    tokens.expect("materialized", "view");
-    return new PostgresDdl.Refresh(tokens.name(), false, true, position);
+    tokens.expect("materialized");
+    return grammar.materialized().refresh(position);
   }
 
   private @Nullable Statement flashback() {
