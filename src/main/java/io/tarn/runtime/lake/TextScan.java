@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches a scan's columns with the fields of delimited text, and supplies its rows. */
 final class TextScan implements AutoCloseable {
+  private static final int MANY_FILES = 100;
+  private static final long SMALL_FILE_BYTES = 32 << 10;
+
   private final Plan.FileScan scan;
   private final FileLayout.Delimited layout;
   private final List<ListedFile> files;
@@ -60,6 +63,7 @@ final class TextScan implements AutoCloseable {
   List<FileGroup> read(List<FileColumn> needed) {
     List<Integer> wanted = needed.stream().map(scan.values()::indexOf).toList();
     Map<Shape, List<ListedFile>> alike = new LinkedHashMap<>();
+    boolean needsOwnReader = rejected.areTolerated() || areManyAndSmall();
     for (ListedFile file : files) {
       try (TextFile text = new TextFile(file, layout, expectedFields)) {
         List<Integer> fields = fieldsIn(text.names());
@@ -67,7 +71,7 @@ final class TextScan implements AutoCloseable {
           throw notInHeader(file, scan.values().getFirst());
         }
         PlainText plain =
-            rejected.areTolerated() ? null : text.plain(wanted.stream().map(fields::get).toList());
+            needsOwnReader ? null : text.plain(wanted.stream().map(fields::get).toList());
         alike.computeIfAbsent(new Shape(fields, plain), _ -> new ArrayList<>()).add(file);
       }
     }
@@ -79,6 +83,16 @@ final class TextScan implements AutoCloseable {
     return alike.entrySet().stream()
         .map(group -> readAlike(group.getValue(), group.getKey(), wanted))
         .toList();
+  }
+
+  /**
+   * DuckDB takes milliseconds to start on each file, in which time Tarn's own reader has finished a
+   * small one.
+   */
+  private boolean areManyAndSmall() {
+    return files.size() > MANY_FILES
+        && files.stream().mapToLong(file -> file.stored().size()).sum()
+            < files.size() * SMALL_FILE_BYTES;
   }
 
   /**
