@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,7 @@ public final class Context {
     boolean defining;
     final Uses uses = new Uses();
     boolean describing;
+    boolean typing;
     boolean removing;
     final Set<Long> openedRows = new LinkedHashSet<>();
     final List<CatalogObject> entered = new ArrayList<>();
@@ -290,14 +292,27 @@ public final class Context {
     return binding.uses;
   }
 
+  /** Binds a query only to learn the types of its columns, which needs no permissions. */
+  public <T> T typing(Supplier<T> query) {
+    boolean outer = binding.typing;
+    binding.typing = true;
+    try {
+      return query.get();
+    } finally {
+      binding.typing = outer;
+    }
+  }
+
   /**
-   * Whether a view or an inline function is bound only so that the catalog can tell its columns.
+   * Whether code is bound only to tell its columns, as the catalog does with views and inline
+   * functions.
    */
-  public boolean describesView() {
-    return binding.describing
-        && (module instanceof View
+  public boolean onlyTellsColumns() {
+    boolean isQuery =
+        module instanceof View
             || (module instanceof Routine routine
-                && routine.kind() == Routine.Kind.INLINE_TABLE_FUNCTION));
+                && routine.kind() == Routine.Kind.INLINE_TABLE_FUNCTION);
+    return binding.typing || (binding.describing && isQuery);
   }
 
   public Names names() {

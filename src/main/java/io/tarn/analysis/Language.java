@@ -8,6 +8,7 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.Tsql;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.program.Program;
+import org.jspecify.annotations.Nullable;
 
 /** Everything in which one dialect's meaning differs from another's, apart from its grammar. */
 public interface Language {
@@ -174,4 +175,9 @@ public interface Language {
 
   /** Binds the statements whose meaning is this dialect's own. */
   OwnStatements statements();
+
+  /** Null if the shared binders know all of its procedural code. */
+  default @Nullable Units units() {
+    return null;
+  }
 }

@@ -3,7 +3,9 @@ package io.tarn.runtime;
 import io.tarn.analysis.dml.Replicas;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.StatementError;
+import io.tarn.ir.error.UnitError;
 import io.tarn.ir.result.Notice;
+import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.tables.Savepoint;
@@ -155,9 +157,30 @@ public final class Blocks {
     savepoints.subList(index + 1, savepoints.size()).clear();
   }
 
+  /**
+   * Runs code that may end transactions. If it fails, what it has changed since the last end is
+   * undone.
+   */
+  void undoingIfFailed(Frame callee) {
+    Savepoint before = connection.tables().savepoint();
+    long generation = transactions.generation();
+    try {
+      Interpreter.run(callee);
+    } catch (RuntimeException | StackOverflowError e) {
+      Savepoint point = transactions.generation() == generation ? before : new Savepoint(0);
+      connection.tables().rollbackTo(point);
+      savepoints.removeIf(each -> each.mark().data().changes() > point.changes());
+      throw e;
+    }
+  }
+
   private void requireBetweenStatements() {
     if (transactions.inStatement()) {
-      throw StatementError.TRANSACTION_IN_STATEMENT.error();
+      boolean inTrigger =
+          connection.runningModules().stream()
+              .anyMatch(module -> connection.catalog().byId(module.id()) instanceof Trigger);
+      throw (inTrigger ? UnitError.END_IN_TRIGGER : StatementError.TRANSACTION_IN_STATEMENT)
+          .error();
     }
   }
 

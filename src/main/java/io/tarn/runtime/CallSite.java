@@ -12,6 +12,7 @@ import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import java.util.ArrayList;
@@ -61,6 +62,14 @@ final class CallSite {
           case Command.Compiled(Deferred<Program> program) -> {
             Site<Program, Executable> site = Routines.site(program);
             yield caller -> new Frame(caller.connection(), site.resolve(caller), caller, null);
+          }
+          case Command.Dynamic dynamic -> {
+            Evaluation text = Actions.compile(dynamic.text());
+            yield caller ->
+                caller
+                    .connection()
+                    .routines()
+                    .frame(dynamic, Objects.toString(text.evaluate(caller), ""), caller);
           }
           case Command.Text(Dialect dialect, Expr text, Expr parameters) ->
               dynamic(dialect, Actions.compile(text), Actions.compile(parameters));
@@ -121,6 +130,17 @@ final class CallSite {
   }
 
   private Frame withSettings(Frame caller, Supplier<Frame> work) {
+    if (call.callee() instanceof Command.Dynamic(_, _, _, Schema home)
+        && home != null
+        && !caller.connection().isIn(home)) {
+      Schema outer = caller.connection().schema();
+      caller.connection().use(home);
+      try {
+        return work.get();
+      } finally {
+        caller.connection().use(outer);
+      }
+    }
     return settings == null ? work.get() : settings.around(caller, work);
   }
 
@@ -198,14 +218,12 @@ final class CallSite {
     Program program = callee.program();
     for (int i = 0; i < arguments.length; i++) {
       Program.Parameter parameter = program.parameters().get(i);
-      if (parameter.isOutput()
-          && arguments[i] >= 0
-          && outputs.get(arguments[i]) instanceof Receiver output) {
-        int slot = parameter.target().slot();
-        if (callee.variable(slot) instanceof Cursor cursor) {
-          cursor.handTo(caller);
-        }
-        output.set(caller, callee.variable(slot), callee.typeOf(slot));
+      if (parameter.isOutput()) {
+        handBack(
+            caller,
+            callee,
+            parameter.target().slot(),
+            arguments[i] < 0 ? null : outputs.get(arguments[i]));
       }
     }
     if (call.answers()) {
@@ -219,6 +237,27 @@ final class CallSite {
           callee.typeOf(program.result()));
     }
     return callee;
+  }
+
+  /**
+   * A cursor variable's rows are a result set, unless the caller has a variable of that kind for
+   * it.
+   */
+  private static void handBack(Frame caller, Frame callee, int slot, @Nullable Receiver output) {
+    if (callee.variable(slot) instanceof Cursor cursor) {
+      boolean isTaken = output != null && caller.program().dialect() == callee.program().dialect();
+      if (cursor.followsVariables() && !isTaken) {
+        CursorActions.send(callee, slot);
+        return;
+      } else if (cursor.followsVariables()) {
+        cursor.passOn(callee, caller);
+      } else if (output != null) {
+        cursor.handTo(caller);
+      }
+    }
+    if (output != null) {
+      output.set(caller, callee.variable(slot), callee.typeOf(slot));
+    }
   }
 
   private static void answer(Frame callee) {

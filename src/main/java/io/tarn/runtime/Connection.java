@@ -11,6 +11,7 @@ import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
+import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.schedule.ScheduleLog;
 import io.tarn.ir.schema.Catalog;
@@ -22,6 +23,7 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.CursorState;
 import io.tarn.ir.session.FastPaths;
+import io.tarn.ir.session.ImplicitCursor;
 import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.NameLocks;
 import io.tarn.ir.session.OpenCursor;
@@ -65,9 +67,9 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Presence presence;
   private final EngineConnection engine;
   private final EngineSelection selection = new EngineSelection(this);
-  private final Transaction tables;
+  private Transaction tables;
   private final Lake lake;
-  private final Transactions transactions;
+  private Transactions transactions;
   private final Results results;
   private final KnownTables knownTables;
   private final Recycling recycling;
@@ -77,9 +79,10 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Map<String, Object> context = new HashMap<>();
   private final Map<String, Cursor> cursors = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final SharedVariables shared;
+  private final ImplicitCursor implicitCursor = new ImplicitCursor();
   private final TakenValues takenValues;
-  private final CommitWork commitWork = new CommitWork(this);
-  private final Blocks blocks;
+  private CommitWork commitWork = new CommitWork(this);
+  private Blocks blocks;
   private final Portals portals = new Portals(this);
   private final Client client;
   private final Batches batches;
@@ -135,6 +138,28 @@ public final class Connection implements SessionState, AutoCloseable {
         Objects.requireNonNull(catalog.find(database.id(), Namespace.SCHEMA, Schema.DEFAULT));
   }
 
+  /** Runs code in a transaction of its own, while the present one waits. */
+  void autonomously(Runnable code) {
+    Transaction outerTables = tables;
+    Transactions outerTransactions = transactions;
+    Blocks outerBlocks = blocks;
+    CommitWork outerWork = commitWork;
+    tables = tables.branch();
+    commitWork = new CommitWork(this);
+    transactions = new Transactions(tables, this::settings, commitWork);
+    blocks = new Blocks(this, transactions);
+    invalidate();
+    try {
+      transactions.toItsEnd(code);
+    } finally {
+      tables = outerTables;
+      transactions = outerTransactions;
+      blocks = outerBlocks;
+      commitWork = outerWork;
+      invalidate();
+    }
+  }
+
   /** The way in for the connection's requests. */
   public Batches batches() {
     return batches;
@@ -146,6 +171,7 @@ public final class Connection implements SessionState, AutoCloseable {
     portals.closeAfter(0);
     cursors.clear();
     context.clear();
+    shared.forgetPackages();
     client.deallocate(null);
     acting.forget();
     tables.discardScope(OUTERMOST_SCOPE);
@@ -260,7 +286,8 @@ public final class Connection implements SessionState, AutoCloseable {
   /** Marks the start of a statement, which reads the clock anew unless it is part of another. */
   void tick() {
     poll();
-    if (!frame.isInFunction() && !frame.program().policy().runsInTransaction()) {
+    Program.Policy policy = frame.program().policy();
+    if ((!frame.isInFunction() || policy.ticksInFunctions()) && !policy.runsInTransaction()) {
       now = null;
     }
   }
@@ -441,6 +468,10 @@ public final class Connection implements SessionState, AutoCloseable {
     fastPaths = (FastPaths) newSettings.get(Setting.FAST_PATHS);
   }
 
+  boolean isIn(Schema other) {
+    return other.id() == schema.id();
+  }
+
   public void use(Schema newSchema) {
     stamp += newSchema.id() == schema.id() ? 0 : 1;
     schema = newSchema;
@@ -509,6 +540,16 @@ public final class Connection implements SessionState, AutoCloseable {
   @Override
   public @Nullable SharedVariable sharedVariable(@Nullable RoutinePackage owner, String name) {
     return shared.find(owner, name);
+  }
+
+  @Override
+  public int sharedSlot(RoutinePackage owner, int slot, Type type) {
+    return shared.slot(owner, slot, type);
+  }
+
+  @Override
+  public ImplicitCursor implicitCursor() {
+    return implicitCursor;
   }
 
   @Override

@@ -36,6 +36,7 @@ final class Cursor implements CursorState {
   private @Nullable Object @Nullable [] current;
   private boolean open;
   private boolean stored;
+  private boolean followsVariables;
   private int width;
   private int keptBehind;
   private long dropped;
@@ -179,6 +180,7 @@ final class Cursor implements CursorState {
           .withHint("Declare it with SCROLL option to enable backward scan.");
     }
     current = move(origin, distance);
+    found = current != null;
     fetched += current == null ? 0 : 1;
     return current;
   }
@@ -292,6 +294,20 @@ final class Cursor implements CursorState {
 
   void handTo(Frame newOwner) {
     owner = owner == null ? null : newOwner;
+  }
+
+  /** Lets it outlive its frame in a variable of an outer one. */
+  void followVariables() {
+    followsVariables = true;
+  }
+
+  boolean followsVariables() {
+    return followsVariables;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  void passOn(Frame from, Frame to) {
+    owner = followsVariables && owner == from ? to : owner;
   }
 
   @SuppressWarnings("ReferenceEquality")

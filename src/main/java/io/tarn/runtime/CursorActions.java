@@ -27,7 +27,7 @@ final class CursorActions {
       case CursorCommand.FetchRecord(_, int slot) ->
           Action.of(
               Action.Kind.COMPUTES, frame -> fetchRecord(frame, require(frame, handle), slot));
-      case CursorCommand.Send(var held) -> action(frame -> send(frame, held));
+      case CursorCommand.Send(var held) -> action(frame -> send(frame, held.slot()));
       case CursorCommand.Start start -> PortalActions.start(start);
       case CursorCommand.Move move -> PortalActions.move(move);
       case CursorCommand.Finish finish -> PortalActions.finish(finish);
@@ -143,8 +143,8 @@ final class CursorActions {
         });
   }
 
-  private static void send(Frame frame, CursorCommand.Held held) {
-    if (frame.variable(held.slot()) instanceof Cursor cursor && cursor.isOpen()) {
+  static void send(Frame frame, int slot) {
+    if (frame.variable(slot) instanceof Cursor cursor && cursor.isOpen()) {
       frame.connection().results().resultSet(cursor.columns(), cursor.remaining(), 0);
     }
   }

@@ -23,7 +23,8 @@ final class Executable {
               List.of(),
               List.of(),
               0,
-              Program.Whereabouts.UNTOLD));
+              Program.Whereabouts.UNTOLD,
+              Program.Framing.PLAIN));
 
   private static final int LONGEST_TEXT = 4000;
 

@@ -192,10 +192,15 @@ public final class Frame implements Host, Environment {
   }
 
   /** Sets a variable; a dynamic one takes the type too. */
+  @Override
   @SuppressWarnings("ReferenceEquality")
   public void set(int slot, @Nullable Object value, Type type) {
     if (slot < 0) {
-      connection.shared().frameOf(slot).set(connection.shared().slotOf(slot), value, type);
+      Frame holder = holderOf(slot);
+      holder.set(placeOf(slot), value, type);
+      if (value instanceof Cursor cursor) {
+        cursor.passOn(this, holder);
+      }
       return;
     }
     values[slot] = value;
@@ -206,6 +211,25 @@ public final class Frame implements Host, Environment {
       }
       types[slot] = type == Type.Pseudo.RECORD ? DescribedRow.typeOf(value) : type;
     }
+  }
+
+  /**
+   * Nested code is called only from within the code around it, so that is the nearest caller of its
+   * nesting.
+   */
+  private Frame holderOf(int slot) {
+    if (!Program.isOuter(slot)) {
+      return connection.shared().frameOf(slot);
+    }
+    Frame holder = this;
+    while (holder.program().framing().nesting() > Program.nestingOf(slot)) {
+      holder = Objects.requireNonNull(holder.caller);
+    }
+    return holder;
+  }
+
+  private int placeOf(int slot) {
+    return Program.isOuter(slot) ? Program.ownSlotOf(slot) : connection.shared().slotOf(slot);
   }
 
   /** The innermost handler that would catch an error at the running instruction. */
@@ -296,9 +320,7 @@ public final class Frame implements Host, Environment {
 
   @Override
   public @Nullable Object variable(int slot) {
-    return slot >= 0
-        ? values[slot]
-        : connection.shared().frameOf(slot).variable(connection.shared().slotOf(slot));
+    return slot >= 0 ? values[slot] : holderOf(slot).variable(placeOf(slot));
   }
 
   @Override
@@ -344,9 +366,7 @@ public final class Frame implements Host, Environment {
 
   @Override
   public Type typeOf(int slot) {
-    return slot >= 0
-        ? types[slot]
-        : connection.shared().frameOf(slot).typeOf(connection.shared().slotOf(slot));
+    return slot >= 0 ? types[slot] : holderOf(slot).typeOf(placeOf(slot));
   }
 
   @Override

@@ -19,6 +19,7 @@ import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
 import io.tarn.tables.StatementScope;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +105,26 @@ public final class Invocation {
   }
 
   private static <T extends @Nullable Object> T function(Frame callee, Function<Frame, T> result) {
-    return callee.connection().outcome().preserved(() -> run(callee, result));
+    return callee
+        .connection()
+        .outcome()
+        .preserved(() -> run(callee, finished -> handedOver(result.apply(finished), finished)));
+  }
+
+  /** A cursor that a function returns, by itself or beside its outputs, is its caller's. */
+  private static <T extends @Nullable Object> T handedOver(T result, Frame callee) {
+    Frame caller = Objects.requireNonNull(callee.caller());
+    if (result instanceof Cursor cursor) {
+      cursor.passOn(callee, caller);
+    }
+    List<Program.Parameter> parameters = callee.program().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).isOutput()
+          && callee.variable(parameters.get(i).target().slot()) instanceof Cursor cursor) {
+        cursor.passOn(callee, caller);
+      }
+    }
+    return result;
   }
 
   /** Runs a trigger on the tables of its statement's new and old rows. */
@@ -147,13 +167,12 @@ public final class Invocation {
       if (policy.scopesState()) {
         enterDatabaseOf(callee, schema);
       }
-      boolean needsOne =
-          policy.runsInTransaction()
-              || (policy.beginsImplicitly()
-                  && !running.program().policy().beginsImplicitly()
-                  && running.executable() != Executable.EMPTY);
-      if (needsOne && !connection.blocks().isActive()) {
+      if (callee.program().framing().work() == Program.Work.AUTONOMOUS) {
+        connection.autonomously(() -> Interpreter.run(callee));
+      } else if (needsTransaction(policy, running) && !connection.blocks().isActive()) {
         connection.blocks().around(callee);
+      } else if (callee.program().framing().work() == Program.Work.WHOLE) {
+        connection.blocks().undoingIfFailed(callee);
       } else {
         Interpreter.run(callee);
       }
@@ -167,6 +186,13 @@ public final class Invocation {
         connection.use(schema);
       }
     }
+  }
+
+  private static boolean needsTransaction(Program.Policy policy, Frame caller) {
+    return policy.runsInTransaction()
+        || (policy.beginsImplicitly()
+            && !caller.program().policy().beginsImplicitly()
+            && caller.executable() != Executable.EMPTY);
   }
 
   private static void enterDatabaseOf(Frame callee, Schema current) {

@@ -133,7 +133,10 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
   /** A recursive call may be reached by no row, which is what ends the recursion. */
   private boolean isRunning(Routine routine) {
     return Stream.iterate(frame, Objects::nonNull, Frame::caller)
-        .anyMatch(running -> running.module() != null && running.module().id() == routine.id());
+        .anyMatch(running ->
+            running.module() != null
+                && running.module().id() == routine.id()
+                && running.module().name().equals(routine.name()));
   }
 
   @Override

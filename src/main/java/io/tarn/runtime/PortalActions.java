@@ -1,6 +1,7 @@
 package io.tarn.runtime;
 
 import io.tarn.ir.error.BlockError;
+import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.plan.Expr;
@@ -32,8 +33,12 @@ final class PortalActions {
             false);
     Function<Frame, Cursor> opening =
         frame -> {
-          boolean owned = start.lifetime() == CursorCommand.Lifetime.FRAME;
+          boolean follows = start.lifetime() == CursorCommand.Lifetime.VARIABLE;
+          boolean owned = follows || start.lifetime() == CursorCommand.Lifetime.FRAME;
           Cursor cursor = new Cursor(declaration, query, frame, owned ? frame : null);
+          if (follows) {
+            cursor.followVariables();
+          }
           cursor.keepBehind(
               start.scrolling() == CursorCommand.Scrolling.WHILE_KEPT ? ROWS_KEPT : 0);
           cursor.open(frame.connection());
@@ -88,12 +93,13 @@ final class PortalActions {
     Recipient recipient = move.destination() == null ? null : new Recipient(move.destination());
     if (recipient != null && move.destination() instanceof Delivery.IntoVariables into) {
       boolean loops = into.expectation() == Delivery.Expectation.EACH_OF_A_LOOP;
+      boolean clears = into.expectation() != Delivery.Expectation.IF_ANY;
       return Action.of(
           Action.Kind.COMPUTES,
           frame -> {
             Cursor cursor = finder.apply(frame);
             @Nullable Object[] row = cursor.seek(move.origin(), steps(distance, frame));
-            if (row != null || !loops || cursor.rowsFetched() == 0) {
+            if (row != null || (clears && (!loops || cursor.rowsFetched() == 0))) {
               recipient.assign(frame, cursor.columns(), row);
             }
             frame.connection().outcome().counted(row == null ? 0 : 1);
@@ -139,7 +145,12 @@ final class PortalActions {
 
   private static Function<Frame, Cursor> finder(CursorCommand.Handle handle) {
     if (handle instanceof CursorCommand.Held(_, int slot)) {
-      return frame -> (Cursor) Objects.requireNonNull(frame.variable(slot));
+      return frame -> {
+        if (frame.variable(slot) instanceof Cursor cursor && cursor.isOpen()) {
+          return cursor;
+        }
+        throw RoutineError.CURSOR_CLOSED.error();
+      };
     }
     Evaluation value = Actions.compile(((CursorCommand.Portal) handle).value());
     return frame -> {

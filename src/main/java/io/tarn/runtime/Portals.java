@@ -85,7 +85,7 @@ final class Portals {
     awaitsEnd = false;
     closeIf(entry ->
         switch (entry.start().lifetime()) {
-          case FRAME -> !entry.cursor().isOpen();
+          case FRAME, VARIABLE -> !entry.cursor().isOpen();
           case TRANSACTION -> true;
           case CONNECTION -> entry.number() > committed;
         });

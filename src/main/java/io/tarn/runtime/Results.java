@@ -112,7 +112,7 @@ public final class Results {
   /** Reports how many rows a statement returned or changed. */
   public void rowCount(RowCount.Kind kind, long rows, boolean endsResult, Settings settings) {
     Frame frame = running.get();
-    boolean silent = frame.caller() != null && frame.program().policy().runsInTransaction();
+    boolean silent = frame.caller() != null && !frame.program().policy().reportsCounts();
     if (!silent && capture == null && !settings.isOn(Setting.NO_COUNT)) {
       RowCount count = new RowCount(kind, rows, endsResult, frame.caller() != null);
       transactions.emit(() -> client().rowCount(count));

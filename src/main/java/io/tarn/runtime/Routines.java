@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import io.tarn.analysis.program.Programs;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.schema.CatalogObject;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * text.
  */
 final class Routines {
-  static final String DYNAMIC = "dynamic SQL";
+  static final String DYNAMIC = Source.DYNAMIC;
 
   private static final int MOST_TEMPLATES = 200;
   private static final int LONGEST_TEMPLATE = 8000;
@@ -48,7 +49,8 @@ final class Routines {
 
   private record Seen(Dialect dialect, Template template, SharedStatement statement) {}
 
-  private record Text(Dialect dialect, String sql, String parameters) {}
+  /** The last part is whatever else decides its program. */
+  private record Text(Dialect dialect, String sql, Object usage) {}
 
   /** The program of a routine or trigger. */
   Executable of(CatalogObject module, Frame caller) {
@@ -82,6 +84,20 @@ final class Routines {
       return ready;
     }
     return new Frame(caller.connection(), of(dialect, sql, parameters, caller), caller, null);
+  }
+
+  Frame frame(Command.Dynamic callee, String sql, Frame caller) {
+    if (sql.length() <= LONGEST_TEMPLATE
+        && callee.usage().isPlain(sql)
+        && shared(callee.dialect(), sql, caller) instanceof Frame ready) {
+      return ready;
+    }
+    Site<Program, Executable> site =
+        cached(
+            dynamic,
+            new Text(callee.dialect(), sql, callee.usage()),
+            () -> site(callee.usage().program(new Source(DYNAMIC, sql))));
+    return new Frame(caller.connection(), site.resolve(caller), caller, null);
   }
 
   /** A loop has few shapes, and comparing with those is faster than reading the text. */

@@ -5,6 +5,7 @@ import io.tarn.analysis.program.Declarations;
 import io.tarn.analysis.program.Packages;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.session.SharedVariable;
+import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,22 +32,31 @@ final class SharedVariables {
   private final class Instance {
     private final RoutinePackage definition;
     private final Declarations declarations = new Declarations();
-    private final Executable initialisation;
+    private @Nullable Executable initialisation;
     private @Nullable Frame frame;
 
     Instance(RoutinePackage definition) {
       this.definition = definition;
-      this.initialisation =
-          new Executable(
-              Packages.initialisation(definition, declarations).bind(connection.frame()).value());
+    }
+
+    /** Compiling it fills the declarations. */
+    Executable initialisation() {
+      if (initialisation == null) {
+        initialisation =
+            new Executable(
+                Packages.initialisation(definition, declarations).bind(connection.frame()).value());
+      }
+      return initialisation;
     }
 
     Frame frame() {
-      if (frame != null) {
-        return frame;
-      }
+      return frame == null ? start() : frame;
+    }
+
+    private Frame start() {
       Frame running = connection.frame();
-      Frame fresh = new Frame(connection, initialisation, running, definition);
+      Frame fresh = new Frame(connection, initialisation(), running, definition);
+      Acting.Turn turn = connection.impersonation().enter(definition);
       frame = fresh;
       connection.enter(fresh);
       try {
@@ -60,6 +70,7 @@ final class SharedVariables {
         frame = null;
         throw e;
       } finally {
+        connection.impersonation().leave(turn);
         connection.enter(running);
       }
     }
@@ -86,22 +97,46 @@ final class SharedVariables {
 
   @Nullable SharedVariable find(@Nullable RoutinePackage owner, String name) {
     Instance instance = owner == null ? null : instanceOf(owner);
+    if (instance != null) {
+      instance.initialisation();
+    }
     Variables.Slot slot = (instance == null ? ofScript : instance.declarations).shared(name);
     if (slot == null) {
       return null;
     }
-    int shared =
-        slots.computeIfAbsent(
-            new Place(instance, slot.index()),
-            place -> {
-              places.add(place);
-              return -places.size();
-            });
     return new SharedVariable(
-        shared,
+        numberOf(new Place(instance, slot.index())),
         slot.declared(),
         slot.kind() == Variables.Slot.Kind.CONSTANT,
         slot.kind() == Variables.Slot.Kind.CURSOR);
+  }
+
+  int slot(RoutinePackage owner, int slot, Type type) {
+    if (instanceOf(owner).initialisation instanceof Executable compiled
+        && !compiled.slots()[slot].equals(type)) {
+      packages.remove(owner.id());
+      connection.invalidate();
+    }
+    return numberOf(new Place(instanceOf(owner), slot));
+  }
+
+  private int numberOf(Place place) {
+    return slots.computeIfAbsent(
+        place,
+        _ -> {
+          places.add(place);
+          return -places.size();
+        });
+  }
+
+  /** Lets each package start afresh. */
+  void forgetPackages() {
+    packages.values().stream()
+        .map(instance -> instance.frame)
+        .filter(Objects::nonNull)
+        .forEach(Frame::release);
+    packages.clear();
+    connection.invalidate();
   }
 
   private Instance instanceOf(RoutinePackage definition) {

@@ -10,6 +10,8 @@ import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TableError;
+import io.tarn.ir.error.UnitError;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
@@ -47,6 +49,7 @@ public final class Transactions {
   private int depth;
   private @Nullable String name;
   private boolean doomed;
+  private boolean isAutonomous;
   private boolean lastWasUndone;
   private int openStatements;
   private int depthAtInsert;
@@ -91,6 +94,21 @@ public final class Transactions {
     return lastWasUndone;
   }
 
+  /** Changes whenever a transaction ends. */
+  long generation() {
+    return generation;
+  }
+
+  /** The rows that a connection keeps between transactions are in its main one. */
+  private void requireVisible(Table table) {
+    if (isAutonomous
+        && table.kind() == Table.Kind.TEMPORARY
+        && table.facet(Facet.Transient.class) == null) {
+      throw GeneralError.UNSUPPORTED.error(
+          "a temporary table that preserves its rows, in an autonomous transaction");
+    }
+  }
+
   boolean isDoomed() {
     return doomed;
   }
@@ -128,6 +146,20 @@ public final class Transactions {
     }
   }
 
+  /** Runs code that must end whatever transaction it begins. */
+  void toItsEnd(Runnable code) {
+    isAutonomous = true;
+    try {
+      code.run();
+      flush();
+      if (tables.hasChanges()) {
+        throw UnitError.AUTONOMOUS_LEFT_OPEN.error();
+      }
+    } finally {
+      tables.rollback();
+    }
+  }
+
   /** Locks a table in order to redefine it, or to replace all its rows. */
   public void lockWhole(Table table) {
     requireUnused(table);
@@ -156,6 +188,7 @@ public final class Transactions {
     if (table.kind() == Table.Kind.STORED) {
       requireWritable();
     }
+    requireVisible(table);
     acquire(table, appendOnly);
     listener.changing(table);
   }
@@ -247,6 +280,7 @@ public final class Transactions {
   }
 
   public void beforeRead(Table table, boolean locks) {
+    requireVisible(table);
     if (table.kind() != Table.Kind.VARIABLE) {
       beginImplicitly(locks);
     }

@@ -36,8 +36,18 @@ final class Locks {
     private @Nullable Request waiting;
     private volatile boolean isWanted;
 
+    /** While this one has anything to do, its owner waits for it. */
+    private @Nullable Owner branch;
+
     private Owner(int connectionId) {
       this.connectionId = connectionId;
+    }
+
+    Owner branch() {
+      synchronized (Locks.this) {
+        branch = new Owner(connectionId);
+        return branch;
+      }
     }
 
     boolean holds(Object key, LockMode mode) {
@@ -112,7 +122,9 @@ final class Locks {
 
     void cancel() {
       synchronized (Locks.this) {
-        waiting = null;
+        for (Owner each = this; each != null; each = each.branch) {
+          each.waiting = null;
+        }
         Locks.this.notifyAll();
       }
     }
@@ -225,6 +237,7 @@ final class Locks {
     for (Owner owner : owners) {
       Request request = owner.waiting;
       if (owner == target
+          || (owner.branch != null && leadsTo(List.of(owner.branch), target, seen))
           || (request != null && seen.add(owner) && leadsTo(blockers(request), target, seen))) {
         return true;
       }

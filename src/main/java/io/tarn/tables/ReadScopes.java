@@ -59,6 +59,11 @@ final class ReadScopes {
     this.collector = collector;
   }
 
+  /** Those of another transaction of the same connection. */
+  ReadScopes another() {
+    return new ReadScopes(engine, collector, budget);
+  }
+
   EngineConnection engine() {
     return engine.upkeep();
   }

@@ -205,6 +205,12 @@ public interface Transaction extends NameLocks, AutoCloseable {
   /** Ends a wait for a lock, with CANCELLED. Any thread may call this. */
   void cancel();
 
+  /**
+   * The transaction that may run while this one waits for it, and that sees none of its changes. It
+   * is always the same instance, and is closed with this one.
+   */
+  Transaction branch();
+
   /** Rolls back, and frees the temporary tables. */
   @Override
   void close();

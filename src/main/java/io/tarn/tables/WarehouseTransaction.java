@@ -51,6 +51,7 @@ final class WarehouseTransaction implements Transaction {
   private final List<Runnable> afterCommit = new ArrayList<>();
   private final Map<Long, Integer> lastColumnIds = new HashMap<>();
   private int openStatements;
+  private @Nullable Transaction branch;
 
   /** The last write, since a loop makes the same one again and again. */
   private @Nullable TableDraft lastDraft;
@@ -658,7 +659,18 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public Transaction branch() {
+    if (branch == null) {
+      branch = new WarehouseTransaction(warehouse, scopes.another(), claims.owner().branch());
+    }
+    return branch;
+  }
+
+  @Override
   public void close() {
+    if (branch != null) {
+      branch.close();
+    }
     rollback();
     claims.owner().close();
     scopes.closeAll();

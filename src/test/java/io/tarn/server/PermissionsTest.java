@@ -287,11 +287,11 @@ class PermissionsTest {
                     .formatted(
                         TestServer.HOST,
                         server.port(),
-                        dialect == Dialect.LPSQL ? "?preferQueryMode=simple" : ""),
+                        dialect != Dialect.POSTGRES ? "?preferQueryMode=simple" : ""),
             login,
             TestServer.PASSWORD);
-    if (dialect == Dialect.LPSQL) {
-      run(connection, "SET dialect = 'lpsql'");
+    if (dialect == Dialect.LPSQL || dialect == Dialect.PLSQL) {
+      run(connection, "SET dialect = '" + dialect.id() + "'");
     }
     return connection;
   }

@@ -65,7 +65,7 @@ public final class Permits {
   /** The same where any one of several privileges is enough, and the name may be a synonym's. */
   public void require(List<Privilege> enough, CatalogObject object, @Nullable Name written) {
     if (object.parent() < 0
-        || context.describesView()
+        || context.onlyTellsColumns()
         || observe(rights -> allows(rights, enough, object))
         || (written != null
             && context.names().find(written, Namespace.OBJECT) instanceof Synonym synonym

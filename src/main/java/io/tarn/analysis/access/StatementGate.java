@@ -23,6 +23,8 @@ import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TableAlteration;
 import io.tarn.syntax.tree.TableElement;
+import io.tarn.syntax.tree.UnitStatement;
+import io.tarn.syntax.tree.UnitStep;
 
 /**
  * Says which statements others than administrators may run at all. A kind that is not listed is
@@ -74,6 +76,8 @@ public final class StatementGate {
           Control.WaitFor _,
           RoutineStatement.Call _,
           RoutineStatement.Do _,
+          UnitStatement.Anonymous _,
+          UnitStep _,
           CursorStatement _ ->
           true;
       case SessionStatement.Begin _,
@@ -166,6 +170,10 @@ public final class StatementGate {
           Ddl.CreateProcedure _,
           Ddl.CreateFunction _,
           Ddl.CreatePackage _,
+          UnitStatement.CreateType _,
+          UnitStatement.CreateTrigger _,
+          UnitStatement.Alter _,
+          UnitStatement.Drop _,
           Ddl.CreateTrigger _,
           Ddl.EnableTriggers _,
           Ddl.DefineSequence _,

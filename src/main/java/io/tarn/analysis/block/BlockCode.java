@@ -11,10 +11,12 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Expression;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,9 +45,20 @@ public abstract class BlockCode<S extends NestedVariables<S>> {
   /** What an error's context says of a statement on some line. */
   protected abstract String caption(int line, String activity);
 
-  /** Binds a statement that is about to run. */
-  protected <T> T bound(Binder<T> binder, Context later) {
-    return binder.bind(later);
+  /** How a statement at some position is bound when it is about to run. */
+  protected <T> Function<Context, T> binding(Binder<T> binder, Position start) {
+    return binder::bind;
+  }
+
+  /** The type of a variable that can hold an expression's value. */
+  protected Type typeOf(Expression value) {
+    return Type.Simple.DYNAMIC;
+  }
+
+  private <T> Function<Context, T> inPresentScope(Binder<T> binder) {
+    S visible = scope;
+    Function<Context, T> binding = binding(binder, position);
+    return later -> binding.apply(later.seeing(visible).procedural(true));
   }
 
   /** The context of declarations, which are bound as they are compiled. */
@@ -78,6 +91,14 @@ public abstract class BlockCode<S extends NestedVariables<S>> {
     return new Expr.Variable(slots.unnamed(type), type);
   }
 
+  /** The variable in which a handler finds its error. */
+  public Expr.Variable errorSlot() {
+    Expr.Variable error = temporary(Type.Simple.DYNAMIC);
+    // A handler's second slot says where to resume, which these never do.
+    temporary(Type.Simple.DYNAMIC);
+    return error;
+  }
+
   public Variables.Slot slot(String name, Type type, Variables.Slot.Kind kind) {
     return new Variables.Slot(name, slots.unnamed(type), type, kind);
   }
@@ -103,8 +124,7 @@ public abstract class BlockCode<S extends NestedVariables<S>> {
   }
 
   public void run(Binder<Command> binder) {
-    S visible = scope;
-    code.runAlways(position, later -> bound(binder, later.seeing(visible).procedural(true)));
+    code.runAlways(position, inPresentScope(binder));
   }
 
   public void set(Expr.Variable variable, Binder<Expr> value) {
@@ -121,12 +141,7 @@ public abstract class BlockCode<S extends NestedVariables<S>> {
 
   /** Jumps unless a condition holds. */
   public void unless(Binder<Expr> condition, Assembly.Label otherwise) {
-    S visible = scope;
-    code.unless(
-        position,
-        later -> bound(condition, later.seeing(visible).procedural(true)),
-        otherwise,
-        otherwise);
+    code.unless(position, inPresentScope(condition), otherwise, otherwise);
   }
 
   /** Compiles something that runs only if a condition holds. */

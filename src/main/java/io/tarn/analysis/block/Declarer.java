@@ -12,6 +12,7 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.TypeName;
+import io.tarn.syntax.tree.UnitDeclaration;
 import java.util.List;
 
 /** Compiles a block's declarations. Each sees only those before it. */
@@ -34,6 +35,8 @@ final class Declarer {
           case Procedural.Variable variable -> variable(variable, runsOnce);
           case Procedural.Alias alias -> original(alias.original());
           case Procedural.Cursor cursor -> cursor(cursor);
+          case UnitDeclaration other ->
+              throw new IllegalArgumentException("not of PL/pgSQL: " + other);
         });
   }
 

@@ -128,9 +128,7 @@ public final class Flow {
     Expr.Variable outer = caught;
     for (Control.Handler handler : block.handlers()) {
       code.jump(end);
-      Expr.Variable error = out.temporary(Type.Simple.DYNAMIC);
-      // A handler's second slot says where to resume, which these never do.
-      out.temporary(Type.Simple.DYNAMIC);
+      Expr.Variable error = out.errorSlot();
       Assembly.Label start = code.here();
       caught = error;
       out.inScope(
@@ -171,7 +169,11 @@ public final class Flow {
   }
 
   private void cases(Procedural.Case choice) {
-    Variables.Slot operand = out.slot("", Type.Simple.DYNAMIC, Variables.Slot.Kind.VALUE);
+    Variables.Slot operand =
+        out.slot(
+            "",
+            choice.operand() == null ? Type.Simple.DYNAMIC : out.typeOf(choice.operand()),
+            Variables.Slot.Kind.VALUE);
     Assembly.Label end = new Assembly.Label();
     out.at(choice.position(), "at CASE");
     if (choice.operand() instanceof Expression value) {

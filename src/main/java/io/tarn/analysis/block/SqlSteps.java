@@ -238,7 +238,7 @@ final class SqlSteps {
     List<Statement> statements =
         Parser.batch(
             context.language().dialect(),
-            new Source("dynamic SQL", String.valueOf(text.value())),
+            new Source(Source.DYNAMIC, String.valueOf(text.value())),
             Set.of());
     if (statements.size() != 1) {
       throw BlockError.NOT_A_QUERY.error("multi-query plan");

@@ -1,6 +1,9 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.Units;
+import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.analysis.routine.TriggerFunction;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
@@ -25,6 +28,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +66,10 @@ public final class FunctionTriggers {
         .filter(each -> each instanceof Trigger trigger && trigger.call() != null)
         .map(Trigger.class::cast)
         .filter(trigger -> trigger.enabled() && !Collections.disjoint(trigger.events(), events))
+        .flatMap(trigger ->
+            unitsOf(trigger) instanceof Units units
+                ? units.timings(trigger).stream()
+                : Stream.of(trigger))
         .filter(trigger -> trigger.table() == table.id() || call(trigger).forEachRow())
         .filter(trigger -> Replicas.fires(context, call(trigger)))
         .sorted(Comparator.comparing(Trigger::name))
@@ -121,9 +129,9 @@ public final class FunctionTriggers {
       Trigger.Event event,
       List<Column> before,
       List<Column> after,
-      List<Column> tables,
+      Set<Integer> assigned,
       boolean passesRow) {
-    Write.Hook hook = hook(trigger, event, before, after, tables);
+    Write.Hook hook = hook(trigger, event, before, after, assigned, List.of());
     List<Column> row = after.isEmpty() ? before : after;
     return hook.condition().equals(Expr.TRUE)
         ? hook.call()
@@ -131,8 +139,14 @@ public final class FunctionTriggers {
             hook.condition(), hook.call(), function(trigger).row(passesRow ? row : List.of()));
   }
 
-  private TriggerFunction function(Trigger trigger) {
-    return new TriggerFunction(context, trigger, relation());
+  private static @Nullable Units unitsOf(Trigger trigger) {
+    return Language.of(trigger.code().dialect()).units();
+  }
+
+  private TriggerCode function(Trigger trigger) {
+    return unitsOf(trigger) instanceof Units units
+        ? units.trigger(context, trigger, relation())
+        : new TriggerFunction(context, trigger, relation());
   }
 
   private CatalogObject relation() {
@@ -144,8 +158,9 @@ public final class FunctionTriggers {
       Trigger.Event event,
       List<Column> before,
       List<Column> after,
+      Set<Integer> assigned,
       List<Column> tables) {
-    TriggerFunction function = function(trigger);
+    TriggerCode function = function(trigger);
     List<Column> row = after.isEmpty() ? before : after;
     TriggerFunction.Home home =
         table.isPartitioned() && !row.isEmpty()
@@ -157,14 +172,23 @@ public final class FunctionTriggers {
                 !(each instanceof Table own)
                     || lineage(context, own).anyMatch(above -> above.id() == trigger.table()),
             Type.Simple.BOOLEAN);
-    Expr call = function.call(event, before, after, tables, home);
+    Expr call =
+        function.call(
+            new TriggerCode.Occasion(
+                event,
+                before,
+                after,
+                assigned.stream()
+                    .map(place -> table.columns().get(place).name())
+                    .collect(Collectors.toSet()),
+                tables,
+                home));
     Expr condition =
         Expr.and(
             Stream.of(applies, function.condition(before, after))
                 .filter(test -> !test.equals(Expr.TRUE))
                 .toList());
-    return new Write.Hook(
-        trigger, event, condition, call, TriggerFunction.readsTransitionTables(trigger));
+    return new Write.Hook(trigger, event, condition, call, function.readsTransitionTables());
   }
 
   private TriggerFunction.Home partitionOf(List<Column> row) {
@@ -193,7 +217,7 @@ public final class FunctionTriggers {
       Set<Integer> assigned) {
     Plan rows = source;
     for (Trigger trigger : firing(event, true, true, assigned)) {
-      Computed kept = Computed.fresh("", fired(trigger, event, before, after, List.of(), true));
+      Computed kept = Computed.fresh("", fired(trigger, event, before, after, assigned, true));
       rows =
           new Plan.Filter(
               Plan.extend(rows, List.of(kept)), new Expr.Not(new Expr.IsNull(kept.column())));
@@ -251,10 +275,19 @@ public final class FunctionTriggers {
       List<Column> before = event == Trigger.Event.INSERT ? List.of() : layout.before();
       List<Column> after = event == Trigger.Event.DELETE ? List.of() : layout.after();
       first.addAll(
-          hooks(firing(event, false, true, assigned), event, List.of(), List.of(), tables));
-      eachRow.addAll(hooks(firing(event, true, false, assigned), event, before, after, tables));
+          hooks(
+              firing(event, false, true, assigned), event, List.of(), List.of(), assigned, tables));
+      eachRow.addAll(
+          hooks(firing(event, true, false, assigned), event, before, after, assigned, tables));
       last.addAll(
-          0, hooks(firing(event, false, false, assigned), event, List.of(), List.of(), tables));
+          0,
+          hooks(
+              firing(event, false, false, assigned),
+              event,
+              List.of(),
+              List.of(),
+              assigned,
+              tables));
     }
     return new Write.Hooks(
         first, eachRow, last, tables, triggers.stream().anyMatch(Trigger::insteadOf));
@@ -265,8 +298,11 @@ public final class FunctionTriggers {
       Trigger.Event event,
       List<Column> before,
       List<Column> after,
+      Set<Integer> assigned,
       List<Column> tables) {
-    return firing.stream().map(trigger -> hook(trigger, event, before, after, tables)).toList();
+    return firing.stream()
+        .map(trigger -> hook(trigger, event, before, after, assigned, tables))
+        .toList();
   }
 
   /** The calls that come before a table is truncated, or else after. */
@@ -275,7 +311,7 @@ public final class FunctionTriggers {
     FunctionTriggers all = new FunctionTriggers(context, table, Set.of(event));
     return all.firing(event, false, before, Set.of()).stream()
         .<Command>map(trigger ->
-            new Command.Evaluate(all.fired(trigger, event, List.of(), List.of(), List.of(), false)))
+            new Command.Evaluate(all.fired(trigger, event, List.of(), List.of(), Set.of(), false)))
         .toList();
   }
 }

@@ -3,8 +3,10 @@ package io.tarn.analysis.plsql;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.OwnStatements;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.plsql.function.OracleFunctions;
 import io.tarn.analysis.plsql.type.OracleTypes;
+import io.tarn.analysis.plsql.unit.PlsqlUnits;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
@@ -47,7 +49,10 @@ public final class Plsql implements Language, OwnStatements {
           Trait.MODULES_PREFER_OWN_SCHEMA,
           Trait.PLAIN_TEMPORARY_NAMES);
 
-  private static final Program.Policy POLICY = new Program.Policy(false, false, false, true, 1000);
+  private static final Program.Policy POLICY =
+      new Program.Policy(false, false, false, true, false, true, 1000);
+
+  private static final Units UNITS = new PlsqlUnits();
 
   private Plsql() {}
 
@@ -79,6 +84,11 @@ public final class Plsql implements Language, OwnStatements {
   @Override
   public FunctionLibrary functions() {
     return OracleFunctions.LIBRARY;
+  }
+
+  @Override
+  public Units units() {
+    return UNITS;
   }
 
   @Override

@@ -140,6 +140,7 @@ public final class Assembly {
         parameters,
         handlers.stream().map(Supplier::get).toList(),
         result,
-        Program.Whereabouts.UNTOLD);
+        Program.Whereabouts.UNTOLD,
+        Program.Framing.PLAIN);
   }
 }

@@ -2,6 +2,7 @@ package io.tarn.analysis.program;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.routine.ProcedureCalls;
 import io.tarn.analysis.rules.TypeRules;
@@ -51,9 +52,17 @@ public final class Calls {
         call.arguments().stream().map(argument -> argument(context, argument)).toList();
     Target status =
         call.status() == null ? null : Targets.of(context, Name.of(call.status(), call.position()));
-    Command builtIn = context.language().statements().systemCall(context, name, arguments, status);
-    if (builtIn != null) {
-      return builtIn;
+    return context.language().statements().systemCall(context, name, arguments, status)
+            instanceof Command builtIn
+        ? builtIn
+        : call(context, name, arguments, status);
+  }
+
+  /** Binds a call of a user's procedure, whatever its dialect. */
+  public static Command call(
+      Context context, Name name, List<Command.Argument> arguments, @Nullable Target status) {
+    if (Units.ofCallee(context, name) instanceof Units units) {
+      return units.call(context, name, arguments, status, false);
     }
     if (context.names().callee(name) == null
         && ProcedureCalls.fromOtherDialect(context, name, arguments, status)
@@ -156,6 +165,10 @@ public final class Calls {
   }
 
   private static boolean isProcedure(Context context, Name name) {
+    if (context.names().callee(name) == null
+        && Units.ofCallee(context, name) instanceof Units units) {
+      return units.isProcedure(context, name);
+    }
     return context.names().callee(name) instanceof Routine routine
         ? routine.kind() == Routine.Kind.PROCEDURE
         : !context.has(Language.Trait.QUALIFIED_FUNCTION_CALLS)

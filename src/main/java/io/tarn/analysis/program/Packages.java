@@ -3,6 +3,7 @@ package io.tarn.analysis.program;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
@@ -23,15 +24,17 @@ public final class Packages {
         Variables.NONE,
         owner,
         context ->
-            new ControlFlow(context, variables, Body.BATCH)
-                .compile(
-                    List.of(),
-                    owner.parts().stream()
-                        .flatMap(part -> members(owner, part).stream())
-                        .filter(member ->
-                            !(member instanceof Ddl.CreateProcedure
-                                || member instanceof Ddl.CreateFunction))
-                        .toList()));
+            context.language().units() instanceof Units units
+                ? units.program(context)
+                : new ControlFlow(context, variables, Body.BATCH)
+                    .compile(
+                        List.of(),
+                        owner.parts().stream()
+                            .flatMap(part -> members(owner, part).stream())
+                            .filter(member ->
+                                !(member instanceof Ddl.CreateProcedure
+                                    || member instanceof Ddl.CreateFunction))
+                            .toList()));
   }
 
   public static List<Statement> members(RoutinePackage owner, Code part) {

@@ -3,6 +3,7 @@ package io.tarn.analysis.program;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.block.DynamicText;
 import io.tarn.analysis.query.FromBinder;
@@ -191,6 +192,9 @@ public final class Programs {
   }
 
   public static Deferred<Program> routine(Routine routine) {
+    if (routine.program() != null) {
+      return routine.program();
+    }
     return routine.header() == null
         ? module(routine, routine.code())
         : Context.defer(
@@ -218,6 +222,9 @@ public final class Programs {
    * table.
    */
   public static Program compile(Context context, Statement definition) {
+    if (context.language().units() instanceof Units units) {
+      return units.program(context);
+    }
     return switch (definition) {
       case Ddl.CreateProcedure procedure ->
           new ControlFlow(context, new Declarations(), Body.PROCEDURE)

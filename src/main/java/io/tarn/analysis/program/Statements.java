@@ -2,6 +2,7 @@ package io.tarn.analysis.program;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.access.AccessStatements;
 import io.tarn.analysis.access.StatementGate;
@@ -53,6 +54,8 @@ import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.SessionStatement;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitStatement;
+import io.tarn.syntax.tree.UnitStep;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -88,6 +91,10 @@ public final class Statements {
 
   private static Command bindAlone(Context context, Statement statement) {
     StatementGate.check(context, statement);
+    if (context.language().units() instanceof Units units
+        && units.statement(context, statement) instanceof Command own) {
+      return own;
+    }
     return switch (statement) {
       case Statement.Select select -> select(context, select);
       case Statement.Explain(Statement explained, var kind, _) ->
@@ -97,7 +104,7 @@ public final class Statements {
       case PostgresDdl definition -> PostgresDefinitions.bind(context, definition);
       case RoutineStatement routine -> RoutineDefinitions.bind(context, routine);
       case CursorStatement cursor -> SqlCursors.bind(context, cursor);
-      case Procedural _ ->
+      case Procedural _, UnitStep _, UnitStatement _ ->
           throw new IllegalArgumentException("compiled as control flow: " + statement);
       case ScheduleDdl schedule -> ScheduleDefinitions.bind(context, schedule);
       case LakeDdl lake -> LakeObjects.bind(context, lake);

@@ -3,6 +3,7 @@ package io.tarn.analysis.query;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Signature;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.dictionary.Dictionary;
 import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.routine.FunctionCalls;
@@ -59,6 +60,12 @@ final class CallBinder {
     List<String> qualifier = call.name().qualifier();
     if (qualifier.isEmpty() && (name.equals("grouping") || name.equals("grouping_id"))) {
       return grouping();
+    }
+    if (context.language().units() == null
+        && !qualifier.isEmpty()
+        && Units.ofCallee(context, call.name()) instanceof Units units
+        && units.expression(binder, call) instanceof Expr ofUnit) {
+      return ofUnit;
     }
     if (FunctionCalls.bind(binder, call) instanceof Expr overloaded) {
       return overloaded;
@@ -322,6 +329,10 @@ final class CallBinder {
       throw NameError.UNKNOWN_USER_FUNCTION
           .error(call.name().parts().getFirst(), call.name())
           .withHint(context.names().suggest(call.name(), Routine.class::isInstance));
+    }
+    if (Language.of(routine.code().dialect()).units() instanceof Units units
+        && units.expression(binder, call) instanceof Expr ofUnit) {
+      return ofUnit;
     }
     context.permits().requireCall(routine, call.name());
     Signature signature = Signature.of(context, routine);

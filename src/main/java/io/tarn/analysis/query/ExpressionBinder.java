@@ -3,6 +3,7 @@ package io.tarn.analysis.query;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.TypeNames;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Composites;
 import io.tarn.analysis.type.DocumentRules;
@@ -141,7 +142,11 @@ public final class ExpressionBinder {
 
   public Expr bind(Expression expression) {
     try {
-      Expr value = translate(expression);
+      Expr value =
+          context.language().units() instanceof Units units
+                  && units.expression(this, expression) instanceof Expr own
+              ? own
+              : translate(expression);
       return context.hasEffects() ? SingleCalls.in(value) : value;
     } catch (SqlException e) {
       throw e.at(expression.position());

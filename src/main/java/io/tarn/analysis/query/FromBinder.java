@@ -82,7 +82,9 @@ public final class FromBinder {
     return switch (item) {
       case FromItem.Lateral _, FromItem.RowsFrom _ -> true;
       case FromItem.TableFunction function ->
-          context.has(Language.Trait.ROWS_ARE_VALUES) || DocumentCalls.isUnnest(function);
+          context.has(Language.Trait.ROWS_ARE_VALUES)
+              || context.language().units() != null
+              || DocumentCalls.isUnnest(function);
       case FromItem.Aliased aliased -> mayLookLeft(aliased.join());
       case FromItem.Join join -> mayLookLeft(join.left()) || mayLookLeft(join.right());
       default -> false;

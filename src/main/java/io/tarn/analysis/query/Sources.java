@@ -5,6 +5,7 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Signature;
 import io.tarn.analysis.TypeNames;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.StoredExpressions;
 import io.tarn.analysis.ddl.TableDefinitions;
@@ -254,6 +255,10 @@ public final class Sources {
   }
 
   Input function(FromItem.TableFunction item) {
+    if (units(item) instanceof Units units) {
+      Plan rows = units.table(new ExpressionBinder(context, outer.nested(List.of())), item);
+      return new Input(rows, Range.of(item.name().parts(), rows.columns()).as(item.alias()));
+    }
     if (context.has(Language.Trait.ROWS_ARE_VALUES)) {
       return new FunctionRows(context, outer).bind(item);
     }
@@ -264,6 +269,13 @@ public final class Sources {
                 ? found
                 : stored(item, new ExpressionBinder(context, outer.nested(List.of())));
     return new Input(rows, Range.of(item.name().parts(), rows.columns()).as(item.alias()));
+  }
+
+  /** Those of the language whose collection an item gives, if it gives one. */
+  private @Nullable Units units(FromItem.TableFunction item) {
+    return item.name().last().equals("table")
+        ? context.language().units()
+        : Units.ofCallee(context, item.name());
   }
 
   /** The rows of a function that can stand only in FROM; null for any other. */

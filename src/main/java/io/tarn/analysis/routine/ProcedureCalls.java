@@ -3,6 +3,7 @@ package io.tarn.analysis.routine;
 import com.google.common.collect.Iterables;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.block.Computing;
 import io.tarn.analysis.postgres.Overloads;
 import io.tarn.analysis.query.ExpressionBinder;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the calls between PostgreSQL's procedures and those of the other dialects, either way. */
@@ -83,11 +85,23 @@ public final class ProcedureCalls {
       Name name,
       Resolution.Given given,
       @Nullable Function<Expression, @Nullable Target> targets) {
+    int positional = given.values().size() - given.labels().size();
+    if (Units.ofCallee(context, name) instanceof Units units) {
+      List<Command.Argument> arguments =
+          IntStream.range(0, given.values().size())
+              .mapToObj(i ->
+                  new Command.Argument(
+                      i < positional ? null : given.labels().get(i - positional),
+                      given.values().get(i),
+                      targets == null ? null : targets.apply(given.written().get(i)),
+                      false))
+              .toList();
+      return units.call(context, name, arguments, null, targets == null);
+    }
     if (!(context.names().callee(name) instanceof Routine routine
         && Definitions.of(routine, routine.code()) instanceof Ddl.CreateProcedure definition)) {
       return null;
     }
-    int positional = given.values().size() - given.labels().size();
     List<Command.Argument> arguments = new ArrayList<>();
     for (int i = 0; i < given.values().size(); i++) {
       Expr value = given.values().get(i);

@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * Binds a trigger's calls of its function. NEW, OLD, the TG_ variables and the transition tables
  * are the parameters of an instance of that function, so a call is like any other.
  */
-public final class TriggerFunction {
+public final class TriggerFunction implements TriggerCode {
   private static final Type TEXTS = new Type.Array(Type.STRING);
 
   private static final List<Type.Field> FACTS =
@@ -86,6 +86,7 @@ public final class TriggerFunction {
     return module instanceof Trigger
         || (module instanceof Routine routine
             && routine.header() != null
+            && routine.program() == null
             && Instances.subprogram(routine).kind() == Subprogram.Kind.TRIGGER);
   }
 
@@ -112,7 +113,7 @@ public final class TriggerFunction {
     return row.fields().stream().map(field -> Column.fresh(field.name(), field.type())).toList();
   }
 
-  /** The trigger's WHEN, over the rows before and after; either may be empty. */
+  @Override
   public Expr condition(List<Column> before, List<Column> after) {
     return definition.when() == null ? Expr.TRUE : condition(definition.when(), before, after);
   }
@@ -134,12 +135,12 @@ public final class TriggerFunction {
         Range.Methods.NONE);
   }
 
-  public static boolean readsTransitionTables(Trigger trigger) {
-    RoutineStatement.CreateTrigger definition = definition(trigger);
+  @Override
+  public boolean readsTransitionTables() {
     return definition.oldTable() != null || definition.newTable() != null;
   }
 
-  /** The row of some columns; NULL for none. */
+  @Override
   public Expr row(List<Column> columns) {
     return columns.isEmpty() ? Expr.nullOf(row) : Composites.row(row, columns);
   }
@@ -154,19 +155,11 @@ public final class TriggerFunction {
     }
   }
 
-  /**
-   * Calls the function, which gives a row or NULL.
-   *
-   * @param tables the transition tables of the old rows and the new, if it may read them
-   */
-  public Expr call(
-      Trigger.Event event,
-      List<Column> before,
-      List<Column> after,
-      List<Column> tables,
-      Home home) {
-    List<Expr> arguments = new ArrayList<>(List.of(row(before), row(after)));
-    arguments.addAll(facts(event, home));
+  @Override
+  public Expr call(Occasion occasion) {
+    List<Column> tables = occasion.tables();
+    List<Expr> arguments = new ArrayList<>(List.of(row(occasion.before()), row(occasion.after())));
+    arguments.addAll(facts(occasion.event(), occasion.home()));
     List<String> names = new ArrayList<>();
     if (definition.oldTable() != null) {
       names.add(definition.oldTable());

@@ -7,6 +7,7 @@ import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitStatement;
 
 /**
  * Knows the statements that commit the work before them, and then their own, as Oracle's DDL does.
@@ -27,6 +28,7 @@ public final class ImplicitCommits {
           AccessStatement.Kill _ ->
           false;
       case Ddl _, PostgresDdl _, LakeDdl _, AccessStatement _, Dml.Restore _ -> true;
+      case UnitStatement unit -> !(unit instanceof UnitStatement.Anonymous);
       default -> false;
     };
   }

@@ -43,6 +43,7 @@ public sealed interface Condition
         WireError,
         RoutineError,
         BlockError,
+        UnitError,
         SignatureError,
         OracleError,
         StatementError,

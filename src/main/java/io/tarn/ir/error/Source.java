@@ -8,6 +8,9 @@ package io.tarn.ir.error;
  * @param firstColumn the column of that line at which it starts, counted from 1
  */
 public record Source(String name, String text, int firstLine, int firstColumn) {
+  /** The name of a text that a program has made. */
+  public static final String DYNAMIC = "dynamic SQL";
+
   public Source(String name, String text) {
     this(name, text, 1);
   }

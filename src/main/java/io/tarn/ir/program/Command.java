@@ -1,6 +1,7 @@
 package io.tarn.ir.program;
 
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Source;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.CatalogObject;
@@ -101,6 +102,22 @@ public sealed interface Command
   record Text(Dialect dialect, Expr text, Expr parameters) implements Callee {}
 
   record Compiled(Deferred<Program> program) implements Callee {}
+
+  /**
+   * Dynamic SQL whose meaning depends on how it is called, such as on the types of its values.
+   *
+   * @param home the current schema while it runs; null for the caller's
+   */
+  record Dynamic(Dialect dialect, Expr text, Usage usage, @Nullable Schema home)
+      implements Callee {}
+
+  /** Equal usages of one text share a program. */
+  interface Usage {
+    Deferred<Program> program(Source text);
+
+    /** Whether the text means here what it would as a batch. */
+    boolean isPlain(String text);
+  }
 
   /**
    * An argument of a call, which is matched with its parameter when the call runs.

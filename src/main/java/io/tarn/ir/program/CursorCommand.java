@@ -90,6 +90,8 @@ public sealed interface CursorCommand extends Command {
   /** What ends a cursor that is not closed. */
   enum Lifetime {
     FRAME,
+    /** The outermost frame that one of its variables has belonged to. */
+    VARIABLE,
     TRANSACTION,
     /** The connection, once the transaction that opened it has committed. */
     CONNECTION

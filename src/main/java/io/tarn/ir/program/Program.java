@@ -24,7 +24,51 @@ public record Program(
     List<Parameter> parameters,
     List<Handler> handlers,
     int result,
-    Whereabouts whereabouts) {
+    Whereabouts whereabouts,
+    Framing framing) {
+  private static final int SLOT_BITS = 20;
+
+  /**
+   * How a program's frame stands to those of its callers.
+   *
+   * @param nesting how many programs lie around its code, whose variables it sees
+   */
+  public record Framing(int nesting, Work work) {
+    public static final Framing PLAIN = new Framing(0, Work.SHARED);
+  }
+
+  /** What becomes of a program's changes. */
+  public enum Work {
+    /** They are its caller's. */
+    SHARED,
+    /** Those that it has not committed are undone if it fails. */
+    WHOLE,
+    /** They are a transaction of their own, which it must end. */
+    AUTONOMOUS
+  }
+
+  /** The slot by which nested code knows one of the program around it that has some nesting. */
+  public static int outerSlot(int nesting, int slot) {
+    return Integer.MIN_VALUE + (nesting << SLOT_BITS) + slot;
+  }
+
+  public static boolean isOuter(int slot) {
+    return slot < Integer.MIN_VALUE / 2;
+  }
+
+  public static int nestingOf(int outerSlot) {
+    return (outerSlot - Integer.MIN_VALUE) >> SLOT_BITS;
+  }
+
+  public static int ownSlotOf(int outerSlot) {
+    return outerSlot & ((1 << SLOT_BITS) - 1);
+  }
+
+  public Program with(Framing newFraming) {
+    return new Program(
+        dialect, policy, code, slots, parameters, handlers, result, whereabouts, newFraming);
+  }
+
   /** Tells a person where a program stands. */
   @FunctionalInterface
   public interface Whereabouts {
@@ -35,7 +79,7 @@ public record Program(
   }
 
   public Program with(Whereabouts told) {
-    return new Program(dialect, policy, code, slots, parameters, handlers, result, told);
+    return new Program(dialect, policy, code, slots, parameters, handlers, result, told, framing);
   }
 
   /**
@@ -45,9 +89,11 @@ public record Program(
    *     rather than travelling up to the callers
    * @param scopesState whether a call's temporary tables, settings and current database end with it
    * @param runsInTransaction whether its code is always in a transaction, which an unhandled error
-   *     fails, and its routines report no row counts
+   *     fails
    * @param beginsImplicitly whether a change opens a transaction, which lasts until any code ends
    *     it
+   * @param reportsCounts whether the client is told the row counts of its routines and blocks
+   * @param ticksInFunctions whether the clock goes on while a function runs
    * @param deepestCall how many calls may be nested
    */
   public record Policy(
@@ -55,13 +101,22 @@ public record Program(
       boolean scopesState,
       boolean runsInTransaction,
       boolean beginsImplicitly,
+      boolean reportsCounts,
+      boolean ticksInFunctions,
       int deepestCall) {
     public Policy(
         boolean goesOnAfterErrors,
         boolean scopesState,
         boolean runsInTransaction,
         int deepestCall) {
-      this(goesOnAfterErrors, scopesState, runsInTransaction, false, deepestCall);
+      this(
+          goesOnAfterErrors,
+          scopesState,
+          runsInTransaction,
+          false,
+          !runsInTransaction,
+          false,
+          deepestCall);
     }
   }
 

@@ -12,6 +12,7 @@ import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -64,6 +65,14 @@ public interface SessionState {
 
   /** A variable of a package, or with none of the client's script. */
   @Nullable SharedVariable sharedVariable(@Nullable RoutinePackage owner, String name);
+
+  /**
+   * The slot by which any frame knows one of a package's. If that has had another type until now,
+   * the package starts afresh.
+   */
+  int sharedSlot(RoutinePackage owner, int slot, Type type);
+
+  ImplicitCursor implicitCursor();
 
   /** As {@link #rowCount}, but procedural statements leave it alone. */
   long sqlRowCount();

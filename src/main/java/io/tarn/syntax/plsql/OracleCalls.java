@@ -38,7 +38,7 @@ final class OracleCalls {
   private static final Set<String> OTHER_GRAMMARS =
       Vocabulary.words(
 """
-cursor multiset treat xmlagg xmlattributes xmlcast xmlcolattval xmlelement xmlexists xmlforest xmlparse xmlpi
+cursor treat xmlagg xmlattributes xmlcast xmlcolattval xmlelement xmlexists xmlforest xmlparse xmlpi
 xmlquery xmlroot xmlserialize json_array json_arrayagg json_exists json_mergepatch json_object
 json_objectagg json_query json_serialize json_transform json_value\
 """);
@@ -90,7 +90,11 @@ json_objectagg json_query json_serialize json_transform json_value\
   }
 
   private Expression cast() {
-    Expression operand = grammar.value();
+    Position position = tokens.position();
+    Expression operand =
+        tokens.peek(1).is("(") && tokens.accept("multiset")
+            ? new Expression.ArrayQuery(grammar.queries().subquery(), position)
+            : grammar.value();
     tokens.expect("as");
     TypeName type = grammar.type();
     if (tokens.at(")")) {

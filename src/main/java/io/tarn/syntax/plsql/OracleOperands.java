@@ -109,6 +109,12 @@ final class OracleOperands {
     if (!tokens.atName() && !tokens.at("set", "(")) {
       throw tokens.unexpected("an expression");
     }
+    if (tokens.isName(tokens.peek(1))
+        && (tokens.peek(2).is("(") || tokens.peek(2).is("."))
+        && !tokens.peek(1).is("member")) {
+      // NEW before a constructor changes nothing.
+      tokens.accept("new");
+    }
     Name name = tokens.atName() ? tokens.name() : Name.of(tokens.next().text(), position);
     if (tokens.accept("%")) {
       return selections(new Expression.CursorAttribute(name.toString(), tokens.word(), position));

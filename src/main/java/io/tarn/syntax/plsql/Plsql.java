@@ -41,7 +41,9 @@ public final class Plsql implements Language {
 
   @Override
   public Statement statement(Grammar grammar) {
-    return new OracleStatements(grammar).statement();
+    return UnitGrammar.statement(grammar) instanceof Statement unit
+        ? unit
+        : new OracleStatements(grammar).statement();
   }
 
   private static boolean acceptSlash(Tokens tokens) {

@@ -33,7 +33,7 @@ public sealed interface Procedural extends Statement {
       implements Procedural {}
 
   /** What gives a block a name. */
-  sealed interface Declaration {
+  sealed interface Declaration permits Variable, Alias, Cursor, UnitDeclaration {
     String name();
 
     Position position();

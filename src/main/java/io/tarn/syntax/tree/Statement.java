@@ -17,6 +17,8 @@ public sealed interface Statement
         ScheduleDdl,
         Procedural,
         RoutineStatement,
+        UnitStatement,
+        UnitStep,
         CursorStatement,
         PostgresDdl,
         Control,

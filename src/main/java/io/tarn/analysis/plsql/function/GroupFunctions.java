@@ -3,6 +3,7 @@ package io.tarn.analysis.plsql.function;
 import io.tarn.analysis.function.Operands;
 import io.tarn.analysis.plsql.type.Family;
 import io.tarn.analysis.plsql.type.OracleTypes;
+import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.type.Aggregates;
 import io.tarn.analysis.type.ExactNumbers;
@@ -12,6 +13,8 @@ import io.tarn.ir.error.TypeError;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.array.Constructors;
+import io.tarn.ir.function.collection.Multisets;
 import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.numeric.OrderedSets;
 import io.tarn.ir.function.text.Joining;
@@ -23,6 +26,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /** The aggregates. */
@@ -62,6 +66,7 @@ final class GroupFunctions {
                     Regressions.of(
                         call.written(), List.of(call.as(0, DOUBLE), call.as(1, DOUBLE)))));
     all.aggregate("listagg(value, delimiter?)", GroupFunctions::joined);
+    all.aggregate("collect(value)", GroupFunctions::collection);
     all.aggregate("median(value)", GroupFunctions::median);
     all.aggregate(
         "percentile_cont(fraction)", call -> continuous(call, within(call), call.number(0)));
@@ -171,6 +176,24 @@ final class GroupFunctions {
         collected(value, keys, value),
         collected(delimiter, keys, value),
         distinct ? Expr.TRUE : Expr.FALSE);
+  }
+
+  /** COLLECT leaves out NULLs, and gives an empty collection for no rows. */
+  private static Expr collection(Given call) {
+    Arguments written = Objects.requireNonNull(call.source());
+    Expr value = call.get(0);
+    Expr all =
+        collected(
+            value,
+            written.withinGroup().stream()
+                .map(key ->
+                    new SortKey(
+                        call.rules().orderKey(key.value()), key.descending(), key.nullsFirst()))
+                .toList(),
+            value);
+    Expr elements =
+        new Expr.Coalesce(List.of(all, Constructors.array(value.type(), List.of())), all.type());
+    return written.distinct() ? Multisets.DISTINCT.call(all.type(), elements) : elements;
   }
 
   private static Expr collected(Expr value, List<SortKey> order, Expr present) {

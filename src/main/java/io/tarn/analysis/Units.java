@@ -1,0 +1,64 @@
+package io.tarn.analysis;
+
+import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.routine.TriggerCode;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Program;
+import io.tarn.ir.program.Target;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Trigger;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Statement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The procedural code of a language that resolves its names and compiles its stored units itself.
+ */
+public interface Units {
+  /** Those of the language of the package or routine that another dialect's call names. */
+  static @Nullable Units ofCallee(Context context, Name name) {
+    RoutinePackage owner =
+        name.qualifier().isEmpty() ? null : context.names().packageNamed(name.qualifier());
+    Code code =
+        owner != null
+            ? owner.specification()
+            : context.names().callee(name) instanceof Routine routine ? routine.code() : null;
+    return code == null ? null : Language.of(code.dialect()).units();
+  }
+
+  /** Binds a statement that runs a block or defines a unit; null for any other. */
+  @Nullable Command statement(Context context, Statement statement);
+
+  /** The program of the context's routine, or that which starts its package. */
+  Program program(Context context);
+
+  /** Binds an expression that is made of variables, routines or their parts; null for any other. */
+  @Nullable Expr expression(ExpressionBinder binder, Expression expression);
+
+  /** The rows of a collection in FROM. */
+  Plan table(ExpressionBinder binder, FromItem.TableFunction item);
+
+  boolean isProcedure(Context context, Name name);
+
+  /** Binds another dialect's call of a procedure. */
+  Command call(
+      Context context,
+      Name procedure,
+      List<Command.Argument> arguments,
+      @Nullable Target status,
+      boolean answers);
+
+  /** A trigger once for each time at which it has code to run. */
+  List<Trigger> timings(Trigger trigger);
+
+  /** Takes one of those, and the relation that a change names. */
+  TriggerCode trigger(Context context, Trigger timing, CatalogObject relation);
+}

@@ -1,0 +1,206 @@
+package io.tarn.analysis.plsql.unit;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.TypeNames;
+import io.tarn.analysis.block.Computing;
+import io.tarn.analysis.program.Statements;
+import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.FromBinder;
+import io.tarn.analysis.query.Input;
+import io.tarn.analysis.query.Range;
+import io.tarn.analysis.query.Scope;
+import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Procedural;
+import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.TypeName;
+import io.tarn.syntax.tree.UnitDeclaration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the types that PL/SQL's declarations name or define. */
+final class DeclaredTypes {
+  private static final int MOST_IN_SYSTEM_LIST = 32_767;
+  private static final Type SHORT_TEXT = Type.Text.varchar(4000);
+  private static final Type LONG_TEXT = Type.Text.varchar(32_767);
+  private static final DeclaredType INTEGER = DeclaredType.of(Type.Int.INT32);
+
+  private DeclaredTypes() {}
+
+  /** The types of Oracle's own packages, by their names in lower case. */
+  static @Nullable DeclaredType builtIn(String name) {
+    return switch (name) {
+      case "sys_refcursor" -> DeclaredType.CURSOR;
+      case "natural", "naturaln" ->
+          INTEGER.within(0, Integer.MAX_VALUE).required(name.endsWith("n"));
+      case "positive", "positiven" ->
+          INTEGER.within(1, Integer.MAX_VALUE).required(name.endsWith("n"));
+      case "signtype" -> INTEGER.within(-1, 1);
+      case "simple_integer" -> INTEGER.required(true);
+      case "odcinumberlist" -> collection(name, Type.Simple.NUMBER, null, MOST_IN_SYSTEM_LIST);
+      case "odcivarchar2list" -> collection(name, SHORT_TEXT, null, MOST_IN_SYSTEM_LIST);
+      case "odcidatelist" -> collection(name, Type.DATE_WITH_TIME, null, MOST_IN_SYSTEM_LIST);
+      case "dbms_debug_vc2coll" -> collection(name, Type.Text.varchar(1000), null, 0);
+      case "dbms_sql.number_table", "dbms_utility.number_array" ->
+          collection(name, Type.Simple.NUMBER, Type.Int.INT32, 0);
+      case "dbms_sql.date_table" -> collection(name, Type.DATE_WITH_TIME, Type.Int.INT32, 0);
+      case "dbms_sql.varchar2_table" -> collection(name, SHORT_TEXT, Type.Int.INT32, 0);
+      case "dbms_sql.varchar2a", "dbms_output.chararr" ->
+          collection(name, LONG_TEXT, Type.Int.INT32, 0);
+      default -> null;
+    };
+  }
+
+  private static DeclaredType collection(String name, Type element, @Nullable Type key, int limit) {
+    return DeclaredType.of(
+        new Type.Array(element, new Type.Collection(name.toUpperCase(Locale.ROOT), key, limit)));
+  }
+
+  static DeclaredType named(Context context, TypeName name) {
+    return ExpressionBinder.at(
+        name.position(),
+        () ->
+            switch (name.name()) {
+              case "%type" -> anchored(context, new Name(name.qualifier(), name.position()));
+              case "%rowtype" -> rowOf(context, new Name(name.qualifier(), name.position()));
+              default -> plain(context, name);
+            });
+  }
+
+  private static DeclaredType plain(Context context, TypeName name) {
+    List<String> words = Stream.concat(name.qualifier().stream(), Stream.of(name.name())).toList();
+    Name whole = new Name(words, name.position());
+    boolean isBuiltIn =
+        words.size() == 1 && Symbols.inScope(context, words) == null && isScalar(context, name);
+    if (!isBuiltIn
+        && Symbols.find(context, whole) instanceof UnitScope.Found found
+        && found.words() == words.size()
+        && found.symbol() instanceof Symbol.TypeAlias alias) {
+      DeclaredType type = alias.type().apply(context);
+      String base = context.rules().nameOf(type.type()).toLowerCase(Locale.ROOT);
+      return name.arguments().isEmpty()
+          ? type
+          : plain(
+                  context,
+                  new TypeName(List.of(), base, name.arguments(), List.of(), name.position()))
+              .required(type.notNull());
+    }
+    Symbols.refuseSupplied(whole);
+    return DeclaredType.of(TypeNames.resolve(context, name, TypeRules.TypeUse.DECLARATION));
+  }
+
+  private static boolean isScalar(Context context, TypeName name) {
+    return builtIn(name.name()) == null
+        && context.rules().type(name.name(), List.of(), TypeRules.TypeUse.DECLARATION) != null;
+  }
+
+  private static DeclaredType anchored(Context context, Name name) {
+    UnitScope.Found found = Symbols.find(context, name);
+    DeclaredType type =
+        found == null
+            ? null
+            : switch (found.symbol()) {
+              case Symbol.Variable variable -> variable.type().apply(context);
+              case Symbol.TypeAlias alias -> alias.type().apply(context);
+              case DeclaredCursor cursor -> cursor.row(context);
+              case Symbol.Failure _, Member _ -> null;
+            };
+    if (found != null
+        && type != null
+        && (found.words() == name.parts().size() || type.type() instanceof Type.Row)) {
+      return field(type, name.parts().subList(found.words(), name.parts().size()));
+    } else if (name.qualifier().isEmpty()) {
+      throw Mistakes.undeclared(name);
+    }
+    return field(
+        ofRelation(context, new Name(name.qualifier(), name.position())), List.of(name.last()));
+  }
+
+  private static DeclaredType field(DeclaredType whole, List<String> names) {
+    DeclaredType type = whole;
+    for (String name : names) {
+      type = type.parts().get(Mistakes.indexOf(type.type(), name));
+    }
+    return type.defaulting(null);
+  }
+
+  private static DeclaredType rowOf(Context context, Name name) {
+    return Symbols.find(context, name) instanceof UnitScope.Found found
+            && found.symbol() instanceof DeclaredCursor cursor
+        ? cursor.row(context)
+        : ofRelation(context, name);
+  }
+
+  static DeclaredType ofRelation(Context context, Name name) {
+    Input rows =
+        context.typing(() ->
+            new FromBinder(context.procedural(false))
+                .bind(
+                    new FromItem.Named(name, null, null, List.of(), name.position()), Scope.EMPTY));
+    return DeclaredType.of(
+        DeclaredType.record(
+            name.last(),
+            rows.ranges().getFirst().fields().stream()
+                .filter(field -> field.visibility() == Range.Visibility.EVERYWHERE)
+                .map(field -> new Type.Field(field.name(), field.column().type()))
+                .toList()));
+  }
+
+  /** The record type of a query's rows. */
+  static DeclaredType ofQuery(Context context, String name, Statement query) {
+    Command.Query bound =
+        (Command.Query) context.typing(() -> Statements.bind(context.procedural(false), query));
+    return DeclaredType.of(DeclaredType.record(name, Column.fields(bound.plan().columns())));
+  }
+
+  /** The type that a declaration defines under a name, in the context of that declaration. */
+  static DeclaredType defined(Context context, String name, UnitDeclaration declaration) {
+    return switch (declaration) {
+      case UnitDeclaration.RecordType type -> recordOf(context, name, type);
+      case UnitDeclaration.CollectionType type -> {
+        DeclaredType element = named(context, type.element()).required(type.notNull());
+        Type key = type.key() == null ? null : named(context, type.key()).type();
+        if (key != null && key != Type.Int.INT32 && !(key instanceof Type.Text)) {
+          throw Mistakes.of(315, "Implementation restriction: unsupported table index type");
+        }
+        yield DeclaredType.composed(
+            new Type.Array(element.type(), new Type.Collection(name, key, type.limit())),
+            List.of(element));
+      }
+      case UnitDeclaration.Subtype type -> {
+        DeclaredType base = named(context, type.base()).required(type.notNull());
+        yield type.range().isEmpty()
+            ? base
+            : base.within(
+                Fitting.constant(context, type.range().getFirst()),
+                Fitting.constant(context, type.range().getLast()));
+      }
+      default -> throw new IllegalArgumentException("not a type: " + declaration);
+    };
+  }
+
+  private static DeclaredType recordOf(
+      Context context, String name, UnitDeclaration.RecordType type) {
+    List<DeclaredType> parts = new ArrayList<>();
+    List<Type.Field> fields = new ArrayList<>();
+    for (Procedural.Variable field : type.fields()) {
+      DeclaredType part = named(context, field.type()).required(field.notNull());
+      parts.add(
+          field.value() instanceof Expression value
+                  && context.variables() instanceof UnitScope scope
+              ? part.defaulting(user -> Computing.value(scope.enteredFrom(user), value))
+              : part);
+      fields.add(new Type.Field(field.name(), part.type()));
+    }
+    return DeclaredType.composed(
+        DeclaredType.record(name, List.copyOf(fields)), List.copyOf(parts));
+  }
+}

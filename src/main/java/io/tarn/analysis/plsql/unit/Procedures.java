@@ -1,0 +1,91 @@
+package io.tarn.analysis.plsql.unit;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.program.Calls;
+import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Target;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Name;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a call that stands as a statement. */
+final class Procedures {
+  private Procedures() {}
+
+  static void compile(UnitCode out, Expression call) {
+    Chain chain = Chain.of(call);
+    int words = chain.name().parts().size();
+    if (Symbols.supplied(chain.name()).equals("dbms_sql.return_result")
+        && !chain.argumentsAt(words).isEmpty()) {
+      CursorSteps.send(out, chain.argumentsAt(words));
+    } else {
+      out.run(later -> bind(later, chain));
+    }
+  }
+
+  private static Command bind(Context context, Chain chain) {
+    Name name = chain.name();
+    ExpressionBinder binder = ExpressionBinder.procedural(context);
+    UnitScope.Found found = Symbols.find(context, name);
+    if (found != null && found.symbol() instanceof Symbol.Variable) {
+      return method(binder, chain);
+    }
+    int words = name.parts().size();
+    if (words == 0
+        || chain.past(words) < chain.links().size()
+        || (found != null && !(found.symbol() instanceof Member))) {
+      throw MemberCalls.notProcedure(name.toString());
+    }
+    List<Expression> arguments = chain.argumentsAt(words);
+    return found == null
+        ? other(binder, name, arguments)
+        : MemberCalls.procedure(
+            context, found.symbols(), Heading.Argument.all(binder, arguments), null, false);
+  }
+
+  private static Command method(ExpressionBinder binder, Chain chain) {
+    int last = chain.links().size() - (chain.links().getLast() instanceof Chain.Word ? 1 : 2);
+    if (!(chain.links().get(last) instanceof Chain.Word(String name))
+        || !Methods.isProcedure(name)) {
+      throw MemberCalls.notProcedure(chain.name().toString());
+    }
+    Place place = Place.of(binder.context(), chain.upTo(last));
+    return place.assign(
+        new Methods(binder, place.present())
+            .changed(name, chain.argumentsAt(last + 1), place.type().parts().getFirst()));
+  }
+
+  /** One of Oracle's own procedures, or one of another dialect. */
+  private static Command other(ExpressionBinder binder, Name name, List<Expression> arguments) {
+    Context context = binder.context();
+    String supplied = Symbols.supplied(name);
+    if (supplied.equals("raise_application_error")) {
+      return Failures.applicationError(binder, arguments);
+    }
+    List<Command.Argument> passed =
+        Heading.Argument.all(binder, arguments).stream()
+            .map(each -> new Command.Argument(each.label(), each.value(), targetIfAny(each), false))
+            .toList();
+    if (context
+            .language()
+            .statements()
+            .systemCall(context, Chain.dotted(supplied, name.position()).name(), passed, null)
+        instanceof Command builtIn) {
+      return builtIn;
+    }
+    Symbols.refuseSupplied(name);
+    return Calls.call(context, name, passed, null);
+  }
+
+  /** Only the callee knows which of its parameters are outputs. */
+  private static @Nullable Target targetIfAny(Heading.Argument argument) {
+    try {
+      return argument.target().get();
+    } catch (SqlException _) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.tarn.analysis.plsql.unit;
+
+import io.tarn.analysis.Context;
+import io.tarn.analysis.Definitions;
+import io.tarn.analysis.Variables;
+import io.tarn.analysis.ddl.Modules;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutinePackage;
+import io.tarn.ir.schema.Trigger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Finds the mistakes in stored units, as the objects that they use are now. */
+public final class Validity {
+  private Validity() {}
+
+  /**
+   * Each has a position in the unit's own text. There are none for an object that is not of PL/SQL.
+   */
+  public static List<SqlException> errors(Context outside, CatalogObject unit) {
+    Code code = unit instanceof RoutinePackage owner ? owner.specification() : Modules.codeOf(unit);
+    List<SqlException> mistakes = new ArrayList<>();
+    if (code != null && code.dialect() == Dialect.PLSQL) {
+      Context context = outside.inside(unit, Dialect.PLSQL, Variables.NONE);
+      try {
+        Mistakes.compiling(
+            Definitions.of(unit, code).position(), () -> check(context, unit, mistakes));
+      } catch (SqlException e) {
+        mistakes.add(e);
+      }
+    }
+    return List.copyOf(
+        mistakes.stream()
+            .collect(
+                Collectors.toMap(
+                    SqlException::getMessage,
+                    each -> each,
+                    (first, _) -> first,
+                    LinkedHashMap::new))
+            .values());
+  }
+
+  private static List<SqlException> check(
+      Context context, CatalogObject unit, List<SqlException> mistakes) {
+    switch (unit) {
+      case Routine routine -> RoutineCompiler.check(context, Member.of(routine), mistakes);
+      case Trigger trigger -> OpenTrigger.of(trigger).check(context, mistakes);
+      case RoutinePackage owner -> {
+        OpenPackage opened = OpenPackage.of(owner);
+        opened.initialisation(context, mistakes);
+        for (Member member : opened.members()) {
+          if (member.definition().body() != null) {
+            RoutineCompiler.check(context, member, mistakes);
+          } else if (owner.body() != null) {
+            mistakes.add(member.undefined());
+          }
+        }
+      }
+      default -> {}
+    }
+    return mistakes;
+  }
+}

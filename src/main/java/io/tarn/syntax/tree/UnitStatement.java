@@ -1,0 +1,65 @@
+package io.tarn.syntax.tree;
+
+import io.tarn.ir.error.Position;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.schema.Trigger;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a PL/SQL block, or defines a stored unit. Procedures, functions and packages are created by
+ * statements of {@link Ddl}, whose code is one {@link Procedural.Block}.
+ */
+public sealed interface UnitStatement extends Statement {
+  record Anonymous(Procedural.Block block, Position position) implements UnitStatement {}
+
+  /** The kinds of stored unit. */
+  enum Kind {
+    PROCEDURE,
+    FUNCTION,
+    PACKAGE,
+    PACKAGE_BODY,
+    TRIGGER,
+    TYPE
+  }
+
+  /** The definition is a record type for an object type, or else a collection type. */
+  record CreateType(
+      Name name, Creation creation, UnitDeclaration definition, Source text, Position position)
+      implements UnitStatement {}
+
+  /**
+   * A trigger.
+   *
+   * @param columns those of UPDATE OF
+   * @param oldName what its code calls the old row, without the colon
+   * @param shared what a compound trigger declares for all its sections
+   */
+  record CreateTrigger(
+      Name name,
+      Creation creation,
+      Set<Trigger.Event> events,
+      List<String> columns,
+      Name table,
+      String oldName,
+      String newName,
+      boolean enabled,
+      @Nullable Expression when,
+      List<Procedural.Declaration> shared,
+      List<Section> sections,
+      Source text,
+      Position position)
+      implements UnitStatement {}
+
+  /** The code that a trigger runs at one time. */
+  record Section(RoutineStatement.Timing timing, boolean forEachRow, Procedural.Block body) {}
+
+  /** With neither a state nor a new name, this is COMPILE. */
+  record Alter(
+      Kind kind, Name name, @Nullable Boolean enabled, @Nullable String newName, Position position)
+      implements UnitStatement {}
+
+  record Drop(Kind kind, Name name, boolean ifExists, boolean force, Position position)
+      implements UnitStatement {}
+}
