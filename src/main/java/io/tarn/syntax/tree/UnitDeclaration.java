@@ -1,6 +1,5 @@
 package io.tarn.syntax.tree;
 
-import io.tarn.runtime.materialized.Block;
 import io.tarn.ir.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
