@@ -153,7 +153,14 @@ public interface Language {
     KEYS_SKIP_ONLY_EMPTY_ROWS,
     /** A constraint with no name is called SYS_C and a number. */
     NUMBERS_CONSTRAINTS,
-    /** A synonym in the default schema is seen from every schema. */
+    /**
+     * A WITH entry with a list of columns may recurse to any depth, with values of any length,
+     * until it meets a cycle.
+     */
+    RECURSION_FINDS_CYCLES,
+    /** A user starts in the schema of that name. */
+    USERS_HAVE_SCHEMAS,
+    /** A synonym in the default schema is seen from every schema, and one may stand for another. */
     PUBLIC_SYNONYMS,
     /** What statements call a database is a schema. */
     DATABASE_IS_SCHEMA

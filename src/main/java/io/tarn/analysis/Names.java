@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Names {
   private static final Set<String> DEFAULT_SCHEMA_NAMES =
       Set.of(Schema.DEFAULT, "public", "default");
+  private static final int LONGEST_SYNONYM_CHAIN = 16;
   private static final String TEMPORARY_SCHEMA = "pg_temp";
 
   private final Context context;
@@ -143,20 +144,42 @@ public final class Names {
         .orElse(null);
   }
 
+  private @Nullable CatalogObject visible(Name name) {
+    CatalogObject found = find(name, Namespace.OBJECT);
+    return found == null
+            && name.qualifier().isEmpty()
+            && context.has(Language.Trait.PUBLIC_SYNONYMS)
+            && find(
+                    new Name(List.of(Schema.DEFAULT, name.last()), name.position()),
+                    Namespace.OBJECT)
+                instanceof Synonym shared
+        ? shared
+        : found;
+  }
+
+  /**
+   * What a synonym keeps of its target's name. Oracle's means the same whichever schema uses it.
+   */
+  public List<String> asTarget(Name name) {
+    if (!name.qualifier().isEmpty() || !context.has(Language.Trait.PUBLIC_SYNONYMS)) {
+      return name.parts();
+    }
+    CatalogObject schema =
+        visible(name) instanceof CatalogObject found ? byId(found.parent()) : schemaFor(name);
+    return schema == null ? name.parts() : List.of(schema.name(), name.last());
+  }
+
   /** Finds the table, view, routine or sequence that a name stands for. */
   public @Nullable CatalogObject object(Name name) {
-    CatalogObject found = find(name, Namespace.OBJECT);
-    if (found == null
-        && name.qualifier().isEmpty()
-        && context.has(Language.Trait.PUBLIC_SYNONYMS)
-        && find(new Name(List.of(Schema.DEFAULT, name.last()), name.position()), Namespace.OBJECT)
-            instanceof Synonym shared) {
-      found = shared;
-    }
+    CatalogObject found = visible(name);
     if (!(found instanceof Synonym synonym)) {
       return found;
     }
-    CatalogObject target = find(new Name(synonym.target(), name.position()), Namespace.OBJECT);
+    CatalogObject target = synonym;
+    int links = context.has(Language.Trait.PUBLIC_SYNONYMS) ? LONGEST_SYNONYM_CHAIN : 1;
+    for (; links > 0 && target instanceof Synonym link; links--) {
+      target = find(new Name(link.target(), name.position()), Namespace.OBJECT);
+    }
     if (target == null || target instanceof Synonym) {
       throw NameError.BROKEN_SYNONYM.error(name).at(name.position());
     }

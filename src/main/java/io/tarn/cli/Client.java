@@ -68,6 +68,15 @@ final class Client implements AutoCloseable {
     }
   }
 
+  /**
+   * Ends each connection's work as {@link Session#finish} does, unless the process has been told to
+   * stop.
+   */
+  boolean finish(Output output) {
+    return !stopping
+        && sessions.values().stream().filter(session -> !session.finish(output)).count() == 0;
+  }
+
   private void stop() {
     stopping = true;
     if (running) {

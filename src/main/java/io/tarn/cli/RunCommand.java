@@ -52,6 +52,7 @@ final class RunCommand implements Command {
       for (int i = 0; i < scripts.size() && (succeeded || goOn); i++) {
         succeeded &= client.run(dialect, scripts.get(i), goOn, printer);
       }
+      succeeded &= client.finish(printer);
     }
     return ExitStatus.of(succeeded);
   }

@@ -37,7 +37,7 @@ final class ShellCommand implements Command {
       screen.say(
           "Tarn " + Main.version() + " on " + home + ". Type \\? for help and \\q to leave.");
       new Shell(client, screen, dialect, format).converse(terminal, home.resolve("history"));
-      return ExitStatus.SUCCESS;
+      return ExitStatus.of(client.finish(new Printer(screen, format, dialect)));
     } catch (IOException problem) {
       throw WrongCall.cannotUse("the terminal", problem);
     }

@@ -71,9 +71,9 @@ public final class Blocks {
     this.transactions = transactions;
   }
 
-  /** Whether the client has said BEGIN. */
+  /** Whether a transaction is open that only COMMIT or ROLLBACK ends. */
   public boolean isExplicit() {
-    return state == State.OPEN || state == State.FAILED;
+    return state == State.OPEN || state == State.LASTING || state == State.FAILED;
   }
 
   public boolean hasFailed() {

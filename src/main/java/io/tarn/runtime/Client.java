@@ -96,7 +96,7 @@ public final class Client implements Requests {
   }
 
   private SharedCalls.@Nullable FilledCall sharedCall(Text text) {
-    if (runsBatchesWhole(text.dialect())
+    if (!impliesTransactions(text.dialect())
         || blocks.hasFailed()
         || connection.fastPaths() == FastPaths.OFF) {
       return null;
@@ -111,16 +111,30 @@ public final class Client implements Requests {
 
   /** Runs a batch of a script, within that script's request. */
   public void batch(Dialect dialect, Source source) {
-    guarded(source, () -> runAll(parse(dialect, source), List.of(), true));
+    guarded(
+        source,
+        () ->
+            runAll(
+                impliesTransactions(dialect) ? parse(dialect, source) : whole(dialect, source),
+                List.of(),
+                true));
+  }
+
+  private static boolean impliesTransactions(Dialect dialect) {
+    return Language.of(dialect).policy().runsInTransaction();
+  }
+
+  private static List<Prepared> whole(Dialect dialect, Source source) {
+    return List.of(new Prepared(dialect, source, null, List.of()));
   }
 
   private static boolean runsBatchesWhole(Dialect dialect) {
-    return !Language.of(dialect).policy().runsInTransaction();
+    return !impliesTransactions(dialect) && !Language.of(dialect).policy().beginsImplicitly();
   }
 
   private static List<Prepared> parse(Dialect dialect, Source source) {
     return runsBatchesWhole(dialect)
-        ? List.of(new Prepared(dialect, source, null, List.of()))
+        ? whole(dialect, source)
         : ClientStatement.parse(dialect, source).stream()
             .map(statement -> new Prepared(dialect, source, statement, List.of()))
             .toList();
@@ -130,7 +144,8 @@ public final class Client implements Requests {
     connection.stampRequest();
     for (int i = 0; i < statements.size(); i++) {
       Prepared prepared = statements.get(i);
-      if (prepared.statement() instanceof ClientStatement statement) {
+      if (prepared.statement() instanceof ClientStatement statement
+          && impliesTransactions(prepared.dialect())) {
         blocks.imply(inScript && statement.isShort());
         if (statements.size() > 1) {
           blocks.share();
@@ -353,7 +368,7 @@ public final class Client implements Requests {
     requireUsable(prepared);
     if (blocks.isActive()) {
       blocks.share();
-    } else if (prepared.statement() != null) {
+    } else if (prepared.statement() != null && impliesTransactions(prepared.dialect())) {
       blocks.imply(false);
     }
   }
@@ -369,7 +384,7 @@ public final class Client implements Requests {
     boolean wasFailed = blocks.hasFailed();
     if (prepared.statement() != null) {
       run(prepared, values);
-    } else if (runsBatchesWhole(prepared.dialect())) {
+    } else if (!impliesTransactions(prepared.dialect())) {
       timed(() -> runBatch(prepared));
     } else {
       return null;

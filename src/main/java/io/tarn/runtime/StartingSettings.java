@@ -1,8 +1,11 @@
 package io.tarn.runtime;
 
 import com.google.common.base.Strings;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.analysis.session.StoredSettings;
+import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.Schema;
 import io.tarn.tables.StatementScope;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,7 +21,19 @@ final class StartingSettings {
     this.connection = connection;
   }
 
+  private void enterOwnSchema() {
+    try (StatementScope _ = connection.tables().beginStatement()) {
+      if (connection.catalog().find(connection.databaseId(), Namespace.SCHEMA, connection.login())
+          instanceof Schema own) {
+        connection.use(own);
+      }
+    }
+  }
+
   void apply() {
+    if (Language.of(connection.dialect()).has(Language.Trait.USERS_HAVE_SCHEMAS)) {
+      enterOwnSchema();
+    }
     if (!StoredSettings.holdIn(connection.dialect())) {
       return;
     }

@@ -1,5 +1,6 @@
 package io.tarn.session;
 
+import io.tarn.analysis.Language;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.result.Output;
@@ -34,6 +35,16 @@ public interface Session extends AutoCloseable {
   double progress();
 
   boolean inTransaction();
+
+  /**
+   * Ends a script or a shell as its dialect's own tool does: SQL*Plus commits. Returns whether that
+   * had no error.
+   */
+  default boolean finish(Output output) {
+    return !inTransaction()
+        || !Language.of(dialect()).policy().beginsImplicitly()
+        || run(new Source("<end>", "COMMIT"), Path.of(""), false, output);
+  }
 
   /** Rolls back an open transaction. */
   @Override

@@ -1,7 +1,9 @@
 package io.tarn.tables;
 
+import io.tarn.ir.error.TableError;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,6 +44,31 @@ final class Drafts {
 
   @Nullable TableDraft find(Table table) {
     return (table.kind() == Table.Kind.STORED ? stored : temporary).get(table.id());
+  }
+
+  /**
+   * Forgets the rows of a global temporary table whose columns another connection has changed, and
+   * fails once if that may lose any.
+   */
+  void follow(Table current) {
+    if (current.kind() == Table.Kind.TEMPORARY
+        && current.parent() > 0
+        && find(current) instanceof TableDraft draft
+        && !ResidentRows.areAlike(draft.table().columns(), current.columns())) {
+      boolean isSettled = !unsettled.contains(draft);
+      if (isSettled) {
+        forget(draft);
+      }
+      if (!isSettled || current.facet(Facet.Transient.class) == null) {
+        throw TableError.DEFINITION_CHANGED.error(current.name());
+      }
+    }
+  }
+
+  private void forget(TableDraft draft) {
+    temporary.remove(draft.table().id());
+    Objects.requireNonNull(byScope.get(draft.table().parent())).remove(draft);
+    draft.discard();
   }
 
   TableDraft open(Table table) {
@@ -100,9 +127,7 @@ final class Drafts {
       Table table = draft.table();
       if (catalog.byId(table.id()) == null) {
         dropped.add(table);
-        temporary.remove(table.id());
-        Objects.requireNonNull(byScope.get(table.parent())).remove(draft);
-        draft.discard();
+        forget(draft);
       } else {
         draft.settle();
       }

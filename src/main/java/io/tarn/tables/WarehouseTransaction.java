@@ -206,6 +206,7 @@ final class WarehouseTransaction implements Transaction {
     if (!ResidentRows.areAlike(current.columns(), table.columns())) {
       throw TableError.DEFINITION_CHANGED.error(table.name());
     }
+    drafts.follow(current);
     draft = drafts.find(table);
     return draft == null
         ? TableContents.of(current, version(table).files())
@@ -353,6 +354,7 @@ final class WarehouseTransaction implements Transaction {
     if (!(catalog.byId(table.id()) instanceof Table current)) {
       throw NameError.UNKNOWN_OBJECT.error(table.name());
     }
+    drafts.follow(current);
     if (drafts.find(current) == null
         && claims.edition().tables().get(table.id()) instanceof TableVersion version) {
       version.checkWritable();

@@ -48,7 +48,8 @@ public final class Defining {
       case Ddl.EnableTriggers enable -> TriggerDefinitions.enable(context, enable);
       case Ddl.DefineSequence define -> Sequences.define(context, define);
       case Ddl.CreateSynonym(Name name, Name target, _) ->
-          Command.Define.put(new Synonym(Placement.fresh(context, name), target.parts()));
+          Command.Define.put(
+              new Synonym(Placement.fresh(context, name), context.names().asTarget(target)));
       case Ddl.CreateAliasType create -> UserTypes.alias(context, create);
       case Ddl.CreateTableType create -> UserTypes.table(context, create);
       case Ddl.Drop drop -> Drops.bind(context, drop);

@@ -110,7 +110,12 @@ final class Constraints {
         new RowTest(Expr.or(nulls.stream().map(Expr.When::condition).toList()), List.of()),
         violations == null
             ? nullFailure(name, Type.Simple.BOOLEAN)
-            : violations.ofRow(ViolationError.NULL_IN_NEW_ROW, name, row));
+            : violations.ofRow(
+                verb.equals("UPDATE")
+                    ? ViolationError.NULL_IN_UPDATED_ROW
+                    : ViolationError.NULL_IN_NEW_ROW,
+                name,
+                row));
   }
 
   private RowRule check(Constraint.Check check, List<Column> row) {
@@ -182,7 +187,7 @@ final class Constraints {
       return new RowRule(
           sameKey(index, row, RowTest.Count.SEVERAL),
           violations.ofKey(
-              isOld ? ViolationError.KEY_OF_OLD_ROW : ViolationError.KEY_OF_NEW_ROW,
+              isOld ? repeatedIn(index) : ViolationError.KEY_OF_NEW_ROW,
               index,
               names,
               code.keyOf(index, row),
@@ -204,6 +209,14 @@ final class Constraints {
     return new RowRule(
         sameKey(index, row, RowTest.Count.SEVERAL),
         new Expr.Fail(error, arguments, Type.Simple.BOOLEAN));
+  }
+
+  private static ViolationError repeatedIn(Constraint.Index index) {
+    return switch (index.kind()) {
+      case PRIMARY_KEY -> ViolationError.PRIMARY_KEY_OF_OLD_ROW;
+      case UNIQUE_CONSTRAINT -> ViolationError.UNIQUE_KEY_OF_OLD_ROW;
+      case UNIQUE_INDEX, PLAIN -> ViolationError.KEY_OF_OLD_ROW;
+    };
   }
 
   /** Whether an index covers a row, and so many of the table's rows have its key. */

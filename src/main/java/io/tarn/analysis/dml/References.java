@@ -116,7 +116,9 @@ final class References {
           context.has(Language.Trait.DETAILED_VIOLATIONS)
               ? new Violations(context, child)
                   .ofKey(
-                      ViolationError.PARENT_MISSING,
+                      verb.equals(Constraints.ALTER)
+                          ? ViolationError.PARENT_OF_OLD_ROW
+                          : ViolationError.PARENT_MISSING,
                       key,
                       names(child, key.columns()),
                       inChild(row),

@@ -31,6 +31,8 @@ public final class Plsql implements Language, OwnStatements {
           Trait.NAMED_ARGUMENTS,
           Trait.LOOSE_COLUMN_NAMES,
           Trait.PSEUDOCOLUMNS,
+          Trait.RECURSION_FINDS_CYCLES,
+          Trait.USERS_HAVE_SCHEMAS,
           Trait.PUBLIC_SYNONYMS,
           Trait.DETAILED_VIOLATIONS,
           Trait.NAMES_COLUMNS_IN_CAPITALS,

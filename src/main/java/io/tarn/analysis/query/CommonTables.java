@@ -6,6 +6,7 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -38,6 +39,7 @@ public final class CommonTables {
   private final List<Plan> steps = new ArrayList<>();
   private final Column depth = Column.fresh("depth", Type.Int.INT64);
   private @Nullable Plan anchor;
+  private @Nullable Ancestry ancestry;
   private Plan.@Nullable PreviousRows previous;
 
   private CommonTables(Context context, CommonTable.Written table) {
@@ -164,7 +166,10 @@ public final class CommonTables {
       previous = null;
       add(queries.body(member, scope), member.position());
     }
-    return named(steps.isEmpty() ? anchor() : recursion());
+    if (steps.isEmpty() && (definition.search() != null || definition.cycle() != null)) {
+      throw SyntaxError.MALFORMED.error("WITH query is not recursive").at(definition.position());
+    }
+    return steps.isEmpty() ? named(anchor()) : recursion();
   }
 
   /**
@@ -175,6 +180,8 @@ public final class CommonTables {
     Name name = Name.of(definition.name(), definition.position());
     boolean hidesNothing =
         context.has(Language.Trait.COMMON_TABLES_SEE_THEMSELVES)
+            || (context.has(Language.Trait.RECURSION_FINDS_CYCLES)
+                && !definition.columns().isEmpty())
             || (table.scope().commonTable(name) == null && context.names().object(name) == null);
     return hidesNothing
         ? table.scope().with(definition.name(), new CommonTable.Itself(previousRows))
@@ -232,9 +239,25 @@ public final class CommonTables {
     if (previous != null) {
       throw QueryError.RECURSION_REPEATED.error(definition.name());
     }
-    List<Column> columns = anchor().columns().stream().map(Column::copy).toList();
+    if (ancestry == null && context.has(Language.Trait.RECURSION_FINDS_CYCLES)) {
+      anchor = new Plan.Project(anchor(), anchor().columns().stream().map(this::widened).toList());
+      ancestry = new Ancestry(context, definition, this::range, anchor.columns().size());
+    }
+    List<Column> columns = firstRows().columns().stream().map(Column::copy).toList();
     previous = new Plan.PreviousRows(depth.id(), withLast(columns, depth.copy()));
-    return new Input(previous, range(columns));
+    return new Input(previous, range(columns.subList(0, anchor().columns().size())));
+  }
+
+  private Computed widened(Column column) {
+    return Computed.fresh(
+        column.name(),
+        context
+            .rules()
+            .convert(column, Ancestry.widened(column.type()), TypeRules.Conversion.IMPLICIT));
+  }
+
+  private Plan firstRows() {
+    return ancestry == null ? anchor() : ancestry.first(anchor());
   }
 
   /** Gives a recursive member the anchor's types, and a last column that counts the turns. */
@@ -253,6 +276,13 @@ public final class CommonTables {
       outputs.add(
           Computed.fresh(
               target.name(), fit(member.columns().get(outputs.size()), target, position)));
+    }
+    if (ancestry != null) {
+      outputs.addAll(Computed.passing(source.columns()));
+      carried = ancestry.next(new Plan.Project(carried, outputs), source.columns());
+      List<Column> kept = new ArrayList<>(carried.columns());
+      kept.removeAll(source.columns());
+      outputs = new ArrayList<>(Computed.passing(kept));
     }
     outputs.add(Computed.fresh(depth.name(), nextTurn(turns)));
     return new Plan.Project(carried, outputs);
@@ -282,14 +312,9 @@ public final class CommonTables {
   }
 
   private Expr nextTurn(Column turns) {
-    TypeRules rules = context.rules();
-    Expr next =
-        rules.convert(
-            rules.apply(TypeRules.Operator.ADD, turns, Expr.bigint(1)),
-            Type.Int.INT64,
-            TypeRules.Conversion.CAST);
+    Expr next = Arithmetic.ADD.call(Type.Int.INT64, turns, Expr.bigint(1));
     long deepest = context.deepestRecursion();
-    if (deepest == 0) {
+    if (deepest == 0 || ancestry != null) {
       return next;
     }
     Expr exhausted =
@@ -301,16 +326,17 @@ public final class CommonTables {
         new Expr.Compare(Comparison.LESS, turns, Expr.bigint(deepest)), next, exhausted);
   }
 
-  private Plan recursion() {
-    List<Column> values = anchor().columns().stream().map(Column::copy).toList();
+  private Input recursion() {
+    Plan start = firstRows();
+    List<Column> values = start.columns().stream().map(Column::copy).toList();
     List<Column> columns = withLast(values, depth);
-    Plan first = Plan.extend(anchor(), List.of(Computed.fresh(depth.name(), Expr.bigint(0))));
+    Plan first = Plan.extend(start, List.of(Computed.fresh(depth.name(), Expr.bigint(0))));
     Plan step =
         steps.size() == 1
             ? steps.getFirst()
             : new Plan.UnionAll(columns.stream().map(Column::copy).toList(), steps);
-    return Plan.select(
-        new Plan.Recursive(depth.id(), columns, first, step, false, List.of()), values);
+    Plan loop = new Plan.Recursive(depth.id(), columns, first, step, false, List.of());
+    return ancestry == null ? named(Plan.select(loop, values)) : ancestry.result(loop);
   }
 
   private Input named(Plan plan) {

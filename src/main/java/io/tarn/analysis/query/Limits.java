@@ -7,6 +7,7 @@ import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -71,7 +72,7 @@ public final class Limits {
                 new Expr.Compare(Comparison.GREATER, count, Expr.bigint(0)),
                 new Expr.Compare(
                     Comparison.LESS_OR_EQUAL,
-                    rules.apply(TypeRules.Operator.SUBTRACT, place.column(), offset),
+                    Arithmetic.SUBTRACT.call(Type.Int.INT64, place.column(), offset),
                     count)));
     Plan ranked = new Plan.Filter(new Plan.Window(rows, List.of(place)), kept);
     return Plan.select(new Plan.Limit(sorted(ranked, order), offset, null), rows.columns());

@@ -64,9 +64,62 @@ public final class OracleCodes {
     if (wording.oracleNumber() != 0) {
       return own(wording);
     }
+    if (byArguments(error) instanceof Entry particular) {
+      return particular;
+    }
     return Table.BY_CONDITION.get(error.condition()) instanceof Entry listed
         ? listed
         : new Entry(numberOf(wording.postgresState()), wording.text());
+  }
+
+  /**
+   * Scripts drop what may not exist and pass over just that error, whose number depends on the kind
+   * of object.
+   */
+  private static @Nullable Entry byArguments(SqlException error) {
+    List<String> arguments = error.arguments();
+    return switch (error.condition()) {
+      case RelationError.NO_SUCH_RELATION,
+          RelationError.NO_SUCH_MEMBER,
+          NameError.NOTHING_TO_DROP ->
+          switch (arguments.getFirst()) {
+            case "relation", "table", "view" ->
+                new Entry(942, "table or view \"{1}\" does not exist");
+            case "sequence" -> new Entry(2289, "sequence \"{1}\" does not exist");
+            case "index" -> new Entry(1418, "specified index does not exist");
+            case "materialized view" ->
+                new Entry(12003, "materialized view \"{1}\" does not exist");
+            case "synonym" ->
+                arguments.get(1).startsWith("public.")
+                    ? new Entry(1432, "public synonym to be dropped does not exist")
+                    : new Entry(1434, "private synonym to be dropped does not exist");
+            default -> null;
+          };
+      case RelationError.STILL_NEEDED ->
+          switch (arguments.getFirst().split(" ", 2)[0]) {
+            case "table" ->
+                new Entry(2449, "unique/primary keys in table referenced by foreign keys");
+            case "constraint" ->
+                new Entry(2273, "this unique/primary key is referenced by some foreign keys");
+            case "index" ->
+                new Entry(2429, "cannot drop index used for enforcement of unique/primary key");
+            case "schema" -> new Entry(1922, "CASCADE must be specified to drop {0}");
+            default -> null;
+          };
+      case ChangeError.WIDTH_DIFFERS_FROM_TABLE ->
+          Table.BY_CONDITION.get(
+              Integer.parseInt(arguments.getFirst()) > Integer.parseInt(arguments.get(1))
+                  ? ChangeError.FEWER_VALUES_THAN_COLUMNS
+                  : ChangeError.MORE_VALUES_THAN_COLUMNS);
+      case RelationError.GENERATED_ALWAYS ->
+          Table.BY_CONDITION.get(
+              !String.valueOf(error.diagnostic(Diagnostic.DETAIL)).contains("identity")
+                  ? ChangeError.COMPUTED_COLUMN_ASSIGNED
+                  : arguments.getFirst().startsWith("cannot insert")
+                      ? ChangeError.IDENTITY_GIVEN
+                      : ChangeError.IDENTITY_UPDATED);
+      default -> null;
+    };
   }
 
   private static Entry own(Wording wording) {
@@ -190,6 +243,22 @@ public final class OracleCodes {
           ViolationError.NULL_IN_NEW_ROW);
       add(2296, "cannot enable ({0}.{1}.{2}) - null values found", ViolationError.NULL_IN_OLD_ROW);
       add(2290, "check constraint ({2}) violated", ChangeError.CHECK_CONFLICT);
+      add(
+          1407,
+          "cannot update (\"{0}\".\"{1}\".\"{2}\") to NULL",
+          ViolationError.NULL_IN_UPDATED_ROW);
+      add(
+          2298,
+          "cannot validate ({0}.{2}) - parent keys not found",
+          ViolationError.PARENT_OF_OLD_ROW);
+      add(
+          2437,
+          "cannot validate ({0}.{2}) - primary key violated",
+          ViolationError.PRIMARY_KEY_OF_OLD_ROW);
+      add(
+          2299,
+          "cannot validate ({0}.{2}) - duplicate keys found",
+          ViolationError.UNIQUE_KEY_OF_OLD_ROW);
       add(2290, "check constraint ({0}.{2}) violated", ViolationError.CHECK_OF_NEW_ROW);
       add(
           2293,
@@ -254,6 +323,11 @@ public final class OracleCodes {
           "name is already used by an existing object",
           TableDefinitionError.INDEX_EXISTS,
           RelationError.RELATION_TAKEN);
+      add(1918, "user '{0}' does not exist", LoginError.UNKNOWN_LOGIN);
+      add(
+          1920,
+          "user name '{0}' conflicts with another user or role name",
+          LoginError.LOGIN_EXISTS);
       add(902, "invalid datatype {0}", NameError.UNKNOWN_TYPE);
       add(980, "synonym translation is no longer valid", NameError.BROKEN_SYNONYM);
       add(1418, "specified index does not exist", TableDefinitionError.UNKNOWN_INDEX);

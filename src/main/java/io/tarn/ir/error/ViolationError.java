@@ -9,6 +9,8 @@ import com.google.common.base.Strings;
 public enum ViolationError implements Condition {
   NULL_IN_NEW_ROW(
       "23502", "null value in column \"{2}\" of relation \"{1}\" violates not-null constraint"),
+  NULL_IN_UPDATED_ROW(
+      "23502", "null value in column \"{2}\" of relation \"{1}\" violates not-null constraint"),
   NULL_IN_OLD_ROW("23502", "column \"{2}\" of relation \"{1}\" contains null values"),
   CHECK_OF_NEW_ROW("23514", "new row for relation \"{1}\" violates check constraint \"{2}\""),
   CHECK_OF_OLD_ROW("23514", "check constraint \"{2}\" of relation \"{1}\" is violated by some row"),
@@ -16,6 +18,10 @@ public enum ViolationError implements Condition {
   KEY_OF_OLD_ROW("23505", "could not create unique index \"{2}\""),
   PARENT_MISSING(
       "23503", "insert or update on table \"{1}\" violates foreign key constraint \"{2}\""),
+  PARENT_OF_OLD_ROW(
+      "23503", "insert or update on table \"{1}\" violates foreign key constraint \"{2}\""),
+  PRIMARY_KEY_OF_OLD_ROW("23505", "could not create unique index \"{2}\""),
+  UNIQUE_KEY_OF_OLD_ROW("23505", "could not create unique index \"{2}\""),
   PARENT_NEEDED(
       "23503",
       "update or delete on table \"{4}\" violates foreign key constraint \"{2}\" on table \"{1}\""),
@@ -39,7 +45,7 @@ public enum ViolationError implements Condition {
 
   @Override
   public SqlException error(Object... arguments) {
-    boolean ofColumn = this == NULL_IN_NEW_ROW || this == NULL_IN_OLD_ROW;
+    boolean ofColumn = wording.sqlState().equals(NULL_IN_NEW_ROW.wording.sqlState());
     return Condition.super
         .error(arguments)
         .with(Diagnostic.SCHEMA, arguments[0].toString())

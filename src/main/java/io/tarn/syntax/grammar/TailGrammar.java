@@ -87,7 +87,10 @@ final class TailGrammar {
   }
 
   Ordering ordering() {
-    Expression key = grammar.value();
+    return direction(grammar.value());
+  }
+
+  Ordering direction(Expression key) {
     boolean descending =
         (tokens.has(Trait.STANDARD_SELECT) && tokens.accept("using"))
             ? tokens.expectAny("<", ">").equals(">")

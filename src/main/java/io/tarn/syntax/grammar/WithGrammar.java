@@ -6,6 +6,8 @@ import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Ordering;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.Statement;
 import java.util.List;
@@ -87,9 +89,17 @@ final class WithGrammar {
     }
     boolean depthFirst = tokens.expectAny("depth", "breadth").equals("depth");
     tokens.expect("first", "by");
-    List<String> columns = tokens.list(tokens::identifier);
+    List<Ordering> order = tokens.list(this::searchKey);
     tokens.expect("set");
-    return new Query.Search(depthFirst, columns, tokens.identifier());
+    return new Query.Search(depthFirst, order, tokens.identifier());
+  }
+
+  private Ordering searchKey() {
+    Position position = tokens.position();
+    Expression column = new Expression.Reference(Name.of(tokens.identifier(), position), position);
+    return tokens.has(Trait.ORACLE_SELECT)
+        ? new TailGrammar(grammar, tokens).direction(column)
+        : new Ordering(column, false, Ordering.Nulls.UNSTATED);
   }
 
   private Query.@Nullable Cycle cycle() {
@@ -107,6 +117,9 @@ final class WithGrammar {
       marked = grammar.value();
       tokens.expect("default");
       unmarked = grammar.value();
+    }
+    if (tokens.has(Trait.ORACLE_SELECT)) {
+      return new Query.Cycle(columns, mark, marked, unmarked, "");
     }
     tokens.expect("using");
     return new Query.Cycle(columns, mark, marked, unmarked, tokens.identifier());

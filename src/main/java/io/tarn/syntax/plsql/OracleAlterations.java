@@ -154,7 +154,7 @@ final class OracleAlterations {
     }
     TableElement.Timing state = elements.state();
     actions.add(switched(constraintName(), state));
-    var _ = elements.state();
+    elements.usedIndex();
     if (tokens.accept("cascade")) {
       grammar.refuse("DISABLE … CASCADE", tokens.position());
     }

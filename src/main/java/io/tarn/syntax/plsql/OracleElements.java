@@ -210,7 +210,7 @@ final class OracleElements {
     Set<String> said = new HashSet<>();
     while (true) {
       Position position = tokens.position();
-      if (tokens.accept("using", "index")) {
+      if (tokens.at("using", "index")) {
         usedIndex();
       } else if (tokens.accept("exceptions", "into")) {
         grammar.refuse("EXCEPTIONS INTO " + tokens.name(), position);
@@ -236,7 +236,11 @@ final class OracleElements {
         !said.contains("disable"));
   }
 
-  private void usedIndex() {
+  /** Passes over USING INDEX, if it comes next. */
+  void usedIndex() {
+    if (!tokens.accept("using", "index")) {
+      return;
+    }
     if (tokens.at("(")) {
       tokens.skipParentheses();
     } else if (!new OracleStorage(tokens).skip()

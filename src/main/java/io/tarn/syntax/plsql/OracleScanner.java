@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one of Oracle's tokens. A word's text is folded to upper case, {@code "name"} is a
- * QUOTED_NAME, {@code :name} and {@code :1} are VARIABLEs, {@code $IF} and {@code $$line} are
- * words, and every spelling of "not equal" is {@code <>}. Only a number that ends in {@code f} or
- * {@code d} is a FLOAT, and keeps that letter.
+ * QUOTED_NAME, {@code :name}, {@code :1} and a PostgreSQL client's {@code $1} are VARIABLEs, {@code
+ * $IF} and {@code $$line} are words, and every spelling of "not equal" is {@code <>}. Only a number
+ * that ends in {@code f} or {@code d} is a FLOAT, and keeps that letter.
  */
 final class OracleScanner {
   private static final List<String> PAIRS =
@@ -42,7 +42,7 @@ final class OracleScanner {
       return string;
     } else if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
       return number();
-    } else if (first == ':' && continuesWord(peek(1))) {
+    } else if ((first == ':' && continuesWord(peek(1))) || (first == '$' && isDigit(peek(1)))) {
       offset++;
       return made(Kind.VARIABLE, restOfWord());
     } else if (startsWord(first) || (first == '$' && continuesWord(peek(1)))) {

@@ -3,6 +3,7 @@ package io.tarn.syntax.plsql;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OperandGrammar;
+import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Name;
@@ -53,6 +54,17 @@ final class OracleSessions {
       return setting;
     }
     throw tokens.unexpected("TRANSACTION or CONSTRAINTS");
+  }
+
+  /**
+   * Reads the BEGIN that a PostgreSQL driver sends when its autocommit is off, which is no block.
+   */
+  @Nullable Statement driversBegin() {
+    if (tokens.at("begin") && (tokens.peek(1).is(Token.Kind.END) || tokens.peek(1).is(";"))) {
+      tokens.next();
+      return new SessionStatement.Begin(false, Map.of(), position);
+    }
+    return tokens.at("begin", "read", "only") && tokens.accept("begin") ? transaction() : null;
   }
 
   /** Every commit waits until it is durable, which is at least what each form of WRITE promises. */

@@ -41,6 +41,9 @@ public final class Plsql implements Language {
 
   @Override
   public Statement statement(Grammar grammar) {
+    if (new OracleSessions(grammar).driversBegin() instanceof Statement begin) {
+      return begin;
+    }
     return UnitGrammar.statement(grammar) instanceof Statement unit
         ? unit
         : new OracleStatements(grammar).statement();

@@ -66,8 +66,8 @@ public enum Trait {
   /** GROUPS and EXCLUDE in a window's frame. */
   STANDARD_FRAMES,
   /**
-   * SELECT UNIQUE, HAVING before GROUP BY, FETCH with PERCENT, and FOR UPDATE with columns and
-   * WAIT.
+   * SELECT UNIQUE, HAVING before GROUP BY, FETCH with PERCENT, FOR UPDATE with columns and WAIT,
+   * SEARCH with directions, and CYCLE with no USING.
    */
   ORACLE_SELECT,
   /** A syntax error quotes a token as it is written, not its value. */

@@ -77,7 +77,11 @@ public record Query(
       Position position) {}
 
   /** {@code SEARCH DEPTH FIRST BY columns SET sequence}, or else BREADTH FIRST. */
-  public record Search(boolean depthFirst, List<String> columns, String sequence) {}
+  public record Search(boolean depthFirst, List<Ordering> order, String sequence) {
+    public List<String> columns() {
+      return order.stream().map(each -> ((Expression.Reference) each.key()).name().last()).toList();
+    }
+  }
 
   /** {@code CYCLE columns SET mark TO marked DEFAULT unmarked USING path}. */
   public record Cycle(

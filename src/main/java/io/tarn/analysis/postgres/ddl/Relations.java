@@ -246,7 +246,7 @@ public final class Relations {
       return List.of(name);
     }
     Name bare = Name.of(name, new Source("name", name).at(0));
-    CatalogObject found = context.names().object(bare);
+    CatalogObject found = context.names().find(bare, Namespace.OBJECT);
     boolean visible =
         found == null ? context.names().searchPath(bare).contains(schema) : found.parent() == place;
     return visible ? List.of(name) : List.of(nameOf(schema), name);
