@@ -73,6 +73,22 @@ final class Arbitration {
     return old == null ? unmatched(run, rows) : paired(run, rows, old);
   }
 
+  /** Cuts an upsert's rows into stretches that all found a row, or all found none. */
+  static List<List<@Nullable Object[]>> alike(List<@Nullable Object[]> pairs) {
+    List<List<@Nullable Object[]>> stretches = new ArrayList<>();
+    for (int start = 0, end = 1; end <= pairs.size(); end++) {
+      if (end == pairs.size() || isNew(pairs.get(end)) != isNew(pairs.get(start))) {
+        stretches.add(pairs.subList(start, end));
+        start = end;
+      }
+    }
+    return stretches;
+  }
+
+  private static boolean isNew(@Nullable Object[] pair) {
+    return pair[pair.length - 1] == null;
+  }
+
   /** The outcome by hash indexes; null if only the engine can tell. */
   private @Nullable List<@Nullable Object[]> probed(WriteRun run, List<@Nullable Object[]> rows) {
     ResidentTable table = run.resident(arbiters.getFirst().table());

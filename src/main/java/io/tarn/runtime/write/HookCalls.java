@@ -59,11 +59,7 @@ final class HookCalls {
   void after(WriteRun run, RowBatch rows) {
     try (TransitionTables tables = new TransitionTables(run, write, rows)) {
       if (!eachRow.isEmpty() && rows.count() > 0) {
-        List<@Nullable Object[]> changed =
-            rows instanceof RowBatch.Listed(var listed)
-                ? listed
-                : run.query(run.plan(rows, write.rows().columns()));
-        for (@Nullable Object[] row : changed) {
+        for (@Nullable Object[] row : run.list(rows, write.rows().columns())) {
           run.frame().connection().poll();
           call(run, eachRow, tables, row);
         }

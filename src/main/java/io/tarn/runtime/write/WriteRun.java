@@ -30,7 +30,7 @@ final class WriteRun {
   private final Frame frame;
   private final List<Applied> applied = new ArrayList<>(1);
   private @Nullable PlanCloser closer;
-  private @Nullable Runnable atEnd;
+  private final List<Runnable> atEnd = new ArrayList<>();
   private long count;
   private boolean endedInTrigger;
 
@@ -70,8 +70,8 @@ final class WriteRun {
       }
       return count;
     } finally {
-      if (atEnd != null) {
-        atEnd.run();
+      for (int i = atEnd.size() - 1; i >= 0; i--) {
+        atEnd.get(i).run();
       }
       if (closer != null) {
         closer.close();
@@ -125,14 +125,7 @@ final class WriteRun {
 
   /** Has something freed when the statement ends, before those that were given earlier. */
   void closeAtEnd(Runnable release) {
-    Runnable earlier = atEnd;
-    atEnd =
-        earlier == null
-            ? release
-            : () -> {
-              release.run();
-              earlier.run();
-            };
+    atEnd.add(release);
   }
 
   /** Runs a closed plan now. */
@@ -176,6 +169,10 @@ final class WriteRun {
       return new RowBatch.Planned(rowCount, held);
     }
     return new RowBatch.Listed(rowCount == 0 ? List.of() : query(held));
+  }
+
+  List<@Nullable Object[]> list(RowBatch batch, List<Column> columns) {
+    return batch instanceof RowBatch.Listed(var rows) ? rows : query(plan(batch, columns));
   }
 
   /** The rows of a closed plan. */

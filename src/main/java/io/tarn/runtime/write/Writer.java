@@ -1,5 +1,6 @@
 package io.tarn.runtime.write;
 
+import com.google.common.base.Suppliers;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.SqlException;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Write} that is ready to run, in the steps that {@link WriteRun} takes. */
@@ -146,7 +148,26 @@ final class Writer {
     }
     RowBatch rows = feeding.rows(run);
     lock(run);
-    return changesFrom(run, feeding.placeholder(), rows);
+    return showsOrder() && rows.count() > 1
+        ? changesInOrder(run, feeding.placeholder(), rows)
+        : changesFrom(run, feeding.placeholder(), rows);
+  }
+
+  /** An upsert's plan gives its inserts first, but RETURNING and triggers follow its source. */
+  private boolean showsOrder() {
+    return write.feed() instanceof Write.Arbitrated upsert
+        && upsert.old() != null
+        && (hooks != null || callsOut || !returned.isEmpty());
+  }
+
+  private Queries changesInOrder(WriteRun run, Plan.PreviousRows placeholder, RowBatch rows) {
+    Supplier<List<@Nullable Object[]>> changes =
+        Suppliers.memoize(() ->
+            Arbitration.alike(run.list(rows, placeholder.columns())).stream()
+                .map(some -> changesFrom(run, placeholder, new RowBatch.Listed(some)))
+                .flatMap(query -> query.list(run.frame()).stream())
+                .toList());
+    return new Queries(new Plan.SessionScan((_, _) -> changes.get(), List.of(), columns));
   }
 
   /** The query of the changes, in which a batch takes a placeholder's place. */
