@@ -77,11 +77,12 @@ final class Cursor implements CursorState {
     scope = connection.tables().beginStatement();
     try {
       Queries ready = resolve(query);
-      columns =
-          ready.columns().subList(0, tracker == null ? ready.columns().size() : tracker.width());
+      columns = tracker == null ? ready.columns() : ready.columns().subList(0, tracker.width());
       width = ready.columns().size();
       buffer = new PagedRows(connection, ready.columns());
-      stored = tracker == null ? isStored(ready.plan()) : !tracker.skipsMissing();
+      stored =
+          declaration.counting() == CursorCommand.Counting.IF_STORED
+              && (tracker == null ? isStored(ready.plan()) : !tracker.skipsMissing());
       rest = ready.open(variables);
       readUpTo(ROWS_AHEAD);
       open = true;

@@ -22,6 +22,7 @@ public final class Queries {
   private static final Map<Expr, Queries> SUBQUERIES = new MapMaker().weakKeys().makeMap();
 
   private final Plan plan;
+  private final List<Column> columns;
   private final LocalQuery local;
 
   private final @Nullable CallChain chain;
@@ -29,6 +30,7 @@ public final class Queries {
   public Queries(Plan plan) {
     boolean acts = CallOrder.acts(plan);
     this.plan = acts ? CallOrder.of(plan) : plan;
+    this.columns = this.plan.columns();
     this.local = new LocalQuery(this.plan);
 
     this.chain = acts ? CallChain.at(this.plan) : null;
@@ -39,7 +41,7 @@ public final class Queries {
   }
 
   public List<Column> columns() {
-    return plan.columns();
+    return columns;
   }
 
   /** The rows, if they can be had without the engine. */
@@ -75,7 +77,7 @@ public final class Queries {
 
   public List<@Nullable Object[]> list(Frame frame) {
     try (Rows rows = open(frame)) {
-      return toList(rows, plan.columns().size());
+      return toList(rows, columns.size());
     }
   }
 

@@ -154,7 +154,7 @@ final class Trace {
   private boolean onlyComputes(Expr part) {
     return switch (part) {
       case Expr.Variable(int slot, _) -> !frameless || isDeclared(slot);
-      case Expr.Fail _, Column _ -> true;
+      case Expr.Fail _, Expr.Let _, Column _ -> true;
       case Expr.SessionCall call -> !frameless && !call.function().readsCatalog();
       case Expr.RoutineCall call ->
           executable(call.routine()) instanceof Executable callee && callee.shortcut().isWanted();

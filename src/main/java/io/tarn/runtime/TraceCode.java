@@ -71,6 +71,7 @@ final class TraceCode {
   private final boolean frameless;
   private final ExpressionCode expressions;
   private final Map<Integer, Local> variables = new HashMap<>();
+  private final Map<Column, Local> named = new HashMap<>();
   private final Map<Integer, Label> labels = new TreeMap<>();
   private final int connection;
   private final int place;
@@ -311,6 +312,15 @@ final class TraceCode {
     switch (expr) {
       case Expr.Variable(int slot, _) -> {
         return variable(slot);
+      }
+      case Expr.Let(Column name, Expr value, Expr body) -> {
+        Local outer = named.put(name, expressions.value(value));
+        Local result = expressions.value(body);
+        named.compute(name, (_, _) -> outer);
+        return result;
+      }
+      case Column column when named.get(column) instanceof Local value -> {
+        return value;
       }
       case Column column -> code.aload(row).loadConstant(rowLayout.indexOf(column)).aaload();
       case Expr.RoutineCall(Routine routine, var arguments, _) -> {

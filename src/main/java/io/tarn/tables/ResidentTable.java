@@ -1,11 +1,11 @@
 package io.tarn.tables;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,12 +93,15 @@ public final class ResidentTable {
   }
 
   private static boolean giveChain(Part part, RowIndex index, int first, Visitor visitor) {
-    int[] chain =
-        IntStream.iterate(first, at -> at != RowIndex.END, at -> live(part, index, index.after(at)))
-            .toArray();
-    Arrays.sort(chain);
-    for (int position : chain) {
-      if (!part.give(position, visitor)) {
+    int[] chain = new int[16];
+    int length = 0;
+    for (int at = first; at != RowIndex.END; at = live(part, index, index.after(at))) {
+      chain = Ints.ensureCapacity(chain, length + 1, length);
+      chain[length++] = at;
+    }
+    Arrays.sort(chain, 0, length);
+    for (int i = 0; i < length; i++) {
+      if (!part.give(chain[i], visitor)) {
         return false;
       }
     }

@@ -46,10 +46,13 @@ public final class Choices {
 
   /** GREATEST or LEAST, by the call's name, of the arguments that are not NULL. */
   public static Expr extreme(Arguments call) {
-    List<Expr> values = call.rules().unify(call.all());
-    List<Expr> operands = new ArrayList<>(values);
-    operands.addAll(call.rules().comparisonKeys(values, true));
     ScalarFunction function = call.name().equals("greatest") ? Extremes.GREATEST : Extremes.LEAST;
-    return new Expr.Call(function, operands, values.getFirst().type());
+    return Expr.Let.ofAll(
+        call.rules().unify(call.all()),
+        values -> {
+          List<Expr> operands = new ArrayList<>(values);
+          operands.addAll(call.rules().comparisonKeys(values, true));
+          return new Expr.Call(function, operands, values.getFirst().type());
+        });
   }
 }

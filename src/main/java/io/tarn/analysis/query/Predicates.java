@@ -98,7 +98,7 @@ final class Predicates {
         && in.values().stream().allMatch(RowComparisons::isWrittenOut)) {
       return new RowComparisons(binder).among(in.operand(), in.values());
     }
-    return Expr.Let.ofLarge(binder.bind(in.operand()), value -> among(value, in.values()));
+    return Expr.Let.of(binder.bind(in.operand()), value -> among(value, in.values()));
   }
 
   private Expr among(Expr value, List<Expression> written) {

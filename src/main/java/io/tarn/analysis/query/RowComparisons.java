@@ -155,7 +155,10 @@ final class RowComparisons {
         && operator != Comparison.NOT_DISTINCT) {
       throw ClauseError.EMPTY_ROWS_COMPARED.error();
     } else if (operator.needsOrder()) {
-      return ordered(operator, left, right);
+      return Expr.Let.ofAll(
+          Stream.concat(left.stream(), right.stream()).toList(),
+          all ->
+              ordered(operator, all.subList(0, left.size()), all.subList(left.size(), all.size())));
     }
     List<Expr> tests =
         IntStream.range(0, left.size())

@@ -7,6 +7,7 @@ import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -151,6 +152,27 @@ public sealed interface Expr
     /** The body over a value, which is repeated if that does no harm or cannot be helped. */
     public static Expr of(Expr value, UnaryOperator<Expr> body) {
       return Contents.of(value).mayHaveEffects() ? named(value, body) : ofLarge(value, body);
+    }
+
+    /** The same for several values, which are computed in their order. */
+    public static Expr ofAll(List<Expr> values, Function<List<Expr>, Expr> body) {
+      return from(0, values, body);
+    }
+
+    private static Expr from(int first, List<Expr> values, Function<List<Expr>, Expr> body) {
+      for (int i = first; i < values.size(); i++) {
+        int place = i;
+        if (Contents.of(values.get(i)).mayHaveEffects()) {
+          return named(
+              values.get(i),
+              name -> {
+                List<Expr> rest = new ArrayList<>(values);
+                rest.set(place, name);
+                return from(place + 1, rest, body);
+              });
+        }
+      }
+      return body.apply(values);
     }
 
     /** The same for a body that by its definition computes the value at each use. */

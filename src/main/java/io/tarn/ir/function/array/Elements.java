@@ -7,6 +7,7 @@ import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
@@ -105,7 +106,8 @@ public final class Elements {
     if (expr instanceof Expr.Call(var function, var arguments, _)
         && function.equals(IS_AMONG)
         && arguments.getLast() instanceof Expr.Constant(List<?> array, Type.Array(Type element, _))
-        && !array.isEmpty()) {
+        && !array.isEmpty()
+        && !Contents.of(arguments.getFirst()).isVolatile()) {
       if (array.size() > MOST_SEARCHED) {
         Computed member = new Computed(Column.fresh("", element), arguments.getLast());
         return new Expr.AnyRow(
