@@ -32,6 +32,7 @@ public final class Benchmarks {
     all.put("tds", new TdsBenchmark());
     all.put("procedures", new ProcedureBenchmark());
     all.put("dialects", new DialectBenchmark());
+    all.put("plsql", new PlsqlBenchmark());
     all.put("growth", new GrowthBenchmark());
     all.put("spark", new SparkBenchmark());
     return all;

@@ -13,9 +13,7 @@ final class ProcedureBenchmark implements Benchmark {
   @Override
   public List<Figure> measure(Data data, Path scratch) throws Exception {
     List<Figure> figures = new ArrayList<>();
-    try (Postgres postgres =
-            new Postgres(
-                PROGRAMS, "fsync=on", "shared_buffers=2GB", "work_mem=256MB", "max_wal_size=8GB");
+    try (Postgres postgres = startPostgres();
         ServedTarn tarn = new ServedTarn(scratch.resolve("home"));
         JdbcClient theirs = JdbcClient.toPostgres(postgres.environment(), "disable");
         JdbcClient ours = JdbcClient.toPostgres(tarn.environment(), "disable")) {
@@ -45,6 +43,11 @@ final class ProcedureBenchmark implements Benchmark {
               "a committed row for each request, slower than it", slower, "times"));
     }
     return figures;
+  }
+
+  static Postgres startPostgres() throws Exception {
+    return new Postgres(
+        PROGRAMS, "fsync=on", "shared_buffers=2GB", "work_mem=256MB", "max_wal_size=8GB");
   }
 
   private static List<List<String>> commitEach(JdbcClient client) throws Exception {
