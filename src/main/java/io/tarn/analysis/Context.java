@@ -175,7 +175,7 @@ public final class Context {
     binding.defining = true;
   }
 
-  /** Notes that the statement is an UPDATE or a DELETE. */
+  /** Notes that the statement is an UPDATE, a DELETE or a MERGE. */
   public void noteRemoval() {
     binding.removing = true;
   }

@@ -68,6 +68,7 @@ public record Renumbering(int from, int to) {
           new Facet.OwnedSequence(of(owned.column()), owned.sequence(), owned.role());
       case Facet.Distribution spread ->
           new Facet.Distribution(spread.replicated(), of(spread.columns()));
+      case Facet.FilledOnNull(int column) -> new Facet.FilledOnNull(of(column));
       default -> facet;
     };
   }

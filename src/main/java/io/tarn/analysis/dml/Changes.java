@@ -23,7 +23,9 @@ import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,12 +72,30 @@ public final class Changes {
   }
 
   /** Adds whole rows that a table had already, in another of its partitions. No trigger runs. */
-  public static Command move(Context context, Table table, Plan rows) {
+  public static Write move(Context context, Table table, Plan rows) {
     WriteBuilder builder =
         new WriteBuilder(
             context, Destination.of(context, table), "INSERT", Set.of(Trigger.Event.INSERT));
     builder.skipTriggers();
     return builder.build(builder.inserting(rows, NewRows.byPlace(rows.columns())));
+  }
+
+  /**
+   * Removes the rows that pass a test, as TRUNCATE does: no trigger runs, and no foreign key may
+   * refer to the table.
+   */
+  public static Write remove(Context context, Table table, Function<List<Column>, Expr> test) {
+    if (References.to(context, table).stream().anyMatch(reference -> reference.key().enabled())) {
+      throw ChangeError.TRUNCATE_REFERENCED.error(table.name());
+    }
+    Destination destination = Destination.of(context, table);
+    WriteBuilder builder =
+        new WriteBuilder(context, destination, "DELETE", Set.of(Trigger.Event.DELETE));
+    builder.skipTriggers();
+    return builder.build(
+        builder.deleting(
+            new Plan.Filter(
+                Objects.requireNonNull(destination.scan()), test.apply(destination.old()))));
   }
 
   static Write write(Context context, Dml statement, Scope around) {

@@ -257,7 +257,7 @@ record Destination(
 
   /** The places that an INSERT with no column list fills. */
   List<Integer> unlistedPlaces() {
-    if (places.contains(DERIVED)) {
+    if (shownPlaces().contains(DERIVED)) {
       throw ChangeError.TARGET_HAS_DERIVED_FIELD.error(name());
     }
     return shownPlaces().stream()

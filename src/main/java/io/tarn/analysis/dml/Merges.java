@@ -60,6 +60,7 @@ final class Merges {
     Dml.Change change = merge.change();
     this.context = context;
     this.merge = merge;
+    context.noteRemoval();
     this.outer = CommonTables.declare(context, change.with(), change.options(), around);
     this.target = FromBinder.around(context, change.target()).bind(change.target(), outer);
     this.source = new FromBinder(context).bind(merge.source(), outer);

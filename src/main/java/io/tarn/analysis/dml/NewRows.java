@@ -31,6 +31,7 @@ import java.util.stream.Collectors;
 
 /** Completes the rows that are written: defaults, identities, computed columns and checks. */
 final class NewRows {
+  private final Context context;
   private final Destination destination;
   private final Table table;
   private final TableCode code;
@@ -60,6 +61,7 @@ final class NewRows {
       String verb,
       List<Column> after,
       List<Column> kept) {
+    this.context = context;
     this.destination = destination;
     this.table = destination.table();
     this.code = new TableCode(context, table);
@@ -216,6 +218,9 @@ final class NewRows {
           .filter(Constraint.Check::enabled)
           .sorted(Comparator.comparing(check -> failsByRow ? check.name() : ""))
           .forEach(check -> rules.add(Objects.requireNonNull(constraints.rule(check, row))));
+    }
+    if (table.facet(Facet.Sliced.class) != null) {
+      rules.add(new SlicedRows(context, table).rule(row));
     }
     if (checksBounds) {
       rules.add(constraints.bounds(row));

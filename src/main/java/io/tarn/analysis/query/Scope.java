@@ -1,5 +1,6 @@
 package io.tarn.analysis.query;
 
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.QueryError;
 import io.tarn.ir.error.Suggestion;
@@ -136,7 +137,12 @@ public record Scope(
           .withHint(Suggestion.didYouMean(name.qualifier().getLast(), aliases))
           .at(name.position());
     }
-    if (SystemColumns.LACKING.contains(name.last())) {
+    if (name.last().equals(RowAddresses.NAME)) {
+      throw GeneralError.UNSUPPORTED
+          .error(
+              "ROWID of a view, or outside UPDATE, DELETE and MERGE of a table with no primary key")
+          .at(name.position());
+    } else if (SystemColumns.LACKING.contains(name.last())) {
       throw NameError.UNKNOWN_COLUMN
           .error(name.last(), name)
           .withHint(

@@ -11,6 +11,7 @@ import io.tarn.analysis.ddl.StoredExpressions;
 import io.tarn.analysis.ddl.TableDefinitions;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dictionary.Dictionary;
+import io.tarn.analysis.dml.SlicedRows;
 import io.tarn.analysis.lake.Rowsets;
 import io.tarn.analysis.postgres.catalog.CatalogViews;
 import io.tarn.analysis.routine.FunctionCalls;
@@ -24,6 +25,7 @@ import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.StatementError;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.function.hash.Randomness;
 import io.tarn.ir.plan.Column;
@@ -45,6 +47,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.ParameterDefinition;
 import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.Slice;
 import io.tarn.syntax.tree.TableDefinition;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +70,10 @@ public final class Sources {
 
   Input named(FromItem.Named item) {
     Input input = unaliased(item);
+    if (Slice.Choice.among(item.hints()).isPresent()
+        && !(context.names().object(item.name()) instanceof Table)) {
+      throw StatementError.NOT_PARTITIONED.error(item.name());
+    }
     return new Input(input.plan(), aliased(context, input.ranges().getFirst(), item.alias()));
   }
 
@@ -157,6 +164,10 @@ public final class Sources {
     Plan rows =
         StoredExpressions.current(
             context, table, locks(item.hints()) ? new Plan.Locking(scan, true) : scan);
+    if (Slice.Choice.among(item.hints()).orElse(null) instanceof Slice.Choice choice) {
+      // A change may leave no row outside the partition, as if that were a view with a check.
+      rows = new Plan.Filter(new SlicedRows(context, table).chosen(rows, choice), Views.CHECKED);
+    }
     // A partitioned table keeps no rows of its own for ONLY to find.
     boolean isHollow = table.isPartitioned() && Heirs.isAlone(item);
     return SystemColumns.addTo(

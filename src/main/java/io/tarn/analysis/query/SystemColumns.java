@@ -52,6 +52,12 @@ final class SystemColumns {
   /** A row's id holds only within one statement, so only one that changes rows may see it. */
   static Plan.Scan scan(Context context, Table table, Name written) {
     Plan.Scan scan = Plan.Scan.of(table);
+    if (context.removesRows()
+        && RowAddresses.isWanted(context, written)
+        && RowAddresses.of(table, scan.values()) == null) {
+      return new Plan.Scan(
+          table, scan.values(), Column.fresh(RowAddresses.NAME, Type.Int.INT64), null);
+    }
     return context.removesRows() && isWanted(context, table, written, "ctid")
         ? new Plan.Scan(table, scan.values(), Column.fresh("ctid", Type.Int.INT64), null)
         : scan;
@@ -67,6 +73,10 @@ final class SystemColumns {
     }
     if (isWanted(context, table, written, "tableoid")) {
       added.add(Computed.fresh("tableoid", Changes.keeperOf(context, table, row)));
+    }
+    if (RowAddresses.isWanted(context, written)
+        && RowAddresses.of(table, row) instanceof Expr address) {
+      added.add(Computed.fresh(RowAddresses.NAME, address));
     }
     Plan plan = Plan.extend(rows.plan(), added);
     List<Range.Field> fields = new ArrayList<>(range.fields().subList(0, row.size()));

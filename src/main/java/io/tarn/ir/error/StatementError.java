@@ -24,6 +24,21 @@ public enum StatementError implements Condition {
       "2D000", 14552, "cannot perform a DDL, commit or rollback inside a query or DML"),
   TRANSACTION_BEGUN("25001", 1453, "SET TRANSACTION must be first statement of transaction"),
   KEY_STILL_REFERRED_TO("2BP01", 2297, "cannot disable constraint ({0}) - dependencies exist"),
+  NOT_PARTITIONED("42809", 14501, "object {0} is not partitioned"),
+  UNKNOWN_PARTITION("42704", 2149, "Specified partition {0} does not exist"),
+  PARTITION_REPEATED("42710", 14013, "duplicate partition name {0}"),
+  PARTITION_VALUES(
+      "42601", 14018, "the number of values differs from that of the partitioning columns"),
+  PARTITIONS_OVERLAP(
+      "42P17",
+      14074,
+      "the bound of partition {0} must collate higher than, or differ from, those before it"),
+  LAST_PARTITION(
+      "42P16", 14083, "cannot drop the only partition, or the last one before the intervals"),
+  PARTITIONING_COLUMN("42P16", 12984, "cannot {0} partitioning column {1}"),
+  EXCHANGE_COLUMNS(
+      "42804", 14097, "column type or size mismatch in ALTER TABLE EXCHANGE PARTITION"),
+  EXCHANGE_ROWS("23514", 14099, "all rows in table do not qualify for specified partition"),
   NO_PRIMARY_KEY("42704", 2441, "the table {0} has no primary key");
 
   private final Wording wording;

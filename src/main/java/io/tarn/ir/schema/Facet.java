@@ -1,5 +1,6 @@
 package io.tarn.ir.schema;
 
+import io.tarn.ir.Dialect;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,26 @@ public sealed interface Facet {
       IDENTITY_BY_DEFAULT,
       IDENTITY_ALWAYS
     }
+  }
+
+  /**
+   * Oracle's partitions, which only name some of the table's rows by ranges or lists of a key.
+   *
+   * @param interval the width of the ranges that follow the last one
+   * @param automatic whether a value that no list has is a partition by itself
+   */
+  record Sliced(
+      Dialect dialect,
+      boolean ranges,
+      List<Integer> columns,
+      @Nullable Code interval,
+      boolean automatic,
+      List<Part> slices)
+      implements Facet {
+    /**
+     * The values are a range's upper bound up to its first MAXVALUE, or a list's; none for DEFAULT.
+     */
+    public record Part(String name, List<Code> values) {}
   }
 
   /** A column whose default or identity also takes the place of a NULL that is inserted. */

@@ -41,9 +41,14 @@ final class OracleAlterations {
     }
     while (actions.isEmpty() || !OracleStatements.atEnd(tokens)) {
       if (kind == PostgresDdl.Kind.INDEX && tokens.accept("rebuild")) {
-        tokens.accept("partition");
+        if (tokens.accept("partition")) {
+          tokens.identifier();
+        }
         new OracleStorage(tokens).skip();
         actions.add(new Alteration.Tune(null));
+      } else if (kind == PostgresDdl.Kind.TABLE
+          && new OraclePartitions(grammar).alteration() instanceof Alteration change) {
+        actions.add(change);
       } else if (PARTITION_WORDS.contains(tokens.peek(1).key()) || !action()) {
         if (!tokens.at(Token.Kind.WORD)) {
           throw tokens.unexpected("ADD, MODIFY, DROP or another change");
@@ -61,7 +66,8 @@ final class OracleAlterations {
         || tokens.acceptAny("move", "compile", "coalesce")
         || tokens.accept("shrink", "space")
         || tokens.accept("drop", "unused", "columns")
-        || tokens.accept("update", "indexes")) {
+        || tokens.accept("update", "indexes")
+        || tokens.accept("update", "global", "indexes")) {
       tokens.acceptAny("cascade", "compact", "usage");
       actions.add(new Alteration.Tune(null));
     } else if (tokens.accept("add")) {

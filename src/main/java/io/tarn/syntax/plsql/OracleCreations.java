@@ -16,6 +16,7 @@ import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE of tables, views, indexes, sequences and synonyms. */
@@ -110,7 +111,7 @@ final class OracleCreations {
     if (tokens.at("organization", "external")) {
       return grammar.unsupported("ORGANIZATION EXTERNAL; use CREATE EXTERNAL TABLE", position);
     }
-    storage.skipPartitioning();
+    List<TableElement> partitions = new OraclePartitions(grammar).clause();
     storage.skip();
     PostgresDdl.Filling filling = null;
     if (!untyped.isEmpty() || elements.isEmpty() || tokens.at("as")) {
@@ -123,7 +124,7 @@ final class OracleCreations {
         name,
         false,
         ifNotExists,
-        elements,
+        Stream.concat(elements.stream(), partitions.stream()).toList(),
         null,
         null,
         new PostgresDdl.Storage(options, null, null, List.of()),

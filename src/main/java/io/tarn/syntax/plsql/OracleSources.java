@@ -108,13 +108,13 @@ final class OracleSources {
 
   private List<Option> partition() {
     Position position = tokens.position();
-    if ((tokens.peek(1).is("(") || tokens.peek(1).is("for"))
-        && tokens.acceptAny("partition", "subpartition")) {
-      tokens.accept("for");
-      tokens.skipParentheses();
-      grammar.refuse("a partition's name after a table's", position);
+    if ((!tokens.peek(1).is("(") && !tokens.peek(1).is("for"))
+        || !tokens.acceptAny("partition", "subpartition")) {
+      return List.of();
+    } else if (tokens.previous().is("subpartition")) {
+      grammar.refuse("subpartitions", position);
     }
-    return List.of();
+    return List.of(new OraclePartitions(grammar).inParentheses().asHint());
   }
 
   private @Nullable Expression sample() {

@@ -96,19 +96,24 @@ final class OracleStorage {
   /** Passes over PARTITION BY and its partitions, if that comes next. */
   void skipPartitioning() {
     while (tokens.accept("partition", "by") || tokens.accept("subpartition", "by")) {
-      tokens.expectAny("range", "list", "hash", "reference", "system");
+      skipMethod();
       tokens.skipParentheses();
-      if (tokens.accept("interval")) {
-        tokens.skipParentheses();
-      }
-      tokens.accept("automatic");
-      if (tokens.acceptAny("partitions", "subpartitions")) {
-        tokens.integer();
-      }
-      skip();
-      if (tokens.accept("subpartition", "template")) {
-        tokens.skipParentheses();
-      }
+    }
+  }
+
+  /** Passes over what follows PARTITION BY or SUBPARTITION BY, up to the list of partitions. */
+  void skipMethod() {
+    tokens.expectAny("range", "list", "hash", "reference", "system");
+    tokens.skipParentheses();
+    if (tokens.accept("interval")) {
+      tokens.skipParentheses();
+    }
+    tokens.accept("automatic");
+    if (tokens.acceptAny("partitions", "subpartitions")) {
+      tokens.integer();
+    }
+    skip();
+    if (tokens.accept("subpartition", "template")) {
       tokens.skipParentheses();
     }
   }

@@ -60,6 +60,8 @@ public sealed interface Alteration {
 
   record SetDistribution(PostgresDdl.Distribution distribution) implements Alteration {}
 
+  record OfSlices(Slice.Change change) implements Alteration {}
+
   /** A change to a table's partitions. */
   sealed interface OfPartitions extends Alteration {}
 

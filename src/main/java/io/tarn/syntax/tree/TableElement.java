@@ -30,6 +30,16 @@ public sealed interface TableElement {
   /** The column's default or identity also takes the place of a NULL that is inserted. */
   record FilledOnNull(String column, Position position) implements TableElement {}
 
+  /** Oracle's PARTITION BY RANGE, or else LIST. */
+  record Sliced(
+      boolean ranges,
+      List<String> columns,
+      @Nullable StoredExpression interval,
+      boolean automatic,
+      List<Slice> slices,
+      Position position)
+      implements TableElement {}
+
   record Generated(String column, StoredExpression value, Position position)
       implements TableElement {}
 

@@ -1,6 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.ddl.ColumnAlterations;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ExistingRows;
@@ -16,6 +17,7 @@ import io.tarn.analysis.query.RowFunctions;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.StatementError;
 import io.tarn.ir.error.ViolationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -124,6 +126,10 @@ final class ColumnChanges {
   }
 
   private void requireNoPartitionKey(TableColumn column, String verb) {
+    if (table.facet(Facet.Sliced.class) instanceof Facet.Sliced scheme
+        && scheme.columns().contains(column.id())) {
+      throw StatementError.PARTITIONING_COLUMN.error(verb, column.name());
+    }
     Defining.catalog(context)
         .family(table)
         .filter(member -> Partitions.keyColumns(member).contains(column.name()))
@@ -222,6 +228,7 @@ final class ColumnChanges {
             : rewritten(changed, scan, scan.values(), place, value));
     table
         .identityOf(old)
+        .filter(_ -> context.has(Language.Trait.POSTGRES_CATALOG))
         .ifPresent(owned ->
             steps.add(
                 SequenceDefinitions.alter(

@@ -151,6 +151,7 @@ final class Elements {
         setNullable(column(column), false);
         draft.add(new Facet.FilledOnNull(column(column).id()));
       }
+      case TableElement.Sliced partitions -> SliceChanges.define(draft, partitions);
       case TableElement.Check check -> keys.addCheck(check);
       case TableElement.Index index -> keys.addIndex(index);
       case TableElement.ForeignKey key -> new ForeignKeys(draft, keys).add(key);

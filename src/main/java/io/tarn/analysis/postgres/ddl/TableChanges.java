@@ -19,6 +19,7 @@ import io.tarn.ir.schema.Trigger;
 import io.tarn.syntax.tree.Alteration;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.Slice;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
@@ -126,6 +127,8 @@ final class TableChanges {
         Optional.ofNullable(column).ifPresent(name -> Relations.column(table, name));
         yield Command.NOTHING;
       }
+      case Alteration.OfSlices(Slice.Change change) ->
+          new SliceChanges(context, table).apply(change);
       case Alteration.OfPartitions change -> PartitionChanges.bind(context, table, change);
       case Alteration.Rename _, Alteration.SetSchema _, Alteration.SetOwner _ ->
           ObjectChanges.apply(context, table, action, only);
