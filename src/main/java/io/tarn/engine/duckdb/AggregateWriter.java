@@ -29,7 +29,7 @@ final class AggregateWriter {
   }
 
   String window(Expr.Window window, Scope scope) {
-    return Windows.inOrderOfArrival(window, arrival) instanceof Expr.Window following
+    return !arrival.isEmpty() && Windows.inOrderOfArrival(window) instanceof Expr.Window following
         ? new AggregateWriter(exprs, List.of()).window(following, SqlText.orderBy(arrival), scope)
         : new AggregateWriter(exprs, List.of())
             .window(window, Windows.order(window, exprs, scope), scope);

@@ -1,5 +1,6 @@
 package io.tarn.engine.duckdb;
 
+import io.tarn.engine.rewrite.PlainGroupings;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -11,8 +12,6 @@ import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Restates the groupings that DuckDB refuses or answers wrongly. */
@@ -25,9 +24,8 @@ final class Groupings {
         .anyMatch(call -> sortsComputedDistinct((Expr.Aggregate) call.value()))) {
       return withNamedArguments(groups);
     }
-    if (groups.groupingSets().isEmpty()
-        && groups.aggregates().stream().anyMatch(Groupings::isGrouping)) {
-      return withoutGrouping(groups);
+    if (PlainGroupings.withoutGrouping(groups) instanceof Plan plain) {
+      return plain;
     }
     boolean hasTotal = groups.groupingSets().stream().anyMatch(List::isEmpty);
     return hasTotal && !groups.keys().isEmpty() && !Contents.of(groups).freeColumns().isEmpty()
@@ -71,22 +69,6 @@ final class Groupings {
     return new Expr.Aggregate(call.function(), arguments, true, order, call.filter(), call.type());
   }
 
-  private static boolean isGrouping(Computed call) {
-    return ((Expr.Aggregate) call.value()).function() == AggregateFunction.GROUPING;
-  }
-
-  /** With one set it is always 0, and DuckDB may fail to find its key. */
-  private static Plan withoutGrouping(Plan.Aggregate groups) {
-    Map<Boolean, List<Computed>> calls =
-        groups.aggregates().stream().collect(Collectors.partitioningBy(Groupings::isGrouping));
-    return Plan.extend(
-        new Plan.Aggregate(
-            groups.input(), groups.keys(), List.of(), calls.getOrDefault(false, List.of())),
-        calls.getOrDefault(true, List.of()).stream()
-            .map(call -> new Computed(call.column(), new Expr.Constant(0L, call.column().type())))
-            .toList());
-  }
-
   /** In a correlated query, DuckDB loses the row of an empty grouping set if there are no rows. */
   private static Plan withTotalsApart(Plan.Aggregate groups) {
     List<Plan> parts = new ArrayList<>();
@@ -106,7 +88,7 @@ final class Groupings {
     List<Computed> outputs = new ArrayList<>();
     groups.keys().forEach(key -> outputs.add(Computed.fresh("", Expr.nullOf(key.type()))));
     for (Computed call : groups.aggregates()) {
-      if (isGrouping(call)) {
+      if (PlainGroupings.isGrouping(call)) {
         outputs.add(Computed.fresh("", new Expr.Constant(1L, call.column().type())));
       } else {
         calls.add(call);

@@ -1,12 +1,11 @@
 package io.tarn.engine.duckdb;
 
-import io.tarn.ir.plan.Computed;
+import io.tarn.engine.rewrite.OuterJoins;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Restates the joins and conditions that DuckDB cannot plan, or plans badly. */
@@ -22,7 +21,7 @@ final class Joins {
       return new Plan.Join(Plan.JoinKind.LEFT, join.right(), join.left(), join.condition(), false);
     } else if (join.kind() == Plan.JoinKind.FULL
         && (hasSubquery || !Contents.of(join).freeColumns().isEmpty())) {
-      return fullAsUnion(join);
+      return OuterJoins.fullAsUnion(join);
     } else if (join.kind() == Plan.JoinKind.LEFT
         && (join.lateral()
             ? !join.condition().equals(Expr.TRUE)
@@ -41,23 +40,6 @@ final class Joins {
   private static boolean comparesSubqueries(Expr expr) {
     return expr instanceof Expr.AnyRow any
         && Contents.of(any.value()).plans().findAny().isPresent();
-  }
-
-  /** The left join, and then the right rows that match none. */
-  private static Plan fullAsUnion(Plan.Join join) {
-    Plan matched =
-        new Plan.Join(Plan.JoinKind.LEFT, join.left(), join.right(), join.condition(), false);
-    Plan unmatched =
-        new Plan.Filter(
-            join.right(),
-            new Expr.Not(new Expr.Exists(new Plan.Filter(join.left(), join.condition()))));
-    List<Computed> padded =
-        Stream.concat(
-                join.left().columns().stream()
-                    .map(column -> Computed.fresh("", Expr.nullOf(column.type()))),
-                Computed.passing(join.right().columns()).stream())
-            .toList();
-    return new Plan.UnionAll(join.columns(), List.of(matched, new Plan.Project(unmatched, padded)));
   }
 
   /** Leaves out of a filter's condition the alternatives that can only be NULL or false. */

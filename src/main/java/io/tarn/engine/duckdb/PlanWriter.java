@@ -9,8 +9,11 @@ import io.tarn.engine.sql.Select;
 import io.tarn.engine.sql.Select.Clause;
 import io.tarn.engine.sql.SqlText;
 import io.tarn.engine.sql.TermWriter;
+import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -107,6 +110,25 @@ final class PlanWriter extends BlockWriter {
     select.limit =
         bound(" LIMIT ", limit.count(), outer) + bound(" OFFSET ", limit.offset(), outer);
     select.last = Clause.LIMIT;
+    return select;
+  }
+
+  private static boolean isCorrelated(@Nullable Expr bound) {
+    return bound != null && !Contents.of(bound).freeColumns().isEmpty();
+  }
+
+  /** DuckDB's LIMIT cannot refer to an outer query, but a condition on the row's number can. */
+  private Select numberedLimit(Plan.Limit limit, Select input, Scope outer) {
+    Column number = Column.fresh("", Type.Int.INT64);
+    input.compute(number, exprs.window(ROW_NUMBER, input.order, outer));
+    Select select = nest(input);
+    String skipped = limit.offset() == null ? "0" : exprs.write(limit.offset(), outer);
+    String rank = select.columns.remove(number) + " - " + skipped;
+    select.conditions.add(rank + " > 0");
+    if (limit.count() != null) {
+      select.conditions.add(rank + " <= " + exprs.write(limit.count(), outer));
+    }
+    select.last = Clause.WHERE;
     return select;
   }
 

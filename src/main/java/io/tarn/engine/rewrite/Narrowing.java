@@ -68,6 +68,7 @@ public final class Narrowing extends Rewriter {
         yield above(
             left, plan(right), (first, second) -> new Plan.Join(kind, first, second, on, lateral));
       }
+      case Plan.Held held -> Plan.select(held, at(places(held.columns()), held.columns()));
       case Plan.UnionAll union -> union(union);
       case Plan.Recursive(
               long id,

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the nodes of a closed plan that all engines take alike, as SELECT blocks. */
 public abstract class BlockWriter {
@@ -218,25 +217,6 @@ public abstract class BlockWriter {
     Select input = select(sort.input(), outer).unordered();
     Select select = open(input, input.last == Clause.GROUP ? Clause.WHERE : Clause.WINDOW, readers);
     select.order = terms().keys(sort.keys(), outer.with(select.columns));
-    return select;
-  }
-
-  protected static boolean isCorrelated(@Nullable Expr bound) {
-    return bound != null && !Contents.of(bound).freeColumns().isEmpty();
-  }
-
-  /** A LIMIT cannot refer to an outer query, but a condition on the row's number can. */
-  protected final Select numberedLimit(Plan.Limit limit, Select input, Scope outer) {
-    Column number = Column.fresh("", Type.Int.INT64);
-    input.compute(number, terms().window(ROW_NUMBER, input.order, outer));
-    Select select = nest(input);
-    String skipped = limit.offset() == null ? "0" : terms().write(limit.offset(), outer);
-    String rank = select.columns.remove(number) + " - " + skipped;
-    select.conditions.add(rank + " > 0");
-    if (limit.count() != null) {
-      select.conditions.add(rank + " <= " + terms().write(limit.count(), outer));
-    }
-    select.last = Clause.WHERE;
     return select;
   }
 

@@ -20,6 +20,20 @@ public record Template(String text) {
     return fill(arguments, new int[arguments.size()]);
   }
 
+  /** Whether a mark in braces stands outside its quoted strings. */
+  public boolean has(String mark) {
+    return !with(mark, "").equals(this);
+  }
+
+  /** The template with SQL in the place of such a mark. */
+  public Template with(String mark, String sql) {
+    String[] parts = text.split("'", -1);
+    for (int i = 0; i < parts.length; i += 2) {
+      parts[i] = parts[i].replace(mark, sql);
+    }
+    return new Template(String.join("'", parts));
+  }
+
   /** Braces inside a quoted string of the template are text. */
   private String fill(List<String> arguments, int[] uses) {
     StringBuilder sql = new StringBuilder();

@@ -44,11 +44,9 @@ public final class Windows {
    * Code relies on the order of a sorted subquery in a window that has none of its own. All its
    * rows are peers, so without a frame each sees them all.
    */
-  public static Expr.@Nullable Window inOrderOfArrival(
-      Expr.Window window, List<Select.Key> arrival) {
+  public static Expr.@Nullable Window inOrderOfArrival(Expr.Window window) {
     WindowFrame frame = window.frame();
-    if (arrival.isEmpty()
-        || !window.order().isEmpty()
+    if (!window.order().isEmpty()
         || (frame == null
             ? !FOLLOW_ROWS.contains(window.call().function())
             : (frame.unit() != WindowFrame.Unit.ROWS || frame.exclusion() != null))) {

@@ -16,10 +16,10 @@ import java.util.Map;
  * @param values the scan's columns, as expressions over {@code rows}
  */
 record FileGroup(List<ListedFile> files, Plan rows, Column file, Map<Column, Expr> values) {
-  /** The path of each row's file, for an error's text. */
+  /** The path of each row's file, for an error's text. The count lets an engine list them all. */
   static Expr pathOf(List<ListedFile> files, Column file) {
     return ScalarFunction.of(
             "path_of_file", arguments -> files.get(((Long) arguments[0]).intValue()).shownPath())
-        .call(Type.STRING, file);
+        .call(Type.STRING, file, Expr.bigint(files.size()));
   }
 }

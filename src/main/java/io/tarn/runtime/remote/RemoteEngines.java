@@ -2,9 +2,10 @@ package io.tarn.runtime.remote;
 
 import io.tarn.engine.jdbc.Drivers;
 import io.tarn.engine.jdbc.Endpoint;
+import io.tarn.engine.spark.SparkWriter;
 import io.tarn.engine.sql.SqlWriter;
+import io.tarn.engine.trino.TrinoWriter;
 import io.tarn.ir.error.EngineError;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.RemoteEngine;
@@ -58,9 +59,11 @@ public final class RemoteEngines {
   SqlWriter writer(RemoteEngine engine) {
     return writers.computeIfAbsent(
         engine.kind(),
-        kind -> {
-          throw GeneralError.UNSUPPORTED.error("writing SQL for " + kind.title());
-        });
+        kind ->
+            switch (kind) {
+              case TRINO -> new TrinoWriter();
+              case SPARK -> new SparkWriter();
+            });
   }
 
   /** Takes the codec in which the session is to write Parquet. */

@@ -14,7 +14,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.IsoFields;
 
 /** The fields of moments and intervals, as EXTRACT gives them. */
-final class Extraction {
+public final class Extraction {
   private static final long SECONDS_IN_YEAR = 31_557_600;
 
   private Extraction() {}
@@ -29,7 +29,7 @@ final class Extraction {
     };
   }
 
-  static boolean suits(Unit unit, Type type) {
+  public static boolean suits(Unit unit, Type type) {
     boolean ofClock = unit.isAtMost(Unit.HOUR);
     boolean ofZone =
         unit == Unit.TIMEZONE || unit == Unit.TIMEZONE_HOUR || unit == Unit.TIMEZONE_MINUTE;

@@ -91,6 +91,13 @@ public final class MomentTemplates {
    * A constant template as a literal for strftime; null if it has anything but the plainest parts.
    */
   private static @Nullable String format(Expr.Call call, boolean writes) {
+    return strftimePattern(call, writes) instanceof String pattern
+        ? Templates.literal(pattern)
+        : null;
+  }
+
+  /** A call's constant template as a pattern of C's strftime; null if there is none like it. */
+  public static @Nullable String strftimePattern(Expr.Call call, boolean writes) {
     if (!(Templates.constant(call, 1) instanceof String template)) {
       return null;
     }
@@ -111,6 +118,6 @@ public final class MomentTemplates {
       }
       format.append(part);
     }
-    return format.isEmpty() ? null : Templates.literal(format.toString());
+    return format.isEmpty() ? null : format.toString();
   }
 }

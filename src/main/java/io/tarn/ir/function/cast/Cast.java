@@ -8,6 +8,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.type.Type;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A conversion as two entries: one raises an error for a bad value, the other gives NULL. */
@@ -27,6 +28,11 @@ public record Cast(ScalarFunction failing, ScalarFunction orNull) {
                 .duckDb(duckDb));
     TWINS.put(cast.failing, cast.orNull);
     return cast;
+  }
+
+  /** The conversion that an entry is the failing half of. */
+  public static Cast ofFailing(ScalarFunction failing) {
+    return new Cast(failing, Objects.requireNonNull(TWINS.get(failing)));
   }
 
   public Expr call(boolean nullIfBad, Type target, Expr... arguments) {

@@ -99,7 +99,7 @@ public final class CollationKeys {
     return isAscii(text) ? text : mapped(text, CollationKeys::baseLetter);
   }
 
-  static boolean ignoresWidth(Collation collation) {
+  public static boolean ignoresWidth(Collation collation) {
     return collation.linguistic()
         && Alphabet.of(collation).has(Alphabet.Trait.PINYIN)
         && !collation.name().toUpperCase(Locale.ROOT).contains("_WS");
@@ -119,7 +119,7 @@ public final class CollationKeys {
     return new String(codePoints, 0, codePoints.length);
   }
 
-  static int baseLetter(int letter) {
+  public static int baseLetter(int letter) {
     int stroked = "øØđĐłŁħĦ".indexOf(letter);
     if (stroked >= 0) {
       return "oOdDlLhH".charAt(stroked);

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param byWords whether hyphens and apostrophes only break ties, as in Windows' collations. The
  *     collations whose names start with SQL_ do that for national text alone.
  */
-record DictionaryOrder(Collation collation, Alphabet alphabet, boolean byWords) {
+public record DictionaryOrder(Collation collation, Alphabet alphabet, boolean byWords) {
   private static final char NEXT_LEVEL = '\1';
   private static final char CONTROL = '\2';
 
   /** Sorts after the slash and all that may follow it, and before the digits. */
-  private static final String AFTER_SLASH = "/" + Character.toString(Character.MAX_CODE_POINT);
+  public static final String AFTER_SLASH = "/" + Character.toString(Character.MAX_CODE_POINT);
 
   private static final String SYMBOLS = ":;<=>?@[\\]^_`{|}~";
   private static final String WORD_SYMBOLS = ":;?@[\\]^_`{|}~+<=>";
@@ -37,7 +37,7 @@ record DictionaryOrder(Collation collation, Alphabet alphabet, boolean byWords) 
     private Pinyin() {}
   }
 
-  static DictionaryOrder of(Type text) {
+  public static DictionaryOrder of(Type text) {
     Collation collation = CollationKeys.collationOf(text);
     return new DictionaryOrder(
         collation,
@@ -89,8 +89,13 @@ record DictionaryOrder(Collation collation, Alphabet alphabet, boolean byWords) 
         "lower(" + Templates.withoutTrailingBlanks("{0}") + ")");
   }
 
+  /** The characters of ASCII that sort after the slash and before the digits, in their order. */
+  public String symbols() {
+    return byWords ? WORD_SYMBOLS : SYMBOLS;
+  }
+
   private void appendWeight(StringBuilder key, int character) {
-    int symbol = (byWords ? WORD_SYMBOLS : SYMBOLS).indexOf(character);
+    int symbol = symbols().indexOf(character);
     if (character < ' ') {
       key.append(CONTROL).append((char) (character + ' '));
     } else if (symbol >= 0) {

@@ -5,7 +5,6 @@ import io.tarn.ir.function.collation.LikePattern.Letter;
 import io.tarn.ir.function.collation.LikePattern.OneOf;
 import io.tarn.ir.function.collation.LikePattern.Part;
 import io.tarn.ir.function.collation.LikePattern.Wildcard;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -13,36 +12,50 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a constant pattern for DuckDB: as its own LIKE if possible, else as a regular expression.
+ * A constant pattern for an engine: as SQL's own LIKE if possible, else as a regular expression.
  */
-final class LikeSql {
-  private static final String ASCII = "strlen({0}) = length({0})";
+public final class LikeSql {
+  private final LikePattern pattern;
+  private final List<Part> parts;
 
-  private LikeSql() {}
+  LikeSql(LikePattern pattern) {
+    this.pattern = pattern;
+    this.parts = pattern.parts();
+  }
 
-  static @Nullable String of(LikePattern pattern) {
-    List<Part> parts = pattern.parts();
-    boolean folds =
-        pattern.collation().ignoresCase() && parts.stream().anyMatch(LikeSql::mayHaveCase);
-    UnaryOperator<String> fold = text -> folds ? "lower(" + text + ")" : text;
-    boolean hasClass = parts.stream().anyMatch(OneOf.class::isInstance);
-    boolean padding =
-        pattern.ignoresPadding() && (parts.isEmpty() || parts.getLast() != Wildcard.ANY);
-    boolean mayEndInBlank = !parts.isEmpty() && LikePattern.accepts(parts.getLast(), ' ');
-    String sql =
-        hasClass || (padding && mayEndInBlank)
-            ? "regexp_full_match("
-                + fold.apply("{0}")
-                + ", '(?s)"
-                + expression(parts)
-                + (padding ? " *')" : "')")
-            : like(fold.apply(padding ? Templates.withoutTrailingBlanks("{0}") : "{0}"), parts);
-    return sql != null
-            && (hasClass
-                || pattern.collation().ignoresAccents()
-                || CollationKeys.ignoresWidth(pattern.collation()))
-        ? Templates.when(ASCII, sql)
-        : sql;
+  @Nullable String duckDb() {
+    UnaryOperator<String> fold = text -> needsLowerCase() ? "lower(" + text + ")" : text;
+    String like = asLike();
+    String sql;
+    if (like == null) {
+      sql = "regexp_full_match(" + fold.apply("{0}") + ", '" + asExpression() + "')";
+    } else if (Templates.literal(like) instanceof String literal) {
+      String text = fold.apply(ignoresPadding() ? Templates.withoutTrailingBlanks("{0}") : "{0}");
+      sql = "(" + text + " LIKE " + literal + (like.contains("\\") ? " ESCAPE '\\')" : ")");
+    } else {
+      return null;
+    }
+    return needsAscii() ? Templates.when("strlen({0}) = length({0})", sql) : sql;
+  }
+
+  public boolean needsLowerCase() {
+    return pattern.collation().ignoresCase() && parts.stream().anyMatch(LikeSql::mayHaveCase);
+  }
+
+  /** Whether both forms hold only for text of ASCII. */
+  public boolean needsAscii() {
+    return hasClass()
+        || pattern.collation().ignoresAccents()
+        || CollationKeys.ignoresWidth(pattern.collation());
+  }
+
+  /** Whether {@link #asLike} must be given the text without its trailing blanks. */
+  public boolean ignoresPadding() {
+    return pattern.ignoresPadding() && (parts.isEmpty() || parts.getLast() != Wildcard.ANY);
+  }
+
+  private boolean hasClass() {
+    return parts.stream().anyMatch(OneOf.class::isInstance);
   }
 
   private static boolean mayHaveCase(Part part) {
@@ -51,27 +64,27 @@ final class LikeSql {
         : part instanceof OneOf;
   }
 
-  private static @Nullable String like(String text, List<Part> parts) {
+  /** A pattern of LIKE whose escape is a backslash; null if there is none. */
+  public @Nullable String asLike() {
+    boolean mayEndInBlank = !parts.isEmpty() && LikePattern.accepts(parts.getLast(), ' ');
+    if (hasClass() || (ignoresPadding() && mayEndInBlank)) {
+      return null;
+    }
     StringBuilder written = new StringBuilder();
-    boolean escapes = false;
     for (Part part : parts) {
       if (part instanceof Letter(int letter)) {
         boolean special = letter == '%' || letter == '_' || letter == '\\';
-        escapes |= special;
         written.append(special ? "\\" : "").appendCodePoint(letter);
       } else {
         written.append(part == Wildcard.ANY ? '%' : '_');
       }
     }
-    String literal = Templates.literal(written.toString());
-    return literal == null
-        ? null
-        : "(" + text + " LIKE " + literal + (escapes ? " ESCAPE '\\')" : ")");
+    return written.toString();
   }
 
-  /** A class lists only its ASCII members. */
-  private static String expression(List<Part> parts) {
-    StringBuilder written = new StringBuilder();
+  /** A regular expression for the whole text, in which a class lists only its ASCII members. */
+  public String asExpression() {
+    StringBuilder written = new StringBuilder("(?s)");
     for (Part part : parts) {
       written.append(
           switch (part) {
@@ -84,12 +97,12 @@ final class LikeSql {
                     .collect(Collectors.joining("", "[", "]"));
           });
     }
-    return written.toString();
+    return written + (ignoresPadding() ? " *" : "");
   }
 
   private static String escaped(int character) {
     return character > 0xFF
         ? Character.toString(character)
-        : "\\x" + HexFormat.of().toHexDigits((byte) character);
+        : "\\x{" + Integer.toHexString(character) + "}";
   }
 }

@@ -38,7 +38,7 @@ public final class Matching {
 
   private static ScalarFunction like(String name, boolean classes) {
     return ScalarFunction.specialised(name, call -> matcher(call, classes))
-        .duckDb(call -> likeSql(call, classes));
+        .duckDb(call -> likeSql(call, classes) instanceof LikeSql like ? like.duckDb() : null);
   }
 
   private static Body matcher(Expr.Call call, boolean classes) {
@@ -67,7 +67,8 @@ public final class Matching {
     return ((String) text).codePoints().count() == 1;
   }
 
-  private static @Nullable String likeSql(Expr.Call call, boolean classes) {
+  /** Null unless the pattern is a constant. */
+  public static @Nullable LikeSql likeSql(Expr.Call call, boolean classes) {
     List<Object> written = new ArrayList<>();
     for (int i = 1; i < call.arguments().size(); i++) {
       Object constant = Templates.constant(call, i);
@@ -76,7 +77,7 @@ public final class Matching {
       }
       written.add(constant);
     }
-    return LikeSql.of(pattern(call, written, classes));
+    return new LikeSql(pattern(call, written, classes));
   }
 
   private static Body finder(Expr.Call call) {

@@ -70,6 +70,15 @@ public final class CultureText {
   }
 
   private static @Nullable String formatSql(Expr.Call call) {
+    return strftimePattern(call) instanceof String fields
+        ? Templates.when("year({0}) >= 1000", "strftime(CAST({0} AS TIMESTAMP), '" + fields + "')")
+        : null;
+  }
+
+  /**
+   * The constant pattern of a call on a date as one of C's strftime; null if there is none like it.
+   */
+  public static @Nullable String strftimePattern(Expr.Call call) {
     Type type = Templates.argumentType(call, 0);
     if (!(type == Type.Simple.DATE || type instanceof Type.Timestamp || Moments.countsDays(type))
         || !(Templates.constant(call, 1) instanceof String pattern && pattern.length() > 1)
@@ -87,9 +96,7 @@ public final class CultureText {
       }
       fields.append(field);
     }
-    return fields.isEmpty()
-        ? null
-        : Templates.when("year({0}) >= 1000", "strftime(CAST({0} AS TIMESTAMP), '" + fields + "')");
+    return fields.isEmpty() ? null : fields.toString();
   }
 
   private static @Nullable Object parse(String text, Culture culture, Type type) {

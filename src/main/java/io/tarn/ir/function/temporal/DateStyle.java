@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  *     {@code %l} and {@code %e} are an hour and a day that are padded with a blank.
  * @param order the order in which it reads the numbers of a date; null to follow the setting
  */
-record DateStyle(String date, String between, String clock, @Nullable String order) {
+public record DateStyle(String date, String between, String clock, @Nullable String order) {
   private static final String SECONDS = "%H:%M:%S";
 
   /** Returns null for a number that is no style. */
-  static @Nullable DateStyle numbered(long number) {
+  public static @Nullable DateStyle numbered(long number) {
     if (number == 130 || number == 131) {
       throw GeneralError.UNSUPPORTED.error("the Hijri calendar of style " + number);
     }
@@ -49,7 +49,7 @@ record DateStyle(String date, String between, String clock, @Nullable String ord
     return new DateStyle(date, "", "", order);
   }
 
-  boolean isIso() {
+  public boolean isIso() {
     return between.equals("T");
   }
 

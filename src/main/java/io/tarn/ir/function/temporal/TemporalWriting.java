@@ -76,7 +76,8 @@ public final class TemporalWriting {
     return text + (number == 127 ? "Z" : style.isIso() ? offset : " " + offset);
   }
 
-  private static String pattern(DateStyle style, Type source) {
+  /** The parts of a style that a type shows; empty if there are none. */
+  public static String pattern(DateStyle style, Type source) {
     if (source == Type.Simple.DATE) {
       return style.date();
     }

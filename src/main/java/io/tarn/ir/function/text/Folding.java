@@ -89,7 +89,7 @@ public enum Folding {
   }
 
   /** Whether a search for this text finds only itself. */
-  boolean isExactFor(@Nullable Object sought) {
+  public boolean isExactFor(@Nullable Object sought) {
     return this == NONE
         || (sought instanceof String text
             && text.chars().allMatch(c -> c < 128 && !Character.isLetter(c)));

@@ -1,0 +1,81 @@
+package io.tarn.engine.trino;
+
+import io.tarn.engine.sql.form.Vocabulary;
+import io.tarn.ir.error.DataError;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.QueryError;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.arithmetic.Numbers;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the condition that an error of Trino's stands for, by the number of its StandardErrorCode.
+ */
+final class TrinoErrors {
+  private static final String QUERY_FAILED = "Query failed (#";
+
+  private static final int GENERIC_USER_ERROR = 0;
+  private static final int USER_CANCELED = 3;
+  private static final int DIVISION_BY_ZERO = 8;
+  private static final int INVALID_CAST_ARGUMENT = 9;
+  private static final int NUMERIC_VALUE_OUT_OF_RANGE = 19;
+  private static final int SUBQUERY_MULTIPLE_ROWS = 28;
+
+  /** EXCEEDED_GLOBAL_MEMORY_LIMIT, CLUSTER_OUT_OF_MEMORY and EXCEEDED_LOCAL_MEMORY_LIMIT. */
+  private static final Set<Integer> OUT_OF_MEMORY = Set.of(131_073, 131_076, 131_079);
+
+  /**
+   * What Trino cannot plan or compile: FUNCTION_NOT_FOUND, INVALID_FUNCTION_ARGUMENT,
+   * NOT_SUPPORTED, QUERY_TEXT_TOO_LARGE, UNSUPPORTED_SUBQUERY, QUERY_HAS_TOO_MANY_STAGES,
+   * TYPE_MISMATCH, TOO_MANY_GROUPING_SETS, EXPRESSION_NOT_SCALAR, TOO_MANY_ARGUMENTS,
+   * INVALID_RECURSIVE_REFERENCE, NESTED_RECURSIVE, INVALID_LIMIT_CLAUSE, STACK_OVERFLOW,
+   * QUERY_EXCEEDED_COMPILER_LIMIT and COMPILER_ERROR.
+   */
+  private static final Set<Integer> BEYOND_IT =
+      Set.of(6, 7, 13, 35, 36, 40, 58, 70, 74, 77, 87, 89, 90, 108, 132, 65_543);
+
+  private TrinoErrors() {}
+
+  static @Nullable String raised(SQLException failure) {
+    return failure.getErrorCode() == GENERIC_USER_ERROR ? detail(failure) : null;
+  }
+
+  private static String detail(SQLException failure) {
+    String message = String.valueOf(failure.getMessage());
+    return message.startsWith(QUERY_FAILED)
+        ? message.substring(message.indexOf("): ") + 3)
+        : message;
+  }
+
+  static SqlException classify(SQLException failure, Vocabulary words) {
+    String line = detail(failure).lines().findFirst().orElse("");
+    int code = failure.getErrorCode();
+    if (OUT_OF_MEMORY.contains(code)) {
+      return GeneralError.OUT_OF_MEMORY.error(line);
+    } else if (BEYOND_IT.contains(code)) {
+      return words.refusal("a statement that it turned down (" + line + ")");
+    }
+    return switch (code) {
+      case USER_CANCELED -> GeneralError.CANCELLED.error();
+      case DIVISION_BY_ZERO -> DataError.DIVIDE_BY_ZERO.error();
+      case SUBQUERY_MULTIPLE_ROWS -> QueryError.MANY_ROWS.error();
+      case NUMERIC_VALUE_OUT_OF_RANGE -> overflow(line);
+      case INVALID_CAST_ARGUMENT ->
+          line.startsWith("Cannot cast DECIMAL") || line.startsWith("Cannot cast BIGINT")
+              ? overflow(line)
+              : GeneralError.INVALID_VALUE.error(line);
+      default -> GeneralError.ENGINE_FAILED.error(line);
+    };
+  }
+
+  private static SqlException overflow(String line) {
+    String text = line.toLowerCase(Locale.ROOT);
+    String target = text.substring(text.lastIndexOf(" to ") + 1);
+    return Numbers.overflow(
+        "expression",
+        target.contains("integer") ? "int" : target.contains("bigint") ? "bigint" : "numeric");
+  }
+}
