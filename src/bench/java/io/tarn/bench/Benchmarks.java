@@ -34,6 +34,7 @@ public final class Benchmarks {
     all.put("dialects", new DialectBenchmark());
     all.put("plsql", new PlsqlBenchmark());
     all.put("growth", new GrowthBenchmark());
+    all.put("refresh", new RefreshBenchmark());
     all.put("spark", new SparkBenchmark());
     return all;
   }

@@ -9,11 +9,14 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.stream.Collectors;
 
 /** The files that benchmarks read. Each is generated once, and is the same everywhere. */
 record Data(Path folder) {
   static final String URL = "https://bench.dfs.core.windows.net/data";
+
+  static final LocalDate FIRST_VISIT = LocalDate.of(2023, 1, 1);
 
   String mount() {
     return URL + "=" + folder;
@@ -74,6 +77,40 @@ record Data(Path folder) {
             file, Files.createDirectory(unfinished.resolve("batch=" + i)).resolve("a.parquet"));
       }
       Files.move(unfinished, root);
+    }
+    return root;
+  }
+
+  /**
+   * A folder with {@code N.parquet}, the made-up visits to a site on day N, and {@code
+   * calendar.parquet}.
+   */
+  Path visits(int days, int rowsInADay) throws IOException, SQLException {
+    Path root = Files.createDirectories(folder.resolve("visits-" + days + "-" + rowsInADay));
+    Path calendar = root.resolve("calendar.parquet");
+    if (!Files.exists(calendar)) {
+      System.err.println("  generating " + root.getFileName());
+      try (StockDuckDb duckDb = new StockDuckDb()) {
+        for (int day = 0; day < days; day++) {
+          duckDb.execute(
+              """
+              COPY (SELECT CAST(hash(id) %% 1000000 AS INTEGER) AS visitor,
+                ['browse', 'search', 'basket', 'purchase'][1 + CAST(hash(id + 1) %% 4 AS INTEGER)] AS event_type,
+                TIMESTAMP '%s' + to_seconds(hash(id + 5) %% 86400) AS happened, CAST(hash(id + 2) %% 1000 AS SMALLINT) AS product,
+                ['pc', 'mobile', 'tablet'][1 + CAST(hash(id + 3) %% 3 AS INTEGER)] AS device,
+                CAST(hash(id + 4) %% 600 AS INTEGER) AS seconds
+              FROM range(%d, %d) AS ids(id)) TO %s (FORMAT parquet)
+              """
+                  .formatted(
+                      FIRST_VISIT.plusDays(day),
+                      (long) day * rowsInADay,
+                      (day + 1L) * rowsInADay,
+                      StockDuckDb.literal(root.resolve(day + ".parquet"))));
+        }
+      }
+      write(
+          calendar,
+          "SELECT day, dayname(day) AS weekday_name, monthname(day) AS month_name FROM (SELECT DATE '2020-01-01' + CAST(n AS INTEGER) AS day FROM range(3653) AS days(n))");
     }
     return root;
   }

@@ -57,7 +57,7 @@ public final class Listing {
 
   private Listing(Place place, List<String> parts, Predicate<List<String>> wanted) {
     this.place = place;
-    this.storage = place.storage();
+    this.storage = place.storage().forListing();
     this.parts = parts;
     this.wanted = wanted;
   }

@@ -1,23 +1,27 @@
 package io.tarn.lake;
 
-import com.google.common.base.Splitter;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +29,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root a real path
  * @param ignoresCase whether names match without case, as on Windows
+ * @param folders where the folders of one listing lead; null if each path is followed anew
  */
-record LocalStorage(Path root, boolean ignoresCase) implements Storage {
+record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> folders)
+    implements Storage {
+  private LocalStorage(Path root, boolean ignoresCase) {
+    this(root, ignoresCase, null);
+  }
+
+  @Override
+  public LocalStorage forListing() {
+    return new LocalStorage(root, ignoresCase, new ConcurrentHashMap<>());
+  }
+
   static LocalStorage at(Path root, boolean ignoresCase) {
     return new LocalStorage(real(root.toAbsolutePath().normalize()), ignoresCase);
   }
@@ -43,8 +58,12 @@ record LocalStorage(Path root, boolean ignoresCase) implements Storage {
 
   @Override
   public @Nullable List<String> names(String folder) {
-    try (Stream<Path> entries = Files.list(resolve(folder))) {
-      return entries.map(entry -> entry.getFileName().toString()).toList();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(resolveFolder(folder))) {
+      List<String> names = new ArrayList<>();
+      entries.forEach(entry -> names.add(entry.getFileName().toString()));
+      return names;
+    } catch (DirectoryIteratorException e) {
+      throw failure(folder, Objects.requireNonNull(e.getCause()));
     } catch (NoSuchFileException | NotDirectoryException _) {
       return null;
     } catch (IOException e) {
@@ -59,12 +78,17 @@ record LocalStorage(Path root, boolean ignoresCase) implements Storage {
 
   @Override
   public @Nullable StoredFile file(String path) {
-    Path file = resolve(path);
+    Path file = entry(path);
     try {
-      BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
+      BasicFileAttributes facts =
+          Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      if (facts.isSymbolicLink()) {
+        file = resolve(path);
+        facts = Files.readAttributes(file, BasicFileAttributes.class);
+      }
       return facts.isRegularFile()
           ? new StoredFile(
-              this,
+              new LocalStorage(root, ignoresCase),
               path,
               facts.size(),
               facts.size() + "@" + facts.lastModifiedTime().to(TimeUnit.NANOSECONDS),
@@ -171,11 +195,35 @@ record LocalStorage(Path root, boolean ignoresCase) implements Storage {
 
   /** Follows links, which may not lead out of the root. */
   private Path resolve(String path) {
-    Path entry = root;
-    for (String name : Splitter.on('/').omitEmptyStrings().split(path)) {
-      entry = ignoresCase ? withoutCase(entry, name) : entry.resolve(name);
-      entry = Files.isSymbolicLink(entry) ? real(entry) : entry;
+    Path entry = entry(path);
+    return Files.isSymbolicLink(entry) ? inside(real(entry), path) : entry;
+  }
+
+  private Path resolveFolder(String path) {
+    if (folders == null) {
+      return resolve(path);
     }
+    Path folder = folders.get(path);
+    if (folder == null) {
+      folder = resolve(path);
+      folders.put(path, folder);
+    }
+    return folder;
+  }
+
+  /** The same, but for a link that is the path's last part. */
+  private Path entry(String path) {
+    if (path.isEmpty()) {
+      return root;
+    }
+    int slash = path.lastIndexOf('/');
+    Path folder = resolveFolder(path.substring(0, Math.max(slash, 0)));
+    String name = path.substring(slash + 1);
+    return inside(
+        ignoresCase && !name.isEmpty() ? withoutCase(folder, name) : folder.resolve(name), path);
+  }
+
+  private Path inside(Path entry, String path) {
     if (!entry.normalize().startsWith(root)) {
       throw LakeError.OUTSIDE_ROOT.error(path);
     }

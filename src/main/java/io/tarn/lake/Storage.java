@@ -16,6 +16,11 @@ public interface Storage {
   /** The storage that a folder of this one is the root of. */
   Storage under(String folder);
 
+  /** The storage for one listing, which may remember where its folders lead. */
+  default Storage forListing() {
+    return this;
+  }
+
   /** Whether each call waits for the network. */
   default boolean isRemote() {
     return false;
