@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values of each type: those at its edges, and seeded ones. */
-final class Samples {
+public final class Samples {
   private static final List<String> TEXTS =
       List.of(
           "",
@@ -134,7 +134,7 @@ final class Samples {
   private Samples() {}
 
   /** Starts with NULL. */
-  static List<@Nullable Object> of(Type type, RandomGenerator random) {
+  public static List<@Nullable Object> of(Type type, RandomGenerator random) {
     List<@Nullable Object> values = new ArrayList<>();
     values.add(null);
     values.addAll(present(type, random).filter(Objects::nonNull).distinct().toList());

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates one expression over sample rows, in Java and in an engine. */
-final class Trial {
+public final class Trial {
   private final EngineConnection connection;
   private final Expr expr;
   private final List<Column> columns;
@@ -165,7 +165,7 @@ final class Trial {
   }
 
   /** Libraries of mathematics may differ in the last digits, and SQL has one zero. */
-  private static String show(@Nullable Object value) {
+  public static String show(@Nullable Object value) {
     return switch (value) {
       case null -> "NULL";
       case List<?> parts -> parts.stream().map(Trial::show).toList().toString();
@@ -176,7 +176,7 @@ final class Trial {
     };
   }
 
-  private static String describe(Expr expr) {
+  public static String describe(Expr expr) {
     return switch (expr) {
       case Column column -> TypeSpelling.of(column.type());
       case Expr.Constant constant -> show(constant.value());

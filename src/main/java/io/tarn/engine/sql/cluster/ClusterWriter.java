@@ -54,6 +54,10 @@ public abstract class ClusterWriter implements SqlWriter {
     this.forms = Suppliers.memoize(() -> new Forms(grammar));
   }
 
+  final Grammar grammar() {
+    return grammar;
+  }
+
   @Override
   public final SqlStatement query(Plan plan, Asker asker) {
     Finish finish = new Finish(prepared(plan, asker), this::isAlwaysExact);

@@ -16,7 +16,7 @@ import java.util.List;
  * The engine fails with a tag and the operands. Java then computes the expression, which either
  * raises the dialect's own error, or gives a value that the engine could not, and so is a refusal.
  */
-final class Deferrals {
+class Deferrals {
   static final String TAG = "tarn:";
 
   private record Deferred(Expr value, List<Column> operands) {}
