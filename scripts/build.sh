@@ -43,6 +43,8 @@ set_java_options() {
     "-Djava.library.path=$build/libraries" "-Dorg.sqlite.lib.path=$build/libraries"
     -cp "$build/tarn.jar:$build/libraries/*"
   )
+  # Touching a new heap page by page takes longer than filling it with rows.
+  [[ $OSTYPE != linux* ]] || java_options+=(-XX:+UseTransparentHugePages)
   # A server's buffers of rows outlive several collections unless the young generation has room.
   [[ ${1:-} != serve ]] || java_options+=(-XX:InitialRAMPercentage=6)
   [[ ${1:-} == serve ]] || java_options+=(
