@@ -5,6 +5,7 @@ import io.tarn.engine.sql.Select;
 import io.tarn.engine.sql.SqlText;
 import io.tarn.engine.sql.Windows;
 import io.tarn.ir.eval.Evaluator;
+import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import java.math.BigDecimal;
@@ -46,7 +47,12 @@ final class AggregateWriter {
     return switch (call.function()) {
       case COUNT_ROWS -> filtered("count(*)", call, scope);
       case COUNT -> plain("count", call, scope);
-      case SUM -> plain("sum", call, scope);
+      case SUM ->
+          applied(
+              "sum",
+              exprs.all(List.of(Arithmetic.unfitted(call.arguments().getFirst())), scope),
+              call,
+              scope);
       case AVERAGE -> plain("avg", call, scope);
       case MIN -> plain("min", call, scope);
       case MAX -> plain("max", call, scope);

@@ -83,7 +83,7 @@ final class Extents {
     Arrays.fill(found, Extent.EMPTY);
     try (Execution execution = executions.get()) {
       String parts =
-          "SELECT source, strlen(ltrim(split_part(number, '.', 1), '-')) AS whole, strlen(split_part(number, '.', 2)) AS scale FROM "
+          "SELECT source, coalesce(nullif(instr(number, '.'), 0) - 1, strlen(number)) - prefix(number, '-')::INT AS whole, coalesce(strlen(number) - nullif(instr(number, '.'), 0), 0) AS scale FROM "
               + execution.writer().subquery(rows, Scope.NONE)
               + " AS numbers(source, number) WHERE number IS NOT NULL";
       for (List<@Nullable Object> row :

@@ -80,6 +80,18 @@ public final class Arithmetic {
 
   private Arithmetic() {}
 
+  /**
+   * The same value for a reader that takes any precision. A product that cannot overflow gets the
+   * type in which DuckDB computes it, which spares checking each row against a shorter one.
+   */
+  public static Expr unfitted(Expr value) {
+    return value instanceof Expr.Call call
+            && call.function().equals(MULTIPLY)
+            && ArithmeticSql.widenedProduct(call) instanceof Type.Decimal computed
+        ? new Expr.Call(MULTIPLY, call.arguments(), computed)
+        : value;
+  }
+
   private static ScalarFunction operator(
       String name,
       LongBinaryOperator integers,

@@ -39,13 +39,30 @@ final class ArithmeticSql {
     if (rounds && digits > MAX_PRECISION) {
       return null;
     }
-    boolean mustWiden =
-        digits > NARROW_DIGITS && Math.max(left.precision(), right.precision()) <= NARROW_DIGITS;
     String first =
-        mustWiden
+        mustWiden(left, right)
             ? Templates.cast("{0}", new Type.Decimal(NARROW_DIGITS + 1, left.scale()))
             : "{0}";
     return fitted("(" + first + " * {1})", call.type());
+  }
+
+  private static boolean mustWiden(Type.Decimal left, Type.Decimal right) {
+    return left.precision() + right.precision() > NARROW_DIGITS
+        && Math.max(left.precision(), right.precision()) <= NARROW_DIGITS;
+  }
+
+  /** DuckDB's type for a product that is widened, if the call's own type holds every value too. */
+  static Type.@Nullable Decimal widenedProduct(Expr.Call call) {
+    if (!(call.type() instanceof Type.Decimal(int precision, int scale))) {
+      return null;
+    }
+    Type.Decimal left = operand(call, 0);
+    Type.Decimal right = operand(call, 1);
+    return mustWiden(left, right)
+            && scale == left.scale() + right.scale()
+            && precision >= left.precision() + right.precision()
+        ? new Type.Decimal(NARROW_DIGITS + 1 + right.precision(), scale)
+        : null;
   }
 
   static @Nullable String quotient(Expr.Call call) {
