@@ -1,5 +1,6 @@
 package io.tarn.bench;
 
+import io.tarn.ir.lake.Network;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
@@ -25,8 +26,12 @@ final class EmbeddedTarn implements AutoCloseable {
   }
 
   EmbeddedTarn(Data data, Path folder, Dialect dialect) {
+ this(data, folder, dialect, Map.of());
+ }
+
+ EmbeddedTarn(Data data, Path folder, Dialect dialect, Map<String, String> environment) {
     this.folder = folder;
-    home = Home.open(folder, List.of(data.mount()));
+    home = Home.open(folder, List.of(data.mount()), Network.LOOPBACK, environment, () -> {});
     session = home.connect(dialect, Map.of());
   }
 

@@ -84,7 +84,7 @@ public final class Workbench implements AutoCloseable {
   }
 
   @SuppressWarnings("AnnotateFormatMethod")
-  List<String> attempt(Session session, String sql, Object... arguments) {
+  public List<String> attempt(Session session, String sql, Object... arguments) {
     List<String> lines = new ArrayList<>();
     session.run(
         new Source("test", sql.formatted(arguments)),

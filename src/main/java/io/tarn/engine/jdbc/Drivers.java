@@ -19,6 +19,18 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Drivers {
   private static final Map<List<Object>, Driver> LOADED = new ConcurrentHashMap<>();
 
+  /** Gives a driver the JDK and Tarn's silent logging, without which Hive's prints warnings. */
+  private static final class SharedLogging extends ClassLoader {
+    SharedLogging() {
+      super(getPlatformClassLoader());
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      return name.startsWith("org.slf4j.") ? Drivers.class.getClassLoader().loadClass(name) : super.findClass(name);
+    }
+  }
+
   private Drivers() {}
 
   public static Driver load(Path folder, String className) {
@@ -35,7 +47,7 @@ public final class Drivers {
       for (int i = 0; i < jars.length; i++) {
         urls[i] = jars[i].toURI().toURL();
       }
-      ClassLoader loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
+      ClassLoader loader = new URLClassLoader(urls, new SharedLogging());
       return loader.loadClass(className).asSubclass(Driver.class).getConstructor().newInstance();
     } catch (ReflectiveOperationException | MalformedURLException | LinkageError e) {
       throw EngineError.NO_DRIVER

@@ -16,7 +16,7 @@ import java.util.concurrent.LinkedBlockingDeque;
  * process shares the idle ones: Spark opens a catalog for each, and never closes it.
  */
 public record Endpoint(
-    Driver driver, String url, Map<String, String> login, List<String> settings) {
+    Driver driver, String url, Map<String, String> login, List<String> settings, List<String> optionalSettings) {
   private static final int MOST_IDLE = 16;
   private static final int PATIENCE_SECONDS = 10;
   private static final Map<Endpoint, BlockingDeque<Connection>> IDLE = new ConcurrentHashMap<>();
@@ -46,10 +46,19 @@ public record Endpoint(
       for (String setting : settings) {
         statement.execute(setting);
       }
+ optionalSettings.forEach(setting -> attempt(statement, setting));
       return connection;
     } catch (SQLException e) {
       discard(connection);
       throw e;
+    }
+  }
+
+  private static void attempt(Statement statement, String setting) {
+    try {
+      statement.execute(setting);
+    } catch (SQLException _) {
+      // This release of the engine has no such setting.
     }
   }
 

@@ -1,5 +1,6 @@
 package io.tarn.runtime.remote;
 
+import io.tarn.engine.jdbc.ScratchAccess;
 import io.tarn.engine.EngineConnection;
 import io.tarn.engine.WrittenFile;
 import io.tarn.engine.rewrite.Narrowing;
@@ -243,11 +244,25 @@ final class Leaves extends Rewriter implements AutoCloseable {
     List<ParquetFacts> facts = files.stream().map(ParquetFacts::of).toList();
     Named named =
         new Named(
-            naming.apply(table),
+            source(naming.apply(table), layout, facts),
             facts.stream().mapToLong(ParquetFacts::rowCount).sum(),
             layout.stream().map(ScratchField::type).toList(),
             List.of(files, layout, facts.stream().map(ParquetFacts::modified).toList()));
     return new Plan.Held(named, List.copyOf(fields.keySet()), null);
+  }
+
+  /** The table's name, or a query of it if the engine needs some of its columns spelled otherwise. */
+  private String source(String table, List<ScratchField> layout, List<ParquetFacts> files) {
+    ScratchAccess access = RemoteEngines.access(engine);
+    List<String> items = new ArrayList<>();
+    for (ScratchField field : layout) {
+      String column = "v" + items.size();
+      String value = field.equals(ScratchField.position())
+          ? access.position(column)
+          : files.stream().anyMatch(file -> file.isLooseTimestamp(field)) ? access.looseTimestamp(column) : column;
+      items.add(value.equals(column) ? column : value + " AS " + column);
+    }
+    return items.stream().anyMatch(item -> item.contains(" AS ")) ? "(SELECT " + String.join(", ", items) + " FROM " + table + ")" : table;
   }
 
   /** Has DuckDB write a leaf's rows as plain Parquet. */

@@ -1,5 +1,8 @@
 package io.tarn.runtime.remote;
 
+import io.tarn.engine.jdbc.ScratchAccess;
+import io.tarn.engine.spark.SparkScratch;
+import io.tarn.engine.trino.TrinoScratch;
 import io.tarn.engine.jdbc.Drivers;
 import io.tarn.engine.jdbc.Endpoint;
 import io.tarn.engine.spark.SparkWriter;
@@ -80,14 +83,15 @@ public final class RemoteEngines {
     } else if (!engine.url().contains("user=")) {
       login.put("user", "tarn");
     }
-    List<String> settings = new ArrayList<>(writer.settings());
-    if (engine.kind() == RemoteEngine.Kind.TRINO) {
-      // Trino takes the codec from its session, and would sketch the columns of each scratch table.
-      String session = "SET SESSION " + writer.name(engine.catalog());
-      settings.add(session + ".compression_codec = '" + compression + "'");
-      settings.add(session + ".collect_extended_statistics_on_write = false");
-    }
-    return new Endpoint(Drivers.load(drivers, writer.driver()), engine.url(), login, settings);
+    return new Endpoint(Drivers.load(drivers, writer.driver()), engine.url(), login, writer.settings(),
+        access(engine).settings(writer.name(engine.catalog()), compression));
+  }
+
+  static ScratchAccess access(RemoteEngine engine) {
+    return switch (engine.kind()) {
+      case TRINO -> new TrinoScratch();
+      case SPARK -> new SparkScratch();
+    };
   }
 
   private void requireAllowed(RemoteEngine engine) {

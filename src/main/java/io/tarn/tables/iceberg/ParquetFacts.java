@@ -23,6 +23,7 @@ import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
@@ -43,8 +44,7 @@ public record ParquetFacts(
     long rowCount,
     long byteCount,
     FileTime modified,
-    List<Range> ranges,
-    boolean hasDistinctColumns) {
+    List<Range> ranges, List<SchemaElement> looseTimestamps, boolean hasDistinctColumns) {
   private static final Cache<List<Object>, ParquetFacts> KNOWN =
       CacheBuilder.newBuilder()
           .maximumWeight(500_000)
@@ -53,24 +53,12 @@ public record ParquetFacts(
 
   /** A column that is stored as whole numbers. */
   record Range(SchemaElement column, long nullCount, long least, long greatest) {
-    boolean isOf(ScratchField field) {
-      return switch (field) {
-        case ScratchField.ById(int id, _) -> column.isSetField_id() && column.getField_id() == id;
-        case ScratchField.ByName(String name, _) -> column.getName().equals(name);
-        case ScratchField.OfFile _ -> false;
-      };
-    }
-
     @Nullable Object as(org.apache.iceberg.types.Type type, long stored) {
       return switch (type) {
         case Types.IntegerType _, Types.DateType _ -> (Object) (int) stored;
         case Types.LongType _ -> (Object) stored;
         case Types.DecimalType _ -> BigDecimal.valueOf(stored, column.getScale());
-        case Types.TimestampType _
-            when column.isSetLogicalType()
-                && column.getLogicalType().isSetTIMESTAMP()
-                && column.getLogicalType().getTIMESTAMP().getUnit().isSetMICROS() ->
-            (Object) stored;
+        case Types.TimestampType _ when !isLooseTimestamp(column) -> (Object) stored;
         default -> null;
       };
     }
@@ -107,7 +95,26 @@ public record ParquetFacts(
         attributes.size(),
         attributes.lastModifiedTime(),
         ranges,
-        hasDistinctColumns(footer));
+    ParquetFooter.columns(footer).stream().filter(ParquetFacts::isLooseTimestamp).toList(), hasDistinctColumns(footer));
+  }
+
+  private static boolean isLooseTimestamp(SchemaElement column) {
+    return column.getType() == Type.INT96
+        || column.getConverted_type() == ConvertedType.TIMESTAMP_MILLIS
+        || (column.isSetLogicalType() && column.getLogicalType().isSetTIMESTAMP() && !column.getLogicalType().getTIMESTAMP().getUnit().isSetMICROS());
+  }
+
+  /** Whether the file keeps a field as a timestamp in other units than microseconds. */
+  public boolean isLooseTimestamp(ScratchField field) {
+    return looseTimestamps.stream().anyMatch(column -> holds(column, field));
+  }
+
+  private static boolean holds(SchemaElement column, ScratchField field) {
+    return switch (field) {
+      case ScratchField.ById(int id, _) -> column.isSetField_id() && column.getField_id() == id;
+      case ScratchField.ByName(String name, _) -> column.getName().equals(name);
+      case ScratchField.OfFile _ -> false;
+    };
   }
 
   /**
@@ -162,7 +169,7 @@ public record ParquetFacts(
     for (int i = 0; i < fields.size(); i++) {
       Types.NestedField column = schema.columns().get(i);
       for (Range range : ranges) {
-        if (range.isOf(fields.get(i))
+        if (holds(range.column(), fields.get(i))
             && range.as(column.type(), range.least()) instanceof Object least) {
           values.put(column.fieldId(), rowCount);
           nulls.put(column.fieldId(), range.nullCount());
