@@ -1,8 +1,8 @@
 package io.tarn.bench;
 
-import io.tarn.ir.schema.RemoteEngine;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.tarn.ir.schema.RemoteEngine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -37,8 +37,8 @@ public final class Benchmarks {
     all.put("growth", new GrowthBenchmark());
     all.put("refresh", new RefreshBenchmark());
     all.put("spark", new SparkBenchmark());
- all.put("on-trino", new EngineBenchmark(RemoteEngine.Kind.TRINO));
- all.put("on-spark", new EngineBenchmark(RemoteEngine.Kind.SPARK));
+    all.put("on-trino", new EngineBenchmark(RemoteEngine.Kind.TRINO));
+    all.put("on-spark", new EngineBenchmark(RemoteEngine.Kind.SPARK));
     return all;
   }
 

@@ -1,9 +1,9 @@
 package io.tarn.bench;
 
-import io.tarn.ir.lake.Network;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.lake.Network;
 import io.tarn.ir.result.Output;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
@@ -26,10 +26,10 @@ final class EmbeddedTarn implements AutoCloseable {
   }
 
   EmbeddedTarn(Data data, Path folder, Dialect dialect) {
- this(data, folder, dialect, Map.of());
- }
+    this(data, folder, dialect, Map.of());
+  }
 
- EmbeddedTarn(Data data, Path folder, Dialect dialect, Map<String, String> environment) {
+  EmbeddedTarn(Data data, Path folder, Dialect dialect, Map<String, String> environment) {
     this.folder = folder;
     home = Home.open(folder, List.of(data.mount()), Network.LOOPBACK, environment, () -> {});
     session = home.connect(dialect, Map.of());

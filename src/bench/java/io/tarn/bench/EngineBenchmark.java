@@ -11,13 +11,14 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** T-SQL through Tarn on another engine, against that engine's own SQL on tables of the same files. */
+/**
+ * T-SQL through Tarn on another engine, against that engine's own SQL on tables of the same files.
+ */
 record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
   private static final int ROWS = Integer.getInteger("rows", 6_000_000);
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
   private static final int WARM_UPS = 3;
   private static final double MOST_RATIO = 1.1;
-  private static final String CHECKSUM = "SELECT COUNT(*), SUM(quantity), SUM(amount) FROM $%s";
 
   /** Both texts have {@code $} before the name of each table. */
   private record Work(String label, String tsql, String own) {
@@ -28,14 +29,20 @@ record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
 
   private static final List<Work> WORKS =
       List.of(
-          new Work("report", "SELECT store, COUNT(*), SUM(amount), MAX(sold_on) FROM $sales WHERE quantity > 2 GROUP BY store ORDER BY store"),
-          new Work("join", "SELECT a.store, SUM(b.amount) FROM $sales a JOIN $changes b ON a.id = b.id GROUP BY a.store ORDER BY a.store"),
-          new Work("CTAS",
+          new Work(
+              "report",
+              "SELECT store, COUNT(*), SUM(amount), MAX(sold_on) FROM $sales WHERE quantity > 2 GROUP BY store ORDER BY store"),
+          new Work(
+              "join",
+              "SELECT a.store, SUM(b.amount) FROM $sales a JOIN $changes b ON a.id = b.id GROUP BY a.store ORDER BY a.store"),
+          new Work(
+              "CTAS",
               "DROP TABLE IF EXISTS $copied CREATE TABLE $copied AS SELECT * FROM $sales WHERE quantity > 10",
               "CREATE OR REPLACE TABLE $made AS SELECT * FROM $sales WHERE quantity > 10"),
           new Work("INSERT", "INSERT INTO $history SELECT * FROM $sales WHERE quantity > 10"),
           new Work("UPDATE", "UPDATE $updated SET quantity = quantity + 1 WHERE store < 25"),
-          new Work("MERGE",
+          new Work(
+              "MERGE",
               "MERGE INTO $merged t USING $changes c ON t.id = c.id WHEN MATCHED THEN UPDATE SET quantity = t.quantity + c.quantity"
                   + " WHEN NOT MATCHED THEN INSERT VALUES (c.id, c.store, c.region, c.sold_on, c.quantity, c.amount)"));
 
@@ -50,10 +57,21 @@ record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
       createTables(tarn, Data.openRowset(data.sales(ROWS)));
       tarn.run(engine.definition() + " SET ENGINE other WITH (FALLBACK = OFF)");
       for (Work work : WORKS) {
-        figures.add(new Figure(work.label() + ", against " + kind.title() + "'s own SQL", race(work, WARM_UPS, ROUNDS, tarn, peer), "x", MOST_RATIO));
+        figures.add(
+            new Figure(
+                work.label() + ", against " + kind.title() + "'s own SQL",
+                race(work, WARM_UPS, ROUNDS, tarn, peer),
+                "x",
+                MOST_RATIO));
       }
       for (String table : List.of("history", "updated", "merged")) {
-        var _ = race(new Work("check", CHECKSUM.formatted(table)), 0, 1, tarn, peer);
+        var _ =
+            race(
+                new Work("check", "SELECT COUNT(*), SUM(quantity), SUM(amount) FROM $" + table),
+                0,
+                1,
+                tarn,
+                peer);
       }
       if (kind == RemoteEngine.Kind.SPARK) {
         figures.add(loop(tarn, peer));
@@ -80,13 +98,17 @@ record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
     }
   }
 
-  private static double race(Work work, int warmUps, int rounds, EmbeddedTarn tarn, Connection peer) throws Exception {
+  private static double race(Work work, int warmUps, int rounds, EmbeddedTarn tarn, Connection peer)
+      throws Exception {
     String tsql = work.tsql().replace("$", "ours.") + ";";
     String own = work.own().replace("$", "main.theirs.");
-    
+
     boolean isQuery = own.startsWith("SELECT") || own.startsWith("BEGIN");
     List<List<String>> done = List.of(List.of("done"));
-    return Race.ratio(work.label(), warmUps, rounds,
+    return Race.ratio(
+        work.label(),
+        warmUps,
+        rounds,
         () -> {
           List<List<String>> rows = tarn.run(tsql);
           return isQuery ? rows : done;

@@ -1,14 +1,14 @@
 package io.tarn.engine;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.UUID;
-import io.tarn.storage.Workbench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.tarn.storage.Workbench;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,12 +52,16 @@ abstract class EngineBench {
 
   /** The table {@code numbers}: {@code n} from 1, and its last digit {@code m}. */
   void createNumbers(int count) {
-    bench.run("CREATE TABLE numbers AS SELECT CAST(value AS bigint) AS n, value %% 10 AS m FROM GENERATE_SERIES(1, %d)", count);
+    bench.run(
+        "CREATE TABLE numbers AS SELECT CAST(value AS bigint) AS n, value %% 10 AS m FROM GENERATE_SERIES(1, %d)",
+        count);
   }
 
   /** Where and why the statements that start with a text ran. */
   List<String> routes(String start) {
-    return bench.run("SELECT engine, reason FROM tarn.queries WHERE query_text LIKE '%s%%' ORDER BY query_id", start);
+    return bench.run(
+        "SELECT engine, reason FROM tarn.queries WHERE query_text LIKE '%s%%' ORDER BY query_id",
+        start);
   }
 
   /** Waits until a write has been with the engine for a while, and returns its scratch tables. */

@@ -1,12 +1,12 @@
 package io.tarn.engine;
 
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.tarn.storage.Workbench;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.storage.Workbench;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -21,12 +21,17 @@ class OtherEngineDeathTest extends EngineBench {
     createNumbers(100_000);
     List<Path> before = Workbench.filesIn(bench.folder.resolve("tables"));
     bench.run("SET ENGINE other");
-    CompletableFuture<String> outcome = CompletableFuture.supplyAsync(() -> bench.error("INSERT numbers SELECT a.n + b.n, a.m FROM numbers a, numbers b"));
+    CompletableFuture<String> outcome =
+        CompletableFuture.supplyAsync(
+            () -> bench.error("INSERT numbers SELECT a.n + b.n, a.m FROM numbers a, numbers b"));
     assertThat(awaitWrite(outcome)).isNotEmpty();
     engine.server().close();
-    assertThat(outcome.join()).contains("The engine 'other' failed, and the statement changed nothing");
-    assertThat(Workbench.filesIn(bench.folder.resolve("tables"))).containsExactlyInAnyOrderElementsOf(before);
-    assertThat(bench.run("SET ENGINE DEFAULT SELECT COUNT(*) FROM numbers")).containsExactly("100000");
+    assertThat(outcome.join())
+        .contains("The engine 'other' failed, and the statement changed nothing");
+    assertThat(Workbench.filesIn(bench.folder.resolve("tables")))
+        .containsExactlyInAnyOrderElementsOf(before);
+    assertThat(bench.run("SET ENGINE DEFAULT SELECT COUNT(*) FROM numbers"))
+        .containsExactly("100000");
     assertNothingIsLeft();
   }
 }

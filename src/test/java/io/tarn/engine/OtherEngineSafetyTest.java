@@ -1,26 +1,25 @@
 package io.tarn.engine;
 
-import java.util.ArrayList;
-import io.tarn.ir.Dialect;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import io.tarn.catalog.Metastores;
-import io.tarn.ir.result.Output;
-import java.nio.file.Path;
-import io.tarn.ir.schema.RemoteEngine;
-import io.tarn.ir.result.Rows;
-import io.tarn.ir.error.Source;
-import io.tarn.ir.error.SqlException;
-import io.tarn.storage.Workbench;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.catalog.Metastores;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.result.Output;
+import io.tarn.ir.result.Rows;
+import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.type.Type;
 import io.tarn.session.Session;
+import io.tarn.storage.Workbench;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.iceberg.CatalogProperties;
 import org.junit.jupiter.api.Test;
 
 /** Nothing that an engine does to a scratch table, and no way in which it fails, harms a table. */
@@ -32,23 +31,27 @@ class OtherEngineSafetyTest extends EngineBench {
   private void dropScratchDuring(String query) {
     try (Session session = bench.connect()) {
       List<String> dropped = new ArrayList<>();
-      session.run(new Source("test", EVERYTHING + "\n" + query), folder, false, new Output() {
-        @Override
-        public void resultSet(List<Type.Field> columns, Rows rows) {
-          dropped.addAll(member.scratchTables());
-          dropped.forEach(OtherEngineSafetyTest.this::drop);
-          while (rows.next()) {}
-        }
+      session.run(
+          new Source("test", EVERYTHING + "\n" + query),
+          folder,
+          false,
+          new Output() {
+            @Override
+            public void resultSet(List<Type.Field> columns, Rows rows) {
+              dropped.addAll(member.scratchTables());
+              dropped.forEach(OtherEngineSafetyTest.this::drop);
+              while (rows.next()) {}
+            }
 
-        @Override
-        public void rowCount(long count) {}
+            @Override
+            public void rowCount(long count) {}
 
-        @Override
-        public void message(String text) {}
+            @Override
+            public void message(String text) {}
 
-        @Override
-        public void error(SqlException error) {}
-      });
+            @Override
+            public void error(SqlException error) {}
+          });
       assertThat(dropped).hasSize(1);
     }
   }
@@ -68,7 +71,8 @@ class OtherEngineSafetyTest extends EngineBench {
     createNumbers(10);
     List<Path> before = Workbench.filesIn(bench.folder.resolve("tables"));
     dropScratchDuring("SELECT SUM(n) FROM numbers");
-    assertThat(Workbench.filesIn(bench.folder.resolve("tables"))).containsExactlyInAnyOrderElementsOf(before);
+    assertThat(Workbench.filesIn(bench.folder.resolve("tables")))
+        .containsExactlyInAnyOrderElementsOf(before);
     bench.reopen();
     assertThat(bench.run("SELECT SUM(n) FROM numbers")).containsExactly("55");
   }
@@ -76,7 +80,8 @@ class OtherEngineSafetyTest extends EngineBench {
   @Test
   void aDropOfAScratchTableSparesTheUsersFiles() throws IOException, SQLException {
     Path file = bench.parquet("own.parquet", "SELECT 1 AS n", "");
-    dropScratchDuring("SELECT SUM(n) FROM OPENROWSET(BULK 'own.parquet', DATA_SOURCE = 'lake', FORMAT = 'PARQUET') AS r");
+    dropScratchDuring(
+        "SELECT SUM(n) FROM OPENROWSET(BULK 'own.parquet', DATA_SOURCE = 'lake', FORMAT = 'PARQUET') AS r");
     assertThat(file).isNotEmptyFile();
     assertNothingIsLeft();
   }
@@ -85,7 +90,13 @@ class OtherEngineSafetyTest extends EngineBench {
   void aWriteSparesTheMetadataOfATableThatDeletesItsOld() throws IOException, SQLException {
     String name = uniqueName();
     bench.run("CREATE TABLE %1$s (n int) INSERT %1$s VALUES (1), (2)", name);
-    member.setProperties(name, Map.of("write.metadata.delete-after-commit.enabled", "true", "write.metadata.previous-versions-max", "1"));
+    member.setProperties(
+        name,
+        Map.of(
+            "write.metadata.delete-after-commit.enabled",
+            "true",
+            "write.metadata.previous-versions-max",
+            "1"));
     List<Path> before = Workbench.filesIn(bench.folder.resolve("tables"));
     bench.run(EVERYTHING + " BEGIN TRANSACTION");
     for (int i = 0; i < 3; i++) {
@@ -100,13 +111,20 @@ class OtherEngineSafetyTest extends EngineBench {
   void aCancelStopsTheEngine() throws SQLException {
     createNumbers(300_000);
     bench.run("CREATE TABLE totals (total bigint) SET ENGINE other");
-    CompletableFuture<String> outcome = CompletableFuture.supplyAsync(() -> bench.error("INSERT totals " + ENDLESS));
+    CompletableFuture<String> outcome =
+        CompletableFuture.supplyAsync(() -> bench.error("INSERT totals " + ENDLESS));
     String scratch = awaitWrite(outcome).getFirst();
     bench.cancel();
     assertThat(outcome.join()).contains("cancelled");
     if (engine.kind() == RemoteEngine.Kind.TRINO) {
-      // Spark has no such table, but its driver returns only once the server has ended the statement.
-      assertThat(engine.run("SELECT error_code FROM system.runtime.queries WHERE query LIKE 'INSERT%" + scratch + "%'")).containsExactly("USER_CANCELED");
+      // Spark has no such table, but its driver returns only once the server has ended the
+      // statement.
+      assertThat(
+              engine.run(
+                  "SELECT error_code FROM system.runtime.queries WHERE query LIKE 'INSERT%"
+                      + scratch
+                      + "%'"))
+          .containsExactly("USER_CANCELED");
     }
     assertThat(bench.run("SELECT COUNT(*) FROM totals")).containsExactly("0");
     assertNothingIsLeft();
@@ -117,7 +135,8 @@ class OtherEngineSafetyTest extends EngineBench {
     createNumbers(300_000);
     bench.run("SET ENGINE other FOR SERVER");
     try (Session session = bench.home().connect(Dialect.POSTGRES, Map.of())) {
-      assertThat(bench.attempt(session, "SET statement_timeout = 2000; " + ENDLESS).getLast()).containsIgnoringCase("timeout");
+      assertThat(bench.attempt(session, "SET statement_timeout = 2000; " + ENDLESS).getLast())
+          .containsIgnoringCase("timeout");
     }
     assertNothingIsLeft();
   }
@@ -125,8 +144,11 @@ class OtherEngineSafetyTest extends EngineBench {
   @Test
   void anEngineThatIsDownIsNamed() throws IOException {
     createNumbers(10);
-    bench.run("ALTER ENGINE other WITH (TYPE = %s, URL = '%s127.0.0.1:%d/')", engine.kind(), engine.kind().urlStart(), EngineServer.freePort());
-    assertThat(bench.error(EVERYTHING + " DELETE numbers WHERE m > 1")).contains("The engine 'other' cannot be reached");
+    bench.run(
+        "ALTER ENGINE other WITH (TYPE = %s, URL = '%s127.0.0.1:%d/')",
+        engine.kind(), engine.kind().urlStart(), EngineServer.freePort());
+    assertThat(bench.error(EVERYTHING + " DELETE numbers WHERE m > 1"))
+        .contains("The engine 'other' cannot be reached");
     assertThat(bench.run("SET ENGINE DEFAULT SELECT COUNT(*) FROM numbers")).containsExactly("10");
     assertNothingIsLeft();
   }
@@ -134,7 +156,11 @@ class OtherEngineSafetyTest extends EngineBench {
   @Test
   void whatACrashLeftIsSweptAway() throws IOException {
     Path left = Files.createDirectories(bench.folder.resolve("scratch/left/data"));
-    Metastores.run(member.metastore(), "INSERT INTO iceberg_tables VALUES ('main', 'tarn_scratch', 'left', 'file://" + left + "')");
+    Metastores.run(
+        member.metastore(),
+        "INSERT INTO iceberg_tables VALUES ('main', 'tarn_scratch', 'left', 'file://"
+            + left
+            + "')");
     bench.reopen();
     assertThat(member.scratchTables()).isEmpty();
     assertThat(left).doesNotExist();

@@ -9,10 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.iceberg.UpdateProperties;
-import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -22,6 +18,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,18 +118,25 @@ public final class RealEngine {
 
   /** A home's place in the engine's catalog, which it leaves by closing this. */
   public record Membership(String metastore) implements AutoCloseable {
-    /** Moves the rows that the engine has added to the catalog itself into the home's part of it. */
+    /**
+     * Moves the rows that the engine has added to the catalog itself into the home's part of it.
+     */
     public void claimTablesOf(String namespace) {
-      Metastores.run(metastore, "WITH moved AS (DELETE FROM ONLY public.iceberg_tables WHERE table_namespace = '" + namespace
-          + "' RETURNING *) INSERT INTO iceberg_tables SELECT * FROM moved");
+      Metastores.run(
+          metastore,
+          "WITH moved AS (DELETE FROM ONLY public.iceberg_tables WHERE table_namespace = '"
+              + namespace
+              + "' RETURNING *) INSERT INTO iceberg_tables SELECT * FROM moved");
     }
 
     /** Changes a table of {@code dbo} through Iceberg's own catalog. */
     public void setProperties(String table, Map<String, String> properties) {
       try (JdbcCatalog iceberg = new JdbcCatalog()) {
         iceberg.setConf(new Configuration());
-        iceberg.initialize("main", Map.of("uri", metastore, "warehouse", "unused", "jdbc.schema-version", "V1"));
-        UpdateProperties update = iceberg.loadTable(TableIdentifier.of("dbo", table)).updateProperties();
+        iceberg.initialize(
+            "main", Map.of("uri", metastore, "warehouse", "unused", "jdbc.schema-version", "V1"));
+        UpdateProperties update =
+            iceberg.loadTable(TableIdentifier.of("dbo", table)).updateProperties();
         properties.forEach(update::set);
         update.commit();
       }

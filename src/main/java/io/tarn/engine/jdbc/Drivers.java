@@ -27,7 +27,9 @@ public final class Drivers {
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-      return name.startsWith("org.slf4j.") ? Drivers.class.getClassLoader().loadClass(name) : super.findClass(name);
+      return name.startsWith("org.slf4j.")
+          ? Drivers.class.getClassLoader().loadClass(name)
+          : super.findClass(name);
     }
   }
 

@@ -16,7 +16,11 @@ import java.util.concurrent.LinkedBlockingDeque;
  * process shares the idle ones: Spark opens a catalog for each, and never closes it.
  */
 public record Endpoint(
-    Driver driver, String url, Map<String, String> login, List<String> settings, List<String> optionalSettings) {
+    Driver driver,
+    String url,
+    Map<String, String> login,
+    List<String> settings,
+    List<String> optionalSettings) {
   private static final int MOST_IDLE = 16;
   private static final int PATIENCE_SECONDS = 10;
   private static final Map<Endpoint, BlockingDeque<Connection>> IDLE = new ConcurrentHashMap<>();
@@ -46,7 +50,7 @@ public record Endpoint(
       for (String setting : settings) {
         statement.execute(setting);
       }
- optionalSettings.forEach(setting -> attempt(statement, setting));
+      optionalSettings.forEach(setting -> attempt(statement, setting));
       return connection;
     } catch (SQLException e) {
       discard(connection);

@@ -2,6 +2,7 @@ package io.tarn.engine.jdbc;
 
 import io.tarn.ir.lake.FileLayout;
 import java.util.List;
+
 /** What an engine needs in order to read and write scratch tables exactly. */
 public interface ScratchAccess {
   /** Statements for a new session, which a release that has no need of them may refuse. */

@@ -1,12 +1,13 @@
 package io.tarn.engine.spark;
 
+import io.tarn.engine.jdbc.ScratchAccess;
 import io.tarn.ir.lake.FileLayout;
 import java.util.List;
-import io.tarn.engine.jdbc.ScratchAccess;
+
 /**
- * Scratch tables on Spark. Iceberg's reader skips row groups by their statistics, and takes those of
- * a column that is not in the file, or is in other units, as proof that no row matches. So it must
- * never see a condition on such a column.
+ * Scratch tables on Spark. Iceberg's reader skips row groups by their statistics, and takes those
+ * of a column that is not in the file, or is in other units, as proof that no row matches. So it
+ * must never see a condition on such a column.
  */
 public final class SparkScratch implements ScratchAccess {
   @Override

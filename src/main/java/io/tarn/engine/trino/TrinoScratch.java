@@ -1,11 +1,14 @@
 package io.tarn.engine.trino;
 
+import io.tarn.engine.jdbc.ScratchAccess;
 import io.tarn.ir.lake.FileLayout;
 import java.util.List;
-import io.tarn.engine.jdbc.ScratchAccess;
+
 /** Scratch tables on Trino. */
 public final class TrinoScratch implements ScratchAccess {
-  /** Release 476 takes the codec from its session, and would sketch the columns of each new table. */
+  /**
+   * Release 476 takes the codec from its session, and would sketch the columns of each new table.
+   */
   @Override
   public List<String> settings(String quotedCatalog, FileLayout.Compression compression) {
     return List.of(

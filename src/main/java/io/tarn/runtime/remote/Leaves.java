@@ -1,8 +1,8 @@
 package io.tarn.runtime.remote;
 
-import io.tarn.engine.jdbc.ScratchAccess;
 import io.tarn.engine.EngineConnection;
 import io.tarn.engine.WrittenFile;
+import io.tarn.engine.jdbc.ScratchAccess;
 import io.tarn.engine.rewrite.Narrowing;
 import io.tarn.engine.sql.NamedRelation;
 import io.tarn.ir.error.GeneralError;
@@ -251,18 +251,25 @@ final class Leaves extends Rewriter implements AutoCloseable {
     return new Plan.Held(named, List.copyOf(fields.keySet()), null);
   }
 
-  /** The table's name, or a query of it if the engine needs some of its columns spelled otherwise. */
+  /**
+   * The table's name, or a query of it if the engine needs some of its columns spelled otherwise.
+   */
   private String source(String table, List<ScratchField> layout, List<ParquetFacts> files) {
     ScratchAccess access = RemoteEngines.access(engine);
     List<String> items = new ArrayList<>();
     for (ScratchField field : layout) {
       String column = "v" + items.size();
-      String value = field.equals(ScratchField.position())
-          ? access.position(column)
-          : files.stream().anyMatch(file -> file.isLooseTimestamp(field)) ? access.looseTimestamp(column) : column;
+      String value =
+          field.equals(ScratchField.position())
+              ? access.position(column)
+              : files.stream().anyMatch(file -> file.isLooseTimestamp(field))
+                  ? access.looseTimestamp(column)
+                  : column;
       items.add(value.equals(column) ? column : value + " AS " + column);
     }
-    return items.stream().anyMatch(item -> item.contains(" AS ")) ? "(SELECT " + String.join(", ", items) + " FROM " + table + ")" : table;
+    return items.stream().anyMatch(item -> item.contains(" AS "))
+        ? "(SELECT " + String.join(", ", items) + " FROM " + table + ")"
+        : table;
   }
 
   /** Has DuckDB write a leaf's rows as plain Parquet. */

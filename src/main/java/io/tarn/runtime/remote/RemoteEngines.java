@@ -1,12 +1,12 @@
 package io.tarn.runtime.remote;
 
-import io.tarn.engine.jdbc.ScratchAccess;
-import io.tarn.engine.spark.SparkScratch;
-import io.tarn.engine.trino.TrinoScratch;
 import io.tarn.engine.jdbc.Drivers;
 import io.tarn.engine.jdbc.Endpoint;
+import io.tarn.engine.jdbc.ScratchAccess;
+import io.tarn.engine.spark.SparkScratch;
 import io.tarn.engine.spark.SparkWriter;
 import io.tarn.engine.sql.SqlWriter;
+import io.tarn.engine.trino.TrinoScratch;
 import io.tarn.engine.trino.TrinoWriter;
 import io.tarn.ir.error.EngineError;
 import io.tarn.ir.lake.FileLayout;
@@ -17,9 +17,7 @@ import io.tarn.tables.iceberg.ScratchSpace;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -83,7 +81,11 @@ public final class RemoteEngines {
     } else if (!engine.url().contains("user=")) {
       login.put("user", "tarn");
     }
-    return new Endpoint(Drivers.load(drivers, writer.driver()), engine.url(), login, writer.settings(),
+    return new Endpoint(
+        Drivers.load(drivers, writer.driver()),
+        engine.url(),
+        login,
+        writer.settings(),
         access(engine).settings(writer.name(engine.catalog()), compression));
   }
 

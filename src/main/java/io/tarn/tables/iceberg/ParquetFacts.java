@@ -39,12 +39,14 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings(
     "NullAway") // Thrift calls every field nullable, but its reader refuses a footer that lacks
-                // these.
+// these.
 public record ParquetFacts(
     long rowCount,
     long byteCount,
     FileTime modified,
-    List<Range> ranges, List<SchemaElement> looseTimestamps, boolean hasDistinctColumns) {
+    List<Range> ranges,
+    List<SchemaElement> looseTimestamps,
+    boolean hasDistinctColumns) {
   private static final Cache<List<Object>, ParquetFacts> KNOWN =
       CacheBuilder.newBuilder()
           .maximumWeight(500_000)
@@ -95,13 +97,16 @@ public record ParquetFacts(
         attributes.size(),
         attributes.lastModifiedTime(),
         ranges,
-    ParquetFooter.columns(footer).stream().filter(ParquetFacts::isLooseTimestamp).toList(), hasDistinctColumns(footer));
+        ParquetFooter.columns(footer).stream().filter(ParquetFacts::isLooseTimestamp).toList(),
+        hasDistinctColumns(footer));
   }
 
   private static boolean isLooseTimestamp(SchemaElement column) {
     return column.getType() == Type.INT96
         || column.getConverted_type() == ConvertedType.TIMESTAMP_MILLIS
-        || (column.isSetLogicalType() && column.getLogicalType().isSetTIMESTAMP() && !column.getLogicalType().getTIMESTAMP().getUnit().isSetMICROS());
+        || (column.isSetLogicalType()
+            && column.getLogicalType().isSetTIMESTAMP()
+            && !column.getLogicalType().getTIMESTAMP().getUnit().isSetMICROS());
   }
 
   /** Whether the file keeps a field as a timestamp in other units than microseconds. */
