@@ -34,6 +34,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -174,8 +175,18 @@ public final class Workbench implements AutoCloseable {
     }
   }
 
+  /** Lets another process own the home for a while. */
+  public <T> T whileClosed(Callable<T> work) throws Exception {
+    close();
+    try {
+      return work.call();
+    } finally {
+      open();
+    }
+  }
+
   /** Collects the unused files of the home's tables, with no grace period. */
-  void collect() throws IOException {
+  public void collect() throws IOException {
     close();
     Mounts mounts = Mounts.of(List.of(), ObjectStores.of(folder, Network.LOOPBACK, environment));
 
