@@ -18,7 +18,6 @@ import org.apache.commons.cli.ParseException;
 
 /** The options and operands that a command was given. */
 final class Call {
-  private static final List<String> COMING_DIALECTS = List.of("plsql", "postgres");
 
   private final CommandLine line;
 
@@ -74,13 +73,10 @@ final class Call {
     if (dialect.isPresent()) {
       return dialect.get();
     }
-    String problem =
-        COMING_DIALECTS.contains(id)
-            ? "the dialect " + id + " is not supported yet"
-            : "there is no dialect '" + id + "'";
     throw new WrongCall(
-        problem
-            + "; use "
+        "there is no dialect '"
+            + id
+            + "'; use "
             + Arrays.stream(Dialect.values()).map(Dialect::id).collect(Collectors.joining(" or ")));
   }
 

@@ -78,6 +78,19 @@ class RunCommandTest {
   }
 
   @Test
+  void oraclesScriptEndsWithACommit() throws Exception {
+    assertThat(
+            run(
+                    "--dialect",
+                    "plsql",
+                    "-c",
+                    "CREATE TABLE t (a NUMBER); INSERT INTO t VALUES (1); INSERT INTO t VALUES ('x');")
+                .status())
+        .isEqualTo(1);
+    assertThat(run("-c", "SELECT COUNT(*) AS n FROM t").out()).isEqualTo("n\n1\n");
+  }
+
+  @Test
   void anOpenTransactionIsRolledBack() throws Exception {
     assertThat(run("-c", "CREATE TABLE t (a int); BEGIN TRAN; INSERT t VALUES (1)").err())
         .contains("rolled back");
@@ -146,7 +159,6 @@ class RunCommandTest {
           run                            | needs either files
           run -c x a.sql                 | needs either files
           run -c                         | Missing argument
-          run --dialect plsql -c x       | plsql is not supported yet
           run --dialect mysql -c x       | no dialect 'mysql'
           run --format xml -c x          | no format 'xml'
           run --var x -c x               | --var needs NAME=VALUE

@@ -46,6 +46,8 @@ final class SessionParameters {
   static Command set(String name, String value) {
     if (WITHOUT_EFFECT.stream().anyMatch(name::startsWith)) {
       return Command.NOTHING;
+    } else if (name.contains(".")) {
+      return SettingFunctions.set(name, value, false);
     } else if (name.equals("isolation_level")) {
       return SettingFunctions.set(
           "default_transaction_isolation", value.toLowerCase(Locale.ROOT), false);

@@ -6,6 +6,7 @@ import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
 import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.ScheduleDdl;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.UnitStatement;
 
@@ -27,7 +28,7 @@ public final class ImplicitCommits {
           LakeDdl.BulkInsert _,
           AccessStatement.Kill _ ->
           false;
-      case Ddl _, PostgresDdl _, LakeDdl _, AccessStatement _, Dml.Restore _ -> true;
+      case Ddl _, PostgresDdl _, LakeDdl _, ScheduleDdl _, AccessStatement _, Dml.Restore _ -> true;
       case UnitStatement unit -> !(unit instanceof UnitStatement.Anonymous);
       default -> false;
     };

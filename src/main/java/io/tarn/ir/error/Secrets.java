@@ -15,11 +15,12 @@ public final class Secrets {
               + "(?:N|U&)?(?!''(?:[\\s,;)]|$))(?<quotes>'++|\")(?<literal>(?:\\k<quotes>{2}|(?!\\k<quotes>)[\\s\\S])*+)"
               + "|E(?<outer>'++)(?<escaped>(?:\\k<outer>{2}|\\\\\\k<outer>|\\\\\\\\|(?!\\k<outer>)[\\s\\S])*+)"
               + "|(?<tag>\\$\\w*+\\$)(?<tagged>(?:(?!\\k<tag>)[\\s\\S])*+))"
-              + "|\\bsecret\\s*+=\\s*+(?<bare>[^\\s@']\\S*+)|\\bsig=(?<signature>[^&'\\s]++)");
+              + "|\\bsecret\\s*+=\\s*+(?<bare>[^\\s@']\\S*+)|\\bsig=(?<signature>[^&'\\s]++)"
+              + "|\\bidentified\\s++by\\s++(?<oracle>(?:\"[^\"]*+\"?|[^\\s;']++)(?:\\s++replace\\s++(?:\"[^\"]*+\"?|[^\\s;']++))?)");
 
   /** The groups that hold a secret, of which a match has one. */
   private static final List<String> GROUPS =
-      List.of("literal", "escaped", "tagged", "bare", "signature");
+      List.of("literal", "escaped", "tagged", "bare", "signature", "oracle");
 
   private Secrets() {}
 

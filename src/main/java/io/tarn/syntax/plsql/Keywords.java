@@ -12,7 +12,7 @@ final class Keywords {
   private static final String RESERVED =
       """
       all alter and any as asc between by check connect create default delete desc distinct drop
-      else exists for from grant group having in insert intersect into is like minus not null of
+      else for from grant group having in insert intersect into is like minus not null of
       on or order prior revoke select set table then to union unique update values where with\
       """;
 

@@ -3,10 +3,12 @@ package io.tarn.syntax.plsql;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Alteration;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TableElement;
@@ -15,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The actions of ALTER TABLE, which ALTER of the other kinds of object shares. */
 final class OracleAlterations {
@@ -109,7 +112,11 @@ final class OracleAlterations {
   }
 
   private void modify() {
-    if (elements.atConstraint()) {
+    if (tokens.peek(1).is("drop") && tokens.peek(2).is("identity")) {
+      actions.add(new Alteration.DropProperty(tokens.identifier(), "identity", false));
+      tokens.expect("drop", "identity");
+      return;
+    } else if (elements.atConstraint()) {
       String name = constraintName();
       Position state = tokens.position();
       if (tokens.acceptAny("rely", "norely") && OracleStatements.atEnd(tokens)) {
@@ -128,10 +135,23 @@ final class OracleAlterations {
     actions.add(new Alteration.Tune(null));
     for (TableElement element : columns.stream().flatMap(List::stream).toList()) {
       actions.add(
-          element instanceof TableElement.Column column
-              ? new Alteration.SetType(column, null)
-              : new Alteration.Add(List.of(element), false));
+          switch (element) {
+            case TableElement.Column column -> new Alteration.SetType(column, null);
+            case TableElement.Identity identity ->
+                new Alteration.SetIdentity(
+                    identity.column(), identity.always(), restarting(identity.options()));
+            default -> new Alteration.Add(List.of(element), false);
+          });
     }
+  }
+
+  /** An identity's START WITH takes effect at once. */
+  private List<Option> restarting(List<Option> options) {
+    return Option.find(options, "start").isEmpty()
+        ? options
+        : Stream.concat(
+                options.stream(), Stream.of(OptionGrammar.flag("restart", tokens.position())))
+            .toList();
   }
 
   private String constraintName() {

@@ -137,8 +137,13 @@ json_objectagg json_query json_serialize json_transform json_value\
 
   Expression argument() {
     Position position = tokens.position();
-    if (!tokens.peek(1).is("=>")) {
-      return grammar.value();
+    if (!tokens.peek(1).is("=>") || !tokens.isName(tokens.peek())) {
+      Expression value = grammar.value();
+      if (!tokens.accept("=>")) {
+        return value;
+      }
+      var _ = grammar.value();
+      return new Expression.Unsupported("qualified expressions with keys", position);
     }
     String name = tokens.next().text();
     tokens.next();

@@ -6,6 +6,7 @@ import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OptionGrammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
+import io.tarn.syntax.tree.Alteration;
 import io.tarn.syntax.tree.ConstraintDefinition;
 import io.tarn.syntax.tree.ConstraintDefinition.ForeignKey.Action;
 import io.tarn.syntax.tree.Expression;
@@ -69,9 +70,10 @@ final class OracleElements {
         grammar.refuse("the collation " + tokens.identifier(), position);
       }
     } else if (tokens.accept("default")) {
-      onNull(column, elements);
+      List<TableElement> onNull = onNull(column);
       elements.add(
           new TableElement.Default(column, grammar.stored(grammar.phrases()::operand), position));
+      elements.addAll(onNull);
     } else if (tokens.at("generated") || tokens.at("as", "(")) {
       generated(column, elements);
     } else if (atConstraint() || tokens.at("references") || tokens.at("null") || tokens.at("not")) {
@@ -82,18 +84,18 @@ final class OracleElements {
     return true;
   }
 
-  private void onNull(String column, List<TableElement> elements) {
+  private List<TableElement> onNull(String column) {
     Position position = tokens.position();
-    if (tokens.accept("on", "null")) {
-      elements.add(new TableElement.FilledOnNull(column, position));
-    }
+    return tokens.accept("on", "null")
+        ? List.of(new TableElement.FilledOnNull(column, position))
+        : List.of();
   }
 
   private void generated(String column, List<TableElement> elements) {
     Position position = tokens.position();
     tokens.accept("generated");
     boolean always = tokens.accept("always") || !tokens.accept("by", "default");
-    onNull(column, elements);
+    elements.addAll(onNull(column));
     tokens.expect("as");
     if (tokens.accept("identity")) {
       Supplier<List<Option>> options = () -> sequenceOptions(grammar);
@@ -119,7 +121,9 @@ final class OracleElements {
     while (true) {
       Position position = tokens.position();
       String word = tokens.peek().key();
-      if (tokens.accept("start", "with")
+      if (tokens.accept("start", "with", "limit", "value")) {
+        options.add(OptionGrammar.flag(Alteration.SetIdentity.AFTER_LAST, position));
+      } else if (tokens.accept("start", "with")
           || tokens.accept("increment", "by")
           || tokens.acceptAny("minvalue", "maxvalue", "cache")) {
         String number = grammar.operands().constant().text();

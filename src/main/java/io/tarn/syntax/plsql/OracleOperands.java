@@ -71,10 +71,7 @@ final class OracleOperands {
       case "true", "false" ->
           new Expression.Literal(Expression.Literal.Kind.BOOLEAN, tokens.word(), position);
       case "case" -> tokens.nested(() -> grammar.operands().caseExpression(position));
-      case "exists" -> {
-        tokens.next();
-        yield new Expression.Exists(grammar.queries().subquery(), position);
-      }
+      case "exists" -> exists(position);
       case "date", "timestamp" ->
           beforeString
               ? OracleCalls.plain("%" + tokens.word(), position, grammar.operands().constant())
@@ -83,8 +80,19 @@ final class OracleOperands {
       default ->
           tokens.peek().key().startsWith("$$")
               ? new Expression.SystemVariable(tokens.word(), position)
-              : calls.keywordCall();
+              : calls.keywordCall() instanceof Expression call ? selections(call) : null;
     };
+  }
+
+  /** Null unless a query follows, since a package may have a function of this name. */
+  private @Nullable Expression exists(Position position) {
+    Tokens.Mark start = tokens.mark();
+    tokens.next();
+    if (tokens.at("(") && grammar.queries().atQueryInAnyParentheses()) {
+      return new Expression.Exists(grammar.queries().subquery(), position);
+    }
+    tokens.reset(start);
+    return null;
   }
 
   private Expression interval(Position position) {

@@ -2,6 +2,7 @@ package io.tarn.syntax.plsql;
 
 import io.tarn.ir.error.Position;
 import io.tarn.ir.program.Explanation;
+import io.tarn.syntax.grammar.EngineGrammar;
 import io.tarn.syntax.grammar.ExplainGrammar;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Tokens;
@@ -40,6 +41,8 @@ final class OracleStatements {
       return new Statement.Unsupported("routines in a WITH clause", position);
     } else if (grammar.queries().atQueryInAnyParentheses()) {
       return new Statement.Select(grammar.queries().query(), null, List.of(), position);
+    } else if (EngineGrammar.isAt(tokens)) {
+      return new EngineGrammar(grammar).statement();
     } else if (tokens.at("explain")) {
       return explain(position);
     } else if (new OracleChanges(grammar).statement() instanceof Statement change) {

@@ -65,6 +65,9 @@ final class OracleStorage {
       tokens.next();
     } else if (tokens.at("lob", "(") || tokens.at("nested", "table") || tokens.at("varray")) {
       columnStore();
+    } else if (tokens.at("column") && tokens.peek(2).is("not") && tokens.accept("column")) {
+      tokens.identifier();
+      tokens.expect("not", "substitutable", "at", "all", "levels");
     } else if (tokens.accept("store", "in")) {
       tokens.skipParentheses();
     } else if (tokens.atAny(WORDS) && !tokens.peek(1).is("=>")) {

@@ -96,6 +96,9 @@ final class UnitGrammar {
           ? blocks.refuseUnit("methods of object types", start)
           : grammar.unsupported("methods of object types", start);
     }
+    if (!tokens.atAny(KINDS)) {
+      throw tokens.unexpected("a kind of object");
+    }
     UnitStatement.Kind kind =
         tokens.accept("package", "body")
             ? UnitStatement.Kind.PACKAGE_BODY

@@ -25,7 +25,10 @@ public sealed interface Alteration {
 
   /** With {@code always} null, that stays as it is. */
   record SetIdentity(String column, @Nullable Boolean always, List<Option> options)
-      implements Alteration {}
+      implements Alteration {
+    /** The option that has the numbers go on from those in the table. */
+    public static final String AFTER_LAST = "limit value";
+  }
 
   record Validate(String constraint) implements Alteration {}
 

@@ -39,6 +39,7 @@ import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Alteration;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Nodes;
+import io.tarn.syntax.tree.Option;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -196,7 +197,9 @@ final class ColumnChanges {
     return Defining.together(
         List.of(
             Command.Define.put(draft.table()),
-            SequenceDefinitions.alter(context, sequenceOf(owned), statement.options())));
+            Option.find(statement.options(), Alteration.SetIdentity.AFTER_LAST).isPresent()
+                ? SequenceDefinitions.continuing(context, sequenceOf(owned), table, column)
+                : SequenceDefinitions.alter(context, sequenceOf(owned), statement.options())));
   }
 
   Command setType(Alteration.SetType statement) {

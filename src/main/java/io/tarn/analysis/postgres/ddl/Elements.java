@@ -318,6 +318,9 @@ final class Elements {
   }
 
   void putDefault(TableColumn column, Code value) {
+    draft.table().facets(Facet.FilledOnNull.class).stream()
+        .filter(each -> each.column() == column.id())
+        .forEach(draft::remove);
     ColumnChanges.defaultOf(draft.table(), column).ifPresent(draft::remove);
     long id = draft.newObjectId();
     draft.add(

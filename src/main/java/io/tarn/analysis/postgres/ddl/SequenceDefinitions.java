@@ -7,13 +7,19 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.schema.Counter;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Sequence;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.text.PostgresText;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
@@ -80,6 +86,38 @@ final class SequenceDefinitions {
       requireWithin("RESTART", current.longValue(), sequence.counter());
     }
     return changes.defining(context, sequence);
+  }
+
+  /** Has a sequence go on after the furthest value that a column holds. */
+  static Command continuing(Context context, Sequence sequence, Table table, TableColumn column) {
+    Plan.Scan scan = Plan.Scan.of(table);
+    Expr values =
+        context
+            .rules()
+            .convert(
+                scan.values().get(table.columns().indexOf(column)),
+                Type.Int.INT64,
+                TypeRules.Conversion.CAST);
+    Counter counter = sequence.counter();
+    Computed last =
+        Computed.fresh(
+            "",
+            Expr.Aggregate.of(
+                counter.step() > 0 ? AggregateFunction.MAX : AggregateFunction.MIN,
+                Type.Int.INT64,
+                values));
+    return new Command.Late(
+        List.of(
+            new Expr.Subquery(
+                new Plan.Aggregate(scan, List.of(), List.of(), List.of(last)), Type.Int.INT64)),
+        found ->
+            Deferred.of(
+                new DefinitionCommand.Restart(
+                    sequence,
+                    found.getFirst().value() instanceof Long taken
+                        ? taken + counter.step()
+                        : counter.start(),
+                    false)));
   }
 
   /** The options that define a sequence like another. */
