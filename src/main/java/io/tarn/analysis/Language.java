@@ -135,6 +135,8 @@ public interface Language {
     OWNERSHIP_CHAINS,
     /** A privilege on an object counts only with USAGE on its schema. */
     SCHEMAS_NEED_USAGE,
+    /** The connection's login names the default schema, unless there is a schema of that name. */
+    LOGIN_NAMES_DEFAULT_SCHEMA,
     /** A built-in function's arguments may be given by name. */
     NAMED_ARGUMENTS,
     /**

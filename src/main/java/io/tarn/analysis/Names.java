@@ -74,7 +74,14 @@ public final class Names {
 
   public @Nullable Schema schema(Database database, String name) {
     boolean isDefault = DEFAULT_SCHEMA_NAMES.contains(name.toLowerCase(Locale.ROOT));
-    return (Schema) find(database.id(), Namespace.SCHEMA, isDefault ? Schema.DEFAULT : name);
+    Schema schema =
+        (Schema) find(database.id(), Namespace.SCHEMA, isDefault ? Schema.DEFAULT : name);
+    return schema == null
+            && !isDefault
+            && context.has(Language.Trait.LOGIN_NAMES_DEFAULT_SCHEMA)
+            && context.observe(environment -> environment.session().login()).equalsIgnoreCase(name)
+        ? schema(database, Schema.DEFAULT)
+        : schema;
   }
 
   /** The schema in which an object of this name is created. */

@@ -178,10 +178,16 @@ public final class Visit {
     }
   }
 
-  /** The error to report: where the server cancelled the request, it says why. */
+  /**
+   * The error to report, as the session's dialect has it. Where the server cancelled the request,
+   * it says why.
+   */
   public SqlException explain(SqlException error) {
     ServerError cause = ending != null ? ending : timedOut ? ServerError.STATEMENT_TIMED_OUT : null;
-    return cause != null && error.condition() == GeneralError.CANCELLED ? cause.error() : error;
+    if (cause != null && error.condition() == GeneralError.CANCELLED) {
+      return cause.error();
+    }
+    return session instanceof Session open ? error.forClientsOf(open.dialect()) : error;
   }
 
   /**

@@ -22,29 +22,34 @@ public final class LocalSession implements Session {
   private final Connection connection;
 
   private final Map<String, String> scriptVariables;
+  private final ScriptTerminal terminal;
 
   LocalSession(Connection connection, Dialect dialect, Map<String, String> scriptVariables) {
     this.connection = connection;
     connection.client().speak(dialect);
     this.scriptVariables = scriptVariables;
+    this.terminal = new ScriptTerminal(connection, scriptVariables);
   }
 
   @Override
   public boolean run(Source source, Path folder, boolean goOn, Output output) {
     return connection
             .batches()
-            .request(source, output, () -> runBatches(source, ScriptFiles.includes(folder), goOn))
+            .request(
+                source,
+                terminal.watching(output, folder),
+                () -> runBatches(source, ScriptFiles.includes(folder), goOn))
         && !connection.isCancelled();
   }
 
   private void runBatches(Source source, Includes includes, boolean goOn) {
     Dialect dialect = dialect();
-    Script script = Script.of(dialect, source, scriptVariables, includes);
+    Script script = Script.of(dialect, source, scriptVariables, includes, terminal::sqlPlus);
     boolean stopsOnError = !goOn;
     while (!connection.isCancelled()) {
       if (dialect != dialect()) {
         dialect = dialect();
-        script = Script.of(dialect, script.rest(), scriptVariables, includes);
+        script = Script.of(dialect, script.rest(), scriptVariables, includes, terminal::sqlPlus);
       }
       try {
         if (!(script.next().orElse(null) instanceof Batch batch)) {
@@ -59,8 +64,13 @@ public final class LocalSession implements Session {
           connection.results().supply(batch.data());
           connection.client().batch(dialect, batch.source());
           connection.results().supply(null);
-          if (stopsOnError && connection.results().errorCount() > earlierErrors) {
-            return;
+          if (connection.results().errorCount() > earlierErrors) {
+            if (script.afterError().orElse(null) instanceof Source undoing) {
+              connection.client().batch(dialect, undoing);
+            }
+            if (stopsOnError) {
+              return;
+            }
           }
         }
       } catch (SqlException e) {
@@ -131,6 +141,10 @@ public final class LocalSession implements Session {
 
   @Override
   public void close() {
-    connection.close();
+    try {
+      terminal.close();
+    } finally {
+      connection.close();
+    }
   }
 }

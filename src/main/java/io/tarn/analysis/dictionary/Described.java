@@ -7,6 +7,7 @@ import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Views;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
@@ -36,6 +37,7 @@ import io.tarn.ir.schema.View;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An object of a schema, with what the dictionary says about it in the dialect of the reader. */
@@ -127,6 +129,15 @@ public record Described(Context context, CatalogObject object) {
     return IntStream.range(0, columns.size())
         .mapToObj(i -> new Field(this, i + 1, columns.get(i)))
         .toList();
+  }
+
+  /** A view that no longer binds has no columns, and must not hide the other objects'. */
+  public Stream<Field> presentFields() {
+    try {
+      return fields().stream();
+    } catch (SqlException _) {
+      return Stream.empty();
+    }
   }
 
   private List<TableColumn> columnsOf(View view) {

@@ -2,7 +2,6 @@ package io.tarn.analysis.dictionary;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Notes;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Table;
@@ -61,16 +60,7 @@ final class TableViews {
                 "computed_as",
                 field -> field.column().computed() instanceof Code code ? code.text() : null)
             .text("comment", Described.Field::comment),
-        (_, owner) -> owner.hasRows() ? fields(owner) : Stream.empty());
-  }
-
-  /** A view that no longer binds has no columns, and must not hide the other objects'. */
-  private static Stream<Described.Field> fields(Described owner) {
-    try {
-      return owner.fields().stream();
-    } catch (SqlException _) {
-      return Stream.empty();
-    }
+        (_, owner) -> owner.hasRows() ? owner.presentFields() : Stream.empty());
   }
 
   static ObjectView<?> keys() {

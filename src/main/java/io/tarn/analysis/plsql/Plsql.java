@@ -4,15 +4,20 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.OwnStatements;
 import io.tarn.analysis.Units;
+import io.tarn.analysis.plsql.catalog.DataDictionary;
 import io.tarn.analysis.plsql.function.OracleFunctions;
 import io.tarn.analysis.plsql.type.OracleTypes;
+import io.tarn.analysis.plsql.unit.BindVariables;
 import io.tarn.analysis.plsql.unit.PlsqlUnits;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Target;
+import io.tarn.ir.session.SessionState;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.token.Trait;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Expression;
@@ -29,6 +34,7 @@ public final class Plsql implements Language, OwnStatements {
   private static final Set<Trait> TRAITS =
       EnumSet.of(
           Trait.NAMED_ARGUMENTS,
+          Trait.LOGIN_NAMES_DEFAULT_SCHEMA,
           Trait.LOOSE_COLUMN_NAMES,
           Trait.PSEUDOCOLUMNS,
           Trait.RECURSION_FINDS_CYCLES,
@@ -102,6 +108,21 @@ public final class Plsql implements Language, OwnStatements {
   public Command setOptions(Context context, Control.SetOptions statement) {
     return SessionParameters.set(
         statement.names().getFirst(), ((Expression.Literal) statement.value()).text());
+  }
+
+  @Override
+  public @Nullable Object resolved(SessionState session, @Nullable Object value, Type type) {
+    return "".equals(value) ? null : value;
+  }
+
+  @Override
+  public void declareBindVariable(SessionState session, String name, String type) {
+    BindVariables.declare(session, name, type);
+  }
+
+  @Override
+  public @Nullable Plan systemView(Context context, Name name) {
+    return DataDictionary.view(context, name);
   }
 
   @Override

@@ -116,6 +116,9 @@ public final class Sources {
         && CatalogViews.find(context, name) instanceof Input rows) {
       return rows;
     }
+    if (context.language().statements().systemView(context, name) instanceof Plan rows) {
+      return new Input(rows, Range.of(name.parts(), rows.columns()));
+    }
     if (SystemViews.find(context, name) instanceof Plan rows) {
       return new Input(rows, Range.of(name.parts(), rows.columns()));
     }

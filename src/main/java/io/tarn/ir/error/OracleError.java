@@ -56,6 +56,7 @@ public enum OracleError implements Condition {
   INVALID_OBJECT_NAME("22023", 44002, "invalid object name"),
   INVALID_SQL_NAME("22023", 44003, "invalid SQL name"),
   INVALID_QUALIFIED_NAME("22023", 44004, "invalid qualified SQL name"),
+  SCRIPT_FAILED("72000", 20_999, "the script ended with EXIT {0}"),
   /** Has whatever number and text a program gives it. */
   RAISED_BY_NUMBER("72000", 20000, "{0}");
 

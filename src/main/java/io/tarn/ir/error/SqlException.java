@@ -15,7 +15,7 @@ public final class SqlException extends RuntimeException {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\d)}");
 
   private final Condition condition;
-  private final Wording wording;
+  private Wording wording;
   private final List<String> arguments;
   private final List<Position> callers = new ArrayList<>();
   private @Nullable Position position;
@@ -140,6 +140,17 @@ public final class SqlException extends RuntimeException {
     return PLACEHOLDER
         .matcher(pattern)
         .replaceAll(match -> Matcher.quoteReplacement(argument(Integer.parseInt(match.group(1)))));
+  }
+
+  /**
+   * No protocol has a field for an ORA number, so a client that speaks PL/SQL finds it in the text.
+   */
+  public SqlException forClientsOf(Dialect dialect) {
+    if (dialect == Dialect.PLSQL) {
+      wording =
+          Wording.ora(wording.postgresState(), OracleCodes.number(this), OracleCodes.pattern(this));
+    }
+    return this;
   }
 
   private String argument(int index) {

@@ -72,6 +72,31 @@ public interface Rows extends AutoCloseable {
     };
   }
 
+  /** The same rows, with an action taken on arriving at each. */
+  default Rows peeking(Runnable action) {
+    Rows rows = this;
+    return new Rows() {
+      @Override
+      public boolean next() {
+        boolean more = rows.next();
+        if (more) {
+          action.run();
+        }
+        return more;
+      }
+
+      @Override
+      public @Nullable Object get(int column) {
+        return rows.get(column);
+      }
+
+      @Override
+      public void close() {
+        rows.close();
+      }
+    };
+  }
+
   static Rows of(List<@Nullable Object[]> rows) {
     return new Rows() {
       private int index = -1;

@@ -62,10 +62,22 @@ final class DataGrammar {
   private Procedural.Work cursorQuery() {
     Position start = tokens.position();
     if (atQuery()) {
-      return new Procedural.Written(blocks.query(), tokens.textFrom(start));
+      return new Procedural.Written(queryOfCursor(), tokens.textFrom(start));
     }
     return new Procedural.Dynamic(
         grammar.value(), using().stream().map(UnitStep.Bind::value).toList());
+  }
+
+  /** Oracle lets a cursor's query have an INTO, which does nothing. */
+  Statement queryOfCursor() {
+    int ahead = 0;
+    while (!tokens.peek(ahead).isLast()
+        && !Set.of("from", "into", ";").contains(tokens.peek(ahead).key())) {
+      ahead++;
+    }
+    return tokens.peek(ahead).is("into")
+        ? ((UnitStep.Sql) sql(tokens.position())).statement()
+        : blocks.query();
   }
 
   private boolean atInto() {

@@ -160,7 +160,11 @@ final class DeclarationGrammar {
     List<ParameterDefinition> parameters = parameters();
     TypeName row = tokens.accept("return") ? grammar.type() : null;
     return new UnitDeclaration.Cursor(
-        name, parameters, row, tokens.accept("is") ? blocks.query() : null, position);
+        name,
+        parameters,
+        row,
+        tokens.accept("is") ? new DataGrammar(grammar, blocks).queryOfCursor() : null,
+        position);
   }
 
   private List<ParameterDefinition> parameters() {

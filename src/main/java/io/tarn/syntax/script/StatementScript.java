@@ -38,6 +38,15 @@ final class StatementScript implements Script {
         source.name(), indent(offset) + source.text().substring(offset), lines.lineAt(offset));
   }
 
+  int offset() {
+    return offset;
+  }
+
+  /** Passes over text that is not SQL. */
+  void skipTo(int place) {
+    offset = place;
+  }
+
   private Batch cut(Extent extent) {
     offset = extent.next();
     String text = indent(extent.start()) + source.text().substring(extent.start(), extent.end());

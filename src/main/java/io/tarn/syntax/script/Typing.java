@@ -31,7 +31,10 @@ public final class Typing {
     if (dialect == Dialect.POSTGRES) {
       return PostgresScript.isComplete(text);
     } else if (dialect == Dialect.PLSQL) {
-      return PlsqlScript.isComplete(text);
+      boolean isCommand =
+          new SqlPlusFile(new Source("", text)).next() instanceof SqlPlusFile.Piece piece
+              && piece.command() != null;
+      return isCommand ? !text.stripTrailing().endsWith("-") : PlsqlScript.isComplete(text);
     }
     Lexer lexer = new Lexer(text, 0, Parser.vocabulary(dialect));
     String beforeLast = "";

@@ -63,7 +63,7 @@ final class ConversionFunctions {
         "utl_raw.length(r)", call -> call.whole(ByteStrings.LENGTH, call.as(0, Type.BYTES)));
   }
 
-  private static Type rawType() {
+  static Type rawType() {
     return Objects.requireNonNull(OracleTypeNames.type("raw", List.of()));
   }
 

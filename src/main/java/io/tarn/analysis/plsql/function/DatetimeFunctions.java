@@ -63,7 +63,7 @@ final class DatetimeFunctions {
         call ->
             Datetimes.AT_ZONE.call(
                 ZONED, call.as(0, ZONED), call.has(1) ? call.text(1) : zone(call)));
-    all.function("%date(text)", call -> literal(call, DATE, "YYYY-MM-DD"));
+    all.function("%date(text)", call -> literal(call, DATE, "FXFMYYYY-MM-DD"));
     all.function(
         "%timestamp(text)",
         call ->

@@ -33,6 +33,10 @@ final class Declarations {
     add(BuiltIn.Kind.SCALAR, declaration, rule.andThen(Constants::fold));
   }
 
+  void constant(String name, int value) {
+    function(name + "()", call -> call.rules().number(Integer.toString(value)));
+  }
+
   void aggregate(String declaration, Function<Given, Expr> rule) {
     add(BuiltIn.Kind.AGGREGATE, declaration, rule);
   }

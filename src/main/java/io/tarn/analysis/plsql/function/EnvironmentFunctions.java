@@ -7,6 +7,7 @@ import io.tarn.ir.function.hash.Randomness;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.SessionState;
@@ -81,14 +82,19 @@ public final class EnvironmentFunctions {
         "dbms_application_info.read_client_info(client_info)", call -> get(call, "CLIENT_INFO"));
   }
 
-  /** The connection's login, which to Oracle's code is also the owner of the default schema. */
-  public static String user(SessionState session) {
+  private static String user(SessionState session) {
     return upper(session.login());
   }
 
-  /** The name by which Oracle's code knows a schema. */
+  /**
+   * The name by which Oracle's code knows a schema. A login that has no schema of its name owns the
+   * default one.
+   */
   public static String owner(SessionState session, Schema schema) {
-    return schema.name().equals(Schema.DEFAULT) ? user(session) : upper(schema.name());
+    boolean isUsers =
+        schema.name().equals(Schema.DEFAULT)
+            && session.catalog().find(schema.parent(), Namespace.SCHEMA, session.login()) == null;
+    return isUsers ? user(session) : upper(schema.name());
   }
 
   private static String upper(@Nullable Object name) {

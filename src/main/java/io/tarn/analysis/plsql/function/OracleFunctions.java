@@ -52,6 +52,9 @@ public final class OracleFunctions implements FunctionLibrary {
     AnalyticFunctions.define(all);
     EnvironmentFunctions.define(all);
     OutputPackage.define(all);
+    LobPackage.define(all);
+    UpkeepPackages.define(all);
+    SmallPackages.define(all);
     return all;
   }
 

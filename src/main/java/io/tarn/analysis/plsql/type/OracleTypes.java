@@ -27,7 +27,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +64,10 @@ public final class OracleTypes implements TypeRules {
 
   /** The surroundings of the statement. */
   public Context context() {
-    return Objects.requireNonNull(context);
+    if (context == null) {
+      throw GeneralError.UNSUPPORTED.error("this function outside a statement");
+    }
+    return context;
   }
 
   public boolean isProcedural() {

@@ -3,6 +3,7 @@ package io.tarn.analysis.plsql.unit;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.block.Computing;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.ir.function.text.FilledTexts;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.type.Type;
@@ -42,9 +43,12 @@ record Heading(String name, List<ParameterDefinition> parameters, UnitScope scop
           () -> Place.of(binder.context(), written).target());
     }
 
-    /** Another dialect may have left a literal for its context to type. */
+    /** Another dialect may have left a literal for its context to type, and may have empty text. */
     static Expr settled(Context context, Expr value) {
-      return value.type() == Type.Simple.UNKNOWN ? Computing.settled(context, value) : value;
+      Expr typed = value.type() == Type.Simple.UNKNOWN ? Computing.settled(context, value) : value;
+      return typed.type() instanceof Type.Text && context.language().units() == null
+          ? FilledTexts.NULL_IF_EMPTY.call(typed.type(), typed)
+          : typed;
     }
   }
 

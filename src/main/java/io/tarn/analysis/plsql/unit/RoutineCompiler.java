@@ -138,7 +138,7 @@ final class RoutineCompiler {
     for (Expression.Variable placeholder : Nodes.within(block, Expression.Variable.class)) {
       if (ofBatch.find(placeholder.name()) instanceof Variables.Slot slot) {
         outside = outside.with(placeholder.name(), slot);
-      } else {
+      } else if (BindVariables.find(context, placeholder.name()) == null) {
         unbound.add(placeholder.name());
       }
     }

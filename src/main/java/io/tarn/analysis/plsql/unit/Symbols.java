@@ -49,9 +49,12 @@ final class Symbols {
 
   /** In dynamic SQL that is no block, each use of a placeholder is a variable of its own. */
   private static UnitScope.@Nullable Found placeholder(Context context, Name name) {
-    return inScope(context, List.of(nameOfUse(name.position()))) instanceof UnitScope.Found use
-        ? use
-        : inScope(context, name.parts());
+    if (inScope(context, List.of(nameOfUse(name.position()))) instanceof UnitScope.Found use) {
+      return use;
+    }
+    return inScope(context, name.parts()) instanceof UnitScope.Found named
+        ? named
+        : BindVariables.find(context, name.parts().getFirst());
   }
 
   static String nameOfUse(Position placeholder) {

@@ -46,6 +46,15 @@ public final class Validity {
             .values());
   }
 
+  /** The names of the routines that a package's specification declares, once for each overload. */
+  public static List<String> publicRoutines(RoutinePackage owner) {
+    return OpenPackage.of(new RoutinePackage(owner.identity(), owner.specification(), null))
+        .members()
+        .stream()
+        .map(member -> member.definition().name())
+        .toList();
+  }
+
   private static List<SqlException> check(
       Context context, CatalogObject unit, List<SqlException> mistakes) {
     switch (unit) {

@@ -1,5 +1,6 @@
 package io.tarn.analysis.postgres.function;
 
+import io.tarn.analysis.function.RandomSeries;
 import io.tarn.analysis.postgres.PostgresTypes;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;

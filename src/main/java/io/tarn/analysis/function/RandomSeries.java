@@ -1,4 +1,4 @@
-package io.tarn.analysis.postgres.function;
+package io.tarn.analysis.function;
 
 import io.tarn.analysis.Context;
 import io.tarn.ir.error.ValueError;
@@ -13,10 +13,10 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** A connection's random numbers. They repeat after setseed, though they are not PostgreSQL's. */
-final class RandomSeries {
+public final class RandomSeries {
   private static final String KEY = "random series";
 
-  static final SessionFunction SEED =
+  public static final SessionFunction SEED =
       new SessionFunction(
           "setseed",
           true,
@@ -34,7 +34,7 @@ final class RandomSeries {
   private RandomSeries() {}
 
   /** Until there is a seed, the engine may draw the numbers itself. */
-  static Expr next(Context context) {
+  public static Expr next(Context context) {
     return context.observeSession(session -> session.context().containsKey(KEY))
         ? NEXT.call(Type.Simple.DOUBLE)
         : Randomness.FRACTION.call(Type.Simple.DOUBLE);
