@@ -138,26 +138,12 @@ public final class Connection implements SessionState, AutoCloseable {
         Objects.requireNonNull(catalog.find(database.id(), Namespace.SCHEMA, Schema.DEFAULT));
   }
 
-  /** Runs code in a transaction of its own, while the present one waits. */
-  void autonomously(Runnable code) {
-    Transaction outerTables = tables;
-    Transactions outerTransactions = transactions;
-    Blocks outerBlocks = blocks;
-    CommitWork outerWork = commitWork;
-    tables = tables.branch();
-    commitWork = new CommitWork(this);
-    transactions = new Transactions(tables, this::settings, commitWork);
-    blocks = new Blocks(this, transactions);
+  void takeUp(Work work) {
+    tables = work.tables();
+    transactions = work.transactions();
+    blocks = work.blocks();
+    commitWork = work.commitWork();
     invalidate();
-    try {
-      transactions.toItsEnd(code);
-    } finally {
-      tables = outerTables;
-      transactions = outerTransactions;
-      blocks = outerBlocks;
-      commitWork = outerWork;
-      invalidate();
-    }
   }
 
   /** The way in for the connection's requests. */

@@ -258,8 +258,14 @@ final class Cursor implements CursorState {
     }
   }
 
-  List<Column> columns() {
+  @Override
+  public List<Column> columns() {
     return columns;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    return fetch(CursorCommand.Origin.CURRENT, 1);
   }
 
   void close() {
@@ -318,7 +324,8 @@ final class Cursor implements CursorState {
     }
   }
 
-  void release() {
+  @Override
+  public void release() {
     endQuery();
     buffer.clear();
     open = false;

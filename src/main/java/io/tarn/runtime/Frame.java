@@ -12,6 +12,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
 import io.tarn.ir.program.Instruction;
 import io.tarn.ir.program.Program;
+import io.tarn.ir.program.RunningCode;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Namespace;
@@ -192,7 +193,6 @@ public final class Frame implements Host, Environment {
   }
 
   /** Sets a variable; a dynamic one takes the type too. */
-  @Override
   @SuppressWarnings("ReferenceEquality")
   public void set(int slot, @Nullable Object value, Type type) {
     if (slot < 0) {
@@ -321,6 +321,11 @@ public final class Frame implements Host, Environment {
   @Override
   public @Nullable Object variable(int slot) {
     return slot >= 0 ? values[slot] : holderOf(slot).variable(placeOf(slot));
+  }
+
+  @Override
+  public RunningCode running() {
+    return new RunningFrame(this);
   }
 
   @Override

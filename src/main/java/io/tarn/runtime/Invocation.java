@@ -168,7 +168,7 @@ public final class Invocation {
         enterDatabaseOf(callee, schema);
       }
       if (callee.program().framing().work() == Program.Work.AUTONOMOUS) {
-        connection.autonomously(() -> Interpreter.run(callee));
+        Work.autonomously(callee);
       } else if (needsTransaction(policy, running) && !connection.blocks().isActive()) {
         connection.blocks().around(callee);
       } else if (callee.program().framing().work() == Program.Work.WHOLE) {

@@ -18,8 +18,7 @@ public interface Environment {
   /** The type that a variable has now; DYNAMIC if it has no declared type and was never set. */
   Type typeOf(int slot);
 
-  /** Sets a variable, for a function that has more to give than its value. */
-  void set(int slot, @Nullable Object value, Type type);
+  RunningCode running();
 
   /** The table that a table variable stands for. */
   @Nullable Table tableIn(int slot);

@@ -1,5 +1,7 @@
 package io.tarn.ir.session;
 
+import io.tarn.ir.plan.Column;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What programs can ask about a cursor. A cursor variable's value is one of these. */
@@ -10,6 +12,14 @@ public interface CursorState {
   @Nullable Boolean found();
 
   long rowsFetched();
+
+  List<Column> columns();
+
+  /** Moves to the next row, and gives it; null after the last. */
+  @Nullable Object @Nullable [] next();
+
+  /** Closes it, if it is open. */
+  void release();
 
   /**
    * The value that the current row had in a column, by its place, that identifies it in a table.

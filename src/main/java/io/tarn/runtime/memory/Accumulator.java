@@ -34,6 +34,7 @@ public final class Accumulator {
   private final List<@Nullable Object> collected = new ArrayList<>();
   private final @Nullable Set<@Nullable Object> seen;
   private @Nullable Object soFar;
+  private @Nullable Object bestKey;
   private long count;
 
   private Accumulator(Expr.Aggregate call, Evaluation filter, Evaluation[] inputs) {
@@ -47,6 +48,8 @@ public final class Accumulator {
     return switch (call.function()) {
       case COUNT_ROWS, COUNT, COLLECT -> true;
       case MIN, MAX, ANY_VALUE -> call.type().equals(call.arguments().getFirst().type());
+      case MIN_BY, MAX_BY ->
+          call.order().isEmpty() && call.type().equals(call.arguments().getFirst().type());
       case JOIN_TEXT -> call.arguments().get(1) instanceof Expr.Constant;
       case SUM -> isExact(call.arguments().getFirst().type()) && isExact(call.type());
       default -> false;
@@ -63,7 +66,9 @@ public final class Accumulator {
     Evaluation[] inputs =
         Stream.concat(
                 Stream.of(call.arguments().isEmpty() ? Expr.TRUE : call.arguments().getFirst()),
-                call.order().stream().map(SortKey::value))
+                isByKey(call)
+                    ? Stream.of(call.arguments().getLast())
+                    : call.order().stream().map(SortKey::value))
             .map(compiler)
             .toArray(Evaluation[]::new);
     return () -> new Accumulator(call, filter, inputs);
@@ -73,10 +78,26 @@ public final class Accumulator {
     if (!filter.holds(bindings, row)) {
       return;
     }
-    if (call.order().isEmpty()) {
+    if (isByKey(call)) {
+      takeIfBetter(inputs[0].evaluate(bindings, row), inputs[1].evaluate(bindings, row));
+    } else if (call.order().isEmpty()) {
       take(inputs[0].evaluate(bindings, row));
     } else {
       unsorted.add(Evaluator.values(inputs, bindings, row));
+    }
+  }
+
+  private static boolean isByKey(Expr.Aggregate call) {
+    return call.function() == AggregateFunction.MIN_BY
+        || call.function() == AggregateFunction.MAX_BY;
+  }
+
+  private void takeIfBetter(@Nullable Object value, @Nullable Object key) {
+    int better = call.function() == AggregateFunction.MIN_BY ? -1 : 1;
+    if (key != null
+        && (bestKey == null || Integer.signum(Values.compare(key, bestKey)) == better)) {
+      soFar = value;
+      bestKey = key;
     }
   }
 

@@ -1,9 +1,15 @@
 package io.tarn.runtime.memory;
 
+import io.tarn.analysis.type.ExactNumbers;
+import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -18,6 +24,17 @@ import org.jspecify.annotations.Nullable;
  * @param movable those that may be tested anywhere, and any number of times
  */
 record Conditions(List<Expr> movable, List<Expr> fixed) {
+  /**
+   * It leaves out no integer on either side of a number. NULL, which is no limit, if it is huge.
+   */
+  private static final ScalarFunction WHOLE_PART =
+      ScalarFunction.of(
+          "whole_part",
+          a -> {
+            BigInteger whole = ((BigDecimal) a[0]).toBigInteger();
+            return whole.bitLength() < Long.SIZE ? whole.longValue() : null;
+          });
+
   /** Conditions that do not read certain columns, and the others. */
   record Split(List<Expr> chosen, List<Expr> others) {}
 
@@ -34,7 +51,26 @@ record Conditions(List<Expr> movable, List<Expr> fixed) {
       return Stream.empty();
     }
     boolean greater = operator.holds(1);
+    if (left instanceof Expr.Call(var function, var numbers, _)
+        && function.equals(Numerics.COMPARE)
+        && right.equals(Expr.integer(0))) {
+      return Stream.of(
+          ofNumbers(numbers.getFirst(), numbers.getLast(), greater),
+          ofNumbers(numbers.getLast(), numbers.getFirst(), !greater));
+    }
     return Stream.of(new Limit(left, right, greater), new Limit(right, left, !greater));
+  }
+
+  /**
+   * A limit in the terms in which the NUMBER is sorted. Decimals and NUMBERs have one Java class.
+   */
+  private static Limit ofNumbers(Expr own, Expr given, boolean isLower) {
+    Expr narrow = ExactNumbers.narrowed(own);
+    return switch (narrow.type()) {
+      case Type.Decimal _ -> new Limit(narrow, given, isLower);
+      case Type.Int type -> new Limit(narrow, WHOLE_PART.call(type, given), isLower);
+      default -> new Limit(ExactNumbers.key(own, true), ExactNumbers.key(given, true), isLower);
+    };
   }
 
   static Conditions of(Expr condition) {

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the nodes that read all of their input before they give a row. */
 final class Gathering {
+  private static final Set<AggregateFunction> LEAST =
+      Set.of(AggregateFunction.MIN, AggregateFunction.MIN_BY);
+  private static final Set<AggregateFunction> GREATEST =
+      Set.of(AggregateFunction.MAX, AggregateFunction.MAX_BY);
+
   private final MemoryQuery query;
   private final Registers registers;
 
@@ -130,10 +136,9 @@ final class Gathering {
     return node.keys().isEmpty()
             && node.aggregates().size() == 1
             && node.aggregates().getFirst().value() instanceof Expr.Aggregate call
-            && (call.function() == AggregateFunction.MIN
-                || call.function() == AggregateFunction.MAX)
+            && (LEAST.contains(call.function()) || GREATEST.contains(call.function()))
             && call.filter() == null
-        ? new SortKey(call.arguments().getFirst(), call.function() == AggregateFunction.MAX, false)
+        ? new SortKey(call.arguments().getLast(), GREATEST.contains(call.function()), false)
         : null;
   }
 

@@ -111,7 +111,10 @@ final class BlockGrammar {
   void end(String... words) {
     tokens.expect("end");
     tokens.expect(words);
-    if (tokens.atName() && !tokens.at("if") && !tokens.at("loop") && !tokens.at("case")) {
+    if ((tokens.atName() || tokens.at("exists") || tokens.at("delete"))
+        && !tokens.at("if")
+        && !tokens.at("loop")
+        && !tokens.at("case")) {
       tokens.next();
     }
   }

@@ -74,7 +74,10 @@ final class DeclarationGrammar {
       return pragma(position);
     } else if (tokens.acceptAny("procedure", "function")) {
       boolean isFunction = tokens.previous().is("function");
-      return subprogram(tokens.identifier(), isFunction, position);
+      return subprogram(
+          tokens.at("exists") || tokens.at("delete") ? tokens.next().text() : tokens.identifier(),
+          isFunction,
+          position);
     } else if (tokens.accept("cursor")) {
       return cursor(position);
     } else if (tokens.peek(2).is("is") && tokens.acceptAny("type", "subtype")) {

@@ -3,6 +3,7 @@ package io.tarn.syntax.plsql;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OperandGrammar;
+import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
@@ -38,7 +39,7 @@ final class OracleCalls {
   private static final Set<String> OTHER_GRAMMARS =
       Vocabulary.words(
 """
-cursor treat xmlagg xmlattributes xmlcast xmlcolattval xmlelement xmlexists xmlforest xmlparse xmlpi
+treat xmlagg xmlattributes xmlcast xmlcolattval xmlelement xmlexists xmlforest xmlparse xmlpi
 xmlquery xmlroot xmlserialize json_array json_arrayagg json_exists json_mergepatch json_object
 json_objectagg json_query json_serialize json_transform json_value\
 """);
@@ -73,6 +74,11 @@ json_objectagg json_query json_serialize json_transform json_value\
     Supplier<Expression> content =
         switch (tokens.peek().key()) {
           case "cast" -> this::cast;
+          case "cursor" ->
+              () ->
+                  plain(
+                      "%cursor",
+                      position, new Expression.Subquery(grammar.queries().query(), position));
           case "extract" -> tokens.peek(3).is("from") ? () -> extract(position) : null;
           case "trim" -> () -> trim(position);
           case "sys_connect_by_path" -> () -> path(position);
@@ -139,11 +145,7 @@ json_objectagg json_query json_serialize json_transform json_value\
     Position position = tokens.position();
     if (!tokens.peek(1).is("=>") || !tokens.isName(tokens.peek())) {
       Expression value = grammar.value();
-      if (!tokens.accept("=>")) {
-        return value;
-      }
-      var _ = grammar.value();
-      return new Expression.Unsupported("qualified expressions with keys", position);
+      return tokens.accept("=>") ? plain("=>", position, value, grammar.value()) : value;
     }
     String name = tokens.next().text();
     tokens.next();

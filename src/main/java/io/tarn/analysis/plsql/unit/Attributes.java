@@ -2,6 +2,7 @@ package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.SessionFunction;
@@ -12,10 +13,15 @@ import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What code may ask about its cursors, its latest statement, its error and its trigger. */
 final class Attributes {
+  private static final String VERSION_PACKAGE = "dbms_db_version.";
+  private static final int VERSION = 19;
+
   private static final Type ROWS_OF_TURNS =
       new Type.Array(Type.Int.INT64, new Type.Collection("SQL%BULK_ROWCOUNT", Type.Int.INT32, 0));
   private static final Type SAVED_ERRORS =
@@ -39,7 +45,7 @@ final class Attributes {
 
   private Attributes() {}
 
-  private static CursorState open(@Nullable Object value) {
+  static CursorState open(@Nullable Object value) {
     if (value instanceof CursorState cursor && cursor.isOpen()) {
       return cursor;
     }
@@ -105,10 +111,27 @@ final class Attributes {
               ? Failures.MESSAGE
               : Failures.messageOf(Fitting.integer(binder.context(), arguments.getFirst()));
       case "dbms_utility.format_error_stack" -> Failures.STACK;
-      case "dbms_utility.format_error_backtrace" -> Failures.BACKTRACE;
-      case "dbms_utility.format_call_stack" -> Failures.CALL_STACK;
+      case "%cursor" ->
+          throw GeneralError.UNSUPPORTED.error("CURSOR(…) anywhere but as an argument");
+      case "=>" -> throw Mistakes.wrongType();
       case "inserting", "updating", "deleting" -> TriggerSection.predicate(binder, name, arguments);
-      default -> null;
+      default ->
+          name.startsWith(VERSION_PACKAGE)
+              ? version(name.substring(VERSION_PACKAGE.length()))
+              : SqlPackage.function(binder.context(), name, arguments) instanceof Expr call
+                  ? call
+                  : CallStacks.function(binder.context(), name, () -> binder.bindAll(arguments));
     };
+  }
+
+  /** A constant of DBMS_DB_VERSION, such as {@code ver_le_12_1}. */
+  private static @Nullable Expr version(String name) {
+    Matcher atMost = Pattern.compile("ver_le_(\\d\\d?)(_\\d)?").matcher(name);
+    if (atMost.matches()) {
+      return VERSION <= Integer.parseInt(atMost.group(1)) ? Expr.TRUE : Expr.FALSE;
+    }
+    return name.equals("version")
+        ? Expr.integer(VERSION)
+        : name.equals("release") ? Expr.integer(0) : null;
   }
 }

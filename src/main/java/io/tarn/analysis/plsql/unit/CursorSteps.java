@@ -3,15 +3,19 @@ package io.tarn.analysis.plsql.unit;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.block.Computing;
 import io.tarn.analysis.block.Flow;
+import io.tarn.analysis.block.Reports;
 import io.tarn.analysis.program.CursorTracking;
 import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.QueryBinder;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.UnitError;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.CursorCommand;
 import io.tarn.ir.program.Deferred;
@@ -19,10 +23,12 @@ import io.tarn.ir.program.Delivery;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Procedural;
+import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.UnitStep;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +98,18 @@ final class CursorSteps {
     return query instanceof Statement.Select select && !select.query().locks().isEmpty()
         ? CursorTracking.positioned(context, rows)
         : rows;
+  }
+
+  /** CURSOR(query) as an argument. */
+  static Expr opened(ExpressionBinder binder, Query query) {
+    Plan rows = new QueryBinder(binder.context().procedural(false)).nested(query, binder.scope());
+    if (!Contents.of(rows).freeColumns().isEmpty()) {
+      throw GeneralError.UNSUPPORTED.error("CURSOR(…) that reads the columns of an outer query");
+    }
+    Deferred<Command> command = Deferred.of(new Command.Query(rows));
+    return Reports.effect(
+            "open_cursor", (session, _) -> session.environment().running().open(command, true))
+        .call(Type.Simple.DYNAMIC);
   }
 
   void open(UnitStep.Open open) {
@@ -167,7 +185,7 @@ final class CursorSteps {
     return Fitting.fit(
         context,
         Computing.value(context, rows),
-        Objects.requireNonNull(DeclaredTypes.builtIn("positiven")));
+        Objects.requireNonNull(SuppliedTypes.named("positiven")));
   }
 
   void close(Expression cursor) {
@@ -183,19 +201,14 @@ final class CursorSteps {
 
   /** DBMS_SQL.RETURN_RESULT. */
   static void send(UnitCode out, List<Expression> arguments) {
-    Expression cursor =
-        arguments.getFirst() instanceof Expression.NamedArgument named
-            ? named.value()
-            : arguments.getFirst();
-    if (arguments.size() > 1) {
+    Map<Integer, Expression> given =
+        Mistakes.arranged("return_result", List.of("rc", "to_client"), arguments);
+    if (!(given.get(0) instanceof Expression cursor)) {
+      throw Mistakes.wrongArguments("RETURN_RESULT");
+    }
+    if (given.get(1) instanceof Expression toClient) {
       out.when(
-          later ->
-              new Expr.Not(
-                  Computing.condition(
-                      later,
-                      arguments.getLast() instanceof Expression.NamedArgument named
-                          ? named.value()
-                          : arguments.getLast())),
+          later -> new Expr.Not(Computing.condition(later, toClient)),
           () ->
               out.fail(() ->
                   GeneralError.UNSUPPORTED.error(

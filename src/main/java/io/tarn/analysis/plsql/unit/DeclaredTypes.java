@@ -10,6 +10,8 @@ import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.type.Type;
@@ -23,45 +25,25 @@ import io.tarn.syntax.tree.UnitDeclaration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the types that PL/SQL's declarations name or define. */
 final class DeclaredTypes {
-  private static final int MOST_IN_SYSTEM_LIST = 32_767;
-  private static final Type SHORT_TEXT = Type.Text.varchar(4000);
-  private static final Type LONG_TEXT = Type.Text.varchar(32_767);
-  private static final DeclaredType INTEGER = DeclaredType.of(Type.Int.INT32);
-
   private DeclaredTypes() {}
 
-  /** The types of Oracle's own packages, by their names in lower case. */
-  static @Nullable DeclaredType builtIn(String name) {
-    return switch (name) {
-      case "sys_refcursor" -> DeclaredType.CURSOR;
-      case "natural", "naturaln" ->
-          INTEGER.within(0, Integer.MAX_VALUE).required(name.endsWith("n"));
-      case "positive", "positiven" ->
-          INTEGER.within(1, Integer.MAX_VALUE).required(name.endsWith("n"));
-      case "signtype" -> INTEGER.within(-1, 1);
-      case "simple_integer" -> INTEGER.required(true);
-      case "odcinumberlist" -> collection(name, Type.Simple.NUMBER, null, MOST_IN_SYSTEM_LIST);
-      case "odcivarchar2list" -> collection(name, SHORT_TEXT, null, MOST_IN_SYSTEM_LIST);
-      case "odcidatelist" -> collection(name, Type.DATE_WITH_TIME, null, MOST_IN_SYSTEM_LIST);
-      case "dbms_debug_vc2coll" -> collection(name, Type.Text.varchar(1000), null, 0);
-      case "dbms_sql.number_table", "dbms_utility.number_array" ->
-          collection(name, Type.Simple.NUMBER, Type.Int.INT32, 0);
-      case "dbms_sql.date_table" -> collection(name, Type.DATE_WITH_TIME, Type.Int.INT32, 0);
-      case "dbms_sql.varchar2_table" -> collection(name, SHORT_TEXT, Type.Int.INT32, 0);
-      case "dbms_sql.varchar2a", "dbms_output.chararr" ->
-          collection(name, LONG_TEXT, Type.Int.INT32, 0);
-      default -> null;
-    };
-  }
-
-  private static DeclaredType collection(String name, Type element, @Nullable Type key, int limit) {
-    return DeclaredType.of(
-        new Type.Array(element, new Type.Collection(name.toUpperCase(Locale.ROOT), key, limit)));
+  /** Null if Tarn lacks the type, which then matters only to the statements that use it. */
+  static @Nullable DeclaredType unlessRefused(
+      Context context, Function<Context, DeclaredType> type) {
+    try {
+      return context.typing(() -> type.apply(context));
+    } catch (SqlException e) {
+      if (e.condition() != GeneralError.UNSUPPORTED) {
+        throw e;
+      }
+      return null;
+    }
   }
 
   static DeclaredType named(Context context, TypeName name) {
@@ -98,7 +80,7 @@ final class DeclaredTypes {
   }
 
   private static boolean isScalar(Context context, TypeName name) {
-    return builtIn(name.name()) == null
+    return SuppliedTypes.named(name.name()) == null
         && context.rules().type(name.name(), List.of(), TypeRules.TypeUse.DECLARATION) != null;
   }
 

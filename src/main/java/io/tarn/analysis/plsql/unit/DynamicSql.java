@@ -30,6 +30,7 @@ import io.tarn.syntax.tree.UnitStatement;
 import io.tarn.syntax.tree.UnitStep;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -58,28 +59,40 @@ record DynamicSql(List<Type> types, boolean takesRows, boolean returnsInBulk)
           .forEach(
               target -> arguments.add(argument(context, ParameterDefinition.Mode.OUT, target)));
     }
-    DynamicSql usage =
-        new DynamicSql(
-            arguments.stream()
-                .map(argument -> Objects.requireNonNull(argument.value()).type())
-                .toList(),
-            step.into() != null,
-            step.returning() != null && step.returning().bulk());
+    return call(
+        text(context, step.text()),
+        arguments,
+        step.into() != null,
+        step.returning() != null && step.returning().bulk(),
+        home(context));
+  }
+
+  static Command call(
+      Expr text,
+      List<Command.Argument> arguments,
+      boolean takesRows,
+      boolean returnsInBulk,
+      @Nullable Schema home) {
+    List<Type> types =
+        arguments.stream()
+            .map(argument -> Objects.requireNonNull(argument.value()).type())
+            .toList();
     return new Command.Call(
-        new Command.Dynamic(Dialect.PLSQL, text(context, step.text()), usage, home(context)),
+        new Command.Dynamic(
+            Dialect.PLSQL, text, new DynamicSql(types, takesRows, returnsInBulk), home),
         arguments,
         null,
         List.of());
   }
 
   /** Code that has its owner's rights has its own schema too. */
-  private static @Nullable Schema home(Context context) {
+  static @Nullable Schema home(Context context) {
     return context.module() instanceof CatalogObject unit && RunsAs.isDeclared(unit)
         ? (Schema) context.names().byId(unit.parent())
         : null;
   }
 
-  private static Expr text(Context context, Expression written) {
+  static Expr text(Context context, Expression written) {
     Expr text = Fitting.convert(context, Computing.value(context, written), Type.STRING);
     return new Expr.Coalesce(
         List.of(text, new Expr.Fail(UnitError.EMPTY_STATEMENT, List.of(), Type.STRING)),
@@ -102,7 +115,7 @@ record DynamicSql(List<Type> types, boolean takesRows, boolean returnsInBulk)
         false);
   }
 
-  private static Expr input(Context context, Expression written) {
+  static Expr input(Context context, Expression written) {
     Expr value = Computing.value(context, written);
     return Fitting.convert(
         context,
@@ -123,53 +136,69 @@ record DynamicSql(List<Type> types, boolean takesRows, boolean returnsInBulk)
     return new Command.Late(
         inputs,
         values ->
-            context.defer(later -> {
-              Statement query =
-                  parse(new Source(Source.DYNAMIC, String.valueOf(values.getFirst().value())));
-              if (!(query instanceof Statement.Select || query instanceof Statement.Unsupported)) {
-                throw UnitError.NOT_ONE_STATEMENT.error();
-              }
-              UnitScope scope = UnitScope.of(later.module());
-              List<String> names = placeholders(query, values.size() - 1);
-              for (int i = 0; i < names.size(); i++) {
-
-                scope = scope.with(names.get(i), Symbol.Variable.standingFor(values.get(i + 1)));
-              }
-              return CursorSteps.rowsOf(later.seeing(scope), query);
-            }));
+            context.defer(later ->
+                rows(
+                    later,
+                    parse(new Source(Source.DYNAMIC, String.valueOf(values.getFirst().value()))),
+                    values.subList(1, values.size()))));
   }
 
-  private static Statement parse(Source text) {
+  static Command rows(Context context, Statement query, List<Expr.Constant> values) {
+    if (!(query instanceof Statement.Select)) {
+      throw UnitError.NOT_ONE_STATEMENT.error();
+    }
+    UnitScope scope = UnitScope.of(context.module());
+    List<String> names = placeholders(query, values.size());
+    for (int i = 0; i < names.size(); i++) {
+      scope = scope.with(names.get(i), Symbol.Variable.standingFor(values.get(i)));
+    }
+    return CursorSteps.rowsOf(context.seeing(scope), query);
+  }
+
+  static Statement parse(Source text) {
     List<Statement> statements = Parser.batch(Dialect.PLSQL, text, Set.of());
     if (statements.size() != 1) {
       throw UnitError.NOT_ONE_STATEMENT.error().at(text.at(0));
     }
+    if (statements.getFirst() instanceof Statement.Unsupported(String feature, Position position)) {
+      throw GeneralError.UNSUPPORTED.error(feature).at(position);
+    }
     return statements.getFirst();
+  }
+
+  /** In a definition, a colon belongs to the code that is being defined. */
+  static boolean takesValues(Statement statement) {
+    return statement instanceof UnitStatement.Anonymous
+        || statement instanceof Statement.Select
+        || statement instanceof Dml
+        || statement instanceof UnitStep;
+  }
+
+  /** The placeholders that take a value each, in order. */
+  static List<Expression.Variable> uses(Statement statement) {
+    Set<String> seen = new HashSet<>();
+    return !takesValues(statement)
+        ? List.of()
+        : Nodes.within(statement, Expression.Variable.class).stream()
+            .sorted(Comparator.comparingInt(use -> use.position().offset()))
+            .filter(use -> seen.add(nameOf(statement, use)))
+            .toList();
+  }
+
+  private static String nameOf(Statement statement, Expression.Variable use) {
+    return statement instanceof UnitStatement.Anonymous
+        ? use.name()
+        : Symbols.nameOfUse(use.position());
   }
 
   /** The name under which each value is found. */
   private static List<String> placeholders(Statement statement, int values) {
-    boolean isBlock = statement instanceof UnitStatement.Anonymous;
-    boolean hasAny =
-        isBlock
-            || statement instanceof Statement.Select
-            || statement instanceof Dml
-            || statement instanceof UnitStep;
-    List<String> names =
-        !hasAny
-            ? List.of()
-            : Nodes.within(statement, Expression.Variable.class).stream()
-                .sorted(Comparator.comparingInt(use -> use.position().offset()))
-                .map(use -> isBlock ? use.name() : Symbols.nameOfUse(use.position()))
-                .distinct()
-                .toList();
-    if (statement instanceof Statement.Unsupported(String feature, Position position)) {
-      throw GeneralError.UNSUPPORTED.error(feature).at(position);
-    } else if (names.size() != values) {
-      throw (names.size() > values ? UnitError.UNBOUND_PLACEHOLDER : UnitError.SURPLUS_VALUE)
+    List<Expression.Variable> uses = uses(statement);
+    if (uses.size() != values) {
+      throw (uses.size() > values ? UnitError.UNBOUND_PLACEHOLDER : UnitError.SURPLUS_VALUE)
           .error();
     }
-    return names;
+    return uses.stream().map(use -> nameOf(statement, use)).toList();
   }
 
   @Override

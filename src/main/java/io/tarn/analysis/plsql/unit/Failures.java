@@ -3,9 +3,8 @@ package io.tarn.analysis.plsql.unit;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.block.Computing;
 import io.tarn.analysis.block.Reports;
-import io.tarn.analysis.query.ExpressionBinder;
-import io.tarn.ir.error.Diagnostic;
 import io.tarn.ir.error.OracleCodes;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.UnitError;
@@ -13,20 +12,18 @@ import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
-import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Raises and catches PL/SQL's exceptions, and tells about the one that was caught. */
@@ -37,8 +34,6 @@ final class Failures {
   private static final int LAST_OF_APPLICATIONS = 20_999;
   private static final int LONGEST_MESSAGE = 512;
   private static final int LONGEST_RAISED = 2048;
-  private static final Pattern CAPTION =
-      Pattern.compile("ORA-06512: at (?:\"(.*)\", )?line (\\d+)");
 
   static final Expr CODE =
       caught(
@@ -64,21 +59,6 @@ final class Failures {
 
   static final Expr STACK =
       caught("format_error_stack", Type.VARCHAR, null, error -> OracleCodes.message(error) + "\n");
-
-  /** The lines from where the error arose to the frame that has caught it. */
-  static final Expr BACKTRACE =
-      caught(
-          "format_error_backtrace",
-          Type.VARCHAR,
-          null,
-          error ->
-              Strings.nullToEmpty(error.diagnostic(Diagnostic.CONTEXT))
-                  .lines()
-                  .limit(error.callers().size() + 1L)
-                  .collect(Collectors.joining("\n", "", "\n")));
-
-  static final Expr CALL_STACK =
-      Reports.effect("format_call_stack", (session, _) -> callStack(session)).call(Type.VARCHAR);
 
   private static final ScalarFunction MESSAGE_OF =
       ScalarFunction.of("sqlerrm_of", a -> messageOf((Long) a[0]));
@@ -194,19 +174,21 @@ final class Failures {
             Type.Simple.NULL));
   }
 
-  static Command applicationError(ExpressionBinder binder, List<Expression> arguments) {
-    List<String> names = List.of("NUM", "MSG", "KEEPERRORSTACK");
-    List<Type> types = List.of(Type.Int.INT32, Type.VARCHAR, Type.Simple.BOOLEAN);
-    List<Expr> values = new ArrayList<>(types.stream().map(Expr::nullOf).toList());
-    List<Heading.Argument> given = Heading.Argument.all(binder, arguments);
-    for (int i = 0; i < given.size(); i++) {
-      int place = given.get(i).label() instanceof String label ? names.indexOf(label) : i;
-      if (place < 0 || place >= names.size() || given.size() < 2) {
-        throw Mistakes.wrongArguments("RAISE_APPLICATION_ERROR");
-      }
-      values.set(place, Fitting.convert(binder.context(), given.get(i).value(), types.get(place)));
+  static Command applicationError(Context context, List<Expression> arguments) {
+    String name = APPLICATION_ERROR.name();
+    Map<Integer, Expression> given =
+        Mistakes.arranged(name, List.of("num", "msg", "keeperrorstack"), arguments);
+    if (!(given.get(0) instanceof Expression number && given.get(1) instanceof Expression text)) {
+      throw Mistakes.wrongArguments(name.toUpperCase(Locale.ROOT));
     }
-    return new Command.Evaluate(new Expr.SessionCall(APPLICATION_ERROR, values, Type.Simple.NULL));
+    return new Command.Evaluate(
+        APPLICATION_ERROR.call(
+            Type.Simple.NULL,
+            Fitting.integer(context, number),
+            Fitting.convert(context, Computing.value(context, text), Type.VARCHAR),
+            given.get(2) instanceof Expression keeps
+                ? Computing.condition(context, keeps)
+                : Expr.FALSE));
   }
 
   static Predicate<SqlException> catching(Context context, Control.Handler handler) {
@@ -229,21 +211,5 @@ final class Failures {
 
   static boolean isNoData(SqlException error) {
     return OracleCodes.number(error) == NO_DATA;
-  }
-
-  /** Units have no handles, and a line does not say which kind of unit it is in. */
-  private static String callStack(SessionState session) {
-    return CAPTION
-        .matcher(session.callStack())
-        .results()
-        .map(line ->
-            "0x0 %15s  %s\n"
-                .formatted(
-                    line.group(2), Objects.requireNonNullElse(line.group(1), "anonymous block")))
-        .collect(
-            Collectors.joining(
-                "",
-                "----- PL/SQL Call Stack -----\n  object      line  object\n  handle    number  name\n",
-                ""));
   }
 }

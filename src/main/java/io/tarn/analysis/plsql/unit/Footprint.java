@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param names the other names in it that it does not declare
  */
 record Footprint(boolean acts, List<Name> procedures, List<Name> names) {
-  private static final Set<String> VOLATILE = Set.of("SYS_GUID");
+  private static final Set<String> VOLATILE =
+      Set.of("SYS_GUID", "INSERTING", "UPDATING", "DELETING");
 
   static Footprint of(UnitDeclaration.Subprogram routine, UnitScope around) {
     List<Record> nodes = Nodes.within(routine);

@@ -36,7 +36,11 @@ record Heading(String name, List<ParameterDefinition> parameters, UnitScope scop
 
     private static Argument of(
         ExpressionBinder binder, @Nullable String label, Expression written) {
-      Expr value = binder.bind(written);
+      Expr value =
+          written instanceof Expression.Call call && call.name().last().equals("%cursor")
+              ? CursorSteps.opened(
+                  binder, ((Expression.Subquery) call.arguments().getFirst()).query())
+              : binder.bind(written);
       return new Argument(
           label,
           settled(binder.context(), value),

@@ -143,18 +143,11 @@ final class Meanings {
   }
 
   private Expr constructed(DeclaredType type, List<Expression> arguments) {
-    List<Heading.Argument> given = Heading.Argument.all(binder, arguments);
     if (type.type() instanceof Type.Array array) {
-      List<Expr> elements =
-          given.stream()
-              .map(each -> Fitting.fit(context, each.value(), type.parts().getFirst()))
-              .toList();
-      if (given.stream().anyMatch(each -> each.label() != null)
-          || (!given.isEmpty() && Members.kindOf(array).key() instanceof Type.Text)) {
-        throw GeneralError.UNSUPPORTED.error("keys in the constructor of a collection");
-      }
-      return Members.ADOPTED.call(array, Constructors.array(array.element(), elements));
-    } else if (!(type.type() instanceof Type.Row row)) {
+      return collection(array, type.parts().getFirst(), arguments);
+    }
+    List<Heading.Argument> given = Heading.Argument.all(binder, arguments);
+    if (!(type.type() instanceof Type.Row row)) {
       throw Mistakes.wrongType();
     } else if (given.size() > row.fields().size()
         || (DeclaredType.isObject(row) && given.size() < row.fields().size())) {
@@ -169,6 +162,33 @@ final class Meanings {
       }
       return Fitting.record(context, fields, type);
     }
+  }
+
+  /** The elements of an associative array may come with their keys. */
+  private Expr collection(Type.Array type, DeclaredType element, List<Expression> arguments) {
+    Type key = Members.kindOf(type).key();
+    List<Expr> values = new ArrayList<>();
+    for (Expression argument : arguments) {
+      List<Expression> pair =
+          switch (argument) {
+            case Expression.NamedArgument(String name, Expression value, Position position) ->
+                List.of(new Expression.Reference(Name.of(name, position), position), value);
+            case Expression.Call call when call.name().last().equals("=>") -> call.arguments();
+            default -> List.of(argument);
+          };
+      if (key == null ? pair.size() > 1 : key instanceof Type.Text && pair.size() == 1) {
+        throw Mistakes.wrongArguments(Members.kindOf(type).name());
+      } else if (key != null) {
+        values.add(
+            pair.size() == 1
+                ? Expr.integer(values.size() / 2L + 1)
+                : Fitting.convert(context, binder.bind(pair.getFirst()), key));
+      }
+      values.add(Fitting.fit(context, binder.bind(pair.getLast()), element));
+    }
+    return key == null
+        ? Members.ADOPTED.call(type, Constructors.array(type.element(), values))
+        : new Expr.Call(Members.OF_PAIRS, values, type);
   }
 
   private @Nullable Expr cast(Expression.Cast cast) {

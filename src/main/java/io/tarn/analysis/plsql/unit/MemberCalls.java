@@ -1,14 +1,12 @@
 package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
-import io.tarn.analysis.block.Reports;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.UnitError;
-import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
@@ -19,7 +17,6 @@ import io.tarn.syntax.tree.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,19 +29,6 @@ final class MemberCalls {
   private static final int LAST_OF_FAMILY = 2;
   private static final int CONVERTED = 100;
   private static final int IMPOSSIBLE = 1_000_000;
-
-  /** Takes a value and the slot that it goes to. */
-  private static final SessionFunction STORE =
-      Reports.effect(
-          "store",
-          (session, a) -> {
-            session
-                .environment()
-                .set(((Long) Objects.requireNonNull(a[1])).intValue(), a[0], Type.Simple.DYNAMIC);
-            return null;
-          });
-
-  private static final SessionFunction LAST = Reports.effect("last", (_, a) -> a[a.length - 1]);
 
   /** A routine, with the argument for each of its parameters. */
   private record Choice(Member callee, List<Heading.@Nullable Argument> arguments) {
@@ -84,12 +68,14 @@ final class MemberCalls {
     } else if (callee.heading().hasOutputs()) {
       return withOutputs(context, choice, result);
     }
+    List<Expr> values = choice.values(context);
+    boolean readsCursor = values.stream().anyMatch(value -> value.type() == Type.Simple.DYNAMIC);
     Routine routine =
         callee.routine(
-            Footprint.acts(context, callee),
+            readsCursor || Footprint.acts(context, callee),
             context.isProcedural() ? Member.Ending.PLAIN : Member.Ending.FOR_SQL);
     context.calls(routine);
-    return new Expr.RoutineCall(routine, choice.values(context), result);
+    return new Expr.RoutineCall(routine, values, result);
   }
 
   private static Expr withOutputs(Context context, Choice choice, Type result) {
@@ -108,18 +94,12 @@ final class MemberCalls {
     List<Expr> steps = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       if (choice.target(i) instanceof Target target) {
-        steps.add(
-            STORE.call(
-                Type.Simple.NULL,
-                target.conversion().apply(Composites.field(all, i + 1)),
-                Expr.bigint(target.slot())));
+        steps.add(Place.storing(target, Composites.field(all, i + 1)));
       }
     }
     steps.add(Composites.field(all, 0));
     return new Expr.Let(
-        all,
-        new Expr.RoutineCall(routine, values, all.type()),
-        new Expr.SessionCall(LAST, steps, result));
+        all, new Expr.RoutineCall(routine, values, all.type()), Place.inTurn(steps));
   }
 
   /** A caller that {@code answers} has the outputs sent to its client, as a row. */

@@ -11,10 +11,14 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.Suggestion;
 import io.tarn.ir.error.UnitError;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,6 +48,34 @@ final class Mistakes {
 
   static SqlException wrongType() {
     return of(382, "expression is of wrong type");
+  }
+
+  /** The arguments of a built-in routine, by the places of their parameters. */
+  static Map<Integer, Expression> arranged(
+      String callee, List<String> parameters, List<Expression> arguments) {
+    Map<Integer, Expression> arranged = new HashMap<>();
+    for (Expression argument : arguments) {
+      int place =
+          argument instanceof Expression.NamedArgument named
+              ? parameters.indexOf(named.name().toLowerCase(Locale.ROOT))
+              : arranged.size();
+      if (place < 0 || place >= parameters.size()) {
+        throw GeneralError.UNSUPPORTED.error(
+            "these arguments of " + callee.toUpperCase(Locale.ROOT));
+      } else if (arranged.put(
+              place, argument instanceof Expression.NamedArgument named ? named.value() : argument)
+          != null) {
+        throw wrongArguments(callee.toUpperCase(Locale.ROOT));
+      }
+    }
+    return arranged;
+  }
+
+  static Expr sole(String callee, List<Expr> arguments) {
+    if (arguments.size() != 1) {
+      throw wrongArguments(callee.toUpperCase(Locale.ROOT));
+    }
+    return arguments.getFirst();
   }
 
   /** The place of a record's field. */

@@ -109,7 +109,7 @@ final class OpenPackage implements Declarer.Storage {
   }
 
   private Program initialisation(UnitCode out) {
-    slots.forEach(type -> out.temporary(type.apply(out.context()).type()));
+    slots.forEach(out::place);
 
     UnitCompiler compiler = new UnitCompiler(out);
     // A compound trigger gives its variables their values anew for each statement.

@@ -83,6 +83,11 @@ final class OpenTrigger {
                     : new OpenTrigger(trigger));
   }
 
+  /** The parameters are the first slots, and these two follow the rows. */
+  static int slotOf(String parameter) {
+    return parameter.equals(EVENT) ? 2 : 3;
+  }
+
   private static boolean comesFirst(UnitStatement.Section section) {
     return section.timing() == RoutineStatement.Timing.BEFORE && !section.forEachRow();
   }

@@ -2,9 +2,11 @@ package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.block.Computing;
+import io.tarn.analysis.block.Reports;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.UnitError;
+import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.function.collection.Members;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
@@ -25,6 +27,20 @@ import java.util.function.UnaryOperator;
  */
 record Place(
     Context context, int slot, DeclaredType type, Expr present, UnaryOperator<Expr> whole) {
+  /** Takes a value and the slot that it goes to. */
+  private static final SessionFunction STORE =
+      Reports.effect(
+          "store",
+          (session, a) -> {
+            session
+                .environment()
+                .running()
+                .set(((Long) Objects.requireNonNull(a[1])).intValue(), a[0]);
+            return null;
+          });
+
+  private static final SessionFunction LAST = Reports.effect("last", (_, a) -> a[a.length - 1]);
+
   static Place of(Context context, Expression written) {
     return ExpressionBinder.at(written.position(), () -> of(context, Chain.of(written)));
   }
@@ -108,6 +124,21 @@ record Place(
   /** The same for a value that fits already. */
   Command.Assign store(Expr value) {
     return new Command.Assign(slot, whole.apply(value), false);
+  }
+
+  /** An assignment that can stand inside an expression. */
+  Expr storing(Expr value) {
+    return storing(target(), value);
+  }
+
+  static Expr storing(Target target, Expr value) {
+    return STORE.call(
+        Type.Simple.NULL, target.conversion().apply(value), Expr.bigint(target.slot()));
+  }
+
+  /** Evaluates some steps in order, and has the value of the last. */
+  static Expr inTurn(List<Expr> steps) {
+    return new Expr.SessionCall(LAST, steps, steps.getLast().type());
   }
 
   Target target() {

@@ -63,7 +63,9 @@ final class Procedures {
     Context context = binder.context();
     String supplied = Symbols.supplied(name);
     if (supplied.equals("raise_application_error")) {
-      return Failures.applicationError(binder, arguments);
+      return Failures.applicationError(context, arguments);
+    } else if (SqlPackage.procedure(context, supplied, arguments) instanceof Command call) {
+      return call;
     }
     List<Command.Argument> passed =
         Heading.Argument.all(binder, arguments).stream()

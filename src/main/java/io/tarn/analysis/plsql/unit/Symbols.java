@@ -42,7 +42,7 @@ final class Symbols {
     for (int words = 1; found == null && words <= Math.min(2, name.parts().size()); words++) {
       found = stored(context, name, words);
     }
-    return found == null && DeclaredTypes.builtIn(supplied(name)) instanceof DeclaredType type
+    return found == null && SuppliedTypes.named(supplied(name)) instanceof DeclaredType type
         ? new UnitScope.Found(List.of(new Symbol.TypeAlias(_ -> type)), name.parts().size())
         : found;
   }

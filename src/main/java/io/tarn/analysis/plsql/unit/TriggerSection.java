@@ -2,17 +2,18 @@ package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.block.Reports;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.Dialect;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
@@ -20,7 +21,6 @@ import io.tarn.syntax.tree.UnitStatement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Function;
 
 /** Binds a change's calls of the code that a trigger runs at one time. */
 final class TriggerSection implements TriggerCode {
@@ -29,8 +29,9 @@ final class TriggerSection implements TriggerCode {
       ScalarFunction.of(
               "assigns",
               a ->
-                  a[1] instanceof String name
-                      && ((List<?>) a[0]).contains(name.toUpperCase(Locale.ROOT)))
+                  a[0] instanceof List<?> names
+                      && a[1] instanceof String name
+                      && names.contains(name.toUpperCase(Locale.ROOT)))
           .acceptingNulls();
 
   private final Context context;
@@ -48,18 +49,10 @@ final class TriggerSection implements TriggerCode {
   /** INSERTING, UPDATING or DELETING. */
   static Expr predicate(ExpressionBinder binder, String name, List<Expression> arguments) {
     Context context = binder.context();
-    Function<String, Expr> fact =
-        variable -> {
-          if (Symbols.inScope(context, List.of(variable)) instanceof UnitScope.Found found) {
-            return ((Symbol.Variable) found.symbol()).read(context);
-          }
-          throw GeneralError.UNSUPPORTED.error(
-              name.toUpperCase(Locale.ROOT) + " outside the code of a trigger");
-        };
     if (name.equals("updating") && arguments.size() == 1) {
       return ASSIGNS.call(
           Type.Simple.BOOLEAN,
-          fact.apply(OpenTrigger.ASSIGNED),
+          fact(context, OpenTrigger.ASSIGNED, OpenTrigger.COLUMN_NAMES),
           Fitting.convert(context, binder.bind(arguments.getFirst()), Type.VARCHAR));
     } else if (!arguments.isEmpty()) {
       throw Mistakes.wrongArguments(name.toUpperCase(Locale.ROOT));
@@ -69,7 +62,34 @@ final class TriggerSection implements TriggerCode {
             ? Trigger.Event.INSERT
             : name.equals("updating") ? Trigger.Event.UPDATE : Trigger.Event.DELETE;
     return new Expr.Compare(
-        Comparison.EQUAL, fact.apply(OpenTrigger.EVENT), Expr.string(event.name()));
+        Comparison.NOT_DISTINCT,
+        fact(context, OpenTrigger.EVENT, Type.STRING),
+        Expr.string(event.name()));
+  }
+
+  /**
+   * A parameter of the innermost running trigger, which the routines that it calls may ask about
+   * too.
+   */
+  private static Expr fact(Context context, String parameter, Type type) {
+    if (Symbols.inScope(context, List.of(parameter)) instanceof UnitScope.Found found) {
+      return ((Symbol.Variable) found.symbol()).read(context);
+    }
+    return Reports.effect(
+            "trigger_fact",
+            (session, _) ->
+                session
+                    .environment()
+                    .running()
+                    .andCallers()
+                    .filter(code ->
+                        code.module() instanceof Routine section
+                            && session.catalog().byId(section.id()) instanceof Trigger trigger
+                            && trigger.name().equals(section.name()))
+                    .findFirst()
+                    .map(code -> code.variable(OpenTrigger.slotOf(parameter)))
+                    .orElse(null))
+        .call(type);
   }
 
   @Override

@@ -109,13 +109,19 @@ final class UnitCode extends BlockCode<UnitScope> implements Declarer.Storage {
 
   @Override
   public Function<Context, DeclaredType> settled(Function<Context, DeclaredType> type) {
-    DeclaredType found = context().typing(() -> type.apply(context()));
-    return _ -> found;
+    return DeclaredTypes.unlessRefused(context(), type) instanceof DeclaredType found
+        ? _ -> found
+        : type;
   }
 
   @Override
   public Symbol.Home place(Function<Context, DeclaredType> type) {
-    return new Symbol.Home(null, scope().nesting(), temporary(type.apply(context()).type()).slot());
+    // No statement that uses a variable of a type which Tarn lacks can be bound.
+    Type held =
+        DeclaredTypes.unlessRefused(context(), type) instanceof DeclaredType found
+            ? found.type()
+            : Type.Simple.NULL;
+    return new Symbol.Home(null, scope().nesting(), temporary(held).slot());
   }
 
   @Override

@@ -140,9 +140,10 @@ final class UnitCompiler {
       Symbol.Variable variable = start.variable();
       out.at(start.declaration().position());
       if (start.declaration() instanceof Procedural.Variable declared) {
-        if (mayRepeat
-            || declared.value() != null
-            || variable.type().apply(out.context()).type() instanceof Type.Row) {
+        if (declared.value() != null
+            || (DeclaredTypes.unlessRefused(out.context(), variable.type())
+                    instanceof DeclaredType type
+                && (mayRepeat || type.type() instanceof Type.Row))) {
           out.run(later -> first(start.scope().enteredFrom(later), variable, declared.value()));
         }
       } else if (mayRepeat) {

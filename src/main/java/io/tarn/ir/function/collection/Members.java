@@ -63,6 +63,18 @@ public final class Members {
   /** (collection), (collection, key), or (collection, first key, last key) */
   public static final ScalarFunction DELETED = editing("collection_deleted", Members::deleted);
 
+  /** An associative array of the arguments, which are keys and elements in turn. */
+  public static final ScalarFunction OF_PAIRS =
+      editing(
+          "collection_of_pairs",
+          (kind, _, a) -> {
+            List<?> all = List.of();
+            for (int i = 0; i < a.length; i += 2) {
+              all = keyed(kind, checked(kind, all, a[i])).with(a[i], Keyed.held(a[i + 1]), null);
+            }
+            return all;
+          });
+
   /** An array as a value of the call's own collection type. */
   public static final ScalarFunction ADOPTED =
       ScalarFunction.specialised(
