@@ -12,6 +12,7 @@ import io.tarn.analysis.tsql.TsqlTypes;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.calendar.MomentReading;
 import io.tarn.ir.function.cast.Lengths;
+import io.tarn.ir.function.collection.Members;
 import io.tarn.ir.function.format.CultureText;
 import io.tarn.ir.function.numeric.LongSums;
 import io.tarn.ir.function.numeric.Numerics;
@@ -144,6 +145,10 @@ public final class EntryCalls {
       }
     }
     keepIfNew(LongSums.REST.call(number.type(), number));
+    keepIfNew(
+        Members.ADOPTED.call(
+            new Type.Array(Type.Int.INT32, new Type.Collection("numbers", null, 0)),
+            Column.fresh("", new Type.Array(Type.Int.INT32))));
     keepIfNew(
         Numerics.WITH_SCALE.call(
             number.type(), Column.fresh("", new Type.Decimal(12, 2)), Expr.integer(2)));

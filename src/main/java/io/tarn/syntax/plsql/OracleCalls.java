@@ -3,7 +3,6 @@ package io.tarn.syntax.plsql;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OperandGrammar;
-import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
