@@ -14,6 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions of one subject, as they are being defined. */
 public final class Subject {
+  static final BuiltIn REFUSED =
+      new BuiltIn(
+          BuiltIn.Kind.SCALAR,
+          0,
+          BuiltIn.MANY,
+          call -> {
+            throw GeneralError.UNSUPPORTED.error(
+                "the function " + call.name().toUpperCase(Locale.ROOT));
+          });
+
   private final Map<String, BuiltIn> functions = new HashMap<>();
 
   Subject() {}
@@ -24,7 +34,10 @@ public final class Subject {
    * @param names its name and any other spellings, with {@code |} between them
    */
   public void define(String names, int fewest, int most, BuiltIn.Rule rule) {
-    BuiltIn function = new BuiltIn(BuiltIn.Kind.SCALAR, fewest, most, rule);
+    put(names, new BuiltIn(BuiltIn.Kind.SCALAR, fewest, most, rule));
+  }
+
+  private void put(String names, BuiltIn function) {
     for (String name : names.split("\\|", -1)) {
       functions.put(name, function);
     }
@@ -48,14 +61,7 @@ public final class Subject {
 
   /** Names functions that the source system has and Tarn lacks, so that a call says so. */
   public void refuse(String names) {
-    define(
-        names,
-        0,
-        BuiltIn.MANY,
-        call -> {
-          throw GeneralError.UNSUPPORTED.error(
-              "the function " + call.name().toUpperCase(Locale.ROOT));
-        });
+    put(names, REFUSED);
   }
 
   public void include(Map<String, BuiltIn> others) {

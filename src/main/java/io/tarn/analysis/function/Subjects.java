@@ -35,7 +35,9 @@ public abstract class Subjects implements FunctionLibrary {
   @Override
   public final Set<String> names() {
     return subjects.stream()
-        .flatMap(subject -> subject.get().keySet().stream())
+        .flatMap(subject -> subject.get().entrySet().stream())
+        .filter(function -> !function.getValue().equals(Subject.REFUSED))
+        .map(Map.Entry::getKey)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
