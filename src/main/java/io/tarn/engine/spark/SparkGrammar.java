@@ -55,7 +55,7 @@ final class SparkGrammar extends Grammar {
       case SPLIT -> "split({0}, {1}, -1)";
       case CHARACTER -> "decode(unhex(lpad(hex({0}), 4, '0')), 'UTF-16BE')";
       case FIRST_CODE_POINT -> "ascii({0})";
-      case HEX -> "hex({0})";
+      case HEX, HEX_OF_NUMBER -> "hex({0})";
       case FROM_HEX -> "unhex({0})";
       case MD5 -> "unhex(md5({0}))";
       case SHA_1 -> "unhex(sha1({0}))";
@@ -73,6 +73,7 @@ final class SparkGrammar extends Grammar {
       case DAY_OF_YEAR -> "dayofyear({0})";
       case ISO_WEEK -> "weekofyear({0})";
       case ADD_MONTHS -> "({0} + make_ym_interval(0, CAST({1} AS INTEGER)))";
+      case ADD_WHOLE_DAYS -> "({0} + make_dt_interval(CAST({1} AS INTEGER)))";
       case ADD_MILLISECONDS ->
           "CAST(timestamp_micros(unix_micros(CAST({0} AS TIMESTAMP)) + ({1}) * 1000L) AS TIMESTAMP_NTZ)";
       case EPOCH_SECONDS -> "unix_seconds(CAST({0} AS TIMESTAMP))";

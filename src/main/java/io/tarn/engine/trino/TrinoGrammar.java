@@ -26,7 +26,11 @@ final class TrinoGrammar extends Grammar {
     super(
         "Trino",
         new TypeNames("VARCHAR", "VARBINARY", "TIMESTAMP(6)", "ARRAY(%s)", "ROW(%s)", "%s %s"),
-        EnumSet.of(Trait.TOTALS_OF_NOTHING, Trait.DISTINCT_RECURSION, Trait.GROUP_FRAMES));
+        EnumSet.of(
+            Trait.TOTALS_OF_NOTHING,
+            Trait.DISTINCT_RECURSION,
+            Trait.HASHES_ANY_GROUPS,
+            Trait.GROUP_FRAMES));
   }
 
   @Override
@@ -51,11 +55,13 @@ final class TrinoGrammar extends Grammar {
       case UTF8_LENGTH -> "length(to_utf8({0}))";
       case POSITION -> "strpos({0}, {1})";
       case STARTS_WITH -> "starts_with({0}, {1})";
-      case REPEAT -> "array_join(repeat({0}, CAST({1} AS INTEGER)), '')";
+      case REPEAT ->
+          "CASE WHEN {0} IS NOT NULL THEN array_join(repeat({0}, CAST({1} AS INTEGER)), '') END";
       case SPLIT -> "regexp_split({0}, {1})";
       case CHARACTER -> "CAST(chr({0}) AS VARCHAR)";
       case FIRST_CODE_POINT -> "codepoint(CAST(substr({0}, 1, 1) AS VARCHAR(1)))";
       case HEX -> "to_hex({0})";
+      case HEX_OF_NUMBER -> "to_base({0}, 16)";
       case FROM_HEX -> "from_hex({0})";
       case MD5 -> "md5({0})";
       case SHA_1 -> "sha1({0})";
@@ -75,14 +81,23 @@ final class TrinoGrammar extends Grammar {
       case DAY_OF_YEAR -> "day_of_year({0})";
       case ISO_WEEK -> "week({0})";
       case ADD_MONTHS -> "date_add('month', {1}, {0})";
-      case ADD_MILLISECONDS -> "date_add('millisecond', {1}, {0})";
+      case ADD_WHOLE_DAYS -> template(Word.ADD_DAYS);
+      // Its date_add takes only 32 bits.
+      case ADD_MILLISECONDS ->
+          "date_add('millisecond', {1} % 86400000, date_add('day', {1} / 86400000, {0}))";
       case EPOCH_SECONDS -> "date_diff('second', " + EPOCH + ", date_trunc('second', {0}))";
       // No function of Trino's counts microseconds, so they pass through text.
       case EPOCH_MICROSECONDS ->
           "(" + template(Word.EPOCH_SECONDS) + " * 1000000 + " + template(Word.MICROSECOND) + ")";
-      case OF_EPOCH_MICROSECONDS ->
-          "date_add('second', (%1$s - %2$s) / 1000000, CAST('1970-01-01 00:00:00.' || lpad(CAST(%2$s AS VARCHAR), 6, '0') AS TIMESTAMP(6)))"
-              .formatted("({0})", "((({0}) % 1000000 + 1000000) % 1000000)");
+      case OF_EPOCH_MICROSECONDS -> {
+        String fraction = "(({0} % 1000 + 1000) % 1000)";
+        yield word(
+            Word.ADD_MILLISECONDS,
+            "CAST('1970-01-01 00:00:00.' || lpad(CAST("
+                + fraction
+                + " AS VARCHAR), 6, '0') AS TIMESTAMP(6))",
+            "(({0} - " + fraction + ") / 1000)");
+      }
       case MILLISECOND -> "millisecond({0})";
       case MICROSECOND -> "CAST(substr(CAST({0} AS VARCHAR), -6) AS BIGINT)";
       case FORMAT -> "format_datetime(date_trunc('second', {0}), {1})";

@@ -60,7 +60,11 @@ public abstract class ClusterWriter implements SqlWriter {
 
   @Override
   public final SqlStatement query(Plan plan, Asker asker) {
-    Finish finish = new Finish(prepared(plan, asker), this::isAlwaysExact);
+    return query(prepared(plan, asker));
+  }
+
+  private SqlStatement query(Plan prepared) {
+    Finish finish = new Finish(prepared, this::isAlwaysExact);
     List<Column> columns = finish.remote().columns();
     Transfer transfer = new Transfer(grammar);
     Deferrals deferrals = new Deferrals(grammar);
@@ -121,7 +125,7 @@ public abstract class ClusterWriter implements SqlWriter {
     List<Object> key = List.of(relation.version(), held.values().indexOf(column));
     Extent known = extents.getIfPresent(key);
     if (known == null) {
-      try (Rows digits = asker.ask(query(Extent.measuring(held, column), asker))) {
+      try (Rows digits = asker.ask(query(Narrowing.of(Extent.measuring(held, column))))) {
         digits.next();
         known = Extent.measured(digits);
       }

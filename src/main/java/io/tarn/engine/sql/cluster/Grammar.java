@@ -25,6 +25,8 @@ public abstract class Grammar extends Vocabulary {
     TOTALS_OF_NOTHING,
     /** A recursive query may drop the rows that it has given before. */
     DISTINCT_RECURSION,
+    /** It hashes groups whatever their aggregates hold. */
+    HASHES_ANY_GROUPS,
     /** A window's frame may count groups of peers. */
     GROUP_FRAMES
   }

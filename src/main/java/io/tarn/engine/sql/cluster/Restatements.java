@@ -2,11 +2,12 @@ package io.tarn.engine.sql.cluster;
 
 import io.tarn.engine.rewrite.Decorrelation;
 import io.tarn.engine.rewrite.PlainGroupings;
+import io.tarn.engine.rewrite.Spellings;
 import io.tarn.engine.sql.form.ArrayForms;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.AggregateFunction;
-import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.array.Progressions;
+import io.tarn.ir.function.collation.OrderKeys;
 import io.tarn.ir.function.maths.Series;
 import io.tarn.ir.function.text.Searches;
 import io.tarn.ir.plan.Column;
@@ -16,6 +17,7 @@ import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,11 +25,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Restates the nodes that an engine lacks, or would answer wrongly, in terms of those that it has.
  */
 final class Restatements extends Rewriter {
+  /** The name of a table function that is a user's. */
+  private static final String CALLBACK = "callback";
+
+  /** About how many characters the rows of one table function may add to a statement. */
+  private static final int MOST_LISTED = 300_000;
+
+  private static final int LITERAL_SIZE = 30;
+
   private final Grammar grammar;
 
   private Restatements(Grammar grammar) {
@@ -47,7 +58,9 @@ final class Restatements extends Rewriter {
               .flatMap(List::stream)
               .allMatch(Expr.Constant.class::isInstance) ->
           selected(values);
-      case Plan.TableCall call -> called(call);
+      case Plan.TableCall call -> listed(called(call));
+      case Plan.Sort(Plan input, var keys) ->
+          new Plan.Sort(input, keys.stream().map(Restatements::comparable).toList());
       case Plan.Limit limit -> limited(limit);
       case Plan.Aggregate groups -> grouped(groups);
       case Plan.Join join
@@ -105,10 +118,8 @@ final class Restatements extends Rewriter {
       return call;
     }
     if (!(first.type() instanceof Type.Int)) {
-      ScalarFunction entry = given.size() == 3 ? Progressions.NUMBERS : Progressions.MOMENTS;
-      return call.function().equals(Series.NUMBERS)
-          ? call
-          : expanded(first, new Expr.Call(entry, given, new Type.Array(first.type())));
+
+      return call;
     }
     Expr step =
         given.size() > 2
@@ -141,6 +152,52 @@ final class Restatements extends Rewriter {
             first,
             new Expr.Call(Progressions.NUMBERS, series.arguments(), new Type.Array(first.type())))
         : call;
+  }
+
+  /**
+   * The few rows that Java's body gives for constants are written out. A user's function may never
+   * be reached.
+   */
+  private static Plan listed(Plan plan) {
+    if (!(plan instanceof Plan.TableCall call)
+        || (call.function().equals(Series.NUMBERS) && isConstantSeries(call))
+        || call.function().name().equals(CALLBACK)
+        || !call.arguments().stream().allMatch(Expr.Constant.class::isInstance)) {
+      return plan;
+    }
+    List<List<Expr>> rows = new ArrayList<>();
+    long size = 0;
+    for (@Nullable Object[] row :
+        call.function()
+            .java()
+            .bodyFor(call)
+            .apply(call.arguments().stream().map(Evaluator::constant).toArray())) {
+      rows.add(
+          IntStream.range(0, call.columns().size())
+              .<Expr>mapToObj(i -> new Expr.Constant(row[i], call.columns().get(i).type()))
+              .toList());
+      size +=
+          Stream.of(row)
+              .mapToLong(value ->
+                  LITERAL_SIZE
+                      + (value instanceof byte[] bytes
+                          ? 2L * bytes.length
+                          : String.valueOf(value).length()))
+              .sum();
+      if (size > MOST_LISTED) {
+        return plan;
+      }
+    }
+    return new Plan.Values(call.columns(), rows);
+  }
+
+  private static SortKey comparable(SortKey key) {
+    return key.value().type() == Type.Simple.INTERVAL
+        ? new SortKey(
+            OrderKeys.OF_INTERVAL.call(OrderKeys.NUMBER, key.value()),
+            key.descending(),
+            key.nullsFirst())
+        : key;
   }
 
   private static Expr folded(Expr value) {
@@ -181,6 +238,10 @@ final class Restatements extends Rewriter {
     }
     if (PlainGroupings.withoutGrouping(groups) instanceof Plan plain) {
       return plain;
+    }
+    if (!grammar.has(Grammar.Trait.HASHES_ANY_GROUPS)
+        && Spellings.groupedFirst(groups) instanceof Plan twice) {
+      return twice;
     }
     if (groups.keys().isEmpty() && !groups.groupingSets().isEmpty()) {
       Plan total = new Plan.Aggregate(groups.input(), List.of(), List.of(), groups.aggregates());

@@ -33,7 +33,10 @@ final class ArithmeticForms extends Subject {
     forms.add(Arithmetic.REMAINDER, this::remainder);
     forms.add(
         Arithmetic.NEGATE,
-        call -> Numerics.isHeldAsText(call.type()) ? null : checked("(- {0})", call.type()));
+        call ->
+            Numerics.isHeldAsText(call.type())
+                ? null
+                : checked(negated("{0}", call.type()), call.type()));
     forms.add(Arithmetic.FINITE, choose(isFinite("{0}"), "{0}", ERROR));
     forms.add(
         Arithmetic.NULL_IF_ZERO,
@@ -101,11 +104,11 @@ final class ArithmeticForms extends Subject {
       return plain(call, sign);
     }
     // The result has less scale, so it may fit where the exact sum does not.
-    String most = "1" + "0".repeat(Math.max(0, MOST_DIGITS - both.scale() - 1));
+    String most = "0" + "9".repeat(Math.max(0, MOST_DIGITS - both.scale() - 1));
     return both.scale() == MOST_DIGITS
         ? null
         : Templates.unless(
-            "abs({0}) >= %1$s OR abs({1}) >= %1$s"
+            "{0} NOT BETWEEN 0 - %1$s AND %1$s OR {1} NOT BETWEEN 0 - %1$s AND %1$s"
                 .formatted(cast("'" + most + "'", Vocabulary.WHOLE)),
             plain(call, sign));
   }

@@ -43,6 +43,8 @@ public final class Forms {
             new MomentTextForms(words),
             new CalendarForms(words),
             new ArrayForms(words),
+            new FilledTextForms(words),
+            new DatetimeForms(words),
             new InternalForms(words))
         .forEach(subject -> subject.addTo(this));
   }

@@ -18,6 +18,10 @@ final class InternalForms extends Subject {
   @Override
   void addTo(Forms forms) {
     forms.add("number_at_position", call -> typed(call, "{0} + {1} * {2}"));
+    forms.add(
+        "trail_step",
+        _ -> "lpad(lower(%s), 8, '0') || '/'".formatted(word(Word.HEX_OF_NUMBER, "{0}")));
+    forms.add("trail_passes", _ -> word(Word.POSITION, "{0}", "{1}") + " > 0");
     forms.add("checked_view", _ -> "{0}");
     forms.add("plain_arrays", _ -> "{0}");
     forms.add(

@@ -96,7 +96,11 @@ final class MathsForms extends Subject {
     if (isText(call)) {
       return null;
     }
-    String sql = "abs(" + typed(call, "{0}") + ")";
+    String number = typed(call, "{0}");
+    String sql =
+        type instanceof Type.Decimal
+            ? typed(call, choose("{0} < 0", negated(number, type), number))
+            : "abs(" + number + ")";
     boolean isLopsided =
         (type instanceof Type.Int && type != Type.Int.UINT8) || type instanceof Type.Money;
     return isLopsided

@@ -86,7 +86,7 @@ final class MomentTextForms extends Readings {
   /**
    * Follows a pattern of C's strftime. Names are looked up, since engines take them from a locale.
    */
-  private String written(String pattern, String reading) {
+  String written(String pattern, String reading) {
     List<String> parts = new ArrayList<>();
     StringBuilder numbers = new StringBuilder();
     Runnable flush =
@@ -239,7 +239,7 @@ final class MomentTextForms extends Readings {
   }
 
   /** Reads text in which each number has all its digits, by putting them in ISO order. */
-  private @Nullable String readPattern(Type type, String pattern, int firstYear, String otherwise) {
+  @Nullable String readPattern(Type type, String pattern, int firstYear, String otherwise) {
     StringBuilder expression = new StringBuilder();
     StringBuilder fields = new StringBuilder();
     for (int i = 0; i < pattern.length(); i++) {

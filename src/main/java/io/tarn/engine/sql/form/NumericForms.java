@@ -4,13 +4,13 @@ import io.tarn.engine.rewrite.Extent;
 import io.tarn.engine.sql.Template;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.numeric.LongSums;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import java.math.RoundingMode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +23,10 @@ final class NumericForms extends Subject {
 
   /** Holds a NUMBER of unknown digits that is added. */
   private static final Type.Decimal TERM = new Type.Decimal(37, 20);
+
+  private static final Type.Decimal DIVISOR = new Type.Decimal(22, 4);
+
+  private static final int ENDING_SCALE = 10;
 
   /** The scales at which PostgreSQL's quotients are computed; each serves those below it. */
   private static final List<Integer> QUOTIENT_SCALES = List.of(17, 21, 25);
@@ -71,8 +75,71 @@ final class NumericForms extends Subject {
     forms.add(Numerics.MULTIPLY, product());
     forms.add(
         Numerics.DIVIDE, call -> failsIf(isZero("{1}"), Templates.orJava(quotientOrNull(call))));
+    centesimals(forms);
     forms.add(LongSums.GROUP, this::group);
     forms.add(LongSums.REST, "CASE WHEN NOT " + fitsGroups() + " THEN {0} END");
+  }
+
+  /** Oracle's arithmetic, which within a decimal's digits differs only in showing no scale. */
+  private void centesimals(Forms forms) {
+    forms.add(Centesimals.ADD, sum("+"));
+    forms.add(Centesimals.SUBTRACT, sum("-"));
+    forms.add(Centesimals.MULTIPLY, product());
+    forms.add(Centesimals.DIVIDE, this::endingQuotient);
+    forms.add(Centesimals.FIT_QUOTIENT, this::roundedQuotient);
+    forms.add(
+        Centesimals.COUNT,
+        Templates.orJava(words.tryCast("split_part(" + text("{0}") + ", '.', 1)", Type.Int.INT32)));
+  }
+
+  /** The decimal as which an operand of a division is read. */
+  private static Type.Decimal divided(Expr.Call call, int index) {
+    return !Numerics.isHeldAsText(Templates.argumentType(call, index))
+        ? operand(call, index)
+        : index == 0 ? TERM : DIVISOR;
+  }
+
+  /** NULL where an operand or the quotient is too long. */
+  private @Nullable String cutQuotient(Expr.Call call, int scale) {
+    String cut =
+        ArithmeticForms.cutQuotient(
+            words, cast("{0}", divided(call, 0)), divided(call, 0), "{1}", divided(call, 1), scale);
+    for (int i = 0; i < 2 && cut != null; i++) {
+      if (Numerics.isHeldAsText(Templates.argumentType(call, i))) {
+        cut = "CASE WHEN %s THEN %s END".formatted(fits("{" + i + "}", divided(call, i)), cut);
+      }
+    }
+    return cut == null ? null : words.tryCast(cut, new Type.Decimal(MOST_DIGITS - 1, scale));
+  }
+
+  /** Only a quotient that soon ends is short of a decimal's digits. */
+  private @Nullable String endingQuotient(Expr.Call call) {
+    String cut = cutQuotient(call, ENDING_SCALE);
+    return cut == null
+        ? null
+        : failsIf(
+            isZero("{1}"),
+            Templates.when(
+                word(Word.PRODUCT_OR_NULL, cut, words.tryCast("{1}", divided(call, 1)))
+                    + " = "
+                    + words.tryCast("{0}", divided(call, 0)),
+                "trim(TRAILING '.' FROM trim(TRAILING '0' FROM " + text(cut) + "))"));
+  }
+
+  private @Nullable String roundedQuotient(Expr.Call call) {
+    int scale =
+        Numerics.isHeldAsText(call.type())
+            ? MOST_DIGITS
+            : Numbers.asDecimal(call.type()).scale() + 1;
+    String cut = cutQuotient(call, scale);
+    return cut == null
+        ? null
+        : failsIf(
+            isZero("{1}"),
+            choose(
+                cut + " IS NULL",
+                RARE,
+                casts.exact(cut, new Type.Decimal(MOST_DIGITS - 1, scale), call.type())));
   }
 
   private static Type.Decimal operand(Expr.Call call, int index) {
@@ -247,25 +314,9 @@ final class NumericForms extends Subject {
 
   /** PostgreSQL gives a quotient at least 16 digits, counted in groups of four. */
   private String quotientOrNull(Expr.Call call) {
-    List<Type.Decimal> types = new ArrayList<>();
-    List<String> tests = new ArrayList<>(List.of("TRUE"));
-    for (int i = 0; i < 2; i++) {
-      boolean isText = Numerics.isHeldAsText(Templates.argumentType(call, i));
-      types.add(isText ? i == 0 ? TERM : new Type.Decimal(22, 4) : operand(call, i));
-      if (isText) {
-        tests.add(fits("{" + i + "}", types.getLast()));
-      }
-    }
     String sql = cast("NULL", Type.STRING);
     for (int scale : QUOTIENT_SCALES.reversed()) {
-      String cut =
-          ArithmeticForms.cutQuotient(
-              words,
-              cast("{0}", types.getFirst()),
-              types.getFirst(),
-              "{1}",
-              types.getLast(),
-              scale);
+      String cut = cutQuotient(call, scale);
       if (cut != null) {
         Type.Decimal type = new Type.Decimal(MOST_DIGITS - 1, scale);
         String half =
@@ -275,8 +326,8 @@ final class NumericForms extends Subject {
         String rounded =
             words.let(
                 "cut",
-                words.tryCast(cut, type),
-                shown("cut + " + choose("cut < 0", "-" + half, half), scale, "digits"));
+                cut,
+                shown("cut + " + choose("cut < 0", negated(half, type), half), scale, "digits"));
         sql = choose("digits < " + scale, rounded, sql);
       }
     }
@@ -288,8 +339,7 @@ final class NumericForms extends Subject {
                 choose(firstGroup(text("{0}")) + " <= " + firstGroup(text("{1}")), "1", "0"));
     String digits =
         "greatest(%s, %s, %s)".formatted(wanted, scale(text("{0}")), scale(text("{1}")));
-    return "CASE WHEN %s THEN %s END"
-        .formatted(String.join(" AND ", tests), words.let("digits", digits, sql));
+    return words.let("digits", digits, sql);
   }
 
   private String weight(String text) {

@@ -69,11 +69,14 @@ abstract class Readings extends Subject {
   }
 
   final String plusDays(String reading, String days) {
-    return word(Word.ADD_MILLISECONDS, reading, "(" + cast(days, BIGINT) + " * 86400000)");
+    return word(Word.ADD_WHOLE_DAYS, reading, days);
   }
 
   final String plusMicroseconds(String reading, String count, long unit) {
     String amount = cast(count, BIGINT);
+    if (unit % DAY == 0) {
+      return plusDays(reading, unit == DAY ? count : "(" + amount + " * " + unit / DAY + ")");
+    }
     return unit % 1000 == 0
         ? word(Word.ADD_MILLISECONDS, reading, "(" + amount + " * " + unit / 1000 + ")")
         : word(

@@ -1,6 +1,7 @@
 package io.tarn.engine.sql.form;
 
 import io.tarn.ir.function.Templates;
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.text.CodePoints;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
@@ -56,6 +57,11 @@ abstract class Subject {
     return IntStream.range(0, arguments)
         .mapToObj(i -> "{" + i + "} IS NOT NULL")
         .collect(Collectors.joining(" AND ", "CASE WHEN ", " THEN " + sql + " END"));
+  }
+
+  /** Spark's own negation and abs round a decimal to 34 digits. */
+  static String negated(String number, Type type) {
+    return Numbers.isFloating(type) ? "(- " + number + ")" : "(0 - " + number + ")";
   }
 
   static String isFinite(String number) {

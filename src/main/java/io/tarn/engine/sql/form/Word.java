@@ -42,6 +42,8 @@ public enum Word {
   FIRST_CODE_POINT,
   /** (bytes): capital digits. */
   HEX,
+  /** (number that is not negative): digits in either case. */
+  HEX_OF_NUMBER,
   FROM_HEX,
   /** (bytes), as bytes. */
   MD5,
@@ -69,6 +71,8 @@ public enum Word {
   ISO_WEEK,
   /** (timestamp, months). */
   ADD_MONTHS,
+  /** (timestamp, days). */
+  ADD_WHOLE_DAYS,
   /** (timestamp, milliseconds). */
   ADD_MILLISECONDS,
   /** (timestamp): the whole seconds since 1970, rounded down. */

@@ -111,13 +111,16 @@ public final class DatePeriods {
     };
   }
 
-  private static @Nullable String truncateSql(Expr.Call call) {
+  /** The unit of SQL's date_trunc for a call's constant period; null if there is none. */
+  public static @Nullable String unitInSql(Expr.Call call) {
     return Templates.constant(call, 1) instanceof String name
-        ? Period.named(name)
-            .map(period -> period.inSql)
-            .map(unit ->
-                CalendarSql.usually("CAST(date_trunc('" + unit + "', {0}) AS TIMESTAMP)", "{0}"))
-            .orElse(null)
+        ? Period.named(name).map(period -> period.inSql).orElse(null)
+        : null;
+  }
+
+  private static @Nullable String truncateSql(Expr.Call call) {
+    return unitInSql(call) instanceof String unit
+        ? CalendarSql.usually("CAST(date_trunc('" + unit + "', {0}) AS TIMESTAMP)", "{0}")
         : null;
   }
 }

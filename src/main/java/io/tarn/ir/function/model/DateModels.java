@@ -86,18 +86,30 @@ public final class DateModels {
                 zone);
   }
 
+  /** A pattern of C's strftime, and whether its text is then put in capitals. */
+  public record Written(String pattern, boolean capitals) {}
+
   private static @Nullable String writeSql(Expr.Call call) {
+    if (!(writingPattern(call) instanceof Written(String pattern, boolean capitals))) {
+      return null;
+    }
+    String text = "strftime({0}, '" + pattern + "')";
+    return CalendarSql.usually(capitals ? "upper(" + text + ")" : text, "{0}");
+  }
+
+  /** Null if strftime has nothing like a call's model. */
+  public static @Nullable Written writingPattern(Expr.Call call) {
     Type type = Templates.argumentType(call, 0);
     if (!(type instanceof Type.Timestamp) || !(model(call, type) instanceof DateModel model)) {
       return null;
     }
     if (format(model, DateModels::written) instanceof String format) {
       boolean capitals = model.elements().anyMatch(DateModels::isInCapitals);
-      String text = "strftime({0}, " + format + ")";
+
       return capitals
               && model.elements().anyMatch(each -> each.digits() == 0 && !isInCapitals(each))
           ? null
-          : CalendarSql.usually(capitals ? "upper(" + text + ")" : text, "{0}");
+          : new Written(format, capitals);
     }
     return null;
   }
@@ -115,13 +127,20 @@ public final class DateModels {
   }
 
   private static @Nullable String readSql(Expr.Call call) {
+    return readingPattern(call) instanceof String pattern
+        ? CalendarSql.reading("'" + pattern + "'", "TIMESTAMP")
+        : null;
+  }
+
+  /** A call's model as a pattern of strftime that has only numbers; null if there is none. */
+  public static @Nullable String readingPattern(Expr.Call call) {
     return call.type() instanceof Type.Timestamp
             && model(call, call.type()) instanceof DateModel model
             && !model.needsToday()
             && model.elements().map(DateModel.Element::name).distinct().count()
                 == model.elements().count()
             && format(model, element -> NUMBERS_IN_SQL.get(element.name())) instanceof String format
-        ? CalendarSql.reading(format, "TIMESTAMP")
+        ? format
         : null;
   }
 
@@ -135,7 +154,7 @@ public final class DateModels {
     }
   }
 
-  /** The model as a literal for strftime; null if it has anything but the plainest parts. */
+  /** The model as a pattern of strftime; null if it has anything but the plainest parts. */
   private static @Nullable String format(
       DateModel model, Function<DateModel.Element, @Nullable String> codes) {
     StringBuilder format = new StringBuilder();
@@ -152,6 +171,6 @@ public final class DateModels {
       }
       format.append(part);
     }
-    return format.isEmpty() ? null : Templates.literal(format.toString());
+    return format.isEmpty() ? null : format.toString();
   }
 }

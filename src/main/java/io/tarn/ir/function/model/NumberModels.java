@@ -67,11 +67,14 @@ public final class NumberModels {
         };
   }
 
+  /** Whether a call has no model, and a full stop for its decimal character. */
+  public static boolean isPlain(Expr.Call call) {
+    return call.arguments().size() <= MODEL && symbols(call).decimal() == '.';
+  }
+
   private static @Nullable String writeSql(Expr.Call call) {
     Type type = Templates.argumentType(call, 0);
-    if (call.arguments().size() > MODEL
-        || Numbers.isFloating(type)
-        || symbols(call).decimal() != '.') {
+    if (!isPlain(call) || Numbers.isFloating(type)) {
       return null;
     }
     String text = "CAST({0} AS VARCHAR)";
@@ -121,9 +124,7 @@ public final class NumberModels {
 
   /** Text in the form in which DuckDB holds a NUMBER needs no reading. */
   private static @Nullable String readSql(Expr.Call call) {
-    return call.arguments().size() > MODEL
-            || call.type() != Type.Simple.NUMBER
-            || symbols(call).decimal() != '.'
+    return !isPlain(call) || call.type() != Type.Simple.NUMBER
         ? null
         : Templates.when(
             "regexp_full_match({0}, '(0|-?[1-9][0-9]{0,18})(\\.[0-9]{1,18})?')", "{0}");

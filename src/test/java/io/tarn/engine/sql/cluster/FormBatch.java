@@ -186,7 +186,12 @@ final class FormBatch {
       try {
         expected.add(Trial.show(java.evaluate(Bindings.NONE, row)));
       } catch (SqlException _) {
-        expected.add(FAILS);
+        // An engine need not compute an operand beside one that is NULL.
+        expected.add(
+            read.size() > 1
+                    && read.stream().anyMatch(column -> row[columns.indexOf(column)] == null)
+                ? ""
+                : FAILS);
       }
     }
     return new Call(expr, expected);
