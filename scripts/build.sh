@@ -25,7 +25,10 @@ is_built() {
 
 ensure_built() {
   is_built && return 0
-  mkdir -p "$cache"
+  if ! mkdir -p "$cache" 2>/dev/null || [[ ! -w $cache ]]; then
+    echo "tarn: the first start must write to $cache. For an archive, XDG_CACHE_HOME chooses that folder." >&2
+    exit 2
+  fi
   {
     # Without flock, concurrent starts each make a build of their own.
     if command -v flock >/dev/null; then flock 9; fi
@@ -87,7 +90,8 @@ copy_dependencies() {
     require_maven
     (cd "$root" && mvn -q -B dependency:copy-dependencies -DincludeScope=runtime "-DoutputDirectory=$1")
   else
-    cp "$root"/lib/dependencies/*.jar "$1"
+    cp "$root"/lib/*.jar "$1"
+    rm "$1/tarn.jar"
   fi
 }
 

@@ -23,6 +23,8 @@ class LayersTest {
   private static final List<String> LAYERS =
       List.of(
           "cli",
+          "importer",
+          "jdbc",
           "tds",
           "pgwire",
           "server",

@@ -2,6 +2,7 @@ package io.tarn.catalog;
 
 import io.tarn.ir.error.EngineError;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.HomeError;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Database;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  * is made inside {@link #atomically}.
  */
 public final class Metastore implements AutoCloseable {
+  /** The name of a metastore that lies in its home. */
+  public static final String FILE = "metastore.db";
+
   private static final String FORMAT = "format";
+  private static final String FOLDER = "folder";
   private static final String LAST_OBJECT_ID = "last object id";
 
   /** The first database and its schema have the id 1 and this one, and users' objects follow. */
@@ -46,6 +51,19 @@ public final class Metastore implements AutoCloseable {
 
   /** Opens a home, making it if need be. If another owns it, runs {@code onWait} and waits. */
   public static Metastore open(Path folder, Runnable onWait) {
+    return open(folder, onWait, false);
+  }
+
+  public static boolean existsIn(Path folder) {
+    return Files.exists(folder.resolve(FILE)) || PostgresDatabase.recordedIn(folder) != null;
+  }
+
+  /** Has a home that was moved or copied take the place of the original. */
+  public static void adopt(Path folder, Runnable onWait) {
+    open(folder, onWait, true).close();
+  }
+
+  private static Metastore open(Path folder, Runnable onWait, boolean adopts) {
     Path home;
     HomeLock lock;
     try {
@@ -58,7 +76,7 @@ public final class Metastore implements AutoCloseable {
     try {
       connection = new MetastoreConnection(MetastoreDatabase.of(home));
       Metastore metastore = new Metastore(home, lock, connection);
-      metastore.prepare();
+      metastore.prepare(adopts);
       return metastore;
     } catch (RuntimeException e) {
       if (connection != null) {
@@ -69,7 +87,7 @@ public final class Metastore implements AutoCloseable {
     }
   }
 
-  private void prepare() {
+  private void prepare(boolean adopts) {
     if (!connection.hasTable("tarn_values")) {
       connection.atomically(this::create);
     }
@@ -78,11 +96,28 @@ public final class Metastore implements AutoCloseable {
       throw TableError.NEWER_HOME.error(home, format, MetastoreLayout.FORMAT);
     }
     lastObjectId.set(settings.number(LAST_OBJECT_ID, FIRST_SCHEMA_ID));
+    if (adopts) {
+      settle();
+    } else if (isShared() && formerFolder() instanceof String former) {
+      throw HomeError.NOT_ADOPTED.error(former, "its metastore in PostgreSQL", home);
+    }
+  }
+
+  /** Where the home lay before it was moved or copied; null once it has been settled here. */
+  public @Nullable String formerFolder() {
+    String folder = settings.get(FOLDER);
+    return home.toString().equals(folder) ? null : folder;
+  }
+
+  /** Notes that whatever the home keeps outside its folder belongs to the one in this folder. */
+  public void settle() {
+    settings.put(FOLDER, home);
   }
 
   private void create() {
     connection.createTables();
     settings.put(FORMAT, MetastoreLayout.FORMAT);
+    settle();
     ObjectIndex empty = new ObjectIndex();
     Identity first = Identity.of(1, CatalogObject.ROOT, Database.FIRST);
     ObjectChanges changes =
@@ -205,6 +240,10 @@ public final class Metastore implements AutoCloseable {
     try (Metastore metastore = open(home, onWait)) {
       if (metastore.isShared()) {
         throw EngineError.METASTORE_MOVED.error(metastore.connection.database());
+      }
+      if (metastore.formerFolder() instanceof String former) {
+        throw HomeError.NOT_ADOPTED.error(
+            former, "what it keeps outside its folder", metastore.home);
       }
       metastore.copyTo(target);
       target.recordIn(metastore.home);

@@ -12,7 +12,7 @@ import org.sqlite.jdbc4.JDBC4Connection;
 /** A metastore in a file. */
 record SqliteDatabase(Path file) implements MetastoreDatabase {
   static SqliteDatabase in(Path home) {
-    return new SqliteDatabase(home.resolve("metastore.db"));
+    return new SqliteDatabase(home.resolve(Metastore.FILE));
   }
 
   /** Keeps the file under a name that nothing reads. */

@@ -6,9 +6,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.ServerError;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.error.SqlException;
 import io.tarn.server.Door;
 import io.tarn.server.Logins;
 import io.tarn.server.Visit;
+import io.tarn.session.Home;
 import io.tarn.session.Session;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +29,16 @@ import org.jspecify.annotations.Nullable;
  * protocol.
  */
 final class AttachDoor implements Door {
+  private final Home home;
   private final String key;
 
   /** A command's own variables come before these. */
   private final Map<String, String> usualVariables;
 
-  AttachDoor(String key, Map<String, String> usualVariables) {
+  AttachDoor(Home home, String key, Map<String, String> usualVariables) {
     this.usualVariables = usualVariables;
     this.key = key;
+    this.home = home;
   }
 
   @Override
@@ -59,14 +64,12 @@ final class AttachDoor implements Door {
     Lists.partition(opening.from(1), 2)
         .forEach(pair -> variables.put(pair.getFirst(), pair.getLast()));
     new Guest(
-            visit,
-            line,
-            visit.open(home -> home.connect(Dialect.valueOf(opening.text(0)), variables)))
+            visit, line, visit.open(_ -> home.connect(Dialect.valueOf(opening.text(0)), variables)))
         .serve();
   }
 
   /** One thread listens, so that a cancel is heard while the other runs a script. */
-  private static final class Guest implements Display {
+  private final class Guest implements Display {
     private static final Telegram GONE = Telegram.of(Telegram.Kind.ENDED);
 
     private final Visit visit;
@@ -124,8 +127,17 @@ final class AttachDoor implements Door {
         case RUN -> List.of(Boolean.toString(run(request)));
         case IS_COMPLETE -> List.of(Boolean.toString(session.isComplete(request.text(0))));
         case COMPLETIONS -> session.completions(request.text(0), Integer.parseInt(request.text(1)));
+        case BACK_UP -> backUp(Path.of(request.text(0)));
         default -> List.of();
       };
+    }
+
+    private List<String> backUp(Path folder) {
+      try {
+        return Stream.concat(Stream.of("true"), home.backUp(folder).stream()).toList();
+      } catch (SqlException problem) {
+        return List.of("false", String.valueOf(WrongCall.of(problem).getMessage()));
+      }
     }
 
     private boolean run(Telegram request) {

@@ -109,6 +109,14 @@ final class AttachedSession implements Session {
     return Boolean.parseBoolean(answer.getFirst());
   }
 
+  List<String> backUp(Path folder) {
+    List<String> answer = ask(Telegram.of(Telegram.Kind.BACK_UP, folder.toAbsolutePath()));
+    if (!Boolean.parseBoolean(answer.getFirst())) {
+      throw new WrongCall(answer.getLast());
+    }
+    return answer.subList(1, answer.size());
+  }
+
   private List<String> ask(Telegram request) {
     try {
       line.send(request);

@@ -50,6 +50,14 @@ final class Call {
     return line.getArgList();
   }
 
+  /** Takes what to say if there is not exactly one. */
+  String onlyOperand(String need) {
+    if (operands().size() != 1 || operands().getFirst().isEmpty()) {
+      throw new WrongCall(need);
+    }
+    return operands().getFirst();
+  }
+
   void refuseOperands() {
     if (!operands().isEmpty()) {
       throw new WrongCall("unexpected argument '" + operands().getFirst() + "' (see tarn --help)");

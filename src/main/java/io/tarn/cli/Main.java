@@ -19,7 +19,11 @@ public final class Main {
       tarn shell [OPTIONS]
       tarn serve [OPTIONS] [--pg-port N|off] [--tds-port N|off] [--listen ADDRESS]
       tarn check [--dialect D] [--syntax-only] [--format json] [--var NAME=VALUE] FILE|FOLDER...
-      tarn move-metastore [--home DIR] jdbc:postgresql://HOST/DATABASE
+      tarn import [--home DIR] [--database NAME] [--schema NAME]... [--verify] JDBC_URL
+        tarn backup [--home DIR] FOLDER        also while the home is served
+        tarn restore [--home DIR] FOLDER       into a new home
+        tarn adopt [--home DIR]                let a moved home take the place of the original
+        tarn move-metastore [--home DIR] jdbc:postgresql://HOST/DATABASE
         tarn --version
 
       OPTIONS
@@ -89,6 +93,10 @@ public final class Main {
       case "shell" -> new ShellCommand();
       case "check" -> new CheckCommand();
       case "demo" -> new DemoCommand();
+      case "backup" -> new BackupCommand();
+      case "restore" -> new RestoreCommand();
+      case "adopt" -> new AdoptCommand();
+      case "import" -> new ImportCommand();
       case "serve" -> new ServeCommand();
       case "move-metastore" -> new MoveMetastoreCommand();
       default -> throw new WrongCall("there is no command '" + name + "' (see tarn --help)");

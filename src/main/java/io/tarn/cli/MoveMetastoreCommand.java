@@ -12,11 +12,10 @@ final class MoveMetastoreCommand implements Command {
 
   @Override
   public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
-    if (call.operands().size() != 1) {
-      throw new WrongCall(
-          "move-metastore needs one URL, such as jdbc:postgresql://HOST/DATABASE?user=NAME");
-    }
-    new Workplaces(call, surroundings, screen).moveMetastore(call.operands().getFirst());
+    String url =
+        call.onlyOperand(
+            "move-metastore needs one URL, such as jdbc:postgresql://HOST/DATABASE?user=NAME");
+    new Workplaces(call, surroundings, screen).moveMetastore(url);
     screen.say(
         "The metastore is on PostgreSQL now. The old one is kept in the home, as metastore.db.moved.");
     return ExitStatus.SUCCESS;

@@ -32,7 +32,8 @@ final class ServeCommand implements Command {
 
   @Override
   public Set<Flag> flags() {
-    return EnumSet.complementOf(EnumSet.of(Flag.SQL, Flag.SYNTAX_ONLY, Flag.HELP));
+    return EnumSet.complementOf(
+        EnumSet.of(Flag.SQL, Flag.SYNTAX_ONLY, Flag.DATABASE, Flag.SCHEMA, Flag.VERIFY, Flag.HELP));
   }
 
   @Override
@@ -63,7 +64,7 @@ final class ServeCommand implements Command {
       for (Entrance entrance : entrances) {
         screen.say(entrance.door().name() + " listens on " + listen(server, entrance, host));
       }
-      openToCommands(server, call, surroundings).announce(folder);
+      openToCommands(home, server, call, surroundings).announce(folder);
       screen.say("Tarn " + Main.version() + " is serving " + folder + ".");
       try (var _ =
           new Timekeeper(
@@ -80,13 +81,13 @@ final class ServeCommand implements Command {
     return ExitStatus.SUCCESS;
   }
 
-  private static LiveServer openToCommands(Server server, Call call, Surroundings surroundings)
-      throws IOException {
+  private static LiveServer openToCommands(
+      Home home, Server server, Call call, Surroundings surroundings) throws IOException {
     String key = Logins.randomWord();
     return new LiveServer(
         ProcessHandle.current().pid(),
         server.listen(
-            new AttachDoor(key, call.variables()),
+            new AttachDoor(home, key, call.variables()),
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
         key,
         Main.version(),

@@ -1,13 +1,11 @@
 package io.tarn.cli;
 
-import com.google.common.base.Enums;
 import io.tarn.ir.lake.Network;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -55,9 +53,7 @@ record Surroundings(
   }
 
   Network network() {
-    return Enums.getIfPresent(
-            Network.class, environment.getOrDefault("TARN_NETWORK", "any").toUpperCase(Locale.ROOT))
-        .toJavaUtil()
+    return Network.chosenIn(environment)
         .orElseThrow(() -> new WrongCall("TARN_NETWORK is any, loopback or none."));
   }
 }

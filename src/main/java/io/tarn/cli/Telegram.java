@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  *   PRINTED whether it could, for each PRINT
  *   CANCEL; PROGRESS                      -> PROGRESS fraction
  * IS_COMPLETE text; COMPLETIONS text, at  -> DONE answers...
+ * BACK_UP folder                          -> DONE succeeded, lines...
  * </pre>
  *
  * <p>DONE starts with the session's dialect, and whether it has a transaction. ENDED or FAULT can
@@ -37,6 +38,7 @@ record Telegram(Kind kind, List<String> parts) {
     PROGRESS,
     IS_COMPLETE,
     COMPLETIONS,
+    BACK_UP,
     DONE,
     ENDED,
     FAULT

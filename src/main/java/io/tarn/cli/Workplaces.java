@@ -39,7 +39,7 @@ final class Workplaces {
       return Workplace.owning(open());
     } catch (Served served) {
       served.server.requireAgreement(call.mounts(), surroundings.network());
-      return (dialect, variables) -> new AttachedSession(served.server, screen, dialect, variables);
+      return Workplace.attachedTo(served.server, screen);
     }
   }
 
@@ -53,6 +53,21 @@ final class Workplaces {
       Home.moveMetastore(folder, url, this::whileWaiting);
       return url;
     });
+  }
+
+  void adopt() {
+    alone(() -> {
+      Home.adopt(folder, this::whileWaiting);
+      return folder;
+    });
+  }
+
+  /** For the commands that have no use for a new home. */
+  Workplaces existing() {
+    if (!Home.existsIn(folder)) {
+      throw new WrongCall("there is no home in '" + folder + "'");
+    }
+    return this;
   }
 
   private <T> T alone(Supplier<T> work) {

@@ -3,6 +3,8 @@ package io.tarn.server;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.session.Home;
@@ -63,5 +65,16 @@ public final class Logins {
     return login != null && login.verifier() instanceof PasswordVerifier verifier
         ? new Claim(name, verifier, login.isEnabled() ? login : null, onProof, onFailure)
         : new Claim(name, decoy, null, onProof, onFailure);
+  }
+
+  /** The owner of a home may be any of its logins, and admin even before that is stored. */
+  Claim claimWith(
+      PasswordVerifier master, String name, Consumer<String> onProof, Runnable onFailure) {
+    Login login = home.login(name);
+    if (login == null && name.equals(Login.ADMIN)) {
+      login = new Login(Identity.of(0, CatalogObject.ROOT, name), null, true);
+    }
+    return new Claim(
+        name, master, login != null && login.isEnabled() ? login : null, onProof, onFailure);
   }
 }

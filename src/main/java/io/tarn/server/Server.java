@@ -2,6 +2,7 @@ package io.tarn.server;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.error.ServerError;
+import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.session.Home;
 import io.tarn.session.LocalSession;
 import io.tarn.session.Session;
@@ -88,12 +89,30 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private void begin(Door door, Socket socket) throws IOException {
+  /**
+   * Takes a connection from within this process, which owns the home. Its password proves any
+   * login.
+   */
+  public void receive(Door door, Socket socket, PasswordVerifier password) {
     Visit visit = new Visit(this, door, socket);
+    visit.admitWith(password);
+    begin(visit);
+  }
+
+  private void begin(Door door, Socket socket) throws IOException {
+    try {
+      tune(socket);
+    } catch (IOException e) {
+      socket.close();
+      throw e;
+    }
+    begin(new Visit(this, door, socket));
+  }
+
+  private void begin(Visit visit) {
     boolean hasBegun = false;
     try {
-      if (visits.size() < limits.connections() + SPARE_VISITS) {
-        tune(socket);
+      if (visits.size() - SPARE_VISITS < limits.connections()) {
         Thread thread =
             Thread.ofPlatform()
                 .daemon()

@@ -28,7 +28,7 @@ public record ServerLimits(
           Duration.ofMinutes(10),
           Duration.ZERO);
 
-  static final ServerLimits NONE =
+  public static final ServerLimits NONE =
       new ServerLimits(
           Integer.MAX_VALUE,
           Integer.MAX_VALUE,

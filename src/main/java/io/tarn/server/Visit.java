@@ -6,6 +6,7 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ServerError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Login;
+import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.ir.session.Peer;
 import io.tarn.session.Home;
 import io.tarn.session.LocalSession;
@@ -53,6 +54,7 @@ public final class Visit {
   private volatile boolean isCancelled;
   private volatile boolean isOwner;
   private @Nullable String login;
+  private @Nullable PasswordVerifier masterPassword;
 
   Visit(Server server, Door door, Socket socket) {
     this.server = server;
@@ -105,7 +107,14 @@ public final class Visit {
 
   /** Starts to check that the client is this login. */
   public Claim claim(String name) {
-    return server.logins().claim(name, this::accept, () -> log("the login '" + name + "' failed"));
+    Runnable onFailure = () -> log("the login '" + name + "' failed");
+    return masterPassword == null
+        ? server.logins().claim(name, this::accept, onFailure)
+        : server.logins().claimWith(masterPassword, name, this::accept, onFailure);
+  }
+
+  void admitWith(PasswordVerifier password) {
+    masterPassword = password;
   }
 
   void accept(String provedLogin) {

@@ -93,6 +93,20 @@ public final class Home implements AutoCloseable {
     Metastore.move(folder, url, onWait);
   }
 
+  public static boolean existsIn(Path folder) {
+    return Metastore.existsIn(folder);
+  }
+
+  /** Has a home that was moved or copied take the place of the original. */
+  public static void adopt(Path folder, Runnable onWait) {
+    Metastore.adopt(folder, onWait);
+  }
+
+  /** Writes a backup while connections go on working, and returns what to tell of it. */
+  public List<String> backUp(Path folder) {
+    return new Backup(folder).write(warehouse);
+  }
+
   /** Opens a connection, with the values that its scripts' {@code $(name)} stand for. */
   public LocalSession connect(Dialect dialect, Map<String, String> scriptVariables) {
     return new LocalSession(newConnection(), dialect, scriptVariables);

@@ -7,6 +7,7 @@ import io.tarn.engine.EngineConnection;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.lake.Mounts;
 import io.tarn.tables.iceberg.Collector;
+import io.tarn.tables.iceberg.HomeCopy;
 import io.tarn.tables.iceberg.Locations;
 import io.tarn.tables.iceberg.Placements;
 import io.tarn.tables.iceberg.ScratchSpace;
@@ -22,6 +23,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /** The objects and tables of one home, which all connections share. */
 public final class Warehouse implements AutoCloseable {
   private final Metastore metastore;
+  private final Mounts mounts;
   private final Locations locations;
   private final Collector collector;
   private final Housekeeping housekeeping;
@@ -55,6 +57,7 @@ public final class Warehouse implements AutoCloseable {
 
   private Warehouse(Metastore metastore, Mounts mounts) {
     this.metastore = metastore;
+    this.mounts = mounts;
     this.locations = new Locations(metastore, new Placements(metastore, mounts, this::catalog));
     this.collector = new Collector(metastore, locations, mounts.stores().cache());
     this.housekeeping = new Housekeeping(metastore, collector);
@@ -91,6 +94,13 @@ public final class Warehouse implements AutoCloseable {
     compactor.use(engine);
   }
 
+  /**
+   * Copies what is committed now into a folder, and returns the tables that lie outside the home.
+   */
+  public List<String> copyTo(HomeCopy.Target target) {
+    return new HomeCopy(metastore, locations, collector, mounts).writeTo(target);
+  }
+
   /** Replaces the budget, for the connections that are opened from now on. */
   public void limitRows(MemoryBudget limit) {
     budget = limit;
@@ -107,6 +117,11 @@ public final class Warehouse implements AutoCloseable {
 
   public ScratchSpace scratch() {
     return scratch;
+  }
+
+  /** The real path of the home. */
+  public Path home() {
+    return metastore.home();
   }
 
   /** The objects as committed. */

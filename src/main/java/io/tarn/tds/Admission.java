@@ -3,10 +3,8 @@ package io.tarn.tds;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.ClientError;
 import io.tarn.ir.error.SqlException;
-import io.tarn.ir.result.Output;
-import io.tarn.ir.result.Rows;
+import io.tarn.ir.result.Errors;
 import io.tarn.ir.session.RemoteCalls;
-import io.tarn.ir.type.Type;
 import io.tarn.server.Visit;
 import io.tarn.session.LocalSession;
 import io.tarn.tds.wire.Channel;
@@ -16,8 +14,6 @@ import io.tarn.tds.wire.MessageReader;
 import io.tarn.tds.wire.MessageWriter;
 import io.tarn.tds.wire.Packets;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -112,37 +108,14 @@ final class Admission {
   }
 
   private static void configure(LocalSession session, RemoteCalls calls, LoginMessage login) {
-    FirstError errors = new FirstError();
+    Errors errors = new Errors();
     session.requests().preset("application_name", login.application());
     if (!login.language().isEmpty() && !calls.configure("language", login.language(), errors)) {
-      throw errors.first();
+      throw errors.first().orElseThrow();
     }
     if (!calls.startIn(
         login.database().isEmpty() ? calls.database().name() : login.database(), errors)) {
       throw ClientError.CANNOT_OPEN_DATABASE.error(login.database());
-    }
-  }
-
-  /** The output of a login's own statements, which is nothing unless they fail. */
-  private static final class FirstError implements Output {
-    private final List<SqlException> errors = new ArrayList<>();
-
-    SqlException first() {
-      return errors.getFirst();
-    }
-
-    @Override
-    public void resultSet(List<Type.Field> columns, Rows rows) {}
-
-    @Override
-    public void rowCount(long count) {}
-
-    @Override
-    public void message(String text) {}
-
-    @Override
-    public void error(SqlException error) {
-      errors.add(error);
     }
   }
 }

@@ -151,6 +151,19 @@ class ServeCommandTest {
   }
 
   @Test
+  void aServedHomeIsBackedUpByItsServer() throws Exception {
+    run(served.home(), "-c", "CREATE TABLE saved (n int) INSERT saved VALUES (41), (1)");
+    String[] backUp = {"backup", "--home", served.home().toString(), user + "/backup"};
+    assertThat(Invocation.of(user, backUp).err()).contains("Wrote");
+    assertThat(Invocation.of(user, backUp).err()).contains("not an empty folder");
+    assertThat(
+            Invocation.of(user, "restore", "--home", user + "/restored", user + "/backup").status())
+        .isZero();
+    assertThat(run(user.resolve("restored"), "-c", "SELECT SUM(n) FROM saved").out())
+        .contains("42");
+  }
+
+  @Test
   void aScriptStopsWhenItsOutputFails() throws Exception {
     OutputStream closed =
         new OutputStream() {

@@ -52,7 +52,7 @@ public final class Workbench implements AutoCloseable {
     this.lake = Files.createDirectories(scratch.resolve("lake"));
     this.environment = environment;
     open();
-    run("CREATE EXTERNAL DATA SOURCE lake WITH (LOCATION = '%s')", lake);
+    run("CREATE EXTERNAL DATA SOURCE IF NOT EXISTS lake WITH (LOCATION = '%s')", lake);
   }
 
   private void open() {

@@ -33,6 +33,7 @@ public sealed interface Condition
         DefinitionError,
         TableDefinitionError,
         ProcedureError,
+        HomeError,
         LakeError,
         ScheduleError,
         CredentialError,

@@ -2,7 +2,10 @@ package io.tarn.ir.lake;
 
 import java.net.InetAddress;
 import java.net.URI;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The storage endpoints that a home may contact. */
 public enum Network {
@@ -22,5 +25,11 @@ public enum Network {
     } catch (IllegalArgumentException _) {
       return false;
     }
+  }
+
+  /** The one that TARN_NETWORK names; empty if its value is none of these. */
+  public static Optional<Network> chosenIn(Map<String, String> environment) {
+    String name = environment.getOrDefault("TARN_NETWORK", ANY.name());
+    return Stream.of(values()).filter(each -> each.name().equalsIgnoreCase(name)).findFirst();
   }
 }

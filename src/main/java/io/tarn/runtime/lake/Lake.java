@@ -61,7 +61,8 @@ public final class Lake {
     this.rights = new FileRights(mounts, home);
     this.mounts = mounts;
     this.rejectLog = new StoredRejects(warehouse.journal());
-    this.publishing = new Publishing(mounts, warehouse.journal(), warehouse::catalog);
+    this.publishing =
+        new Publishing(mounts, warehouse.journal(), warehouse::catalog, warehouse.home());
   }
 
   /** Finishes the writes that a crash interrupted. */

@@ -30,7 +30,10 @@ import java.util.stream.Collectors;
  * journal, so to them it takes effect at the commit, all at once.
  */
 final class Publishing {
-  /** A staging folder that may be there, under its address. */
+  /**
+   * A staging folder that may be there, under its home: a copy of the home must not clear away what
+   * the original is writing.
+   */
   private static final String STAGING = "lake.staging:";
 
   /** A change that is not yet carried out, under a key that sorts by age. */
@@ -41,6 +44,7 @@ final class Publishing {
 
   private final Mounts mounts;
   private final Journal committed;
+  private final String ownStaging;
   private final Map<String, Transaction> writers = new HashMap<>();
   private final Supplier<Catalog> catalog;
   private final Object publishingTurn = new Object();
@@ -50,7 +54,8 @@ final class Publishing {
 
   private long lastChange;
 
-  Publishing(Mounts mounts, Journal committed, Supplier<Catalog> catalog) {
+  Publishing(Mounts mounts, Journal committed, Supplier<Catalog> catalog, Path home) {
+    this.ownStaging = STAGING + home + "\n";
     this.catalog = catalog;
     this.mounts = mounts;
     this.committed = committed;
@@ -67,7 +72,7 @@ final class Publishing {
         .forEach((key, text) -> attempt(FolderChange.decode(text), change -> publish(key, change)));
     Set<String> waiting =
         pending(committed).stream().map(FolderChange::staging).collect(Collectors.toSet());
-    committed.entries(STAGING).values().stream()
+    committed.entries(ownStaging).values().stream()
         .map(FolderChange::decode)
         .filter(change -> !waiting.contains(change.staging()))
         .forEach(change -> attempt(change, this::discard));
@@ -233,7 +238,7 @@ final class Publishing {
     forget(change);
   }
 
-  private static String stagingKey(FolderChange change) {
-    return STAGING + change.staging();
+  private String stagingKey(FolderChange change) {
+    return ownStaging + change.staging();
   }
 }

@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestContent;
@@ -61,6 +63,7 @@ public final class Collector {
   private final StoredValues unused;
   private final ObjectCache cache;
   private final Set<Use> uses = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger backups = new AtomicInteger();
   private final Set<Long> littered = ConcurrentHashMap.newKeySet();
 
   public Collector(Metastore metastore, Locations locations, ObjectCache cache) {
@@ -77,6 +80,16 @@ public final class Collector {
     return use;
   }
 
+  /** Does some work during which no file that is in use at its start is deleted. */
+  <T> T sparingAll(Supplier<T> work) {
+    backups.incrementAndGet();
+    try (Use _ = use(System.currentTimeMillis())) {
+      return work.get();
+    } finally {
+      backups.decrementAndGet();
+    }
+  }
+
   /** Has the next pass look at a table. */
   public void noteLitter(long table) {
     littered.add(table);
@@ -87,6 +100,10 @@ public final class Collector {
    * commit writes a whole one and a reader needs it only for a moment.
    */
   public void retire(long table, List<String> metadataFiles) {
+    if (backups.get() > 0) {
+      noteLitter(table);
+      return;
+    }
     for (String location : metadataFiles) {
       Path path = locations.toPath(location);
       if (path.startsWith(locations.metadataFolder(table))) {
@@ -179,15 +196,20 @@ public final class Collector {
     for (String location : metastore.pointers().all()) {
       if (locations.covers(location)
           && locations.toPath(location).startsWith(locations.tableFolder(table))) {
-        keep(location, kept);
-        TableMetadata metadata = TableHistory.read(locations, table, location).metadata();
-        HistoryUpdate.logOf(metadata).forEach(earlier -> keep(earlier, kept));
-        for (Snapshot snapshot : metadata.snapshots()) {
-          keepFilesOf(snapshot, metadata, kept);
-        }
+        addFilesOf(location, kept);
       }
     }
     return kept;
+  }
+
+  /** Adds a metadata file, and all that it refers to. */
+  void addFilesOf(String location, Set<Path> kept) throws IOException {
+    keep(location, kept);
+    TableMetadata metadata = TableHistory.read(locations, 0, location).metadata();
+    HistoryUpdate.logOf(metadata).forEach(earlier -> keep(earlier, kept));
+    for (Snapshot snapshot : metadata.snapshots()) {
+      keepFilesOf(snapshot, metadata, kept);
+    }
   }
 
   private void keepFilesOf(Snapshot snapshot, TableMetadata metadata, Set<Path> kept)

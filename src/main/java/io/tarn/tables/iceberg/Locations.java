@@ -107,6 +107,7 @@ public final class Locations {
   }
 
   private Path send(Path file) {
+    placements.requireOwn();
     Placements.Placement placed = Objects.requireNonNull(placementOf(file));
     Place target = placements.folder(placed).resolve(within(placed, file));
     target.storage().copyIn(file, target.path());
@@ -124,6 +125,9 @@ public final class Locations {
 
   void delete(Path file) throws IOException {
     if (placementOf(file) instanceof Placements.Placement placed) {
+      if (!placements.areOwn()) {
+        return;
+      }
       Place copy = placements.folder(placed).resolve(within(placed, file));
       copy.storage().delete(copy.path());
     }

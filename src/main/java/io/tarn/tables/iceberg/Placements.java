@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import io.tarn.catalog.Metastore;
 import io.tarn.catalog.ObjectFormat;
 import io.tarn.catalog.StoredValues;
+import io.tarn.ir.error.HomeError;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.DataSource;
@@ -13,6 +14,7 @@ import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.lake.Mounts;
 import io.tarn.lake.Place;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -21,6 +23,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Placements {
   private final StoredValues stored;
+
+  /** Tables that a backup brought into the home, whose metadata still names their data source. */
+  private final StoredValues gathered;
+
+  private final Path home;
+  private final @Nullable String formerHome;
   private final Mounts mounts;
   private final Supplier<Catalog> committed;
   private final Map<Long, Placement> byTable = new ConcurrentHashMap<>();
@@ -51,14 +60,49 @@ public final class Placements {
     this.stored = metastore.values("placed tables");
     this.mounts = mounts;
     this.committed = committed;
+    this.gathered = metastore.values("gathered tables");
+    this.home = metastore.home();
+    read(stored).forEach(this::note);
+    read(gathered).forEach(placement -> byUrl.put(placement.url(), placement));
+    if (byTable.isEmpty() && metastore.formerFolder() != null) {
+      metastore.settle();
+    }
+    this.formerHome = metastore.formerFolder();
+  }
+
+  private static Stream<Placement> read(StoredValues values) {
+    return values.entries("").entrySet().stream()
+        .map(entry ->
+            new Placement(
+                Long.parseLong(entry.getKey().substring(0, entry.getKey().indexOf('-'))),
+                (DataSource) ObjectFormat.read(entry.getValue()),
+                entry.getKey()));
+  }
+
+  /**
+   * Notes that every table's files have been copied into the home. It holds from the next opening.
+   */
+  void gather() {
     stored
         .entries("")
-        .forEach((folder, source) ->
-            note(
-                new Placement(
-                    Long.parseLong(folder.substring(0, folder.indexOf('-'))),
-                    (DataSource) ObjectFormat.read(source),
-                    folder)));
+        .forEach((folder, source) -> {
+          gathered.put(folder, source);
+          stored.remove(folder);
+        });
+  }
+
+  /**
+   * Whether the files on data sources are this home's, rather than those of one that it may be a
+   * copy of.
+   */
+  boolean areOwn() {
+    return formerHome == null;
+  }
+
+  void requireOwn() {
+    if (formerHome != null) {
+      throw HomeError.NOT_ADOPTED.error(formerHome, "its tables on data sources", home);
+    }
   }
 
   /** A new table goes to the newest data source of its database that holds tables. */
@@ -76,6 +120,7 @@ public final class Placements {
         .filter(DataSource::holdsTables)
         .max(Comparator.comparingLong(DataSource::id))
         .ifPresent(source -> {
+          requireOwn();
           reached.put(source.id(), mounts.resolve(catalog, source, ""));
           Placement placement =
               new Placement(table.id(), source, table.id() + "-" + UUID.randomUUID());
