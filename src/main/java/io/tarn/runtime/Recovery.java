@@ -48,11 +48,11 @@ final class Recovery {
   int next() {
     boolean goesOn = frame.program().policy().goesOnAfterErrors();
     // A handler would take Tarn's refusal for the source system's verdict, and answer wrongly.
+    // Where code goes on after errors, the handler must still clean up, so the client is told too.
     boolean refused =
         error.condition() == GeneralError.UNSUPPORTED
-            && frame.program().policy().runsInTransaction();
-    boolean catchable =
-        reach != Reach.UNCATCHABLE && !refused && !(goesOn && reach == Reach.ROUTINE);
+            || error.condition() == GeneralError.INEXPRESSIBLE;
+    boolean catchable = reach != Reach.UNCATCHABLE && (goesOn ? reach != Reach.ROUTINE : !refused);
     Program.Handler handler = catchable ? frame.handlerFor(error) : null;
     if (error.condition() == RoutineError.NO_DATA
         || error.condition() == RoutineError.NO_MORE_ROWS) {
@@ -68,6 +68,8 @@ final class Recovery {
       }
       if (handler == null) {
         throw connection.outcome().escape(error);
+      } else if (refused) {
+        connection.results().error(error);
       }
       return enter(handler);
     }
