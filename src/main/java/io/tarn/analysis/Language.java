@@ -147,14 +147,22 @@ public interface Language {
     NAMES_COLUMNS_IN_CAPITALS,
     /**
      * GROUP BY may have constants, and an alias may stand inside a key of ORDER BY or in HAVING.
+     * DISTINCT may be sorted by any function of its list, and the one row of an aggregate by
+     * anything.
      */
     LOOSE_KEYS,
     /** An aggregate of an aggregate sums up all the groups. */
     AGGREGATES_NEST,
     /** A unique key leaves out a row only if all its parts are NULL. */
     KEYS_SKIP_ONLY_EMPTY_ROWS,
-    /** A constraint with no name is called SYS_C and a number. */
-    NUMBERS_CONSTRAINTS,
+    /**
+     * A constraint with no name is called SYS_C and a number, and a key takes over the index of its
+     * name. Any number may be an identity, and a column with values changes only to a type that
+     * holds them. A table made from a query keeps the NOT NULL that its columns declare.
+     */
+    ORACLE_DEFINITIONS,
+    /** A count of rows is cut to a whole number; NULL or less than one gives no row. */
+    LENIENT_LIMITS,
     /**
      * A WITH entry with a list of columns may recurse to any depth, with values of any length,
      * until it meets a cycle.

@@ -54,6 +54,7 @@ class SecretsTest extends WorkbenchTest {
         "EXEC ('CREATE DATABASE SCOPED CREDENTIAL c WITH IDENTITY = ''a'', SECRET = ''hush''') SELECT 1 / 0",
         "PRINT 1 / 0 EXEC ('CREATE CREDENTIAL c WITH IDENTITY = ''a'', SECRET = ''hush''')",
         "CREATE MASTER KEY ENCRYPTION BY PASSWORD = 'hush' SELECT 1 / 0",
+        "ALTER USER u IDENTIFIED BY hush REPLACE \"a hush\"",
         "CREATE EXTERNAL DATA SOURCE s WITH (LOCATION = 'https://a.blob.invalid/c?sv=1&sig=hush')",
         "SELECT * FROM OPENROWSET(BULK 'https://a.blob.invalid/c/f?sv=1&sig=hush', FORMAT = 'PARQUET') AS f"
       })

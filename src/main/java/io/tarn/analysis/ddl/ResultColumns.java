@@ -5,6 +5,7 @@ import io.tarn.analysis.Language;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.TableColumn;
@@ -16,11 +17,13 @@ import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -141,6 +144,27 @@ public final class ResultColumns {
             ? index
             : fromEnd >= 0 && hasNoStar(items.subList(fromEnd, items.size())) ? fromEnd : -1;
     return at >= 0 && items.get(at) instanceof SelectItem.Value value ? value.expression() : null;
+  }
+
+  /** The columns that pass on one that is NOT NULL, and not by being in a primary key. */
+  public static Set<Column> declaredNotNull(Plan rows) {
+    Set<TableColumn> keys = new HashSet<>();
+    Contents.of(rows)
+        .plans()
+        .forEach(part -> {
+          if (part instanceof Plan.Scan scan) {
+            KeyDefinitions.primaryKey(scan.table())
+                .ifPresent(key -> key.columns().forEach(id -> keys.add(scan.table().column(id))));
+          }
+        });
+    Map<Column, TableColumn> origins = origins(rows);
+    return rows.columns().stream()
+        .filter(column ->
+            origins.get(column) instanceof TableColumn origin
+                && !origin.nullable()
+                && !keys.contains(origin)
+                && origin.type().equals(column.type()))
+        .collect(Collectors.toSet());
   }
 
   private static boolean hasNoStar(List<SelectItem> items) {

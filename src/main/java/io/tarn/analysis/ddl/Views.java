@@ -6,14 +6,20 @@ import io.tarn.analysis.postgres.ddl.StoredQueries;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.DefinitionError;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.program.DefinitionCommand;
+import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.View;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Ddl;
+import io.tarn.syntax.tree.Option;
+import java.util.List;
 
 /** Creates views, and gives their rows. */
 public final class Views {
@@ -39,9 +45,25 @@ public final class Views {
             Modules.withOptions(identity, statement.options()),
             Modules.code(context, statement.text(), statement.position()));
     Modules.refuseTemporaryTables(statement, DefinitionError.VIEW_OF_TEMPORARY);
-    View named = withColumns(context, view, statement);
-    Modules.checkBinding(inside(context, view), view, statement, "view");
-    return Command.Define.put(named);
+    try {
+      View named = withColumns(context, view, statement);
+      Modules.checkBinding(inside(context, view), view, statement, "view");
+      return Command.Define.put(named);
+    } catch (SqlException e) {
+      if (Option.find(statement.options(), "force").isEmpty()
+          || e.condition() == GeneralError.UNSUPPORTED) {
+        throw e;
+      }
+      // Oracle's FORCE keeps the view, which works once all that it reads is there.
+      Notice warning =
+          Notice.warning(
+              "01000",
+              "View created with compilation errors: " + e.text(context.language().dialect()));
+      return Defining.together(
+          List.of(
+              Command.Define.put(new View(view.identity(), view.code(), statement.columns())),
+              new DefinitionCommand.Announce(warning)));
+    }
   }
 
   /** The view with the columns that its query gives now. */

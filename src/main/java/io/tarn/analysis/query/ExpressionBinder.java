@@ -441,9 +441,7 @@ public final class ExpressionBinder {
   }
 
   private Expr currentValue(Sequence sequence) {
-    return rowFunctions != null && rowFunctions.taken(sequence) instanceof Column number
-        ? number
-        : SequenceCalls.current(sequence);
+    return rowFunctions == null ? SequenceCalls.current(sequence) : rowFunctions.current(sequence);
   }
 
   private Expr nextValue(Expression.NextValue next) {

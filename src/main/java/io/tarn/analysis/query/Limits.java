@@ -6,6 +6,7 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
+import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.plan.Column;
@@ -26,12 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class Limits {
   private final TypeRules rules;
   private final boolean standard;
+  private final boolean lenient;
   private final ExpressionBinder binder;
 
   /** The counts see only outer queries. */
   public Limits(Context context, Scope outer) {
     this.rules = context.rules();
     this.standard = context.has(Language.Trait.STANDARD_LIMITS);
+    this.lenient = context.has(Language.Trait.LENIENT_LIMITS);
     this.binder = new ExpressionBinder(context, outer.nested(List.of()));
   }
 
@@ -133,6 +136,17 @@ public final class Limits {
   }
 
   private Expr count(Expression written, QueryError invalid) {
+    if (lenient) {
+      Expr given = binder.bind(written);
+      Expr count = RowNumbers.count(rules, Comparison.LESS_OR_EQUAL, given);
+      Expr checked =
+          invalid == QueryError.BAD_OFFSET
+              ? Expr.choose(new Expr.IsNull(given), RowNumbers.UNLIMITED, count)
+              : count;
+      return given instanceof Expr.Constant
+          ? new Expr.Constant(Evaluator.constant(checked), Type.Int.INT64)
+          : checked;
+    }
     Expr value =
         standard ? nullable(written, invalid == QueryError.BAD_OFFSET) : binder.bind(written);
     if (!(value.type() instanceof Type.Int

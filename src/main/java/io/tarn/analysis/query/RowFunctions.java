@@ -35,6 +35,7 @@ public final class RowFunctions {
   private final List<Computed> early = new ArrayList<>();
   private final Map<Object, Numbering> numberings = new LinkedHashMap<>();
 
+  private final Map<Sequence, Column> currents = new LinkedHashMap<>();
   private final SetCalls sets = new SetCalls();
   private Type.@Nullable Row expected;
   private @Nullable Expression inFrom;
@@ -121,9 +122,15 @@ public final class RowFunctions {
     return number;
   }
 
-  /** The number that the row has taken from a sequence; null if it has taken none. */
-  @Nullable Column taken(Sequence sequence) {
-    return numberings.get(sequence) instanceof Numbering numbering ? numbering.column() : null;
+  /** The number that the row takes from a sequence, or if it takes none the one taken last. */
+  Column current(Sequence sequence) {
+    return currents.computeIfAbsent(sequence, _ -> Column.fresh("", sequence.type()));
+  }
+
+  private Expr lastTaken(Sequence sequence) {
+    return numberings.get(sequence) instanceof Numbering numbering
+        ? numbering.column()
+        : SequenceCalls.current(sequence);
   }
 
   /**
@@ -135,6 +142,7 @@ public final class RowFunctions {
     numberings
         .values()
         .forEach(each -> calls.put(each.column(), SequenceCalls.next(each.sequence())));
+    currents.forEach((sequence, column) -> calls.put(column, SequenceCalls.current(sequence)));
     return Rewriter.substituting(calls).expr(value);
   }
 
@@ -213,6 +221,10 @@ public final class RowFunctions {
               entry.getValue().sequence(),
               entry.getValue().column());
     }
-    return rows;
+    return Plan.extend(
+        rows,
+        currents.entrySet().stream()
+            .map(each -> new Computed(each.getValue(), lastTaken(each.getKey())))
+            .toList());
   }
 }

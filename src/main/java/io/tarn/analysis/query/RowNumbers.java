@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class RowNumbers {
   static final String NAME = "ROWNUM";
 
-  private static final Expr UNLIMITED = Expr.bigint(1L << 60);
+  static final Expr UNLIMITED = Expr.bigint(1L << 60);
 
   private final Context context;
   private final Scope outer;
@@ -144,7 +144,8 @@ final class RowNumbers {
     return count(binder.context().rules(), operator, binder.bind(limit));
   }
 
-  private static Expr count(TypeRules rules, Comparison operator, Expr limit) {
+  /** How many numbers from 1 on pass a comparison with a value. */
+  static Expr count(TypeRules rules, Comparison operator, Expr limit) {
     Expr one = Expr.bigint(1);
     Expr none = Expr.bigint(0);
     if (operator == Comparison.EQUAL) {

@@ -21,6 +21,7 @@ import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
 import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,12 +113,19 @@ final class SelectBinder {
             ? null
             : aggregation.over(having, QueryError.NOT_GROUPED_IN_HAVING, select.position());
     checkLocks(aggregation, rowFunctions);
+    boolean isOneRow =
+        aggregation.isSummarized()
+            || (context.has(Language.Trait.LOOSE_KEYS)
+                && aggregation.isGrouped()
+                && select.groupBy().isEmpty());
     SelectKeys.Order sorted =
-        order.withValues(value ->
-            aggregation.over(
-                value,
-                QueryError.NOT_GROUPED_IN_ORDER,
-                order.orderings().getFirst().key().position()));
+        isOneRow
+            ? new SelectKeys.Order(List.of(), List.of(), 0)
+            : order.withValues(value ->
+                aggregation.over(
+                    value,
+                    QueryError.NOT_GROUPED_IN_ORDER,
+                    order.orderings().getFirst().key().position()));
     rowFunctions.regroup(
         value -> aggregation.over(value, QueryError.NOT_GROUPED, select.position()));
 
@@ -125,7 +133,6 @@ final class SelectBinder {
         groupFilter == null ? aggregation.plan() : new Plan.Filter(aggregation.plan(), groupFilter);
     if (aggregation.isSummarized()) {
       rows = aggregation.summary(rows, items, select.position());
-      sorted = new SelectKeys.Order(List.of(), List.of(), 0);
     }
     List<String> tables =
         query.format() == null
@@ -223,7 +230,7 @@ final class SelectBinder {
     List<Integer> sortIndexes = new ArrayList<>();
     for (Expr value : sorting.values()) {
       int index = outputs.stream().map(Computed::value).toList().indexOf(value);
-      if (index < 0 && select.distinct()) {
+      if (index < 0 && select.distinct() && !followsFrom(value, outputs, rows)) {
         throw QueryError.ORDER_NOT_IN_DISTINCT
             .error()
             .at(query.orderBy().get(sortIndexes.size()).key().position());
@@ -256,6 +263,16 @@ final class SelectBinder {
             .map(each -> new Command.Assign(each.slot(), rewriter.expr(each.value()), false))
             .toList(),
         tables);
+  }
+
+  /** Whether a key is a function of the list alone, and so tells no more rows apart. */
+  private boolean followsFrom(Expr key, List<Computed> outputs, Plan rows) {
+    Map<Expr, Expr> listed = new HashMap<>();
+    outputs.forEach(output -> listed.put(output.value(), output.column()));
+    Contents rest = Contents.of(Rewriter.substituting(listed).expr(key));
+    return context.has(Language.Trait.LOOSE_KEYS)
+        && !rest.isVolatile()
+        && Collections.disjoint(rest.freeColumns(), rows.columns());
   }
 
   /** DISTINCT ON keeps the first of the rows that agree in the first keys of the order. */

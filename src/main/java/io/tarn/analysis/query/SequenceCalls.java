@@ -120,7 +120,7 @@ public final class SequenceCalls {
 
   /** The number that the connection took last. */
   static Expr current(Sequence sequence) {
-    return CURRENT.call(Type.Int.INT64, oid(sequence));
+    return CURRENT.call(sequence.type(), oid(sequence));
   }
 
   private static Expr oid(Sequence sequence) {

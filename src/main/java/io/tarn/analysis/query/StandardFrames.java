@@ -4,11 +4,16 @@ import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.Condition;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.Position;
+import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.plan.WindowFrame;
+import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Ordering;
 import io.tarn.syntax.tree.Window;
 import java.util.List;
@@ -23,6 +28,9 @@ final class StandardFrames {
   private static final Type WHOLE = new Type.Decimal(20, 0);
 
   private static final Type FRACTIONAL = new Type.Decimal(Type.Decimal.MAX_PRECISION, 16);
+
+  /** In a dialect that has this function, a number is a distance in days. */
+  private static final String DAYS_AS_INTERVAL = "numtodsinterval";
 
   private final ExpressionBinder binder;
   private final TypeRules rules;
@@ -46,7 +54,13 @@ final class StandardFrames {
     } else if (written.unit() == Window.Frame.Unit.GROUPS && window.orderBy().isEmpty()) {
       throw ClauseError.INVALID_WINDOW.error("GROUPS mode requires an ORDER BY clause");
     }
-    this.measured = measures ? binder.bind(window.orderBy().getFirst().key()) : null;
+    this.measured = measures ? widened(binder.bind(window.orderBy().getFirst().key())) : null;
+  }
+
+  /** Where every literal is a NUMBER, an integer is measured as one too. */
+  private Expr widened(Expr key) {
+    Type whole = rules.number("1").type();
+    return key.type() instanceof Type.Int && whole == Type.Simple.NUMBER ? cast(key, whole) : key;
   }
 
   List<SortKey> order() {
@@ -89,11 +103,27 @@ final class StandardFrames {
     }
     String unit = written.unit().name();
     Expr given = binder.in("window " + unit).fixed(bound.distance(), unit);
+    if (measured != null
+        && scale(measured.type()) instanceof Type.Timestamp
+        && Numbers.isNumber(given.type())
+        && binder.context().language().functions().find(DAYS_AS_INTERVAL) != null) {
+      Position at = bound.distance().position();
+      given =
+          binder.bind(
+              Expression.Call.of(
+                  Name.of(DAYS_AS_INTERVAL, at),
+                  List.of(
+                      bound.distance(),
+                      new Expression.Literal(Expression.Literal.Kind.STRING, "day", at))));
+    }
     Expr distance =
         measured == null
             ? binder.argument(given, Type.Int.INT64, unit)
             : rangeDistance(measured.type(), given);
-    Expr zero = cast(rules.text("0", false), distance.type());
+    Expr zero =
+        distance.type() == Type.Simple.INTERVAL
+            ? new Expr.Constant(new Interval(0, 0, 0), distance.type())
+            : cast(rules.text("0", false), distance.type());
     List<Expr> named = List.of(Expr.string(which));
     Condition negative =
         measured == null ? ClauseError.NEGATIVE_FRAME_OFFSET : ClauseError.NEGATIVE_RANGE_OFFSET;

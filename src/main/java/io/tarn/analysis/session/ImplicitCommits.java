@@ -22,6 +22,7 @@ public final class ImplicitCommits {
 
   private static boolean isDefinition(Statement statement) {
     return switch (statement) {
+      case PostgresDdl.CreateTable create -> !create.temporary();
       case PostgresDdl.Lock _,
           PostgresDdl.SetConstraints _,
           LakeDdl.CopyInto _,

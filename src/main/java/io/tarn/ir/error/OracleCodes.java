@@ -95,6 +95,8 @@ public final class OracleCodes {
                     : new Entry(1434, "private synonym to be dropped does not exist");
             default -> null;
           };
+      case RelationError.OF_OTHER_KIND ->
+          new Entry(arguments.get(1).endsWith("sequence") ? 2289 : 942, error.wording().text());
       case RelationError.STILL_NEEDED ->
           switch (arguments.getFirst().split(" ", 2)[0]) {
             case "table" ->

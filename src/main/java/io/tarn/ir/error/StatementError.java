@@ -39,6 +39,9 @@ public enum StatementError implements Condition {
   EXCHANGE_COLUMNS(
       "42804", 14097, "column type or size mismatch in ALTER TABLE EXCHANGE PARTITION"),
   EXCHANGE_ROWS("23514", 14099, "all rows in table do not qualify for specified partition"),
+  RETYPED_WITH_VALUES("55000", 1439, "column to be modified must be empty to change datatype"),
+  NARROWED_WITH_VALUES(
+      "55000", 1440, "column to be modified must be empty to decrease precision or scale"),
   NO_PRIMARY_KEY("42704", 2441, "the table {0} has no primary key");
 
   private final Wording wording;

@@ -16,6 +16,7 @@ import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,22 +40,23 @@ final class OracleCreations {
     if (grammar.lake().define(creation, position) instanceof Statement lake) {
       return lake;
     }
-    tokens.accept("no");
-    tokens.acceptAny("force", "noforce");
+    boolean forced =
+        !tokens.accept("no", "force") && !tokens.accept("noforce") && tokens.accept("force");
     tokens.acceptAny("editionable", "noneditionable");
     tokens.accept("editioning");
     if (tokens.accept("view")) {
-      return view(creation);
+      return view(creation, forced);
     } else if (tokens.at("synonym") || tokens.at("public", "synonym")) {
       boolean isPublic = tokens.accept("public");
       tokens.next();
       return synonym(creation, isPublic);
     } else if (tokens.accept("table")) {
-      return table(false);
-    } else if (tokens.accept("global", "temporary", "table")) {
-      return table(true);
-    } else if (!tokens.at("materialized", "view", "log", "on")
-        && tokens.accept("materialized", "view")) {
+      return table("");
+    } else if (tokens.peek(1).is("temporary") && tokens.acceptAny("global", "private")) {
+      String scope = tokens.previous().key();
+      tokens.expect("temporary", "table");
+      return table(scope);
+    } else if (tokens.accept("materialized", "view")) {
       return materializedView(creation);
     } else if (tokens.accept("sequence")) {
       boolean ifNotExists = ifNotExists();
@@ -93,7 +95,8 @@ final class OracleCreations {
         : new Control.Group(List.of(drop, create), position);
   }
 
-  private Statement table(boolean temporary) {
+  /** The scope of a temporary table is global or private, and otherwise empty. */
+  private Statement table(String scope) {
     boolean ifNotExists = ifNotExists();
     Name name = tokens.name();
     if (tokens.at("of")) {
@@ -106,7 +109,7 @@ final class OracleCreations {
                 .flatMap(List::stream)
                 .toList()
             : List.of();
-    List<Option> options = temporary ? List.of(lifetime()) : List.of();
+    List<Option> options = scope.isEmpty() ? List.of() : List.of(lifetime(scope.equals("global")));
     storage.skip();
     if (tokens.at("organization", "external")) {
       return grammar.unsupported("ORGANIZATION EXTERNAL; use CREATE EXTERNAL TABLE", position);
@@ -122,7 +125,7 @@ final class OracleCreations {
     }
     return new PostgresDdl.CreateTable(
         name,
-        false,
+        scope.equals("private"),
         ifNotExists,
         Stream.concat(elements.stream(), partitions.stream()).toList(),
         null,
@@ -145,23 +148,28 @@ final class OracleCreations {
     return column;
   }
 
-  private Option lifetime() {
+  private Option lifetime(boolean global) {
     Position at = tokens.position();
-    String action = "delete";
+    String action = global ? "delete" : "drop";
     if (tokens.accept("on", "commit")) {
-      action = tokens.expectAny("delete", "preserve");
-      tokens.expect("rows");
+      action = tokens.expectAny(action, "preserve");
+      tokens.expect(global ? "rows" : "definition");
     }
-    return OptionGrammar.text(PostgresDdl.Storage.GLOBAL_TEMPORARY, action, at);
+    return OptionGrammar.text(
+        global ? PostgresDdl.Storage.GLOBAL_TEMPORARY : "on commit", action, at);
   }
 
-  private Statement view(Creation creation) {
+  private Statement view(Creation creation, boolean forced) {
     Creation stated = grammar.definitions().ifNotExists(creation);
     Name name = tokens.name();
     if (tokens.at("of")) {
       return grammar.unsupported("object views", position);
     }
-    List<String> columns = tokens.optionalColumns();
+    List<String> columns =
+        tokens.at("(")
+            ? tokens.parenthesizedList(this::viewColumn).stream().flatMap(Optional::stream).toList()
+            : List.of();
+    storage.skip();
     tokens.accept("bequeath", "definer");
     tokens.expect("as");
     Query query = grammar.queries().query();
@@ -176,9 +184,22 @@ final class OracleCreations {
         columns,
         query,
         checked,
-        readOnly ? List.of(OptionGrammar.flag("read only", position)) : List.of(),
+        Stream.of(readOnly ? "read only" : "", forced ? "force" : "")
+            .filter(option -> !option.isEmpty())
+            .map(option -> OptionGrammar.flag(option, position))
+            .toList(),
         tokens.excerpt(position, tokens.textFrom(position)),
         position);
+  }
+
+  /** A view's constraints are never enforced. */
+  private Optional<String> viewColumn() {
+    OracleElements elements = new OracleElements(grammar);
+    String column = elements.atConstraint() ? null : tokens.identifier();
+    while (elements.atConstraint() || tokens.at("references")) {
+      var _ = elements.constraint(column);
+    }
+    return Optional.ofNullable(column);
   }
 
   private Statement materializedView(Creation written) {

@@ -14,6 +14,7 @@ import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Statement;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Oracle's statements on tables, views, indexes, sequences and synonyms. */
@@ -59,6 +60,12 @@ final class OracleDefinitions {
       throw tokens.unexpected("a statement");
     }
     String verb = tokens.previous().text();
+    if (tokens.accept("materialized", "view", "log", "on")) {
+      // Tarn finds a table's changes in its snapshots, so it needs no log of them.
+      Name table = tokens.name();
+      skipRest();
+      return new PostgresDdl.Maintain(verb + " MATERIALIZED VIEW LOG", List.of(table), position);
+    }
     Statement statement =
         switch (tokens.previous().key()) {
           case "create" -> new OracleCreations(grammar, position).create();
@@ -82,16 +89,15 @@ final class OracleDefinitions {
     if (!tokens.atAny(OTHER_OBJECTS) && Set.of("CREATE", "ALTER", "DROP").contains(verb)) {
       throw tokens.unexpected("a kind of object, such as TABLE, VIEW or PROCEDURE");
     }
-    String feature = verb + " " + tokens.next().upperCase();
-    while (tokens.atAny(OTHER_OBJECTS) || tokens.acceptAny("view", "link", "table")) {
-      feature +=
-          " " + (tokens.atAny(OTHER_OBJECTS) ? tokens.next() : tokens.previous()).upperCase();
-    }
-    return grammar.unsupported(feature, position);
+    StringJoiner feature = new StringJoiner(" ").add(verb);
+    do {
+      feature.add(tokens.next().upperCase());
+    } while (tokens.atAny(OTHER_OBJECTS) || tokens.atAny(Set.of("view", "link", "table")));
+    return grammar.unsupported(feature.toString(), position);
   }
 
   private PostgresDdl.@Nullable Kind kind() {
-    if (!tokens.at("materialized", "view", "log", "on") && tokens.accept("materialized", "view")) {
+    if (tokens.accept("materialized", "view")) {
       return PostgresDdl.Kind.MATERIALIZED_VIEW;
     }
     return tokens.acceptAny("table", "view", "index", "sequence")
@@ -100,7 +106,7 @@ final class OracleDefinitions {
   }
 
   private @Nullable Statement alter() {
-    if (!tokens.at("materialized", "view", "log", "on") && tokens.accept("materialized", "view")) {
+    if (tokens.accept("materialized", "view")) {
       return grammar.materialized().define(Creation.ALTER, position);
     }
     return kind() instanceof PostgresDdl.Kind kind
@@ -170,10 +176,14 @@ final class OracleDefinitions {
     }
     Name name = tokens.name();
     tokens.expectAny("compute", "estimate", "delete", "validate");
+    skipRest();
+    return new PostgresDdl.Maintain("ANALYZE", List.of(name), position);
+  }
+
+  private void skipRest() {
     while (!OracleStatements.atEnd(tokens)) {
       tokens.next();
     }
-    return new PostgresDdl.Maintain("ANALYZE", List.of(name), position);
   }
 
   private Statement refresh() {

@@ -66,8 +66,8 @@ final class OracleElements {
     if (tokens.acceptAny("invisible", "encrypt")) {
       grammar.refuse(tokens.previous().text() + " columns", position);
     } else if (tokens.accept("collate")) {
-      if (!tokens.acceptAny("using_nls_comp", "binary")) {
-        grammar.refuse("the collation " + tokens.identifier(), position);
+      if (!OracleStorage.isBinary(tokens.next())) {
+        grammar.refuse("the collation " + tokens.previous().text(), position);
       }
     } else if (tokens.accept("default")) {
       List<TableElement> onNull = onNull(column);

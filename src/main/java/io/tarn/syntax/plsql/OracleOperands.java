@@ -38,12 +38,26 @@ final class OracleOperands {
     Position position = value.position();
     if (tokens.accept("at", "time", "zone")) {
       return OracleCalls.plain("%at_zone", position, value, tokens.nested(this::primary));
+    } else if (tokens.previous().is(")") && acceptIntervalFields()) {
+      return new Expression.Unsupported(
+          "DAY TO SECOND and YEAR TO MONTH after a difference", position);
     } else if (tokens.accept("at", "local")) {
       return OracleCalls.plain("%at_zone", position, value);
     }
     return tokens.accept("collate")
         ? new Expression.Collate(value, tokens.identifier(), position)
         : value;
+  }
+
+  private boolean acceptIntervalFields() {
+    if ((!tokens.at("day") && !tokens.at("year"))
+        || (!tokens.peek(1).is("to") && !tokens.peek(1).is("("))) {
+      return false;
+    }
+    var _ = field();
+    tokens.expect("to");
+    var _ = field();
+    return true;
   }
 
   private Expression primary() {

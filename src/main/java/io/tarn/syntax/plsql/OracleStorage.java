@@ -38,7 +38,6 @@ final class OracleStorage {
               "for direct_load operations",
               "no inmemory",
               "compute statistics",
-              "default collation using_nls_comp",
               "return as value",
               "return as locator")
           .map(phrase -> phrase.split(" "))
@@ -61,7 +60,8 @@ final class OracleStorage {
   }
 
   private boolean clause() {
-    if (tokens.acceptAny("tablespace", "including")) {
+    if (tokens.acceptAny("tablespace", "including")
+        || (isBinary(tokens.peek(2)) && tokens.accept("default", "collation"))) {
       tokens.next();
     } else if (tokens.at("lob", "(") || tokens.at("nested", "table") || tokens.at("varray")) {
       columnStore();
@@ -80,6 +80,11 @@ final class OracleStorage {
       return PHRASES.stream().anyMatch(tokens::accept);
     }
     return true;
+  }
+
+  /** Whether a token names the one collation that there is. */
+  static boolean isBinary(Token collation) {
+    return Set.of("USING_NLS_COMP", "BINARY").contains(collation.text());
   }
 
   private void columnStore() {

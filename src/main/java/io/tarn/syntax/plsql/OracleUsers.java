@@ -63,7 +63,27 @@ final class OracleUsers {
     } else if (!GrantGrammar.isAt(tokens)) {
       return null;
     }
-    return ofOwners() instanceof Statement grant ? grant : new GrantGrammar(grammar).statement();
+    return ofOwners() instanceof Statement grant
+        ? grant
+        : readingAsSelecting(new GrantGrammar(grammar).statement());
+  }
+
+  /** READ is SELECT without FOR UPDATE, which in Tarn needs a right to change the table anyway. */
+  private static Statement readingAsSelecting(Statement statement) {
+    return statement instanceof AccessStatement.Permit permit
+        ? new AccessStatement.Permit(
+            permit.verb(),
+            permit.option(),
+            permit.privileges().stream()
+                .map(name -> name.equals("READ") ? "SELECT" : name)
+                .toList(),
+            permit.subject(),
+            permit.defaults(),
+            permit.grantees(),
+            permit.grantor(),
+            permit.cascade(),
+            permit.position())
+        : statement;
   }
 
   private Statement create() {

@@ -225,6 +225,9 @@ final class ColumnChanges {
     Table changed = draft.table();
     checkDefault(changed, column);
     List<Command> steps = new ArrayList<>(List.of(Command.Define.put(table)));
+    if (context.has(Language.Trait.ORACLE_DEFINITIONS)) {
+      steps.add(EmptyColumns.check(table, old, declared.type()));
+    }
     steps.add(
         keepsValues || table.isPartitioned()
             ? Command.Define.put(changed)

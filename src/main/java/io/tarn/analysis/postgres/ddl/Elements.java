@@ -331,7 +331,7 @@ final class Elements {
   void addIdentity(TableColumn column, boolean always, List<Option> options) {
     Table table = draft.table();
     if (!(column.type() instanceof Type.Int)
-        && !(context.has(Language.Trait.NUMBERS_CONSTRAINTS) && Numbers.isNumber(column.type()))) {
+        && !(context.has(Language.Trait.ORACLE_DEFINITIONS) && Numbers.isNumber(column.type()))) {
       throw RelationError.INVALID_SETTING.error(
           "identity column type must be smallint, integer, or bigint");
     }

@@ -114,7 +114,7 @@ final class Keys {
   /** The name of a check or a foreign key. One that is made up differs from all in the schema. */
   String constraintName(@Nullable String written, String columns, String suffix) {
     Table table = draft.table();
-    if (written == null && context.has(Language.Trait.NUMBERS_CONSTRAINTS)) {
+    if (written == null && context.has(Language.Trait.ORACLE_DEFINITIONS)) {
       return numberedName();
     } else if (written == null) {
       return Relations.madeUp(
@@ -156,6 +156,13 @@ final class Keys {
         written.name() != null
             ? written.name()
             : written.adopted() != null ? written.adopted() : nameFor(index);
+    if (context.has(Language.Trait.ORACLE_DEFINITIONS) && Placement.isObject(index)) {
+      KeyDefinitions.named(draft.table(), name)
+          .filter(old ->
+              !Placement.isObject(old)
+                  && Set.copyOf(old.columns()).equals(Set.copyOf(index.columns())))
+          .ifPresent(draft::remove);
+    }
     if (!name.equals(written.adopted()) && isTaken(name)) {
       throw RelationError.RELATION_TAKEN.error(name, "");
     }
@@ -285,7 +292,7 @@ final class Keys {
   }
 
   String nameFor(Constraint.Index index) {
-    if (context.has(Language.Trait.NUMBERS_CONSTRAINTS)) {
+    if (context.has(Language.Trait.ORACLE_DEFINITIONS)) {
       return numberedName();
     }
     Table table = draft.table();
@@ -321,6 +328,6 @@ final class Keys {
     Table table = draft.table();
     return table.name().equals(name)
         || KeyDefinitions.named(table, name).isPresent()
-        || relations.isTaken(table.parent(), name);
+        || relations.isTakenBesides(table, name);
   }
 }

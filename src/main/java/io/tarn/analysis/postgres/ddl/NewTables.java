@@ -1,6 +1,7 @@
 package io.tarn.analysis.postgres.ddl;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Defining;
@@ -165,8 +166,21 @@ public final class NewTables {
                 .statement(filling.query());
     List<String> names =
         StoredQueries.names(rows, filling.columns(), "too many column names were specified");
+    Set<Column> required =
+        context.has(Language.Trait.ORACLE_DEFINITIONS)
+            ? ResultColumns.declaredNotNull(rows)
+            : Set.of();
     for (int i = 0; i < names.size(); i++) {
-      elements.addColumn(columnFor(rows.columns().get(i)).as(draft.newColumnId(), names.get(i)));
+      Column value = rows.columns().get(i);
+      // ROWNUM, LEVEL and NEXTVAL are counted in integers, but Oracle's column takes any number.
+      Column kept =
+          value.type() instanceof Type.Int && context.has(Language.Trait.ORACLE_DEFINITIONS)
+              ? Column.fresh(value.name(), Type.Simple.NUMBER)
+              : value;
+      elements.addColumn(
+          columnFor(kept)
+              .as(draft.newColumnId(), names.get(i))
+              .withNullable(!required.contains(value)));
     }
     if (filling.materializedText() != null && filling.query() != null) {
       Code query = Pins.code(context, filling.materializedText(), filling.query());

@@ -169,6 +169,13 @@ public final class Relations {
         || indexesIn(schema).anyMatch(each -> each.index().name().equals(name));
   }
 
+  /** The same for a table's schema, leaving out that table's own indexes. */
+  boolean isTakenBesides(Table table, String name) {
+    return hasObject(table.parent(), name)
+        || indexesIn(table.parent())
+            .anyMatch(each -> each.table().id() != table.id() && each.index().name().equals(name));
+  }
+
   private boolean hasObject(long schema, String name) {
     return catalog.find(schema, Namespace.OBJECT, name) instanceof CatalogObject found
         && found.name().equals(name);
