@@ -3,6 +3,10 @@ package io.tarn.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.tarn.session.Backup;
+import io.tarn.session.Home;
 import io.tarn.sqlfile.SqlFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,6 +109,31 @@ class PostgresMetastoreTest {
       assertThatThrownBy(() -> Metastore.open(folder.resolve("copy"), () -> {}))
           .hasMessageContaining("Two homes cannot share one");
     }
+  }
+
+  @Test
+  void aHomeInANewPlaceOpensOnlyOnceItIsAdopted() {
+    Path moved = folder.resolve("moved");
+    Metastores.use(home(), url);
+    Metastores.use(moved, url);
+    Metastore.open(home(), () -> {}).close();
+    assertThatThrownBy(() -> Metastore.open(moved, () -> {})).hasMessageContaining("tarn adopt");
+    Metastore.adopt(moved, () -> {});
+    Metastore.open(moved, () -> {}).close();
+    assertThatThrownBy(() -> Metastore.open(home(), () -> {})).hasMessageContaining("tarn adopt");
+  }
+
+  @Test
+  void aBackupRestoresAsAHomeWithAMetastoreOfItsOwn() throws IOException {
+    Metastores.use(home(), url);
+    assertThat(failures("CREATE TABLE t (n int) INSERT t VALUES (7)")).isEmpty();
+    try (Home original = Home.open(home(), List.of())) {
+      original.backUp(folder.resolve("backup"));
+    }
+    MoreFiles.deleteRecursively(home(), RecursiveDeleteOption.ALLOW_INSECURE);
+    new Backup(folder.resolve("backup")).restoreTo(home());
+    assertThat(failures("SELECT n FROM t DROP TABLE t", "> 7")).isEmpty();
+    assertThat(icebergNames()).containsExactly("dbo.t");
   }
 
   @Test

@@ -6,6 +6,8 @@ import io.tarn.differential.Postgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -52,6 +54,14 @@ class PostgresImportTest {
         sql);
   }
 
+  private static String answer(String question) throws SQLException {
+    try (var connection = DriverManager.getConnection(source.url());
+        ResultSet row = connection.createStatement().executeQuery(question)) {
+      row.next();
+      return row.getString(1);
+    }
+  }
+
   @Test
   void aDatabaseWorksAsItDid() throws Exception {
     String[] schemas = {"--schema", "public", "--schema", "Sales Dept"};
@@ -65,18 +75,18 @@ class PostgresImportTest {
     List<String> questions =
         List.of(
             "SELECT count(*) FROM audit",
-            "INSERT INTO customer (name) VALUES ('new') RETURNING id || '_' || mood",
-            "INSERT INTO \"Sales Dept\".\"Order\" (customer_id, amount) VALUES (1, 2.5) RETURNING \"No\" || '_' || gross",
+            "INSERT INTO customer (name) VALUES ('new') RETURNING mood || '_' || id",
+            "INSERT INTO \"Sales Dept\".\"Order\" (customer_id, amount) VALUES (1, 2.5) RETURNING 'no_' || \"No\" || '_' || gross",
             "SELECT count(*) FROM audit",
             "SELECT string_agg(name || total, ' ' ORDER BY name) FROM best",
             "SELECT sum(total) FROM totals_kept",
-            "SELECT spent(1) || '_' || nextval('ticket') || '_' || nextval('unused')",
+            "SELECT 'spent_' || spent(1) || '_' || nextval('ticket') || '_' || nextval('unused')",
             "SELECT count(*) FROM visit WHERE day >= '2025-01-01'",
-            "SELECT (SELECT count(*) FROM reading) || '_' || (SELECT count(*) FROM ONLY reading)");
+            "SELECT 'rows_' || (SELECT count(*) FROM reading) || '_' || (SELECT count(*) FROM ONLY reading)");
     for (String question : questions) {
       assertThat(run("whole", question).out().lines().skip(1))
           .as(question)
-          .containsExactlyElementsOf(source.run(question));
+          .containsExactly(answer(question));
     }
     assertThat(run("whole", "INSERT INTO customer (name) VALUES ('ANN')").err()).contains("23505");
     assertThat(run("whole", "DELETE FROM customer").err()).contains("23503");

@@ -282,7 +282,7 @@ class SchedulesTest extends WorkbenchTest {
   void eachDialectRunsItsOwnAndAnOpenTransactionFailsTheRun() {
     tarn.run(
         "CREATE TABLE t (n int) CREATE SCHEDULE a AS 'BEGIN TRAN INSERT t VALUES (100)' ALTER SCHEDULE a RUN");
-    for (Dialect dialect : List.of(Dialect.TSQL, Dialect.LPSQL, Dialect.POSTGRES)) {
+    for (Dialect dialect : Dialect.values()) {
       try (Session session = tarn.home().connect(dialect, Map.of())) {
         assertThat(
                 tarn.attempt(
@@ -297,6 +297,7 @@ class SchedulesTest extends WorkbenchTest {
             tarn.run(
                 "SELECT SUM(n) FROM t SELECT schedule_name, error FROM tarn.runs WHERE status <> 'succeeded'"))
         .containsExactly(
-            "3", "a|The run failed: it left a transaction open, which was rolled back.");
+            "" + Dialect.values().length,
+            "a|The run failed: it left a transaction open, which was rolled back.");
   }
 }

@@ -1,5 +1,6 @@
 package io.tarn.runtime.schedule;
 
+import io.tarn.analysis.Language;
 import io.tarn.ir.access.Grants;
 import io.tarn.ir.access.Principals;
 import io.tarn.ir.error.ScheduleError;
@@ -74,8 +75,13 @@ final class Attempt {
       connection.context().put(Settling.KEY, settling);
     }
     expose(connection);
-    if (connection.client().request(schedule.code().text(), report)
-        && connection.transactionDepth() > 0) {
+    if (!connection.client().request(schedule.code().text(), report)
+        || connection.transactionDepth() == 0) {
+      return;
+    } else if (Language.of(schedule.code().dialect()).policy().beginsImplicitly()) {
+      // As Oracle's scheduler does when a job ends well.
+      connection.client().request("COMMIT", report);
+    } else {
       throw ScheduleError.RUN_FAILED.error("it left a transaction open, which was rolled back");
     }
   }
