@@ -1,5 +1,6 @@
 package io.tarn.analysis;
 
+import io.tarn.ir.error.SqlException;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.ir.plan.Expr;
@@ -36,6 +37,12 @@ public interface Units {
 
   /** Binds a statement that runs a block or defines a unit; null for any other. */
   @Nullable Command statement(Context context, Statement statement);
+
+    /**
+   * Binds all the code of a block, or of the unit that a statement has defined, and gives its
+   * mistakes, at their places in the statement.
+   */
+  List<SqlException> mistakes(Context context, Statement statement);
 
   /** The program of the context's routine, or that which starts its package. */
   Program program(Context context);

@@ -1,5 +1,7 @@
 package io.tarn.session;
 
+import io.tarn.syntax.tree.Procedural;
+import io.tarn.syntax.tree.UnitStatement;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -76,7 +78,9 @@ public final class Checker {
         case Ddl.CreateProcedure procedure -> procedure.name();
         case Ddl.CreateFunction function -> function.name();
         case Ddl.CreateTrigger trigger -> trigger.name();
-        case RoutineStatement.Create create -> create.name();
+                case RoutineStatement.Create create -> create.name();
+        case UnitStatement.CreateTrigger trigger -> trigger.name();
+        case Ddl.CreatePackage pack when pack.body() && pack.members().stream().anyMatch(Procedural.Block.class::isInstance) -> pack.name();
         default -> null;
       };
     }
@@ -192,8 +196,12 @@ public final class Checker {
           new ArrayList<>(
               rehearsal.problemsOfBatch(Programs.batch(dialect, unit.statements, kept)));
       problems.removeIf(problem -> UNDECIDABLE.contains(problem.condition()));
-      if (unit.routine() instanceof Name name && problems.isEmpty()) {
-        problems.addAll(rehearsal.problemsOfRoutine(dialect, name, unit.statements.getFirst()));
+            if (problems.isEmpty()) {
+                Name name = unit.routine();
+        for (Statement statement : unit.statements) {
+          problems.addAll(rehearsal.problemsOfCode(dialect, name, statement));
+          name = null;
+        }
         // A routine may use a temporary table that its caller makes.
         problems.removeIf(problem ->
             UNDECIDABLE.contains(problem.condition())

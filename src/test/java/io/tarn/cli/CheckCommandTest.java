@@ -86,6 +86,33 @@ class CheckCommandTest {
         .contains("lines.sql:2:19: function two() does not exist");
   }
 
+    @Test
+  void bindsTheCodeOfStoredUnitsAndBlocks() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("units.sql"),
+            """
+            CREATE PROCEDURE sound IS BEGIN p.q(1); END;
+            /
+            CREATE TABLE t (id NUMBER PRIMARY KEY);
+            CREATE PACKAGE p AS PROCEDURE q(x NUMBER); END;
+            /
+            CREATE PACKAGE BODY p AS PROCEDURE q(x NUMBER) IS BEGIN
+              UPDATE t SET nme = x;
+            END; END;
+            /
+            CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW BEGIN :new.idd := 1; END;
+            /
+            BEGIN p.q(1, 2); END;
+            /
+            """);
+    assertThat(Invocation.of(folder, "check", "--dialect", "plsql", script.toString()).out())
+        .contains("units.sql:7:16: \"NME\": invalid identifier")
+        .contains("units.sql:10:56: PLS-00302")
+        .contains("units.sql:12:7: PLS-00306")
+        .contains("1 of 3 routines ok");
+  }
+
   @Test
   void syntaxOnlyDoesNotBind() throws Exception {
     Invocation checked = Invocation.of(folder, "check", "--syntax-only", folder.toString());

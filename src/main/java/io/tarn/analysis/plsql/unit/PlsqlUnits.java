@@ -1,5 +1,6 @@
 package io.tarn.analysis.plsql.unit;
 
+import io.tarn.ir.error.SqlException;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
@@ -54,8 +55,13 @@ public final class PlsqlUnits implements Units {
             later ->
                 Mistakes.compiling(
                     start,
-                    () -> RoutineCompiler.anonymous(later, block, start, context.variables())));
+                    () -> RoutineCompiler.anonymous(later, block, start, context.variables(), null)));
     return new Command.Call(new Command.Compiled(program), List.of(), null, List.of());
+  }
+
+    @Override
+  public List<SqlException> mistakes(Context context, Statement statement) {
+    return Validity.errors(context, statement);
   }
 
   @Override

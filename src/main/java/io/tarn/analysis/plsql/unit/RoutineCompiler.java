@@ -132,7 +132,7 @@ final class RoutineCompiler {
    * stand for a cursor, whose rows the client then gets.
    */
   static Program anonymous(
-      Context context, Procedural.Block block, Position start, Variables ofBatch) {
+      Context context, Procedural.Block block, Position start, Variables ofBatch, @Nullable List<SqlException> mistakes) {
     UnitScope outside = UnitScope.of(null);
     Set<String> unbound = new LinkedHashSet<>();
     for (Expression.Variable placeholder : Nodes.within(block, Expression.Variable.class)) {
@@ -142,7 +142,7 @@ final class RoutineCompiler {
         unbound.add(placeholder.name());
       }
     }
-    UnitCode out = new UnitCode(context, outside.withNesting(1), start, start.line(), null);
+    UnitCode out = new UnitCode(context, outside.withNesting(1), start, start.line(), mistakes);
     List<Symbol.Variable> cursors =
         unbound.stream().map(name -> out.declare(name, DeclaredType.CURSOR, false)).toList();
     UnitCompiler compiler = new UnitCompiler(out);

@@ -232,7 +232,7 @@ final class UnitDefinitions {
         || DeclaredType.of(whole).parts().stream().anyMatch(inner -> holds(inner.type(), part));
   }
 
-  private @Nullable CatalogObject find(UnitStatement.Kind kind, Name name) {
+  @Nullable CatalogObject find(UnitStatement.Kind kind, Name name) {
     CatalogObject found =
         switch (kind) {
           case TRIGGER -> TriggerDefinitions.find(context, name);

@@ -1,5 +1,13 @@
 package io.tarn.analysis.plsql.unit;
 
+import io.tarn.syntax.tree.Ddl;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Nodes;
+import org.jspecify.annotations.Nullable;
+import io.tarn.ir.error.Position;
+import io.tarn.syntax.tree.Procedural;
+import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitStatement;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Variables;
@@ -44,6 +52,45 @@ public final class Validity {
                     (first, _) -> first,
                     LinkedHashMap::new))
             .values());
+  }
+
+    /** Those of a block, or of the unit that a statement has made, at their places in the script. */
+  static List<SqlException> errors(Context context, Statement statement) {
+    List<SqlException> mistakes = new ArrayList<>();
+    Position start = statement.position();
+    if (madeBy(new UnitDefinitions(context), statement) instanceof CatalogObject unit) {
+      mistakes.addAll(errors(context, unit));
+    } else if (statement instanceof UnitStatement.Anonymous(Procedural.Block block, _)
+        // The type of a placeholder is known only when the script runs.
+        && Nodes.within(block, Expression.Variable.class).isEmpty()) {
+      try {
+        RoutineCompiler.anonymous(context, block, start, Variables.NONE, mistakes);
+      } catch (SqlException e) {
+        mistakes.add(e);
+      }
+    }
+    return mistakes.stream().map(each -> each.unwrappedAt(inScript(each.position(), start))).toList();
+  }
+
+  private static @Nullable CatalogObject madeBy(UnitDefinitions units, Statement statement) {
+    return switch (statement) {
+      case Ddl.CreateProcedure create -> units.find(UnitStatement.Kind.PROCEDURE, create.name());
+      case Ddl.CreateFunction create -> units.find(UnitStatement.Kind.FUNCTION, create.name());
+      case UnitStatement.CreateTrigger create -> units.find(UnitStatement.Kind.TRIGGER, create.name());
+      case Ddl.CreatePackage create
+          when units.find(UnitStatement.Kind.PACKAGE, create.name()) instanceof RoutinePackage owner ->
+          create.body() ? owner : new RoutinePackage(owner.identity(), owner.specification(), null);
+      default -> null;
+    };
+  }
+
+  private static Position inScript(@Nullable Position place, Position start) {
+    if (place != null && place.source().equals(start.source())) {
+      return place;
+    }
+    return place != null && start.source().text().startsWith(place.source().text(), start.offset())
+        ? start.source().at(start.offset() + place.offset())
+        : start;
   }
 
   /** The names of the routines that a package's specification declares, once for each overload. */
