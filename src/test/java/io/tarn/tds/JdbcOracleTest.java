@@ -22,6 +22,24 @@ class JdbcOracleTest extends JdbcFixture {
     }
   }
 
+    @Test
+  void cursorsArriveAsResultSets() throws SQLException {
+    run("SET dialect = plsql", """
+        CREATE PROCEDURE squares (most NUMBER, found OUT SYS_REFCURSOR) IS BEGIN
+          OPEN found FOR SELECT LEVEL * LEVEL FROM dual CONNECT BY LEVEL <= most ORDER BY 1 DESC;
+        END;
+        """, """
+        CREATE PROCEDURE returned IS found SYS_REFCURSOR; BEGIN
+          squares(2, found);
+          DBMS_SQL.RETURN_RESULT(found);
+        END;
+        """);
+    assertThat(query("BEGIN squares(2, :found); END;")).containsExactly("4", "1");
+    run("SET dialect = tsql");
+    assertThat(query("EXEC squares 3")).containsExactly("9", "4", "1");
+    assertThat(query("EXEC returned")).containsExactly("4", "1");
+  }
+
   @Test
   void whatAProcedureLeavesOpenEndsWithItsCall() throws SQLException {
     run(

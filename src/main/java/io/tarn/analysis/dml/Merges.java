@@ -1,5 +1,6 @@
 package io.tarn.analysis.dml;
 
+import io.tarn.analysis.query.RowBinder;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.query.CommonTables;
@@ -304,8 +305,9 @@ final class Merges {
     }
     RowFunctions sequences = new RowFunctions(List.of());
     Map<Integer, Expr> values = new HashMap<>();
-    for (int place : list.places(insert.values().size(), true)) {
-      Expression written = insert.values().get(values.size());
+    List<Expression> cells = RowBinder.spread(binder, insert.values());
+    for (int place : list.places(cells.size(), true)) {
+      Expression written = cells.get(values.size());
       if (!(written instanceof Expression.Default)) {
         list.checkGiven(place);
       }

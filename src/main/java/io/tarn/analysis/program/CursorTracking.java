@@ -53,9 +53,23 @@ public final class CursorTracking {
 
   /** Lets WHERE CURRENT OF find the rows of a cursor that sees no later changes. */
   public static Command positioned(Context context, Command query) {
-    return query instanceof Command.Query(Plan plan) && onlyScan(plan) instanceof Plan.Scan scan
-        ? new CursorTracking(context, plan, scan).identified()
-        : query;
+    if (!(query instanceof Command.Query(Plan plan))) {
+      return query;
+    }
+    List<Plan.Scan> scans = onlyScan(plan) instanceof Plan.Scan only ? List.of(only) : lockedScans(plan);
+    return scans.size() == 1 ? new CursorTracking(context, plan, scans.getFirst()).identified() : query;
+  }
+
+  private static List<Plan.Scan> lockedScans(Plan plan) {
+    return switch (plan) {
+      case Plan.Locking locking -> List.of(locking.scan());
+      case Plan.Project project -> lockedScans(project.input());
+      case Plan.Filter filter -> lockedScans(filter.input());
+      case Plan.Sort sort -> lockedScans(sort.input());
+      case Plan.Join join when join.kind() == Plan.JoinKind.SEMI || join.kind() == Plan.JoinKind.ANTI -> lockedScans(join.left());
+      case Plan.Join join -> Stream.concat(lockedScans(join.left()).stream(), lockedScans(join.right()).stream()).toList();
+      default -> List.of();
+    };
   }
 
   private TrackedQuery identified() {
@@ -196,6 +210,10 @@ public final class CursorTracking {
               : carry(input, added, condition, false);
       case Plan.Sort(var input, var keys) ->
           new Plan.Sort(carry(input, added, condition, keepsFilters), keys);
+            case Plan.Join(var kind, var left, var right, var on, var lateral) ->
+          lockedScans(left).isEmpty()
+              ? new Plan.Join(kind, left, carry(right, added, condition, keepsFilters), on, lateral)
+              : new Plan.Join(kind, carry(left, added, condition, keepsFilters), right, on, lateral);
       default -> condition.equals(Expr.TRUE) ? plan : new Plan.Filter(plan, condition);
     };
   }

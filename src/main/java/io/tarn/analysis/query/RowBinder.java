@@ -47,21 +47,25 @@ public final class RowBinder {
         .noneMatch(Expression.AllFields.class::isInstance)) {
       return values;
     }
-    Function<Expression, Stream<Expression>> fields =
-        cell ->
+    return new QueryBody.Values(
+        values.rows().stream().map(row -> spread(binder, row)).toList(),
+        values.names(),
+        values.position());
+  }
+
+  public static List<Expression> spread(ExpressionBinder binder, List<Expression> row) {
+    return row.stream()
+        .<Expression>flatMap(cell ->
             cell instanceof Expression.AllFields all
                 ? new RowBinder(binder)
                     .fieldsOf(all).stream()
                         .map(field ->
                             new Expression.FieldOf(all.row(), field.name(), all.position()))
-                : Stream.of(cell);
-    return new QueryBody.Values(
-        values.rows().stream().map(row -> row.stream().flatMap(fields).toList()).toList(),
-        values.names(),
-        values.position());
+                : Stream.of(cell))
+        .toList();
   }
 
-  Expr row(Expression.Row row) {
+Expr row(Expression.Row row) {
     List<Expr> values = new ArrayList<>();
     for (Expression value : row.values()) {
       if (value instanceof Expression.AllFields all) {

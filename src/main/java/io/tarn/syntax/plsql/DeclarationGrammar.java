@@ -139,12 +139,8 @@ final class DeclarationGrammar {
           name, tokens.parenthesizedList(this::variable), position);
     } else if (!tokens.accept("ref", "cursor")) {
       return collection(name, position);
-    } else if (tokens.accept("return")) {
-      // A fetch checks the columns, as it does for any other cursor variable.
-      grammar.type();
-    }
-    return new UnitDeclaration.Subtype(
-        name, TypeName.of("sys_refcursor", position), false, List.of(), position);
+        }
+    return new UnitDeclaration.CursorType(name, tokens.accept("return") ? grammar.type() : null, position);
   }
 
   UnitDeclaration collection(String name, Position position) {

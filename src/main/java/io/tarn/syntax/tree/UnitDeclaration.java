@@ -69,4 +69,7 @@ public sealed interface UnitDeclaration extends Procedural.Declaration {
 
   /** What makes its whole unit one that Tarn refuses; the name is that of the feature. */
   record Refused(String name, Position position) implements UnitDeclaration {}
+
+  /** REF CURSOR, with the type of its rows if it is strong. */
+  record CursorType(String name, @Nullable TypeName row, Position position) implements UnitDeclaration {}
 }
