@@ -1,8 +1,8 @@
 package io.tarn.analysis;
 
-import io.tarn.ir.error.SqlException;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.routine.TriggerCode;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
@@ -38,7 +38,7 @@ public interface Units {
   /** Binds a statement that runs a block or defines a unit; null for any other. */
   @Nullable Command statement(Context context, Statement statement);
 
-    /**
+  /**
    * Binds all the code of a block, or of the unit that a statement has defined, and gives its
    * mistakes, at their places in the statement.
    */

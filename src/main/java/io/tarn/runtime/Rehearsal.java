@@ -1,6 +1,5 @@
 package io.tarn.runtime;
 
-import io.tarn.ir.program.SessionCommand;
 import io.tarn.analysis.program.Programs;
 import io.tarn.analysis.routine.Validation;
 import io.tarn.ir.Dialect;
@@ -13,6 +12,7 @@ import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.program.Instruction;
 import io.tarn.ir.program.Program;
+import io.tarn.ir.program.SessionCommand;
 import io.tarn.ir.program.ShapedCall;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Routine;
@@ -67,13 +67,15 @@ public final class Rehearsal {
     return problems(code, null);
   }
 
-    /**
+  /**
    * Returns the errors in the code of a statement that has been rehearsed.
    *
    * @param name that of the routine, package or trigger that it defines, if it does
    */
-  public List<SqlException> problemsOfCode(Dialect dialect, @Nullable Name name, Statement definition) {
-    if (Programs.mistakes(dialect, definition).bind(connection.frame()).value().orElse(null) instanceof List<SqlException> mistakes) {
+  public List<SqlException> problemsOfCode(
+      Dialect dialect, @Nullable Name name, Statement definition) {
+    if (Programs.mistakes(dialect, definition).bind(connection.frame()).value().orElse(null)
+        instanceof List<SqlException> mistakes) {
       return mistakes;
     } else if (name == null) {
       return List.of();
@@ -178,7 +180,7 @@ public final class Rehearsal {
       case Command.Define define -> define(define, frame, position);
       case DefinitionCommand.Entitle entitle when !entitle.change().put().isEmpty() ->
           perform(entitle, true, frame, position);
-            case SessionCommand.Committed(var definition) -> rehearse(definition, frame, position);
+      case SessionCommand.Committed(var definition) -> rehearse(definition, frame, position);
       case Command.Steps(var steps) -> steps.forEach(step -> rehearse(step, frame, position));
       case DefinitionCommand.Each(var steps) ->
           steps.forEach(step -> rehearse(step, frame, position));

@@ -1,7 +1,5 @@
 package io.tarn.session;
 
-import io.tarn.syntax.tree.Procedural;
-import io.tarn.syntax.tree.UnitStatement;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -29,8 +27,10 @@ import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.PostgresDdl;
+import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitStatement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,9 +78,12 @@ public final class Checker {
         case Ddl.CreateProcedure procedure -> procedure.name();
         case Ddl.CreateFunction function -> function.name();
         case Ddl.CreateTrigger trigger -> trigger.name();
-                case RoutineStatement.Create create -> create.name();
+        case RoutineStatement.Create create -> create.name();
         case UnitStatement.CreateTrigger trigger -> trigger.name();
-        case Ddl.CreatePackage pack when pack.body() && pack.members().stream().anyMatch(Procedural.Block.class::isInstance) -> pack.name();
+        case Ddl.CreatePackage pack
+            when pack.body()
+                && pack.members().stream().anyMatch(Procedural.Block.class::isInstance) ->
+            pack.name();
         default -> null;
       };
     }
@@ -196,8 +199,8 @@ public final class Checker {
           new ArrayList<>(
               rehearsal.problemsOfBatch(Programs.batch(dialect, unit.statements, kept)));
       problems.removeIf(problem -> UNDECIDABLE.contains(problem.condition()));
-            if (problems.isEmpty()) {
-                Name name = unit.routine();
+      if (problems.isEmpty()) {
+        Name name = unit.routine();
         for (Statement statement : unit.statements) {
           problems.addAll(rehearsal.problemsOfCode(dialect, name, statement));
           name = null;

@@ -86,7 +86,7 @@ class CheckCommandTest {
         .contains("lines.sql:2:19: function two() does not exist");
   }
 
-    @Test
+  @Test
   void bindsTheCodeOfStoredUnitsAndBlocks() throws Exception {
     Path script =
         Files.writeString(

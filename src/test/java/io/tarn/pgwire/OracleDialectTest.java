@@ -74,23 +74,30 @@ class OracleDialectTest extends WithServer {
     }
   }
 
-    @Test
+  @Test
   void cursorsArriveAsResultSets() throws SQLException {
-    try (Connection connection = connect()) {
-      run(connection, """
-        CREATE PROCEDURE squares (most NUMBER, found OUT SYS_REFCURSOR) IS BEGIN
-          OPEN found FOR SELECT LEVEL * LEVEL FROM dual CONNECT BY LEVEL <= most ORDER BY 1 DESC;
-        END;
-        """);
-      run(connection, """
-        CREATE PROCEDURE returned IS found SYS_REFCURSOR; BEGIN
-          squares(2, found);
-          DBMS_SQL.RETURN_RESULT(found);
-        END;
-        """);
+    // Otherwise the driver cuts a block at its semicolons.
+    try (Connection connection = clients.jdbc("preferQueryMode=simple")) {
+      run(connection, "SET dialect = plsql");
+      run(
+          connection,
+          """
+          CREATE PROCEDURE squares (most NUMBER, found OUT SYS_REFCURSOR) IS BEGIN
+            OPEN found FOR SELECT LEVEL * LEVEL FROM dual CONNECT BY LEVEL <= most ORDER BY 1 DESC;
+          END;
+          """);
+      run(
+          connection,
+          """
+          CREATE PROCEDURE returned IS found SYS_REFCURSOR; BEGIN
+            squares(2, found);
+            DBMS_SQL.RETURN_RESULT(found);
+          END;
+          """);
       assertThat(value(connection, "BEGIN squares(3, :found); END;")).isEqualTo("9");
       assertThat(value(connection, "CALL returned()")).isEqualTo("4");
-      run(connection, "SET dialect = postgres");
+    }
+    try (Connection connection = clients.jdbc()) {
       assertThat(value(connection, "CALL squares(4, NULL)")).isEqualTo("16");
       assertThat(value(connection, "CALL returned()")).isEqualTo("4");
     }

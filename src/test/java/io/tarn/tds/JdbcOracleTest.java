@@ -22,13 +22,16 @@ class JdbcOracleTest extends JdbcFixture {
     }
   }
 
-    @Test
+  @Test
   void cursorsArriveAsResultSets() throws SQLException {
-    run("SET dialect = plsql", """
+    run(
+        "SET dialect = plsql",
+        """
         CREATE PROCEDURE squares (most NUMBER, found OUT SYS_REFCURSOR) IS BEGIN
           OPEN found FOR SELECT LEVEL * LEVEL FROM dual CONNECT BY LEVEL <= most ORDER BY 1 DESC;
         END;
-        """, """
+        """,
+        """
         CREATE PROCEDURE returned IS found SYS_REFCURSOR; BEGIN
           squares(2, found);
           DBMS_SQL.RETURN_RESULT(found);

@@ -1,6 +1,5 @@
 package io.tarn.analysis.dml;
 
-import io.tarn.analysis.query.RowBinder;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.query.CommonTables;
@@ -8,6 +7,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.FromBinder;
 import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.Range;
+import io.tarn.analysis.query.RowBinder;
 import io.tarn.analysis.query.RowFunctions;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.ChangeError;

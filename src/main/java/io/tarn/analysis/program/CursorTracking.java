@@ -56,8 +56,11 @@ public final class CursorTracking {
     if (!(query instanceof Command.Query(Plan plan))) {
       return query;
     }
-    List<Plan.Scan> scans = onlyScan(plan) instanceof Plan.Scan only ? List.of(only) : lockedScans(plan);
-    return scans.size() == 1 ? new CursorTracking(context, plan, scans.getFirst()).identified() : query;
+    List<Plan.Scan> scans =
+        onlyScan(plan) instanceof Plan.Scan only ? List.of(only) : lockedScans(plan);
+    return scans.size() == 1
+        ? new CursorTracking(context, plan, scans.getFirst()).identified()
+        : query;
   }
 
   private static List<Plan.Scan> lockedScans(Plan plan) {
@@ -66,8 +69,12 @@ public final class CursorTracking {
       case Plan.Project project -> lockedScans(project.input());
       case Plan.Filter filter -> lockedScans(filter.input());
       case Plan.Sort sort -> lockedScans(sort.input());
-      case Plan.Join join when join.kind() == Plan.JoinKind.SEMI || join.kind() == Plan.JoinKind.ANTI -> lockedScans(join.left());
-      case Plan.Join join -> Stream.concat(lockedScans(join.left()).stream(), lockedScans(join.right()).stream()).toList();
+      case Plan.Join join
+          when join.kind() == Plan.JoinKind.SEMI || join.kind() == Plan.JoinKind.ANTI ->
+          lockedScans(join.left());
+      case Plan.Join join ->
+          Stream.concat(lockedScans(join.left()).stream(), lockedScans(join.right()).stream())
+              .toList();
       default -> List.of();
     };
   }
@@ -210,10 +217,11 @@ public final class CursorTracking {
               : carry(input, added, condition, false);
       case Plan.Sort(var input, var keys) ->
           new Plan.Sort(carry(input, added, condition, keepsFilters), keys);
-            case Plan.Join(var kind, var left, var right, var on, var lateral) ->
+      case Plan.Join(var kind, var left, var right, var on, var lateral) ->
           lockedScans(left).isEmpty()
               ? new Plan.Join(kind, left, carry(right, added, condition, keepsFilters), on, lateral)
-              : new Plan.Join(kind, carry(left, added, condition, keepsFilters), right, on, lateral);
+              : new Plan.Join(
+                  kind, carry(left, added, condition, keepsFilters), right, on, lateral);
       default -> condition.equals(Expr.TRUE) ? plan : new Plan.Filter(plan, condition);
     };
   }

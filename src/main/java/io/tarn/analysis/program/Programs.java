@@ -1,6 +1,5 @@
 package io.tarn.analysis.program;
 
-import io.tarn.ir.error.SqlException;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Language;
@@ -16,6 +15,7 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.schema.CatalogObject;
@@ -100,14 +100,16 @@ public final class Programs {
         context -> Optional.ofNullable(context.names().object(placed)));
   }
 
-    /** What the dialect's {@link Units} find wrong with a statement's code; empty if it has none. */
-  public static Deferred<Optional<List<SqlException>>> mistakes(Dialect dialect, Statement statement) {
+  /** What the dialect's {@link Units} find wrong with a statement's code; empty if it has none. */
+  public static Deferred<Optional<List<SqlException>>> mistakes(
+      Dialect dialect, Statement statement) {
     Language language = Language.of(dialect);
     return Context.defer(
         language,
         Variables.NONE,
         null,
-        context -> Optional.ofNullable(language.units()).map(units -> units.mistakes(context, statement)));
+        context ->
+            Optional.ofNullable(language.units()).map(units -> units.mistakes(context, statement)));
   }
 
   /** The body of a routine or trigger, with the positions that it has in a script. */

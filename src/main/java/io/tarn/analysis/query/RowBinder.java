@@ -14,7 +14,6 @@ import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,7 @@ public final class RowBinder {
         .toList();
   }
 
-Expr row(Expression.Row row) {
+  Expr row(Expression.Row row) {
     List<Expr> values = new ArrayList<>();
     for (Expression value : row.values()) {
       if (value instanceof Expression.AllFields all) {

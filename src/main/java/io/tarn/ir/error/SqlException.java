@@ -21,7 +21,7 @@ public final class SqlException extends RuntimeException {
   private @Nullable Position position;
   private @Nullable String hint;
   private @Nullable String routine;
-    private @Nullable SqlException wrapped;
+  private @Nullable SqlException wrapped;
   private int state = 1;
   private Map<Diagnostic, String> diagnostics = Map.of();
 
@@ -44,7 +44,7 @@ public final class SqlException extends RuntimeException {
     return this;
   }
 
-    /** Records that this error only reports another. */
+  /** Records that this error only reports another. */
   public SqlException wrapping(SqlException inner) {
     wrapped = inner;
     return this;
@@ -53,7 +53,9 @@ public final class SqlException extends RuntimeException {
   /** The error that this one reports, or else this one, as found at another place. */
   public SqlException unwrappedAt(Position place) {
     SqlException inner = wrapped == null ? this : wrapped;
-    return new SqlException(inner.condition, inner.wording, inner.arguments).at(place).withHint(hint);
+    return new SqlException(inner.condition, inner.wording, inner.arguments)
+        .at(place)
+        .withHint(hint);
   }
 
   /** Adds the likely fix. */

@@ -139,8 +139,9 @@ final class DeclarationGrammar {
           name, tokens.parenthesizedList(this::variable), position);
     } else if (!tokens.accept("ref", "cursor")) {
       return collection(name, position);
-        }
-    return new UnitDeclaration.CursorType(name, tokens.accept("return") ? grammar.type() : null, position);
+    }
+    return new UnitDeclaration.CursorType(
+        name, tokens.accept("return") ? grammar.type() : null, position);
   }
 
   UnitDeclaration collection(String name, Position position) {

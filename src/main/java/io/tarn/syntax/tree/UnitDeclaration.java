@@ -71,5 +71,6 @@ public sealed interface UnitDeclaration extends Procedural.Declaration {
   record Refused(String name, Position position) implements UnitDeclaration {}
 
   /** REF CURSOR, with the type of its rows if it is strong. */
-  record CursorType(String name, @Nullable TypeName row, Position position) implements UnitDeclaration {}
+  record CursorType(String name, @Nullable TypeName row, Position position)
+      implements UnitDeclaration {}
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A type with what its declaration adds to it.
  *
  * @param range the least and the greatest value of an integer subtype
- * @param parts those of a record's fields, or that of a collection's elements or a strong cursor's rows
+ * @param parts those of a record's fields, or that of a collection's elements or a strong cursor's
+ *     rows
  * @param fallback the default of a field
  */
 record DeclaredType(

@@ -115,17 +115,20 @@ final class DeclaredTypes {
   }
 
   private static DeclaredType rowOf(Context context, Name name) {
-    return switch (Symbols.find(context, name) instanceof UnitScope.Found found ? found.symbol() : null) {
+    return switch (Symbols.find(context, name) instanceof UnitScope.Found found
+        ? found.symbol()
+        : null) {
       case DeclaredCursor cursor -> cursor.row(context);
       case Symbol.Variable variable
           when variable.type().apply(context) instanceof DeclaredType cursor
-              && cursor.type() == Type.Simple.DYNAMIC && !cursor.parts().isEmpty() ->
+              && cursor.type() == Type.Simple.DYNAMIC
+              && !cursor.parts().isEmpty() ->
           cursor.parts().getFirst();
       case null, default -> ofRelation(context, name);
     };
   }
 
-static DeclaredType ofRelation(Context context, Name name) {
+  static DeclaredType ofRelation(Context context, Name name) {
     Input rows =
         context.typing(() ->
             new FromBinder(context.procedural(false))
@@ -161,7 +164,7 @@ static DeclaredType ofRelation(Context context, Name name) {
             new Type.Array(element.type(), new Type.Collection(name, key, type.limit())),
             List.of(element));
       }
-            case UnitDeclaration.CursorType(_, TypeName row, _) ->
+      case UnitDeclaration.CursorType(_, TypeName row, _) ->
           row == null
               ? DeclaredType.CURSOR
               : DeclaredType.composed(Type.Simple.DYNAMIC, List.of(named(context, row)));

@@ -114,7 +114,8 @@ final class Mistakes {
             : "PL/SQL: " + OracleCodes.message(error);
     return UnitError.NOT_COMPILED
         .error(position.line(), position.column(), cause)
-        .at(position).wrapping(error)
+        .at(position)
+        .wrapping(error)
         .withHint(error.hint());
   }
 

@@ -1,6 +1,5 @@
 package io.tarn.analysis.plsql.unit;
 
-import io.tarn.ir.error.SqlException;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
@@ -8,6 +7,7 @@ import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
@@ -55,11 +55,12 @@ public final class PlsqlUnits implements Units {
             later ->
                 Mistakes.compiling(
                     start,
-                    () -> RoutineCompiler.anonymous(later, block, start, context.variables(), null)));
+                    () ->
+                        RoutineCompiler.anonymous(later, block, start, context.variables(), null)));
     return new Command.Call(new Command.Compiled(program), List.of(), null, List.of());
   }
 
-    @Override
+  @Override
   public List<SqlException> mistakes(Context context, Statement statement) {
     return Validity.errors(context, statement);
   }

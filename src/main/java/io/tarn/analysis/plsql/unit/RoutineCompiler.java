@@ -132,7 +132,11 @@ final class RoutineCompiler {
    * stand for a cursor, whose rows the client then gets.
    */
   static Program anonymous(
-      Context context, Procedural.Block block, Position start, Variables ofBatch, @Nullable List<SqlException> mistakes) {
+      Context context,
+      Procedural.Block block,
+      Position start,
+      Variables ofBatch,
+      @Nullable List<SqlException> mistakes) {
     UnitScope outside = UnitScope.of(null);
     Set<String> unbound = new LinkedHashSet<>();
     for (Expression.Variable placeholder : Nodes.within(block, Expression.Variable.class)) {

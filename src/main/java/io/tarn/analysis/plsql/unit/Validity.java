@@ -1,28 +1,28 @@
 package io.tarn.analysis.plsql.unit;
 
-import io.tarn.syntax.tree.Ddl;
-import io.tarn.syntax.tree.Expression;
-import io.tarn.syntax.tree.Nodes;
-import org.jspecify.annotations.Nullable;
-import io.tarn.ir.error.Position;
-import io.tarn.syntax.tree.Procedural;
-import io.tarn.syntax.tree.Statement;
-import io.tarn.syntax.tree.UnitStatement;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Modules;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.syntax.tree.Ddl;
+import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.Nodes;
+import io.tarn.syntax.tree.Procedural;
+import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitStatement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the mistakes in stored units, as the objects that they use are now. */
 public final class Validity {
@@ -54,7 +54,7 @@ public final class Validity {
             .values());
   }
 
-    /** Those of a block, or of the unit that a statement has made, at their places in the script. */
+  /** Those of a block, or of the unit that a statement has made, at their places in the script. */
   static List<SqlException> errors(Context context, Statement statement) {
     List<SqlException> mistakes = new ArrayList<>();
     Position start = statement.position();
@@ -69,16 +69,20 @@ public final class Validity {
         mistakes.add(e);
       }
     }
-    return mistakes.stream().map(each -> each.unwrappedAt(inScript(each.position(), start))).toList();
+    return mistakes.stream()
+        .map(each -> each.unwrappedAt(inScript(each.position(), start)))
+        .toList();
   }
 
   private static @Nullable CatalogObject madeBy(UnitDefinitions units, Statement statement) {
     return switch (statement) {
       case Ddl.CreateProcedure create -> units.find(UnitStatement.Kind.PROCEDURE, create.name());
       case Ddl.CreateFunction create -> units.find(UnitStatement.Kind.FUNCTION, create.name());
-      case UnitStatement.CreateTrigger create -> units.find(UnitStatement.Kind.TRIGGER, create.name());
+      case UnitStatement.CreateTrigger create ->
+          units.find(UnitStatement.Kind.TRIGGER, create.name());
       case Ddl.CreatePackage create
-          when units.find(UnitStatement.Kind.PACKAGE, create.name()) instanceof RoutinePackage owner ->
+          when units.find(UnitStatement.Kind.PACKAGE, create.name())
+              instanceof RoutinePackage owner ->
           create.body() ? owner : new RoutinePackage(owner.identity(), owner.specification(), null);
       default -> null;
     };
