@@ -177,7 +177,7 @@ public final class EntryCalls {
         this::keepIfNew);
   }
 
-  private void keepIfNew(Expr expr) {
+  public void keepIfNew(Expr expr) {
     List<Expr> parts = Trial.parts(expr);
     if (!parts.stream().allMatch(EntryCalls::runsInBoth)
         || parts.stream().noneMatch(Column.class::isInstance)) {

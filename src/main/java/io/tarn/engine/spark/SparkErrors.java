@@ -21,9 +21,7 @@ final class SparkErrors {
       List.of(
           "UNSUPPORTED_",
           "INVALID_SUBQUERY",
-          "INVALID_RECURSIVE",
           "INVALID_NON_DETERMINISTIC",
-          "RECURSION_",
           "DATATYPE_MISMATCH",
           "AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC",
           "FAILED_TO_PARSE_TOO_COMPLEX",

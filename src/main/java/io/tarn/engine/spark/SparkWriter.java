@@ -24,9 +24,7 @@ public final class SparkWriter extends ClusterWriter {
             "decimalOperations.allowPrecisionLoss=false",
             "parser.escapedStringLiterals=false",
             "variable.substitute=false",
-            "legacy.statisticalAggregate=false",
-            "cteRecursionLevelLimit=200",
-            "cteRecursionRowLimit=-1")
+            "legacy.statisticalAggregate=false")
         .map(setting -> "SET spark.sql." + setting)
         .toList();
   }

@@ -113,8 +113,12 @@ final class FileRelation implements Relation {
     }.plan(plan);
   }
 
+  List<Path> paths() {
+    return files.stream().map(WrittenFile::path).toList();
+  }
+
   private Plan read(Plan.Held held) {
-    List<Path> paths = files.stream().map(WrittenFile::path).toList();
+    List<Path> paths = paths();
     if (isNumbered) {
       Column position = Objects.requireNonNullElseGet(held.position(), FilePlans::idColumn);
       Plan rows = read(paths, Stream.concat(held.values().stream(), Stream.of(position)).toList());

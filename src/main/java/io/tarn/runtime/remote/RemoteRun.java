@@ -4,10 +4,10 @@ import io.tarn.engine.EngineConnection;
 import io.tarn.engine.WrittenFile;
 import io.tarn.engine.jdbc.RemoteSession;
 import io.tarn.engine.sql.SqlWriter;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.plan.Relation;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.RemoteEngine;
@@ -31,9 +31,11 @@ final class RemoteRun implements AutoCloseable {
   private final @Nullable Credential credential;
   private final SqlWriter writer;
   private final Leaves leaves;
+  private final Recursions recursions;
   private final Set<RemoteRun> running;
   private volatile @Nullable RemoteSession session;
   private @Nullable ScratchTable target;
+  private volatile boolean isCancelled;
   private boolean isStreaming;
 
   /** It is among those that are running until it is released. */
@@ -48,8 +50,23 @@ final class RemoteRun implements AutoCloseable {
     this.credential = credential;
     this.writer = engines.writer(engine);
     this.leaves = new Leaves(engines, builtIn, engine, this::nameOf);
+    this.recursions =
+        new Recursions(
+            engine.kind().title(),
+            turn -> {
+              if (isCancelled) {
+                throw GeneralError.CANCELLED.error();
+              }
+              try (RemoteRun run = new RemoteRun(engines, engine, credential, builtIn, running)) {
+                return run.hold(turn);
+              }
+            });
     this.running = running;
     running.add(this);
+  }
+
+  private Plan prepared(Plan plan) {
+    return leaves.replacedIn(recursions.plan(plan));
   }
 
   private String nameOf(ScratchTable table) {
@@ -66,18 +83,18 @@ final class RemoteRun implements AutoCloseable {
   }
 
   String sql(Plan plan) {
-    return writer.query(leaves.replacedIn(plan), open(FileLayout.Compression.SNAPPY)::query).sql();
+    return writer.query(prepared(plan), open(FileLayout.Compression.SNAPPY)::query).sql();
   }
 
   /** The run goes on until the rows are closed. */
   Rows query(Plan plan) {
     RemoteSession opened = open(FileLayout.Compression.SNAPPY);
-    Rows rows = opened.query(writer.query(leaves.replacedIn(plan), opened::query));
+    Rows rows = opened.query(writer.query(prepared(plan), opened::query));
     isStreaming = true;
     return rows.closing(this::release);
   }
 
-  Relation hold(Plan plan) {
+  FileRelation hold(Plan plan) {
     Plan numbered = RowOrder.numbered(plan);
     Plan whole = numbered == null ? plan : numbered;
     Plan stored = FileRelation.stored(whole);
@@ -121,11 +138,12 @@ final class RemoteRun implements AutoCloseable {
             : compression.name().toLowerCase(Locale.ROOT);
     ScratchTable table = ScratchTable.empty(engines.scratch(), fields, codec);
     target = table;
-    opened.update(writer.insert(leaves.replacedIn(plan), nameOf(table), opened::query));
+    opened.update(writer.insert(prepared(plan), nameOf(table), opened::query));
     return table.takeFiles(folder);
   }
 
   void cancel() {
+    isCancelled = true;
     if (session instanceof RemoteSession opened) {
       opened.cancel();
     }
@@ -140,7 +158,8 @@ final class RemoteRun implements AutoCloseable {
 
   void release() {
     if (running.remove(this)) {
-      try (leaves;
+      try (recursions;
+          leaves;
           var _ = target;
           var _ = session) {
         // The engine is stopped before its tables go.

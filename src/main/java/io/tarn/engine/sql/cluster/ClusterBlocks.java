@@ -24,8 +24,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes a closed plan as SELECT blocks. */
@@ -78,8 +76,8 @@ final class ClusterBlocks extends BlockWriter {
       }
       case Plan.Limit limit -> limit(limit, outer);
       case Plan.UnionAll(var columns, var inputs) -> named(union(inputs, outer), columns);
-      case Plan.Recursive recursive -> recursive(recursive, outer);
-      case Plan.PreviousRows(long id, var columns) -> previous(id, columns);
+      case Plan.Recursive _, Plan.PreviousRows _ ->
+          throw grammar.refusal("a recursive query as one statement");
       case Plan.DataFiles _, Plan.ParquetFiles _, Plan.TextFiles _ ->
           throw grammar.refusal("files that are not registered with it as a table");
       case Plan.Open _ -> throw new IllegalArgumentException("not closed: " + plan.getClass());
@@ -216,41 +214,5 @@ final class ClusterBlocks extends BlockWriter {
               .toList();
     }
     return nest(select);
-  }
-
-  private Select recursive(Plan.Recursive recursive, Scope outer) {
-    if (!recursive.uncompared().isEmpty()
-        || (recursive.distinct() && !grammar.has(Grammar.Trait.DISTINCT_RECURSION))) {
-      throw grammar.refusal("a recursive query that drops repeated rows");
-    }
-    List<Column> columns = recursive.columns();
-    BiFunction<Integer, String, String> typed =
-        (i, value) -> grammar.cast(value, columns.get(i).type());
-    return named(
-        "(WITH RECURSIVE r_%1$d(%2$s) AS (%3$s UNION %4$s %5$s) SELECT * FROM r_%1$d)"
-            .formatted(
-                recursive.id(),
-                IntStream.range(0, columns.size())
-                    .mapToObj(i -> "v" + i)
-                    .collect(Collectors.joining(", ")),
-                query(
-                    nest(select(recursive.anchor(), outer).unordered()).unordered(),
-                    recursive.anchor().columns(),
-                    typed),
-                recursive.distinct() ? "" : "ALL",
-                query(
-                    select(recursive.step(), outer).unordered(),
-                    recursive.step().columns(),
-                    typed)),
-        columns);
-  }
-
-  private Select previous(long id, List<Column> columns) {
-    String alias = alias();
-    Select select = Select.from("r_" + id + " AS " + alias, alias, List.of());
-    for (Column column : columns) {
-      select.columns.put(column, alias + ".v" + select.columns.size());
-    }
-    return select;
   }
 }

@@ -23,8 +23,7 @@ public abstract class Grammar extends Vocabulary {
     SEMI_JOINS,
     /** An empty grouping set gives its row even if the input has none. */
     TOTALS_OF_NOTHING,
-    /** A recursive query may drop the rows that it has given before. */
-    DISTINCT_RECURSION,
+
     /** It hashes groups whatever their aggregates hold. */
     HASHES_ANY_GROUPS,
     /** A window's frame may count groups of peers. */

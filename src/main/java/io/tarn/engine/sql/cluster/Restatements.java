@@ -200,6 +200,25 @@ final class Restatements extends Rewriter {
         : key;
   }
 
+  /** Spark takes no random value inside an aggregate. */
+  private static Plan.Aggregate withNamedOperands(Plan.Aggregate groups) {
+    List<Computed> named = new ArrayList<>();
+    Rewriter naming =
+        new Rewriter() {
+          @Override
+          public Expr expr(Expr part) {
+            if (part instanceof Expr.Aggregate || !Contents.of(part).isVolatile()) {
+              return super.expr(part);
+            }
+            named.add(Computed.fresh("", part));
+            return named.getLast().column();
+          }
+        };
+    List<Computed> calls = naming.computed(groups.aggregates());
+    return new Plan.Aggregate(
+        Plan.extend(groups.input(), named), groups.keys(), groups.groupingSets(), calls);
+  }
+
   private static Expr folded(Expr value) {
     Contents contents = Contents.of(value);
     return contents.isRepeatable()
@@ -235,6 +254,9 @@ final class Restatements extends Rewriter {
     if (groups.keys().isEmpty() && groups.aggregates().isEmpty()) {
       return new Plan.Values(
           List.of(), Collections.nCopies(Math.max(1, groups.groupingSets().size()), List.of()));
+    }
+    if (groups.aggregates().stream().anyMatch(each -> Contents.of(each.value()).isVolatile())) {
+      return grouped(withNamedOperands(groups));
     }
     if (PlainGroupings.withoutGrouping(groups) instanceof Plan plain) {
       return plain;

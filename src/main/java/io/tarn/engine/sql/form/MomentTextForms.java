@@ -117,7 +117,10 @@ final class MomentTextForms extends Readings {
       }
     }
     flush.run();
-    return "(" + String.join(" || ", parts) + ")";
+    String text = "(" + String.join(" || ", parts) + ")";
+    return pattern.contains("%")
+        ? text
+        : "CASE WHEN " + reading + " IS NOT NULL THEN " + text + " END";
   }
 
   private String field(char code, String reading) {
@@ -130,6 +133,7 @@ final class MomentTextForms extends Readings {
       case 'p' ->
           "CASE WHEN hour(%1$s) < 12 THEN 'AM' WHEN hour(%1$s) >= 12 THEN 'PM' END"
               .formatted(reading);
+      case 'V' -> padded(word(Word.ISO_WEEK, reading), 2, '0');
       case 'g' -> padded(word(Word.MILLISECOND, reading), 3, '0');
       case 'f' -> padded(word(Word.MICROSECOND, reading), 6, '0');
       default -> throw new IllegalArgumentException("no pattern has %" + code);

@@ -46,7 +46,24 @@ import org.jspecify.annotations.Nullable;
  * some value in the place of its failures: where the two differ, it would have failed.
  */
 final class FormBatch {
-  private static final int ROWS = 58;
+  private static final int ROWS = 72;
+
+  /** These reach each level of a dictionary's order, and each way to read a number or a date. */
+  private static final List<String> MORE_TEXTS =
+      List.of(
+          "O'Brien-Smith",
+          "a@b.c <d> 1+1=2",
+          "Ærø Straße",
+          "Łódź Åsa Würz",
+          "Ёлка й",
+          "Άλφας",
+          "€5 — ½",
+          "中文",
+          "03/05/2024",
+          "-0",
+          "12345678901234.123456",
+          "\u017Fk $1");
+
   private static final String FAILS = "an error";
 
   /** What became of the values. */
@@ -123,6 +140,13 @@ final class FormBatch {
     if (Numbers.isFloating(type)) {
       samples.add(type == Type.Simple.REAL ? (Object) 0.125f : (Object) 1.005);
     }
+    if (type instanceof Type.Text text
+        && !text.padded()
+        && (text.length() == Type.UNLIMITED || text.length() >= 20)) {
+      MORE_TEXTS.stream()
+          .filter(each -> text.length() == Type.UNLIMITED || each.length() <= text.length())
+          .forEach(samples::add);
+    }
     samples.removeIf(value -> {
       try {
         return grammar.literal(value, type).isEmpty();
@@ -179,7 +203,8 @@ final class FormBatch {
               .anyMatch(column ->
                   row[columns.indexOf(column)] instanceof Number size
                       && Math.abs(size.doubleValue()) > 300
-                      && Math.abs(size.doubleValue()) < 3e9)) {
+                      && (expr.type() instanceof Type.Array
+                          || Math.abs(size.doubleValue()) < 3e9))) {
         expected.add("");
         continue;
       }
@@ -188,10 +213,7 @@ final class FormBatch {
       } catch (SqlException _) {
         // An engine need not compute an operand beside one that is NULL.
         expected.add(
-            read.size() > 1
-                    && read.stream().anyMatch(column -> row[columns.indexOf(column)] == null)
-                ? ""
-                : FAILS);
+            read.stream().anyMatch(column -> row[columns.indexOf(column)] == null) ? "" : FAILS);
       }
     }
     return new Call(expr, expected);

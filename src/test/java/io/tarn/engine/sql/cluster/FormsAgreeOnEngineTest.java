@@ -10,6 +10,7 @@ import io.tarn.engine.sql.form.Forms;
 import io.tarn.engine.trino.TrinoWriter;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
@@ -52,7 +53,9 @@ class FormsAgreeOnEngineTest {
 
   @Test
   void bothFormsGiveTheSame() throws SQLException, IOException {
-    List<Expr> expressions = new EntryCalls(random, this::variant).expressions();
+    EntryCalls calls = new EntryCalls(random, this::variant);
+    RareCalls.all().forEach(calls::keepIfNew);
+    List<Expr> expressions = calls.expressions();
     Map<List<Type>, List<Expr>> byInputs =
         expressions.stream()
             .filter(this::isChosen)
@@ -75,14 +78,25 @@ class FormsAgreeOnEngineTest {
     }
     System.out.println(writer.grammar().engine() + ": " + tally);
     assertThat(tally.differences).isEmpty();
+    assertThat(
+            forms.entries().stream()
+                .filter(entry -> !entry.isVolatile() && !calls.covered().contains(entry))
+                .map(ScalarFunction::name)
+                .filter(name -> !name.startsWith("try_"))
+                .sorted())
+        .as("the entries with forms that no call tries")
+        .isEmpty();
     assertThat(tally.agreed).isGreaterThan(4 * tally.refused);
   }
 
-  /** Calls whose SQL differs only in its numbers, such as decimals' digits, count as a few. */
+  /**
+   * Calls whose SQL differs only in its numbers, such as decimals' digits, count as one unless they
+   * are picked.
+   */
   private @Nullable String variant(Expr.Call call) {
     try {
       return forms.template(call) instanceof String sql
-          ? call.function() + sql.replaceAll("[0-9]+", "9") + Math.floorMod(sql.hashCode(), 2)
+          ? call.function() + (chosen.pattern().isEmpty() ? sql.replaceAll("[0-9]+", "9") : sql)
           : null;
     } catch (SqlException _) {
       return null;
