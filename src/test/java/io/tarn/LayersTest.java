@@ -25,6 +25,7 @@ class LayersTest {
           "cli",
           "importer",
           "jdbc",
+          "web",
           "tds",
           "pgwire",
           "server",

@@ -31,6 +31,7 @@ public final class Benchmarks {
     all.put("server", new ServerBenchmark());
     all.put("schemaless", new SchemalessBenchmark());
     all.put("tds", new TdsBenchmark());
+    all.put("http", new HttpBenchmark());
     all.put("procedures", new ProcedureBenchmark());
     all.put("dialects", new DialectBenchmark());
     all.put("plsql", new PlsqlBenchmark());

@@ -13,17 +13,28 @@ final class ServedTarn implements AutoCloseable {
   private final Process process;
   private final String port;
   private final String tdsPort;
+  private final String httpPort;
 
   ServedTarn(Path home, String... javaOptions) throws IOException {
     ProcessBuilder command =
         new ProcessBuilder(
-            "./tarn", "serve", "--home", home.toString(), "--pg-port", "0", "--tds-port", "0");
+            "./tarn",
+            "serve",
+            "--home",
+            home.toString(),
+            "--pg-port",
+            "0",
+            "--tds-port",
+            "0",
+            "--http-port",
+            "0");
     command.environment().put("TARN_ADMIN_PASSWORD", PASSWORD);
     command.environment().put("TARN_JAVA_OPTIONS", String.join(" ", javaOptions));
     process = command.start();
     BufferedReader said = process.errorReader();
     port = portOf("postgres", said);
     tdsPort = portOf("TDS", said);
+    httpPort = portOf("http", said);
     Thread.startVirtualThread(() -> said.lines().forEach(line -> System.err.println("  " + line)));
   }
 
@@ -35,6 +46,10 @@ final class ServedTarn implements AutoCloseable {
 
   String tdsPort() {
     return tdsPort;
+  }
+
+  String httpPort() {
+    return httpPort;
   }
 
   Process process() {

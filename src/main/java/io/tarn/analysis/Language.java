@@ -182,6 +182,11 @@ public interface Language {
 
   Program.Policy policy();
 
+  /** What stands before the name of a parameter in a client's text. */
+  default String parameterSign() {
+    return "";
+  }
+
   /** The rules inside SQL statements. */
   TypeRules rules(Context context);
 

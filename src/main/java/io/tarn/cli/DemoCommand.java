@@ -1,6 +1,7 @@
 package io.tarn.cli;
 
 import io.tarn.ir.Dialect;
+import io.tarn.web.WebDoor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -81,14 +82,16 @@ final class DemoCommand implements Command {
 
       Call the procedure again, from a new process
         ./tarn run %2$s -c "EXEC ferry.report"
-      Look around
+      Open the console on this lake, at http://127.0.0.1:%4$d/ (the first start shows admin's password)
+        ./tarn serve %2$s %3$s
+      Look around in a terminal
         ./tarn shell %2$s %3$s
       See which of your own procedures Tarn can run
         ./tarn check YOUR_FOLDER
       Run them, with a local folder in the place of your storage account
         ./tarn run --mount https://ACCOUNT.dfs.core.windows.net/CONTAINER=FOLDER YOUR_SCRIPT.sql\
     """
-        .formatted(folder, home, mount);
+        .formatted(folder, home, mount, WebDoor.USUAL_PORT);
   }
 
   /** Quotes a word for a POSIX shell. */

@@ -4,6 +4,8 @@ import io.tarn.ir.Dialect;
 import io.tarn.pgwire.PostgresDoor;
 import io.tarn.server.Door;
 import io.tarn.tds.TdsDoor;
+import io.tarn.web.WebDoor;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +15,7 @@ import java.util.function.Supplier;
 record Entrance(Door door, int port, Flag flag) {
   private static final String OFF = "off";
 
-  static List<Entrance> of(Call call) {
+  static List<Entrance> of(Call call, Path home) {
     List<Entrance> entrances = new ArrayList<>();
     Dialect dialect = call.has(Flag.DIALECT) ? call.dialect() : Dialect.POSTGRES;
     unlessOff(call, Flag.PG_PORT, 5432, () -> new PostgresDoor(dialect)).ifPresent(entrances::add);
@@ -23,7 +25,12 @@ record Entrance(Door door, int port, Flag flag) {
             TdsDoor.USUAL_PORT,
             () -> new TdsDoor(call.has(Flag.TDS_CLEAR_LOGINS)))
         .ifPresent(entrances::add);
-    refuse(call, Flag.HTTP_PORT, "HTTP");
+    unlessOff(
+            call,
+            Flag.HTTP_PORT,
+            WebDoor.USUAL_PORT,
+            () -> new WebDoor(home, call.dialect(), Main.version()))
+        .ifPresent(entrances::add);
     return entrances;
   }
 
@@ -31,12 +38,5 @@ record Entrance(Door door, int port, Flag flag) {
     return call.single(flag, "").equals(OFF)
         ? Optional.empty()
         : Optional.of(new Entrance(door.get(), call.number(flag, 0, 65_535, usualPort), flag));
-  }
-
-  private static void refuse(Call call, Flag flag, String protocol) {
-    if (!call.single(flag, OFF).equals(OFF)) {
-      throw new WrongCall(
-          "Tarn does not serve " + protocol + " yet, so " + flag + " can only be off");
-    }
   }
 }

@@ -8,8 +8,6 @@ import io.tarn.ir.result.Rows;
 import io.tarn.ir.type.Type;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
-import java.math.BigDecimal;
-import java.util.BitSet;
 import java.util.List;
 
 /** Prints result sets to standard output as their rows arrive, and the rest to standard error. */
@@ -35,19 +33,9 @@ final class Printer implements Output {
     return dialect;
   }
 
-  /** For programs, a number with no declared scale loses the zeros that end its fraction. */
   @Override
   public void resultSet(Heading heading, Rows rows) {
-    List<Type.Field> columns = heading.fields();
-    BitSet trimmed = new BitSet();
-    for (int i = 0; i < columns.size() && format != Format.TABLE; i++) {
-      trimmed.set(i, columns.get(i).type() == Type.Simple.NUMBER && !heading.hasScale().test(i));
-    }
-    resultSet(
-        columns,
-        trimmed.isEmpty()
-            ? rows
-            : rows.changing(trimmed, number -> ((BigDecimal) number).stripTrailingZeros()));
+    resultSet(heading.fields(), format == Format.TABLE ? rows : heading.trimmed(rows));
   }
 
   @Override

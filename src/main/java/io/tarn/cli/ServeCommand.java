@@ -11,6 +11,7 @@ import io.tarn.server.ServerLimits;
 import io.tarn.server.Tls;
 import io.tarn.session.Home;
 import io.tarn.session.Timekeeper;
+import io.tarn.web.WebDoor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,7 +40,8 @@ final class ServeCommand implements Command {
   @Override
   public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
     call.refuseOperands();
-    List<Entrance> entrances = Entrance.of(call);
+    Path folder = call.home(surroundings.defaultHome());
+    List<Entrance> entrances = Entrance.of(call, folder);
     ServerLimits limits = limits(call);
     if (call.has(Flag.TLS_CERTIFICATE) != call.has(Flag.TLS_KEY)) {
       throw new WrongCall(Flag.TLS_CERTIFICATE + " and " + Flag.TLS_KEY + " go together");
@@ -47,7 +49,6 @@ final class ServeCommand implements Command {
     if (call.has(Flag.MEMORY)) {
       Home.limitEngineMemory(call.number(Flag.MEMORY, 16, Integer.MAX_VALUE, 0));
     }
-    Path folder = call.home(surroundings.defaultHome());
     String host = call.single(Flag.LISTEN, "127.0.0.1");
     try (Home home = new Workplaces(call, surroundings, screen).own();
         Server server =
@@ -62,7 +63,11 @@ final class ServeCommand implements Command {
         Signals.register(signal, toldToStop::countDown);
       }
       for (Entrance entrance : entrances) {
-        screen.say(entrance.door().name() + " listens on " + listen(server, entrance, host));
+        HostAndPort address = listen(server, entrance, host);
+        screen.say(entrance.door().name() + " listens on " + address);
+        if (entrance.door() instanceof WebDoor) {
+          screen.say("The console is at " + WebDoor.urlOf(address, call.has(Flag.REQUIRE_TLS)));
+        }
       }
       openToCommands(home, server, call, surroundings).announce(folder);
       screen.say("Tarn " + Main.version() + " is serving " + folder + ".");

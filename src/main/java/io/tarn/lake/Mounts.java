@@ -20,7 +20,7 @@ public final class Mounts {
   private final List<Mount> mounts;
   private final ObjectStores stores;
 
-  private record Mount(Location prefix, LocalStorage storage) {
+  private record Mount(String written, Location prefix, LocalStorage storage) {
     @Nullable List<String> wayTo(Location location) {
       return prefix.wayTo(location, storage.ignoresCase());
     }
@@ -39,6 +39,7 @@ public final class Mounts {
       String prefix = mount.substring(0, sign);
       mounts.add(
           new Mount(
+              prefix,
               Location.of(prefix),
               LocalStorage.at(Path.of(mount.substring(sign + 1)), Location.isWindows(prefix))));
     }
@@ -59,6 +60,11 @@ public final class Mounts {
       }
     }
     return mount.indexOf('=');
+  }
+
+  /** As they were written. */
+  public List<String> prefixes() {
+    return mounts.stream().map(Mount::written).toList();
   }
 
   public ObjectStores stores() {

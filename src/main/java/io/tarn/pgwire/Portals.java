@@ -137,14 +137,8 @@ final class Portals {
     return values;
   }
 
-  /** A regclass or its kin goes on as a name or an oid, since only its statement can look it up. */
   private Object value(ByteBuffer bytes, boolean isBinary, Type declared) {
-    Type type = declared;
-    if (TypeIdentity.innermost(declared) instanceof Type.ObjectId kind
-        && kind != Type.ObjectId.OID) {
-      Type sent = isBinary ? Type.ObjectId.OID : Type.STRING;
-      type = declared instanceof Type.Array ? new Type.Array(sent) : sent;
-    }
+    Type type = TypeIdentity.asSent(declared, isBinary ? Type.ObjectId.OID : Type.STRING);
     DateInput dates = DateInput.under(session.settings());
     return isBinary
         ? BinaryInput.read(bytes, type, dates.zone())

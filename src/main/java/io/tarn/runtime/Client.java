@@ -20,7 +20,9 @@ import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.FastPaths;
+import io.tarn.ir.session.NamedValue;
 import io.tarn.ir.session.PreparedText;
+import io.tarn.ir.session.ProfiledText;
 import io.tarn.ir.session.Requests;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
@@ -85,6 +87,29 @@ public final class Client implements Requests {
     return step(source, output, () -> runText(new Text(connection.dialect(), sql, null), source));
   }
 
+  /** Runs one batch, whose parameters have these values. */
+  public boolean request(Source text, List<NamedValue> values, Output output) {
+    GivenValues given = new GivenValues(connection, text, values);
+    return step(
+        text,
+        output,
+        runsBatchesWhole(connection.dialect())
+            ? () -> timed(given::runAsVariables)
+            : given::runAsStatements);
+  }
+
+  /** Runs the statement that was last prepared with no name. */
+  void runUnnamed(List<@Nullable Object> values) {
+    runAll(List.of(((Named) prepared("")).statement()), values, false);
+  }
+
+  /** Makes requests, and tells what each line of the code that they reached has taken. */
+  public List<ProfiledText> profile(Runnable requests) {
+    Profile profile = new Profile();
+    connection.profiling(profile, requests);
+    return profile.texts(connection.rights());
+  }
+
   private void runText(Text text, Source source) {
     if (parsed.getIfPresent(text) instanceof List<Prepared> known) {
       runAll(known, List.of(), false);
@@ -140,7 +165,7 @@ public final class Client implements Requests {
             .toList();
   }
 
-  private void runAll(List<Prepared> statements, List<@Nullable Object> values, boolean inScript) {
+  void runAll(List<Prepared> statements, List<@Nullable Object> values, boolean inScript) {
     connection.stampRequest();
     for (int i = 0; i < statements.size(); i++) {
       Prepared prepared = statements.get(i);

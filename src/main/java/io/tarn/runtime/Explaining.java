@@ -52,7 +52,7 @@ final class Explaining {
     frame
         .connection()
         .profiling(profile, () -> profile.measure(frame, position, () -> perform(frame)));
-    return profile.rows();
+    return profile.rows(frame.connection().rights());
   }
 
   /** Runs the statement, and reads its results without sending them. */

@@ -166,6 +166,11 @@ public final class Frame implements Host, Environment {
     return meter != null;
   }
 
+  /** The size of the lake's files that the running statement has opened. */
+  long bytesRead() {
+    return meter == null ? 0 : meter.bytes();
+  }
+
   /** Counts files of the lake that the running statement opens. */
   public void countFiles(List<ListedFile> files) {
     Objects.requireNonNull(meter).count(files);

@@ -33,6 +33,10 @@ final class QueryMeter {
     bytes += read.stream().mapToLong(file -> file.stored().size()).sum();
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   LoggedQuery finish(
       Connection connection, String text, Position position, @Nullable SqlException failure) {
     return new LoggedQuery(

@@ -46,7 +46,20 @@ public final class Rehearsal {
   private final Map<String, CatalogObject> doomed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Schema firstSchema;
 
+  private final boolean mayDefine;
+  private boolean hasStopped;
+
   public Rehearsal(Connection connection) {
+    this(connection, true);
+  }
+
+  /** One that finds nothing more once it meets a definition that would outlast its connection. */
+  public static Rehearsal leavingNoTrace(Connection connection) {
+    return new Rehearsal(connection, false);
+  }
+
+  private Rehearsal(Connection connection, boolean mayDefine) {
+    this.mayDefine = mayDefine;
     this.connection = connection;
     this.firstSchema = connection.schema();
   }
@@ -64,7 +77,7 @@ public final class Rehearsal {
   }
 
   public List<SqlException> problemsOfBatch(Deferred<Program> code) {
-    return problems(code, null);
+    return hasStopped ? List.of() : problems(code, null);
   }
 
   /**
@@ -152,7 +165,7 @@ public final class Rehearsal {
             : 0;
     RecordShapes records = new RecordShapes(frame);
     List<SqlException> problems = new ArrayList<>();
-    for (int i = 0; i < code.size(); i++) {
+    for (int i = 0; i < code.size() && !hasStopped; i++) {
       frame.moveTo((prologue + i) % code.size());
       try (StatementScope _ = connection.tables().beginStatement()) {
         switch (code.get(frame.place())) {
@@ -175,7 +188,7 @@ public final class Rehearsal {
   }
 
   private Command rehearse(Deferred<Command> statement, Frame frame, Position position) {
-    Command command = bind(statement, frame);
+    Command command = hasStopped ? Command.NOTHING : bind(statement, frame);
     switch (command) {
       case Command.Define define -> define(define, frame, position);
       case DefinitionCommand.Entitle entitle when !entitle.change().put().isEmpty() ->
@@ -223,7 +236,7 @@ public final class Rehearsal {
     boolean lasting =
         Stream.concat(define.dropped().stream(), define.put().stream())
             .anyMatch(object -> object.id() > 0);
-    if (lasting && define.put().isEmpty()) {
+    if (lasting && mayDefine && define.put().isEmpty()) {
       define.dropped().forEach(object -> doomed.put(object.name(), object));
       return;
     }
@@ -231,6 +244,10 @@ public final class Rehearsal {
   }
 
   private void perform(Command definition, boolean lasting, Frame frame, Position position) {
+    if (lasting && !mayDefine) {
+      hasStopped = true;
+      return;
+    }
     Actions.perform(definition, frame);
     if (lasting) {
       defined.add(position);

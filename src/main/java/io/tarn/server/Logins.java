@@ -18,9 +18,11 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The logins of a home, as a client that has not yet proved itself may see them. */
 public final class Logins {
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final String DECOY_KEY = "decoy.key";
 
   private final Home home;
@@ -44,7 +46,7 @@ public final class Logins {
   /** 144 random bits, in characters that a URL or a shell takes as they are. */
   public static String randomWord() {
     byte[] bytes = new byte[18];
-    new SecureRandom().nextBytes(bytes);
+    RANDOM.nextBytes(bytes);
     return HexFormat.of().formatHex(bytes);
   }
 
@@ -76,5 +78,16 @@ public final class Logins {
     }
     return new Claim(
         name, master, login != null && login.isEnabled() ? login : null, onProof, onFailure);
+  }
+
+  @Nullable Account account(String name) {
+    return home.login(name) instanceof Login login
+            && login.isEnabled()
+            && login.verifier() instanceof PasswordVerifier verifier
+        ? new Account(
+            login.id(),
+            login.name(),
+            decoys.hashString(verifier.storedKey(), StandardCharsets.UTF_8).toString())
+        : null;
   }
 }

@@ -1,6 +1,7 @@
 package io.tarn.server;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -12,14 +13,23 @@ public final class PrivateFiles {
   private final Path folder;
 
   public PrivateFiles(Path home) {
-    this.folder = home.toAbsolutePath().resolve("server");
+    this(home.toAbsolutePath(), "server");
+  }
+
+  private PrivateFiles(Path parent, String name) {
+    this.folder = parent.resolve(name);
+  }
+
+  /** A folder within this one. */
+  public PrivateFiles under(String name) {
+    return new PrivateFiles(folder, name);
   }
 
   public Path path(String name) {
     return folder.resolve(name);
   }
 
-  /** Replaces a file in one step. */
+  /** Replaces a file in one step, durably. */
   public void write(String name, String text) throws IOException {
     Files.createDirectories(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -27,5 +37,8 @@ public final class PrivateFiles {
     Path draft = Files.createTempFile(folder, name, null);
     Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
     Files.move(draft, path(name), StandardCopyOption.ATOMIC_MOVE);
+    try (FileChannel entries = FileChannel.open(folder)) {
+      entries.force(true);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.tarn.server;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.error.ServerError;
 import io.tarn.ir.schema.PasswordVerifier;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -45,6 +47,8 @@ public final class Server implements AutoCloseable {
   private final AtomicInteger sessions = new AtomicInteger();
   private final Map<ServerSocket, Thread> listeners = new ConcurrentHashMap<>();
   private final Map<Visit, Thread> visits = new ConcurrentHashMap<>();
+  private final Set<Errand> errands = ConcurrentHashMap.newKeySet();
+  private volatile boolean isClosing;
   private final CountDownLatch stopped = new CountDownLatch(1);
 
   /**
@@ -151,14 +155,30 @@ public final class Server implements AutoCloseable {
 
   private void enforceLimits() {
     while (!Uninterruptibles.awaitUninterruptibly(stopped, TICK)) {
-      for (Visit visit : visits.keySet()) {
+      for (Stay stay : stays()) {
         try {
-          visit.enforceLimits();
+          stay.enforceLimits();
         } catch (RuntimeException | OutOfMemoryError problem) {
-          var _ = visit.fault(problem);
+          var _ = stay.fault(problem);
         }
       }
     }
+  }
+
+  private Iterable<Stay> stays() {
+    return Iterables.concat(errands, visits.keySet());
+  }
+
+  Errand adopt(Errand errand) {
+    errands.add(errand);
+    if (isClosing) {
+      errand.end(ServerError.SHUTTING_DOWN);
+    }
+    return errand;
+  }
+
+  void forget(Errand errand) {
+    errands.remove(errand);
   }
 
   synchronized LocalSession admit(Function<Home, LocalSession> opening, ServerLimits allowed) {
@@ -176,6 +196,10 @@ public final class Server implements AutoCloseable {
     } finally {
       sessions.decrementAndGet();
     }
+  }
+
+  Home home() {
+    return home;
   }
 
   ServerLimits limits() {
@@ -208,14 +232,16 @@ public final class Server implements AutoCloseable {
       }
       Uninterruptibles.joinUninterruptibly(thread);
     });
-    visits.keySet().forEach(visit -> visit.end(ServerError.SHUTTING_DOWN));
+    isClosing = true;
+    stays().forEach(stay -> stay.end(ServerError.SHUTTING_DOWN));
     Instant deadline = Instant.now().plus(LONGEST_WAIT_TO_STOP);
     for (Thread thread : visits.values()) {
       Uninterruptibles.joinUninterruptibly(thread, Duration.between(Instant.now(), deadline));
     }
-    visits
-        .keySet()
-        .forEach(visit -> visit.log("did not stop in time; what it had not committed is undone"));
+    while (!errands.isEmpty() && Instant.now().isBefore(deadline)) {
+      Uninterruptibles.sleepUninterruptibly(TICK.dividedBy(10));
+    }
+    stays().forEach(stay -> stay.log("did not stop in time; what it had not committed is undone"));
     stopped.countDown();
   }
 }

@@ -12,10 +12,6 @@ final class Stopwatch {
     startNanos = System.nanoTime();
   }
 
-  void startWith(Stopwatch other) {
-    startNanos = other.startNanos;
-  }
-
   void stop() {
     startNanos = STOPPED;
   }

@@ -1,16 +1,11 @@
 package io.tarn.server;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Throwables;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ServerError;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.ir.session.Peer;
 import io.tarn.session.Home;
 import io.tarn.session.LocalSession;
-import io.tarn.session.Session;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,15 +16,11 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One client's connection, from its first byte to its last. Its door tells it what is going on, and
- * it holds the client to the server's limits.
- *
- * <p>The door's thread calls these methods, except where any thread may.
- */
-public final class Visit {
+/** One client's connection, from its first byte to its last. */
+public final class Visit extends Stay {
   /** How long a door has to say goodbye. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
@@ -38,26 +29,20 @@ public final class Visit {
 
   private static final int LARGEST_WRITE = 1 << 16;
 
-  private final Server server;
   private final Door door;
   private final Socket socket;
   private final Stopwatch loggingIn = new Stopwatch();
-  private final Stopwatch working = new Stopwatch();
   private final Stopwatch unprobed = new Stopwatch();
   private final Stopwatch sending = new Stopwatch();
-  private final Stopwatch idleInTransaction = new Stopwatch();
   private final Stopwatch leaving = new Stopwatch();
-  private volatile @Nullable Session session;
-  private volatile @Nullable ServerError ending;
   private volatile BooleanSupplier isClientGone = () -> false;
-  private volatile boolean timedOut;
-  private volatile boolean isCancelled;
   private volatile boolean isOwner;
+  private volatile @Nullable Errand awaited;
   private @Nullable String login;
   private @Nullable PasswordVerifier masterPassword;
 
   Visit(Server server, Door door, Socket socket) {
-    this.server = server;
+    super(server);
     this.door = door;
     this.socket = socket;
     loggingIn.start();
@@ -67,6 +52,7 @@ public final class Visit {
     return socket;
   }
 
+  @Override
   public ServerLimits limits() {
     return isOwner ? ServerLimits.NONE : server.limits();
   }
@@ -77,7 +63,7 @@ public final class Visit {
 
   /** The largest message that the client may send now. */
   public int largestMessage() {
-    return session == null ? ServerLimits.LOGIN_MESSAGE_BYTES : limits().messageBytes();
+    return hasSession() ? limits().messageBytes() : ServerLimits.LOGIN_MESSAGE_BYTES;
   }
 
   /** Wraps the stream to the client, so that a client that stops reading is let go in the end. */
@@ -103,6 +89,16 @@ public final class Visit {
    */
   public void probeWith(BooleanSupplier clientIsGone) {
     isClientGone = clientIsGone;
+  }
+
+  /** Looks now whether the client has gone, or is being sent away. */
+  public boolean hasLostClient() {
+    return ending() != null || isClientGone.getAsBoolean();
+  }
+
+  /** Whether the home's metastore answers. */
+  public boolean isHomeUsable() {
+    return server.home().isUsable();
   }
 
   /** Starts to check that the client is this login. */
@@ -140,106 +136,76 @@ public final class Visit {
    * full.
    */
   public LocalSession open(Function<Home, LocalSession> opening) {
-    Peer peer =
-        new Peer(
-            login(),
-            door.name(),
-            (InetSocketAddress) socket.getRemoteSocketAddress(),
-            (InetSocketAddress) socket.getLocalSocketAddress(),
-            () -> end(ServerError.KILLED));
-    LocalSession opened = server.admit(opening, limits());
-    opened.belongTo(peer);
-    session = opened;
+    LocalSession opened = admit(opening, peer(login(), this));
     loggingIn.stop();
     return opened;
   }
 
-  /**
-   * Marks the start of work for the client, which the limit on a statement's time is measured from.
-   * Work that follows on from other work, with no end between, inherits a cancel.
-   */
-  public synchronized void beginRequest() {
-    if (!working.isRunning()) {
-      timedOut = false;
-      isCancelled = false;
-    }
-    idleInTransaction.stop();
-    working.start();
-    unprobed.startWith(working);
+  Peer peer(String name, Stay stay) {
+    return new Peer(
+        name,
+        door.name(),
+        (InetSocketAddress) socket.getRemoteSocketAddress(),
+        (InetSocketAddress) socket.getLocalSocketAddress(),
+        () -> stay.end(ServerError.KILLED));
   }
 
-  public synchronized void endRequest() {
-    working.stop();
-    unprobed.stop();
-    if (Objects.requireNonNull(session).inTransaction()) {
-      idleInTransaction.start();
-    }
+  /** The login of this name, if it may connect. */
+  public @Nullable Account account(String name) {
+    return server.logins().account(name);
   }
 
   /**
-   * Marks a wait for the client's data within a request, which counts as idling in a transaction.
+   * Marks a wait for a client that proves itself with each request, which the limit on a login's
+   * time then holds for.
    */
-  public void awaitData(boolean isWaiting) {
+  public void awaitLogin(boolean isWaiting) {
     if (isWaiting) {
-      idleInTransaction.start();
+      loggingIn.start();
     } else {
-      idleInTransaction.stop();
+      loggingIn.stop();
     }
   }
 
-  /**
-   * The error to report, as the session's dialect has it. Where the server cancelled the request,
-   * it says why.
-   */
-  public SqlException explain(SqlException error) {
-    ServerError cause = ending != null ? ending : timedOut ? ServerError.STATEMENT_TIMED_OUT : null;
-    if (cause != null && error.condition() == GeneralError.CANCELLED) {
-      return cause.error();
-    }
-    return session instanceof Session open ? error.forClientsOf(open.dialect()) : error;
+  /** Opens a session that may outlast the visit. Throws if the server is full. */
+  public Errand send(Account account, Function<Home, LocalSession> opening) {
+    return server.adopt(new Errand(this, account.name(), opening));
   }
 
-  /**
-   * Why the server is ending the visit; null if it is not. A door starts no request once there is a
-   * reason.
-   */
-  public @Nullable SqlException ending() {
-    return ending instanceof ServerError reason ? reason.error() : null;
-  }
-
-  /** Logs what should not have been thrown, and returns the error with which to end the visit. */
-  public SqlException fault(Throwable problem) {
-    if (problem instanceof OutOfMemoryError) {
-      log("out of memory");
-      return GeneralError.OUT_OF_MEMORY.error("the server's heap is full");
-    }
-    server.log(this + ": a fault in Tarn itself: " + Throwables.getStackTraceAsString(problem));
-    return ServerError.FAULT.error(problem.getClass().getSimpleName());
-  }
-
-  /** Writes a line to the server's log. The text may hold what a client sent. */
-  public void log(String text) {
-    String line = CharMatcher.javaIsoControl().replaceFrom(text, '?');
-    server.log(this + ": " + line.substring(0, Math.min(line.length(), 500)));
-  }
-
-  /** Stops the running request, if there is one. Any thread may call this. */
-  public synchronized void cancel() {
-    if (working.isRunning() && session instanceof Session running) {
-      isCancelled = true;
-      running.cancel();
+  /** Does work on an errand's session, and cancels it if this visit's client goes. */
+  public <T> T attend(Errand errand, Supplier<T> work) {
+    awaited = errand;
+    unprobed.start();
+    try {
+      return work.get();
+    } finally {
+      synchronized (this) {
+        awaited = null;
+        unprobed.stop();
+      }
     }
   }
 
-  /** Whether the present request has been cancelled. */
-  public boolean isCancelled() {
-    return isCancelled;
+  @Override
+  public synchronized void beginRequest() {
+    super.beginRequest();
+    unprobed.start();
   }
 
-  /** Any thread may call this. */
+  @Override
+  public synchronized void endRequest() {
+    super.endRequest();
+    unprobed.stop();
+  }
+
+  @Override
   public synchronized void end(ServerError reason) {
-    if (ending == null) {
-      ending = reason;
+    boolean isNew = !leaving.isRunning();
+    super.end(reason);
+    if (awaited instanceof Errand errand) {
+      errand.cancel();
+    }
+    if (isNew) {
       leaving.start();
       try {
         socket.shutdownInput();
@@ -247,35 +213,26 @@ public final class Visit {
         // The socket is closed already.
       }
     }
-    cancel();
   }
 
-  /**
-   * Called often, by one thread. A cancel is repeated, since it can fall between two statements.
-   */
-  void enforceLimits() {
-    ServerLimits limits = limits();
+  @Override
+  synchronized void enforceLimits() {
     if (leaving.exceeds(GRACE)) {
       closeSocket();
     }
-    if (ending != null) {
-      cancel();
-    } else if (loggingIn.exceeds(limits.login())) {
+    if (!leaving.isRunning()) {
+      watchClient();
+    }
+    super.enforceLimits();
+  }
+
+  private void watchClient() {
+    if (loggingIn.exceeds(limits().login())) {
       end(ServerError.LOGIN_TIMED_OUT);
-    } else if (idleInTransaction.exceeds(limits.idleTransaction())) {
-      end(ServerError.IDLE_IN_TRANSACTION);
-    } else if (sending.exceeds(limits.send())) {
+    } else if (sending.exceeds(limits().send())) {
       drop("the client has stopped reading");
     } else {
       probeIfDue();
-      cancelIfDue(limits.statement());
-    }
-  }
-
-  private synchronized void cancelIfDue(Duration limit) {
-    timedOut = timedOut || (!isCancelled && working.exceeds(limit));
-    if (timedOut || isCancelled) {
-      cancel();
     }
   }
 
@@ -283,7 +240,7 @@ public final class Visit {
     if (unprobed.exceeds(PROBE_INTERVAL)) {
       unprobed.start();
       Thread.startVirtualThread(() -> {
-        if (isClientGone.getAsBoolean() && working.isRunning() && ending == null) {
+        if (isClientGone.getAsBoolean() && unprobed.isRunning() && !leaving.isRunning()) {
           drop("the client has gone during a request");
         }
       });
@@ -304,13 +261,8 @@ public final class Visit {
       // The client has gone.
     } finally {
       try {
-        synchronized (this) {
-          working.stop();
-          unprobed.stop();
-        }
-        if (session instanceof Session opened) {
-          server.release(opened);
-        }
+        unprobed.stop();
+        leave();
       } finally {
         closeSocket();
       }

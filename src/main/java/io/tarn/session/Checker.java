@@ -207,9 +207,7 @@ public final class Checker {
         }
         // A routine may use a temporary table that its caller makes.
         problems.removeIf(problem ->
-            UNDECIDABLE.contains(problem.condition())
-                || missingName(problem).startsWith("#")
-                || temporaryTables.get().contains(missingName(problem)));
+            isUndecidable(problem) || temporaryTables.get().contains(missingName(problem)));
       }
       unit.problems = problems;
     }
@@ -320,6 +318,11 @@ public final class Checker {
             || problem.condition() == NameError.UNKNOWN_USER_FUNCTION;
     String name = missing ? problem.arguments().getLast() : "";
     return name.substring(name.lastIndexOf('.') + 1);
+  }
+
+  /** A temporary table may have been made by whatever ran before. */
+  static boolean isUndecidable(SqlException problem) {
+    return UNDECIDABLE.contains(problem.condition()) || missingName(problem).startsWith("#");
   }
 
   private static boolean isUnsupported(SqlException problem) {

@@ -13,6 +13,8 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Openness;
+import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -22,8 +24,10 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,16 +51,19 @@ final class Completions {
     this.dialect = dialect;
   }
 
-  List<String> at(String text, int cursor) {
+  List<Candidate> at(String text, int cursor) {
     Matcher last = LAST_NAME.matcher(text.substring(0, cursor));
     if (!last.find()) {
       return List.of();
     }
+    Set<String> seen = new HashSet<>();
     String typed = last.group(2);
     List<String> qualifier = Splitter.on('.').omitEmptyStrings().splitToList(last.group(1));
     return candidates(text.substring(0, last.start(2)) + " " + text.substring(cursor), qualifier)
-        .filter(name -> name.regionMatches(true, isQuoted(name) ? 1 : 0, typed, 0, typed.length()))
-        .distinct()
+        .filter(each ->
+            each.text()
+                .regionMatches(true, isQuoted(each.text()) ? 1 : 0, typed, 0, typed.length()))
+        .filter(each -> seen.add(each.text()))
         .toList();
   }
 
@@ -64,7 +71,7 @@ final class Completions {
     return name.startsWith("\"") || name.startsWith("[") || name.startsWith("`");
   }
 
-  private Stream<String> candidates(String text, List<String> qualifier) {
+  private Stream<Candidate> candidates(String text, List<String> qualifier) {
     List<CatalogObject> schemas =
         connection.catalog().children(connection.database().id(), Namespace.SCHEMA);
     if (!qualifier.isEmpty()) {
@@ -72,23 +79,37 @@ final class Completions {
           .filter(schema ->
               Names.endsWith(List.of(schema.name(), ""), List.of(qualifier.getLast(), "")))
           .findFirst()
-          .map(schema -> objects(schema).map(CatalogObject::name))
+          .map(schema -> objects(schema))
           .orElseGet(() -> columns(text, qualifier, schemas));
     }
     return Stream.of(
             columns(text, qualifier, schemas),
-            objects(connection.schema()).map(CatalogObject::name),
-            schemas.stream().map(CatalogObject::name),
-            Typing.keywords(dialect).stream(),
-            Language.of(dialect).functions().names().stream().sorted())
+            objects(connection.schema()),
+            all(schemas.stream().map(CatalogObject::name), Candidate.Kind.SCHEMA),
+            all(Typing.keywords(dialect).stream(), Candidate.Kind.KEYWORD),
+            all(
+                Language.of(dialect).functions().names().stream().sorted(),
+                Candidate.Kind.FUNCTION))
         .flatMap(names -> names);
   }
 
-  private Stream<CatalogObject> objects(CatalogObject schema) {
-    return connection.rights().visible().children(schema.id(), Namespace.OBJECT).stream();
+  private static Stream<Candidate> all(Stream<String> names, Candidate.Kind kind) {
+    return names.map(name -> new Candidate(name, kind));
   }
 
-  private Stream<String> columns(String text, List<String> qualifier, List<CatalogObject> schemas) {
+  private Stream<Candidate> objects(CatalogObject schema) {
+    return Stream.of(Namespace.OBJECT, Namespace.ROUTINE)
+        .flatMap(space -> connection.rights().visible().children(schema.id(), space).stream())
+        .map(object ->
+            new Candidate(
+                object.name(),
+                object instanceof Routine || object instanceof RoutinePackage
+                    ? Candidate.Kind.ROUTINE
+                    : Candidate.Kind.TABLE));
+  }
+
+  private Stream<Candidate> columns(
+      String text, List<String> qualifier, List<CatalogObject> schemas) {
     List<String> words = WORD.matcher(text).results().map(MatchResult::group).toList();
     Catalog visible = connection.rights().visible();
     List<CatalogObject> tables =
@@ -124,10 +145,11 @@ final class Completions {
             >= 0;
   }
 
-  private Stream<String> namesIn(CatalogObject table, List<String> path, String text) {
+  private Stream<Candidate> namesIn(CatalogObject table, List<String> path, String text) {
     List<TableColumn> columns =
         table instanceof Table own ? own.columns() : ((ExternalTable) table).columns();
-    Stream<String> declared = columns.stream().map(TableColumn::name);
+    Stream<Candidate> declared =
+        all(columns.stream().map(TableColumn::name), Candidate.Kind.COLUMN);
     if (!Openness.isOpen(columns)) {
       return declared;
     }
@@ -137,8 +159,10 @@ final class Completions {
                 .anyMatch(column ->
                     column.name().equals(path.getFirst())
                         && Openness.holdsFields(column.name(), column.type()));
-    Stream<String> fields =
-        fields(table, startsWithHolder ? path.subList(1, path.size()) : path, text);
+    Stream<Candidate> fields =
+        all(
+            fields(table, startsWithHolder ? path.subList(1, path.size()) : path, text),
+            Candidate.Kind.FIELD);
     return path.isEmpty() ? Stream.concat(fields, declared) : fields;
   }
 

@@ -4,6 +4,7 @@ import io.tarn.catalog.Metastore;
 import io.tarn.engine.Engine;
 import io.tarn.engine.duckdb.DuckDbEngine;
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.lake.Network;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Identity;
@@ -130,6 +131,16 @@ public final class Home implements AutoCloseable {
   /** The login of this name, as committed. */
   public @Nullable Login login(String name) {
     return (Login) warehouse.catalog().find(CatalogObject.ROOT, Namespace.LOGIN, name);
+  }
+
+  /** Whether the metastore answers. */
+  public boolean isUsable() {
+    try {
+      var _ = warehouse.journal().entries("health");
+      return true;
+    } catch (SqlException _) {
+      return false;
+    }
   }
 
   /** Makes a login that does not exist yet. */

@@ -4,7 +4,9 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Output;
+import io.tarn.ir.session.NamedValue;
 import io.tarn.ir.session.Peer;
+import io.tarn.ir.session.ProfiledText;
 import io.tarn.ir.session.RemoteCalls;
 import io.tarn.ir.session.Requests;
 import io.tarn.runtime.Connection;
@@ -82,6 +84,42 @@ public final class LocalSession implements Session {
     }
   }
 
+  /**
+   * Runs what a network client has sent: a script that can include no files and stops after a batch
+   * with an error, or, if there are values for parameters, one batch.
+   */
+  public void submit(Source text, List<NamedValue> values, Output output) {
+    if (values.isEmpty()) {
+      connection
+          .batches()
+          .request(
+              text,
+              output,
+              () -> {
+                runBatches(text, Includes.NONE, false);
+                if (connection.results().errorCount() == 0) {
+                  connection.poll();
+                }
+              });
+    } else {
+      connection.client().request(text, values, output);
+    }
+  }
+
+  /** Makes requests, and tells what each line of the code that the user may see has taken. */
+  public List<ProfiledText> profile(Runnable requests) {
+    return connection.client().profile(requests);
+  }
+
+  public Inspector inspector() {
+    return new Inspector(connection);
+  }
+
+  /** Goes on in another dialect. */
+  public void speak(Dialect dialect) {
+    connection.client().speak(dialect);
+  }
+
   /** The number by which other sessions know this one. */
   public int id() {
     return connection.connectionId();
@@ -121,7 +159,7 @@ public final class LocalSession implements Session {
 
   @Override
   public List<String> completions(String text, int cursor) {
-    return new Completions(connection, dialect()).at(text, cursor);
+    return inspector().candidates(text, cursor).stream().map(Candidate::text).toList();
   }
 
   @Override

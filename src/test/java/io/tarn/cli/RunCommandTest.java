@@ -154,7 +154,7 @@ class RunCommandTest {
       delimiter = '|',
       textBlock =
           """
-          serve --http-port 8080         | does not serve HTTP yet
+          serve --http-port 80808        | --http-port
           walk                           | no command 'walk'
           run                            | needs either files
           run -c x a.sql                 | needs either files

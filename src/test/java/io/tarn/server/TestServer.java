@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import org.assertj.core.api.Assertions;
 
 /**
@@ -39,6 +40,17 @@ public final class TestServer implements AutoCloseable {
   }
 
   public TestServer(Door door, ServerLimits limits, boolean requiresTls) throws IOException {
+    this(_ -> door, limits, requiresTls);
+  }
+
+  /** For a door that is told the home's folder. */
+  public static TestServer of(Function<Path, Door> door, ServerLimits limits, boolean requiresTls)
+      throws IOException {
+    return new TestServer(door, limits, requiresTls);
+  }
+
+  private TestServer(Function<Path, Door> door, ServerLimits limits, boolean requiresTls)
+      throws IOException {
     home = Home.open(homeFolder(), List.of(LAKE_URL + "=" + Files.createDirectory(lake())));
     home.addLogin(Login.ADMIN, PasswordVerifier.of(PASSWORD));
     Tls tls =
@@ -47,7 +59,7 @@ public final class TestServer implements AutoCloseable {
             Files.writeString(folder.resolve("key.pem"), KEYS.key()),
             requiresTls);
     server = new Server(home, homeFolder(), limits, tls, log::add);
-    port = listen(door);
+    port = listen(door.apply(homeFolder()));
   }
 
   private static SelfSigned issue() {

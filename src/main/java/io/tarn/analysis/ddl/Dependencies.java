@@ -66,7 +66,8 @@ public final class Dependencies {
     return names.values().stream().filter(name -> !local.contains(name.toString())).toList();
   }
 
-  private static @Nullable Name nameOf(Record node) {
+  /** The name of the object that a node uses, if it uses one. */
+  public static @Nullable Name nameOf(Record node) {
     return switch (node) {
       case FromItem.Named named -> named.name();
       case FromItem.TableFunction call when !call.name().qualifier().isEmpty() -> call.name();

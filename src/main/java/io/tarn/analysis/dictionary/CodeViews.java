@@ -1,38 +1,35 @@
 package io.tarn.analysis.dictionary;
 
-import io.tarn.analysis.Context;
+import com.google.common.collect.Streams;
 import io.tarn.analysis.Definitions;
-import io.tarn.analysis.Variables;
-import io.tarn.analysis.ddl.Dependencies;
 import io.tarn.analysis.ddl.Modules;
-import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.RoutineHeader;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.session.SessionState;
 import io.tarn.syntax.tree.Ddl;
-import io.tarn.syntax.tree.Expression;
-import io.tarn.syntax.tree.Name;
-import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.ParameterDefinition;
+import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TypeName;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The dictionary's views of stored code. */
 public final class CodeViews {
-  private record Parameter(Described routine, int position, ParameterDefinition definition) {}
-
-  private record Reference(Described from, Name written, @Nullable Described target) {}
+  private record Parameter(
+      Described routine,
+      int position,
+      String name,
+      String mode,
+      @Nullable TypeName type,
+      boolean hasDefault) {}
 
   private record Line(Described owner, String type, int number, String text) {}
 
@@ -46,85 +43,57 @@ public final class CodeViews {
             .text("return_type", CodeViews::returnType)
             .time("created", routine -> routine.object().identity().createdMillis())
             .time("modified", routine -> routine.object().identity().modifiedMillis())
-            .text("definition", Described::definition),
+            .text("definition", Described::definition)
+            .number("routine_id", routine -> routine.object().id()),
         CodeViews::routinesOf);
+  }
+
+  static ObjectView<?> packages() {
+    return new ObjectView<>(
+        ObjectView.<Described>listing("package", each -> each)
+            .text(
+                "dialect", each -> ((RoutinePackage) each.object()).specification().dialect().id())
+            .time("created", each -> each.object().identity().createdMillis())
+            .time("modified", each -> each.object().identity().modifiedMillis())
+            .text("definition", Described::definition),
+        (_, owner) -> Stream.of(owner).filter(each -> each.object() instanceof RoutinePackage));
   }
 
   static ObjectView<?> parameters() {
     return new ObjectView<>(
         ObjectView.listing("routine", Parameter::routine)
-            .text("parameter_name", parameter -> parameter.definition.name())
+            .text("parameter_name", Parameter::name)
             .number("position", Parameter::position)
-            .text("mode", parameter -> parameter.definition.mode().name())
-            .text("data_type", parameter -> written(parameter.definition.type()))
-            .flag("has_default", parameter -> parameter.definition.defaultValue() != null),
-        (session, owner) ->
-            routinesOf(session, owner)
-                .flatMap(routine -> {
-                  List<ParameterDefinition> all = parametersOf(routine);
-                  return IntStream.range(0, all.size())
-                      .mapToObj(i -> new Parameter(routine, i + 1, all.get(i)));
-                }));
+            .text("mode", Parameter::mode)
+            .text("data_type", parameter -> written(parameter.type))
+            .flag("has_default", Parameter::hasDefault)
+            .number("routine_id", parameter -> parameter.routine.object().id()),
+        (session, owner) -> routinesOf(session, owner).flatMap(CodeViews::parameters));
   }
 
-  /** What code names in its own text. Dynamic SQL is not looked into. */
-  static ObjectView<?> dependencies() {
-    return new ObjectView<>(
-        ObjectView.listing("object", Reference::from)
-            .text("object_type", reference -> reference.from.kind())
-            .text(
-                "referenced_schema",
-                reference ->
-                    reference.target != null
-                        ? reference.target.schema()
-                        : reference.written.qualifier().isEmpty()
-                            ? null
-                            : reference.written.qualifier().getLast())
-            .text(
-                "referenced_name",
-                reference ->
-                    reference.target == null ? reference.written.last() : reference.target.name())
-            .text(
-                "referenced_type",
-                reference -> reference.target == null ? null : reference.target.kind()),
-        (session, owner) ->
-            withMembers(session, owner)
-                .filter(module -> Modules.codeOf(module.object()) != null)
-                .flatMap(CodeViews::references));
-  }
-
-  private static Stream<Reference> references(Described owner) {
-    if (owner.shown("") == null) {
-      return Stream.empty();
+  private static Stream<Parameter> parameters(Described routine) {
+    if (tree(routine) instanceof RoutineStatement.Create create) {
+      return Streams.mapWithIndex(
+          create.parameters().stream().filter(each -> each.mode() != RoutineHeader.Mode.COLUMN),
+          (each, i) ->
+              new Parameter(
+                  routine,
+                  (int) i + 1,
+                  each.name(),
+                  each.mode().name(),
+                  each.type(),
+                  each.fallback() != null));
     }
-    Context inside = owner.context().inside(owner.object(), code(owner).dialect(), Variables.NONE);
-    Function<Name, Reference> resolve =
-        name ->
-            new Reference(
-                owner,
-                name,
-                name.parts().size() < 4 && find(inside, name) instanceof CatalogObject found
-                    ? new Described(owner.context(), found)
-                    : null);
-    Statement tree = tree(owner);
-    Stream<Reference> bareCalls =
-        Nodes.within(tree, Expression.Call.class).stream()
-            .map(Expression.Call::name)
-            .map(resolve)
-            .filter(call -> call.target != null && call.target.object() instanceof Routine);
-    Set<Object> seen = new HashSet<>();
-    return Stream.concat(Dependencies.namesIn(tree).stream().map(resolve), bareCalls)
-        .filter(reference ->
-            seen.add(
-                reference.target == null
-                    ? reference.written.toString()
-                    : reference.target.object().id()));
-  }
-
-  private static @Nullable CatalogObject find(Context inside, Name name) {
-    return inside.names().find(name, Namespace.OBJECT) instanceof CatalogObject found
-        ? found
-        : inside.names().callee(name);
+    return Streams.mapWithIndex(
+        parametersOf(routine).stream(),
+        (each, i) ->
+            new Parameter(
+                routine,
+                (int) i + 1,
+                each.name(),
+                each.mode().name(),
+                each.type(),
+                each.defaultValue() != null));
   }
 
   /** Oracle's ALL_SOURCE. */
@@ -160,7 +129,7 @@ public final class CodeViews {
     return withMembers(session, owner).filter(member -> member.object() instanceof Routine);
   }
 
-  private static Stream<Described> withMembers(SessionState session, Described owner) {
+  static Stream<Described> withMembers(SessionState session, Described owner) {
     return Stream.concat(
         Stream.of(owner),
         session.catalog().children(owner.object().id(), Namespace.OBJECT).stream()
@@ -174,6 +143,9 @@ public final class CodeViews {
   }
 
   public static @Nullable String returnType(Described routine) {
+    if (tree(routine) instanceof RoutineStatement.Create create) {
+      return create.returnsSet() ? "TABLE" : written(create.result());
+    }
     if (!(tree(routine) instanceof Ddl.CreateFunction function)) {
       return null;
     }

@@ -3,6 +3,7 @@ package io.tarn.analysis.dictionary;
 import com.google.common.collect.Sets;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.routine.Namesakes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Suggestion;
@@ -22,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +46,9 @@ public final class Dictionary {
           Map.entry("materialized_views", RefreshViews::views),
           Map.entry("loaded_files", TableViews::loadedFiles),
           Map.entry("routines", CodeViews::routines),
+          Map.entry("packages", CodeViews::packages),
           Map.entry("parameters", CodeViews::parameters),
-          Map.entry("dependencies", CodeViews::dependencies),
+          Map.entry("dependencies", DependencyView::view),
           Map.entry("all_source", CodeViews::source),
           Map.entry("all_sources", CodeViews::source));
 
@@ -126,20 +129,23 @@ public final class Dictionary {
     return SessionFunction.of(
             "ddl",
             (_, arguments) ->
-                named(context, arguments[0]) instanceof Described object
-                    ? object.definition()
-                    : null)
+                named(context, arguments[0]).findFirst().map(Described::definition).orElse(null))
         .call(Type.STRING, objectName(binder, call.name(), call.arguments()));
   }
 
-  /** The object that a function's argument names, if there is one. */
-  static @Nullable Described named(Context context, @Nullable Object name) {
+  /** The objects that a function's argument names, of which only overloads make several. */
+  static Stream<Described> named(Context context, @Nullable Object name) {
     return name instanceof String text
-            && context.names().callee(Parser.name(context.language().dialect(), text))
-                instanceof CatalogObject found
-            && context.uncached().session().rights().sees(found)
-        ? new Described(context, found)
-        : null;
+        ? callees(context, Parser.name(context.language().dialect(), text))
+            .filter(context.uncached().session().rights()::sees)
+            .map(found -> new Described(context, found))
+        : Stream.empty();
+  }
+
+  static Stream<CatalogObject> callees(Context context, Name name) {
+    return context.names().callee(name) instanceof CatalogObject found
+        ? Stream.of(found)
+        : Namesakes.of(context, name).stream().map(CatalogObject.class::cast);
   }
 
   private static ObjectView<?> objectView(Context context, Name name) {

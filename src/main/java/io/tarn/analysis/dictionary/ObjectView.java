@@ -28,7 +28,9 @@ record ObjectView<T>(
     return listing.scan(session ->
         session.catalog().children(database.id(), Namespace.SCHEMA).stream()
             .flatMap(schema ->
-                session.rights().visible().children(schema.id(), Namespace.OBJECT).stream())
+                Stream.of(Namespace.OBJECT, Namespace.ROUTINE)
+                    .flatMap(
+                        space -> session.rights().visible().children(schema.id(), space).stream()))
             .flatMap(object -> entries.apply(session, new Described(context, object))));
   }
 
@@ -36,7 +38,7 @@ record ObjectView<T>(
     return listing.scan(
         List.of(name),
         (session, arguments) ->
-            Stream.ofNullable(Dictionary.named(context, arguments[0]))
+            Dictionary.named(context, arguments[0])
                 .flatMap(object -> entries.apply(session, object)));
   }
 }

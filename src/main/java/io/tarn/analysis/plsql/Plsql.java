@@ -66,6 +66,17 @@ public final class Plsql implements Language, OwnStatements {
   private Plsql() {}
 
   @Override
+  public String parameterSign() {
+    return ":";
+  }
+
+  @Override
+  public @Nullable Object resolved(SessionState session, @Nullable Object value, Type type) {
+    // Oracle has no empty string.
+    return "".equals(value) ? null : value;
+  }
+
+  @Override
   public Dialect dialect() {
     return Dialect.PLSQL;
   }

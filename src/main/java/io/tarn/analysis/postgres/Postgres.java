@@ -60,6 +60,11 @@ public final class Postgres implements Language, OwnStatements {
   private Postgres() {}
 
   @Override
+  public String parameterSign() {
+    return "$";
+  }
+
+  @Override
   public Dialect dialect() {
     return Dialect.POSTGRES;
   }

@@ -10,6 +10,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Completion;
+import io.tarn.ir.session.NamedValue;
 import io.tarn.ir.session.PreparedText;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
@@ -31,6 +32,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One statement of a client's text, whose parameters are {@code $1} and so on. */
@@ -40,15 +42,24 @@ public final class ClientStatement {
   private final Dialect dialect;
   private final Statement tree;
 
-  private ClientStatement(Dialect dialect, Statement tree) {
+  private final IntFunction<String> parameterName;
+
+  private ClientStatement(Dialect dialect, Statement tree, IntFunction<String> parameterName) {
+    this.parameterName = parameterName;
     this.dialect = dialect;
     this.tree = tree;
   }
 
   public static List<ClientStatement> parse(Dialect dialect, Source source) {
     return Parser.batch(dialect, source, Set.of()).stream()
-        .map(tree -> new ClientStatement(dialect, tree))
+        .map(tree -> new ClientStatement(dialect, tree, i -> "$" + (i + 1)))
         .toList();
+  }
+
+  /** The same statement, whose parameters have the names of these values. */
+  public ClientStatement taking(List<NamedValue> values) {
+    return new ClientStatement(
+        dialect, tree, i -> Language.of(dialect).parameterSign() + values.get(i).name());
   }
 
   /** The program, whose first slots are the parameters. */
@@ -61,7 +72,7 @@ public final class ClientStatement {
           Declarations declarations = new Declarations();
           for (int i = 0; i < parameters.size(); i++) {
             declarations.declare(
-                "$" + (i + 1), parameters.get(i), Variables.Slot.Kind.CONSTANT, false);
+                parameterName.apply(i), parameters.get(i), Variables.Slot.Kind.CONSTANT, false);
           }
           return new ControlFlow(context, declarations, Body.BATCH)
               .compile(List.of(), List.of(tree));

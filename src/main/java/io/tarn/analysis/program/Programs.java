@@ -25,6 +25,7 @@ import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.ir.session.NamedValue;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
@@ -63,6 +64,28 @@ public final class Programs {
       Dialect dialect, List<Statement> statements, Declarations kept) {
     return Context.defer(
         Language.of(dialect), Variables.NONE, null, context -> batch(context, statements, kept));
+  }
+
+  /** A batch that shares no variables with others. Its first slots take the given values. */
+  public static Deferred<Program> batchWith(
+      Dialect dialect, Source source, List<NamedValue> values) {
+    Language language = Language.of(dialect);
+    return Context.defer(
+        language,
+        Variables.NONE,
+        null,
+        context -> {
+          Declarations declarations = new Declarations();
+          for (NamedValue value : values) {
+            declarations.declare(
+                language.parameterSign() + value.name(),
+                value.type(),
+                Variables.Slot.Kind.VALUE,
+                false);
+          }
+          return new ControlFlow(context, declarations, Body.BATCH)
+              .compile(List.of(), parse(context, source, Set.copyOf(declarations.names())));
+        });
   }
 
   private static Program batch(Context context, List<Statement> statements, Declarations kept) {

@@ -46,6 +46,11 @@ public final class Tsql implements Language, OwnStatements {
   private Tsql() {}
 
   @Override
+  public String parameterSign() {
+    return "@";
+  }
+
+  @Override
   public Dialect dialect() {
     return Dialect.TSQL;
   }

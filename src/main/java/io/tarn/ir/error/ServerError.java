@@ -46,6 +46,13 @@ public enum ServerError implements Condition {
   SHUTTING_DOWN(
       Wording.of("57P01", 6005, 14, Reach.UNCATCHABLE, "SHUTDOWN is in progress.")
           .elsewhere("terminating connection due to administrator command")),
+  TRANSACTION_LEFT_OPEN(
+      Wording.of(
+          "25001",
+          49605,
+          16,
+          Reach.UNCATCHABLE,
+          "The open transaction was rolled back, since it was never committed.")),
   PROTOCOL_VIOLATION(
       Wording.of(
               "08P01",

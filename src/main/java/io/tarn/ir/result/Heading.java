@@ -2,6 +2,8 @@ package io.tarn.ir.result;
 
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.type.Type;
+import java.math.BigDecimal;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -27,5 +29,16 @@ public record Heading(
                     i -> TableColumn.plain(i + 1, fields.get(i).name(), fields.get(i).type(), ""))
                 .toList(),
         place -> fields.get(place).type() != Type.Simple.NUMBER);
+  }
+
+  /** For programs, a number with no declared scale loses the zeros that end its fraction. */
+  public Rows trimmed(Rows rows) {
+    BitSet loose = new BitSet();
+    for (int i = 0; i < fields.size(); i++) {
+      loose.set(i, fields.get(i).type() == Type.Simple.NUMBER && !hasScale.test(i));
+    }
+    return loose.isEmpty()
+        ? rows
+        : rows.changing(loose, number -> ((BigDecimal) number).stripTrailingZeros());
   }
 }

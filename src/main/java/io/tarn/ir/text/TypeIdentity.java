@@ -189,4 +189,12 @@ public final class TypeIdentity {
         ? enumeration.name()
         : Objects.requireNonNull(((Type.Row) type).name());
   }
+
+  /** A regclass or its kin travels in another form, since only its statement can look it up. */
+  public static Type asSent(Type declared, Type form) {
+    if (innermost(declared) instanceof Type.ObjectId kind && kind != Type.ObjectId.OID) {
+      return declared instanceof Type.Array ? new Type.Array(form) : form;
+    }
+    return declared;
+  }
 }

@@ -81,6 +81,10 @@ public final class Lake {
     return mounts.stores().cache().hold();
   }
 
+  List<String> mountedPrefixes() {
+    return mounts.prefixes();
+  }
+
   KnownFields fields() {
     return fields;
   }
