@@ -71,12 +71,6 @@ public final class Plsql implements Language, OwnStatements {
   }
 
   @Override
-  public @Nullable Object resolved(SessionState session, @Nullable Object value, Type type) {
-    // Oracle has no empty string.
-    return "".equals(value) ? null : value;
-  }
-
-  @Override
   public Dialect dialect() {
     return Dialect.PLSQL;
   }
