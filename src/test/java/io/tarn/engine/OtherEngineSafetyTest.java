@@ -112,7 +112,7 @@ class OtherEngineSafetyTest extends EngineBench {
     createNumbers(300_000);
     bench.run("CREATE TABLE totals (total bigint) SET ENGINE other");
     CompletableFuture<String> outcome =
-        CompletableFuture.supplyAsync(() -> bench.error("INSERT totals " + ENDLESS));
+        CompletableFuture.supplyAsync(() -> bench.error("INSERT totals " + ENDLESS + " GROUP BY a.m"));
     String scratch = awaitWrite(outcome).getFirst();
     bench.cancel();
     assertThat(outcome.join()).contains("cancelled");
@@ -121,9 +121,7 @@ class OtherEngineSafetyTest extends EngineBench {
       // statement.
       assertThat(
               engine.run(
-                  "SELECT error_code FROM system.runtime.queries WHERE query LIKE 'INSERT%"
-                      + scratch
-                      + "%'"))
+                  "SELECT error_code FROM system.runtime.queries WHERE query LIKE '%" + scratch + "%' AND query NOT LIKE '%runtime%'"))
           .containsExactly("USER_CANCELED");
     }
     assertThat(bench.run("SELECT COUNT(*) FROM totals")).containsExactly("0");
@@ -136,7 +134,7 @@ class OtherEngineSafetyTest extends EngineBench {
     bench.run("SET ENGINE other FOR SERVER");
     try (Session session = bench.home().connect(Dialect.POSTGRES, Map.of())) {
       assertThat(bench.attempt(session, "SET statement_timeout = 2000; " + ENDLESS).getLast())
-          .containsIgnoringCase("timeout");
+          .contains("cancelled");
     }
     assertNothingIsLeft();
   }

@@ -84,16 +84,12 @@ class OtherEngineTest extends EngineBench {
 
   @Test
   void whatItCannotExpressFallsBackOrIsRefusedByName() {
-    bench.run(
-        "CREATE TABLE moments (at datetimeoffset) INSERT moments VALUES ('2024-01-01 10:00 +02:00')");
-    bench.run("SET ENGINE other WITH (MINIMUM_ROWS = 0)");
-    assertThat(bench.run("SELECT at FROM moments")).containsExactly("2024-01-01 10:00:00+02:00");
-    assertThat(routes("SELECT at").getFirst())
-        .startsWith("duckdb|" + engine.kind().title() + " cannot give an exact answer for ");
-    assertThat(
-            bench.error(
-                "SET ENGINE other WITH (MINIMUM_ROWS = 0, FALLBACK = OFF) SELECT at FROM moments"))
-        .startsWith("! 49006");
+    createNumbers(3);
+    bench.run("CREATE FUNCTION dbo.halved(@n bigint) RETURNS bigint AS BEGIN WHILE @n > 1 SET @n /= 2 RETURN @n END");
+    String query = " SELECT COUNT(*) FROM numbers WHERE dbo.halved(n) = 1";
+    assertThat(bench.run("SET ENGINE other WITH (MINIMUM_ROWS = 0)" + query)).containsExactly("3");
+    assertThat(routes("SELECT COUNT").getFirst()).startsWith("duckdb|" + engine.kind().title() + " cannot give an exact answer for ");
+    assertThat(bench.error(EVERYTHING + query)).startsWith("! 49006").contains("halved");
     assertNothingIsLeft();
   }
 

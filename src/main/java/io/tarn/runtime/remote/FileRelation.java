@@ -1,5 +1,9 @@
 package io.tarn.runtime.remote;
 
+import io.tarn.ir.plan.Contents;
+import java.util.HashMap;
+import java.util.Map;
+import io.tarn.tables.iceberg.ParquetColumns;
 import io.tarn.engine.WrittenFile;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -140,6 +144,42 @@ final class FileRelation implements Relation {
             new Computed(
                 held.position(),
                 FilePlans.rowId(place, file, firsts.stream().limit(files.size())))));
+  }
+
+  /** Some columns of a relation, which can be had by copying bytes. */
+  record Columns(FileRelation relation, List<Integer> places, List<Column> columns) {
+    /** Null if the plan does more than pick columns. */
+    static @Nullable Columns of(Plan plan) {
+      Plan source = plan;
+      List<Expr> picked = List.copyOf(plan.columns());
+      while (source instanceof Plan.Project(Plan input, var outputs)) {
+        Map<Expr, Expr> values = new HashMap<>();
+        outputs.forEach(output -> values.put(output.column(), output.value()));
+        picked = picked.stream().map(value -> values.getOrDefault(value, value)).toList();
+        source = input;
+      }
+      return source instanceof Plan.Held(FileRelation relation, var values, _)
+              && relation.isPlain() && !picked.isEmpty() && values.containsAll(picked)
+          ? new Columns(relation, picked.stream().map(values::indexOf).toList(), plan.columns())
+          : null;
+    }
+
+    List<WrittenFile> copyTo(Path target, List<Integer> fieldIds) {
+      List<ParquetColumns.Pick> picks = IntStream.range(0, places.size())
+          .mapToObj(i -> new ParquetColumns.Pick(places.get(i), columns.get(i).name(), fieldIds.get(i)))
+          .toList();
+      return relation.files.stream().map(file -> ParquetColumns.copy(file, picks, target)).toList();
+    }
+  }
+
+  private boolean isPlain() {
+    return !isNumbered && types.stream().noneMatch(type -> type instanceof Type.Array || type instanceof Type.Row);
+  }
+
+  /** Whether a plan only picks from rows that an engine has computed already. */
+  static boolean isPickedBy(Plan plan) {
+    return Contents.of(plan).plans().allMatch(node ->
+        node instanceof Plan.Project || node instanceof Plan.Filter || node instanceof Plan.Held(FileRelation _, _, _));
   }
 
   @Override

@@ -83,8 +83,9 @@ public final class RoutedConnection implements EngineConnection {
 
   @Override
   public Rows query(Plan plan) {
-    // These rows are for Tarn itself, which reads files faster than a driver would bring them.
-    return isUpkeep ? builtIn.query(readable(plan)) : route(plan, builtIn::query, RemoteRun::query);
+    // Tarn reads files faster than a driver would bring their rows.
+    boolean isAtHand = isUpkeep || (engines.openRelations().get() > 0 && !choice().takesEverything() && FileRelation.isPickedBy(plan));
+    return isAtHand ? builtIn.query(readable(plan)) : route(plan, builtIn::query, RemoteRun::query);
   }
 
   @Override
@@ -113,6 +114,10 @@ public final class RoutedConnection implements EngineConnection {
 
   @Override
   public List<WrittenFile> writeParquet(Plan plan, Path folder, List<Integer> fieldIds) {
+    // A write's new rows are columns of what it has evaluated, and need not be encoded again.
+    if (engines.openRelations().get() > 0 && FileRelation.Columns.of(plan) instanceof FileRelation.Columns held) {
+      return held.copyTo(folder, fieldIds);
+    }
     return route(
         plan,
         rows -> builtIn.writeParquet(rows, folder, fieldIds),

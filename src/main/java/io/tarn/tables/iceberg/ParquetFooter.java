@@ -6,6 +6,7 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.type.Type;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -28,7 +29,9 @@ public final class ParquetFooter {
   /** The footer's length, and four magic bytes. */
   private static final int TAIL_BYTES = 8;
 
-  private ParquetFooter() {}
+  static final String MAGIC = "PAR1";
+
+ private ParquetFooter() {}
 
   static FileMetaData read(Path file) {
     try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "r")) {
@@ -111,15 +114,21 @@ public final class ParquetFooter {
     return LogicalType.INTEGER(new IntType((byte) bits, signed));
   }
 
+  /** All that follows a file's row groups. */
+  static byte[] tail(FileMetaData footer) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Util.writeFileMetaData(footer, bytes);
+    DataOutputStream rest = new DataOutputStream(bytes);
+    rest.writeInt(Integer.reverseBytes(bytes.size()));
+    rest.writeBytes(MAGIC);
+    return bytes.toByteArray();
+  }
+
   /** Returns the file's new size. */
   private static long replace(Path file, FileMetaData footer) {
     try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      Util.writeFileMetaData(footer, bytes);
       var _ = seekFooter(open);
-      open.write(bytes.toByteArray());
-      open.writeInt(Integer.reverseBytes(bytes.size()));
-      open.writeBytes("PAR1");
+ open.write(tail(footer));
       open.setLength(open.getFilePointer());
       return open.length();
     } catch (IOException e) {

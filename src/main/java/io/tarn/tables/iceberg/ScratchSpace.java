@@ -1,5 +1,6 @@
 package io.tarn.tables.iceberg;
 
+import java.time.Duration;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.tarn.catalog.Metastore;
@@ -10,12 +11,17 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import com.google.common.util.concurrent.Uninterruptibles;
 
 /**
  * The home's folder and the catalog's namespace in which other engines work for Tarn. Nothing here
  * outlives the process, and nothing in the folder is a link to a file outside it.
  */
 public final class ScratchSpace {
+  private static final int MOST_ATTEMPTS = 5;
+
   private final Metastore metastore;
   private final Locations locations;
   private final Path root;
@@ -45,16 +51,23 @@ public final class ScratchSpace {
     }
   }
 
-  /** What cannot be deleted now is left to the next sweep. */
+  /**
+   * An engine goes on making and deleting files for a moment after its statement has failed. What
+   * cannot be deleted soon is left to the next sweep.
+   */
   public static void delete(Path folder) {
-    try {
-      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-    } catch (NoSuchFileException _) {
-      // The engine may have dropped the table.
-    } catch (IOException e) {
-      System.getLogger(ScratchSpace.class.getName())
-          .log(System.Logger.Level.WARNING, "Scratch files were not deleted: " + e);
+    for (int attempt = 0; attempt < MOST_ATTEMPTS && Files.exists(folder); attempt++) {
+      try {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      } catch (IOException _) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+      }
     }
+  }
+
+  /** Deletes whatever a task that was slow to stop has put in a folder by then. */
+  static void deleteLater(Path folder) {
+    var _ = ForkJoinPool.commonPool().schedule(() -> delete(folder), 1, TimeUnit.MINUTES);
   }
 
   TablePointers pointers() {

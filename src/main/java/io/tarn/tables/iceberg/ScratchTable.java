@@ -49,6 +49,7 @@ public final class ScratchTable implements AutoCloseable {
   private final IcebergName name;
   private final List<ScratchField> fields;
   private final Schema schema;
+ private boolean awaitsFiles;
 
   private ScratchTable(ScratchSpace space, List<ScratchField> fields) {
     this.space = space;
@@ -94,6 +95,7 @@ public final class ScratchTable implements AutoCloseable {
   }
 
   private ScratchTable register(List<Path> files, Map<String, String> properties) {
+ awaitsFiles = files.isEmpty();
     try {
       String location = TableHistory.guarded(folder, () -> writeMetadata(files, properties));
       space.pointers().add(name, location, null);
@@ -178,7 +180,8 @@ public final class ScratchTable implements AutoCloseable {
 
   /** Moves the files that the engine has committed into a folder. */
   public List<WrittenFile> takeFiles(Path target) {
-    String location = space.pointers().location(name);
+    awaitsFiles = false;
+ String location = space.pointers().location(name);
     if (location == null) {
       throw GeneralError.STORAGE_FAILED.error(name, "another program dropped this scratch table");
     }
@@ -225,5 +228,8 @@ public final class ScratchTable implements AutoCloseable {
   public void close() {
     space.pointers().forget(name);
     ScratchSpace.delete(folder);
+ if (awaitsFiles) {
+ ScratchSpace.deleteLater(folder);
+ }
   }
 }
