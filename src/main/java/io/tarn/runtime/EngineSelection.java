@@ -31,6 +31,7 @@ final class EngineSelection implements Selection {
   private final Set<Position> loggedAtHand = new HashSet<>();
   private long stamp = -1;
   private boolean hasProcedures;
+  private EngineChoice lastUsed = EngineChoice.BUILT_IN;
   private EngineChoice usual = EngineChoice.BUILT_IN;
 
   EngineSelection(Connection connection) {
@@ -40,6 +41,9 @@ final class EngineSelection implements Selection {
   void beginRequest() {
     lookUps.clear();
     loggedAtHand.clear();
+    if (lastUsed.isRemote() && !connection.tables().hasChanges()) {
+      lastUsed = EngineChoice.BUILT_IN;
+    }
   }
 
   @Override
@@ -48,6 +52,11 @@ final class EngineSelection implements Selection {
       renew();
     }
     return hasProcedures && ofProcedure() instanceof EngineChoice own ? own : usual;
+  }
+
+  @Override
+  public EngineChoice choiceForUpkeep() {
+    return choice().isRemote() ? choice() : lastUsed;
   }
 
   private void renew() {
@@ -103,6 +112,9 @@ final class EngineSelection implements Selection {
 
   @Override
   public void note(Route route) {
+    if (route.ground() == Route.Ground.LARGE) {
+      lastUsed = choice();
+    }
     connection.frame().noteRoute(route);
   }
 

@@ -1,6 +1,7 @@
 package io.tarn.tables;
 
 import io.tarn.catalog.DraftCatalog;
+import io.tarn.catalog.IcebergName;
 import io.tarn.catalog.ObjectChanges;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
@@ -13,6 +14,7 @@ import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Namespace;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.LockEntry;
@@ -106,6 +108,9 @@ final class WarehouseTransaction implements Transaction {
   public void put(CatalogObject object) {
     if (object instanceof Table table && table.kind() == Table.Kind.STORED) {
       StoredColumn.check(table);
+    } else if (object instanceof Schema && object.name().equalsIgnoreCase(IcebergName.SCRATCH)) {
+      throw GeneralError.UNSUPPORTED.error(
+          "a schema named " + IcebergName.SCRATCH + ", which is where other engines work");
     }
     if (!DraftCatalog.isTemporary(object)) {
       claims.lockToPut(object);

@@ -61,7 +61,7 @@ class OtherEngineFilesTest {
         files,
         ran,
         ran + refusals.size(),
-        100.0 * ran / (ran + refusals.size()),
+        100.0 * ran / Math.max(1, ran + refusals.size()),
         refusals.size(),
         differences.size());
   }

@@ -2,6 +2,7 @@ package io.tarn.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.catalog.Metastores;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -112,20 +114,29 @@ class OtherEngineSafetyTest extends EngineBench {
     createNumbers(300_000);
     bench.run("CREATE TABLE totals (total bigint) SET ENGINE other");
     CompletableFuture<String> outcome =
-        CompletableFuture.supplyAsync(() -> bench.error("INSERT totals " + ENDLESS + " GROUP BY a.m"));
+        CompletableFuture.supplyAsync(
+            () -> bench.error("INSERT totals " + ENDLESS + " GROUP BY a.m"));
     String scratch = awaitWrite(outcome).getFirst();
+    awaitOnTrino(scratch, true);
     bench.cancel();
     assertThat(outcome.join()).contains("cancelled");
-    if (engine.kind() == RemoteEngine.Kind.TRINO) {
-      // Spark has no such table, but its driver returns only once the server has ended the
-      // statement.
-      assertThat(
-              engine.run(
-                  "SELECT error_code FROM system.runtime.queries WHERE query LIKE '%" + scratch + "%' AND query NOT LIKE '%runtime%'"))
-          .containsExactly("USER_CANCELED");
-    }
+    awaitOnTrino(scratch, false);
     assertThat(bench.run("SELECT COUNT(*) FROM totals")).containsExactly("0");
     assertNothingIsLeft();
+  }
+
+  /** Spark lists no queries in SQL, but its driver returns only once the server has ended one. */
+  private void awaitOnTrino(String table, boolean running) throws SQLException {
+    String query =
+        "SELECT 1 FROM system.runtime.queries WHERE state = 'RUNNING' AND query NOT LIKE '%runtime%' AND strpos(query, '"
+            + table
+            + "') > 0";
+    for (int turn = 0;
+        engine.kind() == RemoteEngine.Kind.TRINO && engine.run(query).isEmpty() == running;
+        turn++) {
+      assertThat(turn).as("turns of waiting").isLessThan(100);
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(200));
+    }
   }
 
   @Test

@@ -85,10 +85,12 @@ class OtherEngineTest extends EngineBench {
   @Test
   void whatItCannotExpressFallsBackOrIsRefusedByName() {
     createNumbers(3);
-    bench.run("CREATE FUNCTION dbo.halved(@n bigint) RETURNS bigint AS BEGIN WHILE @n > 1 SET @n /= 2 RETURN @n END");
+    bench.run(
+        "CREATE FUNCTION dbo.halved(@n bigint) RETURNS bigint AS BEGIN WHILE @n > 1 SET @n /= 2 RETURN @n END");
     String query = " SELECT COUNT(*) FROM numbers WHERE dbo.halved(n) = 1";
     assertThat(bench.run("SET ENGINE other WITH (MINIMUM_ROWS = 0)" + query)).containsExactly("3");
-    assertThat(routes("SELECT COUNT").getFirst()).startsWith("duckdb|" + engine.kind().title() + " cannot give an exact answer for ");
+    assertThat(routes("SELECT COUNT").getFirst())
+        .startsWith("duckdb|" + engine.kind().title() + " cannot give an exact answer for ");
     assertThat(bench.error(EVERYTHING + query)).startsWith("! 49006").contains("halved");
     assertNothingIsLeft();
   }

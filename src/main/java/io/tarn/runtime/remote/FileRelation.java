@@ -1,12 +1,9 @@
 package io.tarn.runtime.remote;
 
-import io.tarn.ir.plan.Contents;
-import java.util.HashMap;
-import java.util.Map;
-import io.tarn.tables.iceberg.ParquetColumns;
 import io.tarn.engine.WrittenFile;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Relation;
@@ -14,10 +11,13 @@ import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.Type;
 import io.tarn.tables.iceberg.FilePlans;
+import io.tarn.tables.iceberg.ParquetColumns;
 import io.tarn.tables.iceberg.ScratchSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -159,27 +159,36 @@ final class FileRelation implements Relation {
         source = input;
       }
       return source instanceof Plan.Held(FileRelation relation, var values, _)
-              && relation.isPlain() && !picked.isEmpty() && values.containsAll(picked)
+              && relation.isPlain()
+              && !picked.isEmpty()
+              && values.containsAll(picked)
           ? new Columns(relation, picked.stream().map(values::indexOf).toList(), plan.columns())
           : null;
     }
 
     List<WrittenFile> copyTo(Path target, List<Integer> fieldIds) {
-      List<ParquetColumns.Pick> picks = IntStream.range(0, places.size())
-          .mapToObj(i -> new ParquetColumns.Pick(places.get(i), columns.get(i).name(), fieldIds.get(i)))
-          .toList();
+      List<ParquetColumns.Pick> picks =
+          IntStream.range(0, places.size())
+              .mapToObj(i ->
+                  new ParquetColumns.Pick(places.get(i), columns.get(i).name(), fieldIds.get(i)))
+              .toList();
       return relation.files.stream().map(file -> ParquetColumns.copy(file, picks, target)).toList();
     }
   }
 
   private boolean isPlain() {
-    return !isNumbered && types.stream().noneMatch(type -> type instanceof Type.Array || type instanceof Type.Row);
+    return !isNumbered
+        && types.stream().noneMatch(type -> type instanceof Type.Array || type instanceof Type.Row);
   }
 
   /** Whether a plan only picks from rows that an engine has computed already. */
   static boolean isPickedBy(Plan plan) {
-    return Contents.of(plan).plans().allMatch(node ->
-        node instanceof Plan.Project || node instanceof Plan.Filter || node instanceof Plan.Held(FileRelation _, _, _));
+    return Contents.of(plan)
+        .plans()
+        .allMatch(node ->
+            node instanceof Plan.Project
+                || node instanceof Plan.Filter
+                || node instanceof Plan.Held(FileRelation _, _, _));
   }
 
   @Override

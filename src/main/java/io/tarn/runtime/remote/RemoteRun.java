@@ -5,12 +5,14 @@ import io.tarn.engine.WrittenFile;
 import io.tarn.engine.jdbc.RemoteSession;
 import io.tarn.engine.sql.SqlWriter;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.RemoteEngine;
+import io.tarn.ir.type.Type;
 import io.tarn.tables.iceberg.ParquetFooter;
 import io.tarn.tables.iceberg.ScratchField;
 import io.tarn.tables.iceberg.ScratchSpace;
@@ -26,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One plan on another engine, with the scratch tables and the session that it needs. */
 final class RemoteRun implements AutoCloseable {
+  private static final int MOST_GATHERED_ROWS = 100_000;
+
   private final RemoteEngines engines;
+  private final EngineConnection builtIn;
   private final RemoteEngine engine;
   private final @Nullable Credential credential;
   private final SqlWriter writer;
@@ -46,6 +51,7 @@ final class RemoteRun implements AutoCloseable {
       EngineConnection builtIn,
       Set<RemoteRun> running) {
     this.engines = engines;
+    this.builtIn = builtIn;
     this.engine = engine;
     this.credential = credential;
     this.writer = engines.writer(engine);
@@ -58,7 +64,7 @@ final class RemoteRun implements AutoCloseable {
                 throw GeneralError.CANCELLED.error();
               }
               try (RemoteRun run = new RemoteRun(engines, engine, credential, builtIn, running)) {
-                return run.hold(turn);
+                return run.holdInFiles(turn);
               }
             });
     this.running = running;
@@ -76,10 +82,13 @@ final class RemoteRun implements AutoCloseable {
   }
 
   private RemoteSession open(FileLayout.Compression compression) {
-    RemoteSession opened =
+    if (session instanceof RemoteSession opened) {
+      return opened;
+    }
+    RemoteSession made =
         new RemoteSession(engine.name(), engines.endpoint(engine, credential, compression));
-    session = opened;
-    return opened;
+    session = made;
+    return made;
   }
 
   String sql(Plan plan) {
@@ -88,13 +97,45 @@ final class RemoteRun implements AutoCloseable {
 
   /** The run goes on until the rows are closed. */
   Rows query(Plan plan) {
-    RemoteSession opened = open(FileLayout.Compression.SNAPPY);
-    Rows rows = opened.query(writer.query(prepared(plan), opened::query));
+    Rows rows = start(plan);
     isStreaming = true;
     return rows.closing(this::release);
   }
 
-  FileRelation hold(Plan plan) {
+  private Rows start(Plan plan) {
+    RemoteSession opened = open(FileLayout.Compression.SNAPPY);
+    return opened.query(writer.query(prepared(plan), opened::query));
+  }
+
+  /**
+   * A query can give more than a file can, such as the values of users' functions, if its rows are
+   * few.
+   */
+  Relation hold(Plan plan) {
+    try {
+      return holdInFiles(plan);
+    } catch (SqlException e) {
+      if (e.condition() != GeneralError.INEXPRESSIBLE) {
+        throw e;
+      }
+      List<@Nullable Object[]> gathered = new ArrayList<>();
+      try (Rows rows = start(plan)) {
+        while (rows.next()) {
+          if (gathered.size() == MOST_GATHERED_ROWS) {
+            throw e;
+          }
+          gathered.add(rows.row(plan.columns().size()));
+        }
+      }
+      return builtIn.hold(typesOf(plan), gathered);
+    }
+  }
+
+  private static List<Type> typesOf(Plan plan) {
+    return plan.columns().stream().map(Column::type).toList();
+  }
+
+  private FileRelation holdInFiles(Plan plan) {
     Plan numbered = RowOrder.numbered(plan);
     Plan whole = numbered == null ? plan : numbered;
     Plan stored = FileRelation.stored(whole);
@@ -103,11 +144,7 @@ final class RemoteRun implements AutoCloseable {
       List<WrittenFile> files =
           insert(stored, folder, FileRelation.fieldIds(stored), FileLayout.Compression.SNAPPY);
       return new FileRelation(
-          folder,
-          files,
-          plan.columns().stream().map(Column::type).toList(),
-          numbered != null,
-          engines.openRelations());
+          folder, files, typesOf(plan), numbered != null, engines.openRelations());
     } catch (RuntimeException e) {
       ScratchSpace.delete(folder);
       throw e;

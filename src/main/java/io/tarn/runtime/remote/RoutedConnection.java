@@ -15,6 +15,7 @@ import io.tarn.ir.type.Type;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -63,7 +64,10 @@ public final class RoutedConnection implements EngineConnection {
   }
 
   private EngineChoice choice() {
-    return pinned != null ? pinned : selection == null ? EngineChoice.BUILT_IN : selection.choice();
+    if (pinned != null || selection == null) {
+      return Objects.requireNonNullElse(pinned, EngineChoice.BUILT_IN);
+    }
+    return isUpkeep ? selection.choiceForUpkeep() : selection.choice();
   }
 
   @Override
@@ -84,7 +88,11 @@ public final class RoutedConnection implements EngineConnection {
   @Override
   public Rows query(Plan plan) {
     // Tarn reads files faster than a driver would bring their rows.
-    boolean isAtHand = isUpkeep || (engines.openRelations().get() > 0 && !choice().takesEverything() && FileRelation.isPickedBy(plan));
+    boolean isAtHand =
+        isUpkeep
+            || (engines.openRelations().get() > 0
+                && !choice().takesEverything()
+                && FileRelation.isPickedBy(plan));
     return isAtHand ? builtIn.query(readable(plan)) : route(plan, builtIn::query, RemoteRun::query);
   }
 
@@ -115,7 +123,8 @@ public final class RoutedConnection implements EngineConnection {
   @Override
   public List<WrittenFile> writeParquet(Plan plan, Path folder, List<Integer> fieldIds) {
     // A write's new rows are columns of what it has evaluated, and need not be encoded again.
-    if (engines.openRelations().get() > 0 && FileRelation.Columns.of(plan) instanceof FileRelation.Columns held) {
+    if (engines.openRelations().get() > 0
+        && FileRelation.Columns.of(plan) instanceof FileRelation.Columns held) {
       return held.copyTo(folder, fieldIds);
     }
     return route(

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 public interface Selection {
   EngineChoice choice();
 
+  /** The choice for a commit, which may come after the procedure that chose an engine has ended. */
+  EngineChoice choiceForUpkeep();
+
   /** The engine of a remote choice, if it still exists and may be used. */
   RemoteEngine engine(EngineChoice choice);
 

@@ -66,7 +66,10 @@ final class Writer {
     this.source = new Queries(write.rows());
     this.feeding = write.feed() == null ? null : new Feeding(write.feed());
     this.router = write.routing() == null ? null : new Router(write, write.routing());
-    Expr isKept = write.events().contains(Trigger.Event.DELETE) ? layout.isNot(Trigger.Event.DELETE) : Expr.TRUE;
+    Expr isKept =
+        write.events().contains(Trigger.Event.DELETE)
+            ? layout.isNot(Trigger.Event.DELETE)
+            : Expr.TRUE;
     this.newRows = Selection.of(columns, isKept, layout.after());
     this.oldIds =
         layout.rowId() == null

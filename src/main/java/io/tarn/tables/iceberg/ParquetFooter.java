@@ -24,14 +24,14 @@ import org.apache.parquet.format.Util;
 /** Reads and replaces the footers of Parquet files. */
 @SuppressWarnings(
     "NullAway") // Thrift calls every field nullable, but its reader refuses a footer that lacks
-                // these.
+// these.
 public final class ParquetFooter {
   /** The footer's length, and four magic bytes. */
   private static final int TAIL_BYTES = 8;
 
   static final String MAGIC = "PAR1";
 
- private ParquetFooter() {}
+  private ParquetFooter() {}
 
   static FileMetaData read(Path file) {
     try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "r")) {
@@ -128,7 +128,7 @@ public final class ParquetFooter {
   private static long replace(Path file, FileMetaData footer) {
     try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
       var _ = seekFooter(open);
- open.write(tail(footer));
+      open.write(tail(footer));
       open.setLength(open.getFilePointer());
       return open.length();
     } catch (IOException e) {

@@ -1,19 +1,18 @@
 package io.tarn.tables.iceberg;
 
-import java.time.Duration;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.catalog.Metastore;
 import io.tarn.catalog.TablePointers;
 import io.tarn.ir.error.GeneralError;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
-import com.google.common.util.concurrent.Uninterruptibles;
 
 /**
  * The home's folder and the catalog's namespace in which other engines work for Tarn. Nothing here

@@ -49,7 +49,7 @@ public final class ScratchTable implements AutoCloseable {
   private final IcebergName name;
   private final List<ScratchField> fields;
   private final Schema schema;
- private boolean awaitsFiles;
+  private boolean awaitsFiles;
 
   private ScratchTable(ScratchSpace space, List<ScratchField> fields) {
     this.space = space;
@@ -95,7 +95,7 @@ public final class ScratchTable implements AutoCloseable {
   }
 
   private ScratchTable register(List<Path> files, Map<String, String> properties) {
- awaitsFiles = files.isEmpty();
+    awaitsFiles = files.isEmpty();
     try {
       String location = TableHistory.guarded(folder, () -> writeMetadata(files, properties));
       space.pointers().add(name, location, null);
@@ -181,7 +181,7 @@ public final class ScratchTable implements AutoCloseable {
   /** Moves the files that the engine has committed into a folder. */
   public List<WrittenFile> takeFiles(Path target) {
     awaitsFiles = false;
- String location = space.pointers().location(name);
+    String location = space.pointers().location(name);
     if (location == null) {
       throw GeneralError.STORAGE_FAILED.error(name, "another program dropped this scratch table");
     }
@@ -228,8 +228,8 @@ public final class ScratchTable implements AutoCloseable {
   public void close() {
     space.pointers().forget(name);
     ScratchSpace.delete(folder);
- if (awaitsFiles) {
- ScratchSpace.deleteLater(folder);
- }
+    if (awaitsFiles) {
+      ScratchSpace.deleteLater(folder);
+    }
   }
 }
