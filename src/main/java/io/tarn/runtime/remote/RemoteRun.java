@@ -9,6 +9,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.Relation;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Credential;
 import io.tarn.ir.schema.RemoteEngine;
