@@ -100,13 +100,28 @@ final class LoopPrograms {
       case 3 -> assign("s", "left(concat(" + number(1) + ", " + variable("s") + "), 9)");
       case 4, 5 -> assign(dice.pick(NUMBERS), "(" + query() + ")");
       case 6, 7 -> change() + (tsql ? " PRINT @@ROWCOUNT" : "");
-      case 8 -> dynamic();
+      case 8 -> dice.oneIn(2) ? dynamic() : recursion();
       case 9 -> cursor();
       case 10 -> tsql ? cursor() : arrays();
       default ->
           (tsql ? "IF %s BEGIN %s END ELSE BEGIN %s END" : "IF %s THEN %s ELSE %s END IF;")
               .formatted(condition(1), statements(depth - 1), statements(depth - 1));
     };
+  }
+
+  private String recursion() {
+    String following =
+        dice.pick(
+            "SELECT place, steps + 1 FROM parts JOIN walk ON item = node WHERE steps < 3",
+            "SELECT id, steps + 1 FROM walk, items WHERE kind = node % 4 AND steps < 2",
+            "SELECT node / 2, steps FROM walk WHERE node > 0");
+    String walk =
+        "walk(node, steps) AS (SELECT id, 0 FROM items WHERE %s UNION %s %s)"
+            .formatted(filter(), tsql || dice.oneIn(2) ? "ALL" : "", following);
+    return (tsql
+            ? "; WITH %s SELECT @c = count(*) + sum(node) FROM walk;"
+            : "WITH RECURSIVE %s SELECT count(*) + sum(node) INTO c FROM walk;")
+        .formatted(walk);
   }
 
   private String cursor() {

@@ -42,7 +42,8 @@ public record Fit(
   public static Fit of(Plan plan) {
     Contents contents = Contents.of(plan);
     List<Plan> nodes = contents.plans().toList();
-    if (!nodes.stream().allMatch(Fit::isSupported) || hasTwins(plan)) {
+    if (!nodes.stream().allMatch(node -> isSupported(node) || isInRecursion(node, nodes))
+        || hasTwins(plan)) {
       return NONE;
     }
     boolean mayWrite = has(nodes, Plan.RoutineScan.class) || callsOut(contents);
@@ -54,6 +55,10 @@ public record Fit(
     if (!readsCatalog && hasEffects && has(nodes, Plan.TableCall.class)) {
       return NONE;
     }
+    boolean bounded = !hasEffects && (readsTables || !readsCatalog);
+    if (!bounded && has(nodes, Plan.Recursive.class)) {
+      return NONE;
+    }
     boolean atOnce =
         readsCatalog
             || has(nodes, Plan.Expand.class)
@@ -62,7 +67,7 @@ public record Fit(
     return new Fit(
         atOnce ? When.ALWAYS : When.ONCE_REPEATED,
         readsTables,
-        !hasEffects && (readsTables || !readsCatalog),
+        bounded,
         hasEffects,
         mayWrite,
         nodes.stream().anyMatch(Fit::stopsEarly)
@@ -93,6 +98,7 @@ public record Fit(
       case Plan.Filter _, Plan.Project _, Plan.Sort _, Plan.Limit _ -> true;
       case Plan.UnionAll _, Plan.Expand _, Plan.Numbered _, Plan.TableCall _ -> true;
       case Plan.Scan scan -> scan.asOf() == null && !scan.table().refreshesItself();
+      case Plan.Recursive recursive -> Turns.goesRowByRow(recursive);
       case Plan.Join join -> join.kind() != Plan.JoinKind.FULL;
       case Plan.Aggregate(_, _, var sets, var calls) ->
           sets.isEmpty()
@@ -105,6 +111,12 @@ public record Fit(
           !Contents.of(input).isVolatile() && !callsOut(Contents.of(input));
       default -> false;
     };
+  }
+
+  private static boolean isInRecursion(Plan node, List<Plan> nodes) {
+    return node instanceof Plan.PreviousRows(long id, _)
+        && nodes.stream()
+            .anyMatch(other -> other instanceof Plan.Recursive loop && loop.id() == id);
   }
 
   /** Two nodes that give one column share its register, which is safe only if they take turns. */
@@ -132,6 +144,7 @@ public record Fit(
                     || node instanceof Plan.Scan
                     || node instanceof Plan.SessionScan
                     || node instanceof Plan.TableCall
+                    || node instanceof Plan.Recursive
                     || node instanceof Plan.RoutineScan)
             .flatMap(node -> node.columns().stream())
             .allMatch(seen::add);
@@ -145,7 +158,7 @@ public record Fit(
             switch (node) {
               case Plan.Join join -> isOneRow(join.left()) && join.condition().equals(Expr.TRUE);
               case Plan.Aggregate aggregate -> aggregate.keys().isEmpty();
-              case Plan.Window _ -> false;
+              case Plan.Window _, Plan.Recursive _ -> false;
               case Plan.TableCall call -> call.function().equals(Progressions.ROWS);
               case Plan.Filter(Plan input, Expr condition) -> fitsEachRow(condition, input);
               case Plan.Project(Plan input, var outputs) ->

@@ -234,6 +234,7 @@ public final class MemoryQuery {
       case Plan.Numbered numbered -> numbered(numbered, next);
       case Plan.Expand expand -> expand(expand, next);
       case Plan.UnionAll union -> union(union, next);
+      case Plan.Recursive recursive -> Turns.step(this, recursive, next);
       case Plan.Limit limit -> limit(limit, next);
       case Plan.Sort sort -> new Gathering(this).sort(sort, next);
       case Plan.Aggregate aggregate -> new Gathering(this).aggregate(aggregate, next);
