@@ -11,6 +11,7 @@ import io.tarn.session.CheckReport;
 import io.tarn.session.Checker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ final class CheckCommand implements Command {
       try {
         sources.add(Script.read(file).source());
       } catch (SqlException unreadable) {
-        files.add(new CheckReport.File(file.toString(), List.of(unreadable)));
+        files.add(new CheckReport.File(file.toString(), List.of(unreadable), List.of()));
       }
     }
     CheckReport read =
@@ -70,7 +71,7 @@ final class CheckCommand implements Command {
     if (!Files.isDirectory(place)) {
       return Stream.of(place);
     }
-    try (Stream<Path> all = Files.walk(place, java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+    try (Stream<Path> all = Files.walk(place, FileVisitOption.FOLLOW_LINKS)) {
       List<Path> found = all.filter(CheckCommand::isScript).sorted().toList();
       if (found.isEmpty()) {
         throw new WrongCall("no file under '" + place + "' ends in " + String.join(", ", ENDINGS));
@@ -99,6 +100,10 @@ final class CheckCommand implements Command {
         String hint = problem.hint() == null ? "" : " " + problem.hint();
         lines.add(Glyphs.visible(problem.position() + ": " + problem.text(dialect) + hint));
       }
+      file.warnings()
+          .forEach(warning ->
+              lines.add(
+                  Glyphs.visible(warning.position() + ": warning: " + warning.text(dialect))));
     }
     if (!report.blockers().isEmpty()) {
       lines.add("\nUnsupported, by the routines that it blocks:\n  routines  uses  feature");
@@ -146,6 +151,10 @@ final class CheckCommand implements Command {
             .put("hint", problem.hint());
       }
     }
+    ArrayNode warnings = root.putArray("warnings");
+    report.files().stream()
+        .flatMap(file -> file.warnings().stream())
+        .forEach(warning -> warnings.add(warning.position() + ": " + warning.text(dialect)));
     ArrayNode unsupported = root.putArray("unsupported");
     for (CheckReport.Blocker blocker : report.blockers()) {
       ObjectNode entry =

@@ -21,6 +21,8 @@ import io.tarn.runtime.Rehearsal;
 import io.tarn.syntax.Parser;
 import io.tarn.syntax.script.Batch;
 import io.tarn.syntax.script.Script;
+import io.tarn.syntax.script.SqlPlus;
+import io.tarn.syntax.script.Terminal;
 import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.LakeDdl;
@@ -62,7 +64,14 @@ public final class Checker {
   private final Dialect dialect;
   private final List<Parsed> scripts = new ArrayList<>();
 
-  private record Parsed(String name, List<SqlException> problems, List<Unit> units) {}
+  private record Parsed(
+      String name, List<SqlException> problems, List<SqlException> warnings, List<Unit> units)
+      implements Terminal {
+    @Override
+    public void warn(SqlException mistake) {
+      warnings.add(mistake);
+    }
+  }
 
   /** A batch, with the routine or trigger that it defines if it defines one. */
   private static final class Unit {
@@ -107,14 +116,16 @@ public final class Checker {
   }
 
   private void parse(Source source, Map<String, String> variables) {
-    Parsed parsed = new Parsed(source.name(), new ArrayList<>(), new ArrayList<>());
+    Parsed parsed =
+        new Parsed(source.name(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     scripts.add(parsed);
     Script script =
         Script.of(
             dialect,
             source,
             variables,
-            ScriptFiles.includes(Path.of(source.name()).resolveSibling("")));
+            ScriptFiles.includes(Path.of(source.name()).resolveSibling("")),
+            () -> new SqlPlus(variables, parsed));
     while (true) {
       try {
         Batch batch = script.next().orElse(null);
@@ -255,7 +266,7 @@ public final class Checker {
       problems.sort(
           Comparator.comparingInt(
               problem -> Objects.requireNonNull(problem.position()).fileLine()));
-      files.add(new CheckReport.File(script.name(), problems));
+      files.add(new CheckReport.File(script.name(), problems, script.warnings()));
     }
     List<CheckReport.Blocker> blockers =
         uses.keySet().stream()

@@ -72,6 +72,15 @@ class SchedulesTest extends WorkbenchTest {
     }
   }
 
+  @Test
+  void aRunInOraclesDialectCommitsAsItEnds() {
+    tarn.run("SET dialect = plsql");
+    tarn.run(
+        "CREATE TABLE ticks (n NUMBER(2)); CREATE SCHEDULE s WITH (CRON = '* * * * *') AS BEGIN INSERT INTO ticks VALUES (1); END;");
+    at("00:00:00", "00:01:00");
+    assertThat(tarn.run("SELECT MAX(n) FROM ticks")).containsExactly("1");
+  }
+
   private void awaitRun() {
     tarn.run(
         "WHILE NOT EXISTS (SELECT 1 FROM tarn.sessions WHERE door = 'schedule' AND state = 'active') WAITFOR DELAY '00:00:00.01'");

@@ -1,6 +1,8 @@
 package io.tarn.syntax.plsql;
 
 import io.tarn.ir.error.Position;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.error.SqlException;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.Language;
 import io.tarn.syntax.grammar.Phrases;
@@ -11,9 +13,22 @@ import io.tarn.syntax.tree.ParameterDefinition;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Oracle's SQL and PL/SQL. */
 public final class Plsql implements Language {
+  /** Whether a line's first word is one with which some statement starts. */
+  public static boolean startsStatement(Source line) {
+    Plsql language = new Plsql();
+    Grammar grammar = new Grammar(language, line, 0, Set.of());
+    try {
+      var _ = language.statement(grammar);
+      return true;
+    } catch (SqlException e) {
+      return !grammar.tokens().position().equals(line.at(0));
+    }
+  }
+
   @Override
   public Vocabulary vocabulary() {
     return Keywords.VOCABULARY;

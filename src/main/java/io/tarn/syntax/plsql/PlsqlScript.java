@@ -55,6 +55,7 @@ public final class PlsqlScript {
       return Optional.empty();
     }
     boolean procedural = isProcedural(first);
+    boolean schedules = false;
     Token last = first;
     while (!terminated && !last.isLast()) {
       Token token = lexer.next();
@@ -62,6 +63,9 @@ public final class PlsqlScript {
       if (terminated || token.is(Token.Kind.END)) {
         break;
       }
+      procedural |= schedules && last.is("as") && BLOCK_STARTS.contains(token.key());
+      schedules |=
+          token.is("schedule") && (last.is("create") || last.is("replace") || last.is("alter"));
       last = token;
       terminated = !procedural && token.is(";");
     }

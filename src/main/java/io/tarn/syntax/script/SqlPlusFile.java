@@ -1,6 +1,8 @@
 package io.tarn.syntax.script;
 
+import com.google.common.base.CharMatcher;
 import io.tarn.ir.error.Source;
+import io.tarn.syntax.plsql.Plsql;
 import io.tarn.syntax.plsql.PlsqlScript;
 import io.tarn.syntax.token.Excerpts;
 import java.util.List;
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One file of a SQL*Plus script, cut into commands, which take a line, and statements. */
 final class SqlPlusFile {
+  /** Stands for the name of a line that is neither a command nor a statement. */
+  static final String UNKNOWN = "unknown";
+
   private static final List<String> COMMANDS =
       Abbreviations.list(
           "acc[ept] bre[ak] bti[tle] cl[ear] col[umn] comp[ute] conn[ect] def[ine] desc[ribe] disc[onnect] exec[ute] exit"
@@ -47,7 +52,24 @@ final class SqlPlusFile {
     if (words.lookingAt() && commandOf(words.group(1), words.group(2)) instanceof String command) {
       return new Piece(command, line(words.end(1), !command.equals("remark")));
     }
+    if (words.lookingAt() && isStray(start)) {
+      return new Piece(UNKNOWN, line(start, false));
+    }
     return statements.next().map(batch -> new Piece(null, batch.source())).orElse(null);
+  }
+
+  /**
+   * Whether a line starts no statement, and so is one that SQL*Plus reports and passes over. One
+   * that ends as a statement does was meant as one, and is left to fail.
+   */
+  private boolean isStray(int start) {
+    String text = source.text();
+    int end = text.indexOf('\n', start);
+    int next = end < 0 ? -1 : CharMatcher.whitespace().negate().indexIn(text, end);
+    if (next < 0 || text.charAt(next) == '/' || text.indexOf(';', start, end) >= 0) {
+      return false;
+    }
+    return !Plsql.startsStatement(new Source(source.name(), text.substring(start, end)));
   }
 
   /** SET and SHOW also start statements of SQL. */

@@ -86,6 +86,17 @@ final class SqlPlusScript implements Script {
   private void obey(String command, Source line) {
     if (command.equals("remark")) {
       return;
+    } else if (command.equals(SqlPlusFile.UNKNOWN)) {
+      state
+          .terminal()
+          .warn(
+              SyntaxError.MALFORMED
+                  .error(
+                      "SP2-0734: unknown command beginning \""
+                          + line.text().split("\\s", 2)[0]
+                          + "\" - rest of line ignored.")
+                  .at(line.at(0)));
+      return;
     }
     try {
       String text = command.equals("prompt") ? prompt(line) : state.substitution().applyToSql(line);

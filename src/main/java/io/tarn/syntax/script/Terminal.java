@@ -1,5 +1,6 @@
 package io.tarn.syntax.script;
 
+import io.tarn.ir.error.SqlException;
 import org.jspecify.annotations.Nullable;
 
 /** What the commands of a SQL*Plus script do outside SQL. */
@@ -8,6 +9,11 @@ public interface Terminal {
   Terminal NONE = new Terminal() {};
 
   default void say(String line) {}
+
+  /** Reports a mistake that does not end the script. */
+  default void warn(SqlException mistake) {
+    say(mistake.position() + ": " + mistake.getMessage());
+  }
 
   /** Starts to copy the output to a file, or with null stops. */
   default void spool(@Nullable String path, boolean appends) {}

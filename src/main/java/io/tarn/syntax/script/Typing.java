@@ -28,14 +28,20 @@ public final class Typing {
    * reported.
    */
   public static boolean isComplete(Dialect dialect, String text) {
-    if (dialect == Dialect.POSTGRES) {
-      return PostgresScript.isComplete(text);
-    } else if (dialect == Dialect.PLSQL) {
-      boolean isCommand =
-          new SqlPlusFile(new Source("", text)).next() instanceof SqlPlusFile.Piece piece
-              && piece.command() != null;
-      return isCommand ? !text.stripTrailing().endsWith("-") : PlsqlScript.isComplete(text);
-    }
+    return switch (dialect) {
+      case TSQL, LPSQL -> endsOutsideBlocks(dialect, text);
+      case POSTGRES -> PostgresScript.isComplete(text);
+      case PLSQL ->
+          isCommand(text) ? !text.stripTrailing().endsWith("-") : PlsqlScript.isComplete(text);
+    };
+  }
+
+  private static boolean isCommand(String text) {
+    return new SqlPlusFile(new Source("", text)).next() instanceof SqlPlusFile.Piece piece
+        && piece.command() != null;
+  }
+
+  private static boolean endsOutsideBlocks(Dialect dialect, String text) {
     Lexer lexer = new Lexer(text, 0, Parser.vocabulary(dialect));
     String beforeLast = "";
     String last = null;

@@ -33,6 +33,7 @@ public final class DataDictionary {
           Map.entry("tables", RelationViews::tables),
           Map.entry("tab_columns", RelationViews::columns),
           Map.entry("tab_cols", RelationViews::columns),
+          Map.entry("tab_partitions", PartitionViews::partitions),
           Map.entry("tab_comments", RelationViews::tableComments),
           Map.entry("col_comments", RelationViews::columnComments),
           Map.entry("views", RelationViews::views),

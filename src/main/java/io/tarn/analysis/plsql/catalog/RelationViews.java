@@ -57,12 +57,14 @@ final class RelationViews {
             owner ->
                 owner
                     .as(Table.class)
-                    .anyMatch(table -> table.isPartitioned() || !table.partitioning().isEmpty()))
+                    .anyMatch(table ->
+                        table.isPartitioned()
+                            || table.facet(Facet.Sliced.class) != null
+                            || !table.partitioning().isEmpty()))
         .flag(
             "temporary",
             "Y/N",
-            owner ->
-                owner.as(Table.class).anyMatch(table -> table.facet(Facet.Transient.class) != null))
+            owner -> owner.as(Table.class).anyMatch(table -> table.kind() == Table.Kind.TEMPORARY))
         .flag("external", "YES/NO", owner -> owner.object() instanceof ExternalTable);
   }
 
