@@ -9,8 +9,8 @@ import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
+import io.tarn.lake.Disk;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -67,7 +67,8 @@ public final class Metastore implements AutoCloseable {
     Path home;
     HomeLock lock;
     try {
-      home = (Files.isDirectory(folder) ? folder : Files.createDirectories(folder)).toRealPath();
+      Disk.createFolders(folder.toAbsolutePath());
+      home = folder.toRealPath();
       lock = HomeLock.acquire(home, onWait);
     } catch (IOException e) {
       throw GeneralError.STORAGE_FAILED.error(folder, e);
@@ -155,6 +156,14 @@ public final class Metastore implements AutoCloseable {
     return id;
   }
 
+  /**
+   * Keeps the ids given so far from being given again after a restart, though their objects may
+   * never be committed.
+   */
+  public void keepObjectIds() {
+    settings.put(LAST_OBJECT_ID, lastObjectId.get());
+  }
+
   /** Reads the objects' names. Each definition is read when it is first used. */
   public ObjectIndex readObjects() {
     ObjectIndex index = new ObjectIndex();
@@ -209,7 +218,7 @@ public final class Metastore implements AutoCloseable {
     if (schemasChange) {
       pointers.listNamespaces(before, after);
     }
-    settings.put(LAST_OBJECT_ID, lastObjectId.get());
+    keepObjectIds();
   }
 
   private static boolean holdsTables(@Nullable CatalogObject object) {

@@ -2,11 +2,10 @@ package io.tarn.catalog;
 
 import io.tarn.ir.error.EngineError;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.lake.Disk;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,10 +39,7 @@ record PostgresDatabase(String url) implements MetastoreDatabase {
   void recordIn(Path home) throws IOException {
     Path draft = Files.createTempFile(home, RECORD, null);
     Files.writeString(draft, url + "\n", StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-    Files.move(draft, home.resolve(RECORD), StandardCopyOption.ATOMIC_MOVE);
-    try (var folder = FileChannel.open(home)) {
-      folder.force(true);
-    }
+    Disk.rename(draft, home.resolve(RECORD));
   }
 
   @Override

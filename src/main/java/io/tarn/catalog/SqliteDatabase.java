@@ -26,11 +26,17 @@ record SqliteDatabase(Path file) implements MetastoreDatabase {
     Properties settings = new Properties();
     settings.setProperty("busy_timeout", "30000");
     settings.setProperty("journal_mode", "WAL");
-    // In WAL mode, only FULL syncs the log at each commit.
-    settings.setProperty("synchronous", "FULL");
+    // In WAL mode this is FULL, which syncs the log at each commit. A file system that cannot have
+    // such a log silently keeps a journal, whose removal only EXTRA syncs.
+    settings.setProperty("synchronous", "EXTRA");
     settings.setProperty("jdbc.get_generated_keys", "false");
     String uri = file.toUri().toString();
-    return new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
+    Connection connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
+    try (var statement = connection.createStatement()) {
+      // On macOS a plain fsync stops at the disk's own cache.
+      statement.execute("PRAGMA fullfsync = ON");
+    }
+    return connection;
   }
 
   @Override

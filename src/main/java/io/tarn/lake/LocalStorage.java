@@ -4,7 +4,6 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -116,8 +115,12 @@ record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> 
   @Override
   public void keep(Path written, String path) {
     try {
-      sync(written);
-      rename(written, resolve(path));
+      Disk.sync(written);
+      Disk.rename(written, resolve(path));
+      // The writer may have made folders on the way to it.
+      for (Path above = parent(resolve(path)); !above.equals(root); above = parent(above)) {
+        Disk.sync(parent(above));
+      }
     } catch (IOException e) {
       throw failure(path, e);
     }
@@ -127,9 +130,9 @@ record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> 
   public void copyIn(Path file, String path) {
     try {
       Path target = resolve(path);
-      createDurably(parent(target));
-      sync(Files.copy(file, target, StandardCopyOption.REPLACE_EXISTING));
-      sync(parent(target));
+      Disk.createFolders(parent(target));
+      Disk.sync(Files.copy(file, target, StandardCopyOption.REPLACE_EXISTING));
+      Disk.sync(parent(target));
     } catch (IOException e) {
       throw failure(path, e);
     }
@@ -138,7 +141,7 @@ record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> 
   @Override
   public void createFolder(String folder) {
     try {
-      createDurably(resolve(folder));
+      Disk.createFolders(resolve(folder));
     } catch (IOException e) {
       throw failure(folder, e);
     }
@@ -148,7 +151,7 @@ record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> 
   public void move(String from, String to) {
     try {
       if (file(from) != null) {
-        rename(resolve(from), resolve(to));
+        Disk.rename(resolve(from), resolve(to));
       }
     } catch (IOException e) {
       throw failure(to, e);
@@ -160,7 +163,7 @@ record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> 
     try {
       Path entry = resolve(path);
       if (Files.deleteIfExists(entry)) {
-        sync(parent(entry));
+        Disk.sync(parent(entry));
       }
     } catch (DirectoryNotEmptyException _) {
       // What is left in it is not Tarn's.
@@ -169,28 +172,8 @@ record LocalStorage(Path root, boolean ignoresCase, @Nullable Map<String, Path> 
     }
   }
 
-  private static void rename(Path from, Path to) throws IOException {
-    createDurably(parent(to));
-    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
-    sync(parent(to));
-  }
-
-  private static void createDurably(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      createDurably(parent(folder));
-      Files.createDirectories(folder);
-      sync(parent(folder));
-    }
-  }
-
   private static Path parent(Path entry) {
     return Objects.requireNonNullElse(entry.getParent(), entry);
-  }
-
-  static void sync(Path entry) throws IOException {
-    try (FileChannel channel = FileChannel.open(entry)) {
-      channel.force(true);
-    }
   }
 
   /** Follows links, which may not lead out of the root. */

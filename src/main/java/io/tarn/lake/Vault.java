@@ -80,7 +80,7 @@ public final class Vault {
     Path draft = Files.createTempFile(folder, "key", null);
     Files.write(draft, random(KEY_BYTES), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
     Files.move(draft, keyFile);
-    LocalStorage.sync(folder);
+    Disk.sync(folder);
   }
 
   private static byte[] random(int length) {

@@ -82,7 +82,9 @@ public final class Home implements AutoCloseable {
           environment.get("TARN_DRIVERS") instanceof String path
               ? Path.of(path)
               : folder.resolve("drivers");
-      return new Home(folder, engine, Warehouse.open(folder, mounts, onWait), mounts, drivers);
+      Warehouse warehouse = Warehouse.open(folder, mounts, onWait);
+      engine.sweep();
+      return new Home(folder, engine, warehouse, mounts, drivers);
     } catch (RuntimeException e) {
       engine.close();
       throw e;

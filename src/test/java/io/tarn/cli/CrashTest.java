@@ -177,6 +177,8 @@ class CrashTest {
     bench
         .run("SELECT table_name FROM tarn.tables")
         .forEach(table -> bench.run("DROP TABLE %s", table));
+    Path spilled = Files.createDirectories(bench.folder.resolve("spill"));
+    Files.writeString(spilled.resolve("duckdb_temp_storage_DEFAULT-0.tmp"), "left");
     Path tables = bench.folder.resolve("tables");
     // Each pass takes some more tables in turn.
     for (int pass = Objects.requireNonNull(tables.toFile().list()).length / 20 + 2;
@@ -185,6 +187,7 @@ class CrashTest {
       bench.collect();
     }
     assertThat(Workbench.filesIn(tables)).isEmpty();
+    assertThat(Workbench.filesIn(spilled)).isEmpty();
     assertThat(Workbench.filesIn(bench.lake))
         .allMatch(file -> file.startsWith(bench.lake.resolve("in")));
   }

@@ -105,6 +105,55 @@ class DeltaTest extends WorkbenchTest {
         .containsExactly("1|2024-07-01 11:00:00.5", "2|2024-07-01 12:00:00");
   }
 
+  @Test
+  void aMappingCountsOnlyUnderItsFeature() throws Exception {
+    commit(
+        PLAIN,
+        metadata("", "`delta.columnMapping.mode`:`name`", mapped("id", "`long`", 1)),
+        add("a", "SELECT 7::BIGINT AS id", ""));
+    assertThat(tarn.run("SELECT * FROM " + TABLE)).containsExactly("7");
+  }
+
+  @Test
+  void aFileWithoutIdsIsRefusedUnderIds() throws Exception {
+    commit(
+        features("columnMapping"),
+        metadata(
+            "`day`",
+            "`delta.columnMapping.mode`:`id`",
+            mapped("id", "`long`", 1),
+            mapped("day", "`integer`", 2)),
+        add("a", "SELECT 7::BIGINT AS col1", "`col2`:`3`"));
+    assertThat(tarn.run("SELECT day FROM " + TABLE)).containsExactly("3");
+    assertThat(tarn.error("SELECT id FROM " + TABLE)).contains("no field ids");
+  }
+
+  @Test
+  void aWidenedPartitionKeepsItsDates() throws Exception {
+    commit(
+        features("timestampNtz"),
+        metadata("`at`", "", ID, field("at", "`timestamp_ntz`")),
+        add("a", "SELECT 1 AS id", "`at`:`2024-07-01`"));
+    assertThat(tarn.run("SELECT * FROM " + TABLE)).containsExactly("1|2024-07-01 00:00:00");
+  }
+
+  @Test
+  void aMaterializedViewFollowsTheLog() throws Exception {
+    commit(
+        PLAIN,
+        metadata("`day`", "", ID, field("day", "`integer`")),
+        add("a", "SELECT 1 AS id", "`day`:`1`"),
+        add("b", "SELECT 2 AS id", "`day`:`2`"));
+    tarn.run(
+        "CREATE MATERIALIZED VIEW days AS SELECT day, SUM(id) AS total FROM %s GROUP BY day",
+        TABLE);
+    commit(remove("a"), add("c", "SELECT 4 AS id", "`day`:`2`"));
+    assertThat(
+            tarn.run(
+                "SELECT * FROM days SELECT TOP 1 method, files_read FROM tarn.refreshes ORDER BY finished_at DESC"))
+        .containsExactly("2|6", "incremental|1");
+  }
+
   @ParameterizedTest
   @EnumSource
   void readsATableOnAnObjectStore(ObjectServer server) throws Exception {

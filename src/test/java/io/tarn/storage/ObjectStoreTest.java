@@ -112,6 +112,30 @@ class ObjectStoreTest extends WorkbenchTest {
     assertThatThrownBy(listed::local).hasMessageContaining("was changed");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void namesAreListedAsTheyAre(ObjectServer server) throws Exception {
+    tarn.run("%s", server.dataSource(server.newBucket(), server.port(), ""));
+    Storage store = store();
+    Path file = Files.writeString(scratch.resolve("file"), "1");
+    List<String> names = List.of("a b", "a+b", "a%20b", "é&<");
+    names.forEach(name -> store.copyIn(file, "x y+/" + name + "/" + name));
+    assertThat(store.names("x y+")).containsExactlyInAnyOrderElementsOf(names);
+    names.forEach(name -> assertThat(store.names("x y+/" + name)).containsExactly(name));
+  }
+
+  @Test
+  void aTableThatWasNeverCommittedLeavesItsPlaceToNoOther() throws Exception {
+    tarn.run("CREATE DATABASE other");
+    tarn.run(
+        "CREATE EXTERNAL DATA SOURCE holder WITH (LOCATION = '%s', HOLDS_TABLES = TRUE)",
+        tarn.lake);
+    tarn.run("BEGIN TRAN CREATE TABLE lost (id int) ROLLBACK");
+    tarn.reopen();
+    tarn.run("CREATE TABLE other.dbo.kept (id int) INSERT other.dbo.kept VALUES (1)");
+    assertThat(Workbench.filesIn(tarn.lake)).isEmpty();
+  }
+
   /** S3 gives a thousand keys at a time. */
   @Test
   void listingsAreReadToTheirEnd() throws Exception {

@@ -250,6 +250,43 @@ class IcebergReaderTest extends SiteTest {
   }
 
   @Test
+  void refusesWhatItCouldNotReadOrWriteByTheSpecification() {
+    Table table = Site.create(first, "t", Type.Int.INT64);
+    Site.insert(first, table, 1L);
+    first.commit();
+    outside().updateProperties().set("format-version", "3").commit();
+    first.refresh();
+    assertThat(site.keys(first, table)).containsExactly(1L);
+    assertThatThrownBy(() -> Site.insert(first, table, 2L)).hasMessageContaining("format 3");
+    first.rollback();
+
+    outside().updateProperties().set("schema.name-mapping.default", "[]").commit();
+    first.refresh();
+    assertThatThrownBy(() -> site.keys(first, table)).hasMessageContaining("imported files");
+  }
+
+  @Test
+  void keepsTheSnapshotsThatABranchAsksFor() {
+    Table table = Site.create(first, "t", Type.Int.INT64);
+    for (long key = 1; key <= 6; key++) {
+      if (key == 4) {
+        outside()
+            .manageSnapshots()
+            .createBranch("audit")
+            .setMinSnapshotsToKeep("audit", 2)
+            .commit();
+        outside().updateProperties().set("history.expire.max-snapshot-age-ms", "-1000").commit();
+        first.refresh();
+      }
+      Site.insert(first, table, key);
+      first.commit();
+    }
+    assertThat(outside().snapshots())
+        .extracting(snapshot -> snapshot.sequenceNumber())
+        .containsExactly(2L, 3L, 6L);
+  }
+
+  @Test
   void onlyAnAppendSurvivesAnOutsideCommit() {
     Table table = Site.create(first, "t", Type.Int.INT64);
     Site.insert(first, table, 1L);

@@ -3,15 +3,19 @@ package io.tarn.engine.duckdb;
 import com.google.common.base.Suppliers;
 import io.tarn.engine.Engine;
 import io.tarn.engine.EngineConnection;
+import java.io.File;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** The embedded engine. */
 public final class DuckDbEngine implements Engine {
   private final Supplier<Instance> instance;
+  private final Path spillFolder;
   private volatile boolean loaded;
 
   private DuckDbEngine(Path spillFolder) {
+    this.spillFolder = spillFolder;
     instance =
         Suppliers.memoize(() -> {
           Instance opened = new Instance(spillFolder);
@@ -33,6 +37,16 @@ public final class DuckDbEngine implements Engine {
   /** Limits the memory of the engines that this process loads from now on. */
   public static void limitMemory(int mebibytes) {
     System.setProperty(Instance.MEMORY_LIMIT, mebibytes + "MiB");
+  }
+
+  /**
+   * Deletes the files that a killed process has spilled. Call it only once the folder has no other
+   * owner.
+   */
+  public void sweep() {
+    if (spillFolder.toFile().listFiles() instanceof File[] left) {
+      Arrays.stream(left).forEach(File::delete);
+    }
   }
 
   /** Loads DuckDB in the background, for a caller that expects to need it. */

@@ -30,7 +30,7 @@ final class Instance implements AutoCloseable {
 
   Instance(Path spillFolder) {
     this.spillFolder = spillFolder;
-    Staging.sweep(spillFolder);
+
     Properties options = new Properties();
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");

@@ -4,7 +4,6 @@ import com.google.common.io.CountingOutputStream;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.type.Type;
 import java.io.BufferedOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -72,13 +71,6 @@ final class Staging {
       throw GeneralError.STORAGE_FAILED.error(file, e);
     } finally {
       var _ = isWhole || file.toFile().delete();
-    }
-  }
-
-  /** Deletes the files that a crash has left. */
-  static void sweep(Path folder) {
-    if (folder.toFile().listFiles((_, name) -> name.startsWith(PREFIX)) instanceof File[] left) {
-      Arrays.stream(left).forEach(File::delete);
     }
   }
 

@@ -6,6 +6,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.lake.FileField;
@@ -36,9 +37,13 @@ final class DeltaColumns {
                 field.getName(),
                 field.getDataType(),
                 mapping.equals("id") ? Integer.valueOf(ColumnMapping.getColumnId(field)) : null,
-                mapping.equals("none") ? field.getName() : ColumnMapping.getPhysicalName(field),
+                storedName(field, mapping),
                 mapping))
         .toList();
+  }
+
+  static String storedName(StructField field, String mapping) {
+    return mapping.equals("none") ? field.getName() : ColumnMapping.getPhysicalName(field);
   }
 
   private static TableField field(
@@ -66,7 +71,8 @@ final class DeltaColumns {
         type.toString(),
         kind,
         id,
-        List.of(storedName),
+        // Under ids, the protocol lets no reader fall back on names.
+        id == null ? List.of(storedName) : List.of(),
         parts,
         null);
   }
@@ -102,6 +108,9 @@ final class DeltaColumns {
       case Type.Int _ -> Long.valueOf(text);
       case Type.Decimal decimal -> new BigDecimal(text).setScale(decimal.scale());
       case Type.Binary _ -> text.getBytes(StandardCharsets.UTF_8);
+      // The column was a date before it was widened.
+      case Type.Timestamp _ when !text.contains(":") && field.declared().equals("timestamp_ntz") ->
+          LocalDate.parse(text).atStartOfDay();
       case Type.Timestamp _ ->
           timestamp(text, field.declared().equals("timestamp") ? zone : ZoneOffset.UTC)
               .truncatedTo(ChronoUnit.MICROS);

@@ -88,19 +88,28 @@ final class DeltaLog {
         throw GeneralError.UNSUPPORTED.error("the Delta table feature " + feature);
       }
     }
-    String mapping = snapshot.getTableProperties().getOrDefault("delta.columnMapping.mode", "none");
-    List<TableField> fields =
-        DeltaColumns.of(snapshot.getSchema(), mapping.toLowerCase(Locale.ROOT));
-    List<TableField> partitions =
-        fields.stream()
-            .filter(field ->
-                snapshot.getPartitionColumnNames().stream()
-                    .anyMatch(field.name()::equalsIgnoreCase))
-            .toList();
+    // The property counts only where the protocol has the feature.
+    String mapping =
+        snapshot.getProtocol().getMinReaderVersion() == 2
+                || snapshot.getProtocol().getReaderFeatures().contains("columnMapping")
+            ? snapshot
+                .getTableProperties()
+                .getOrDefault("delta.columnMapping.mode", "none")
+                .toLowerCase(Locale.ROOT)
+            : "none";
+    List<TableField> fields = DeltaColumns.of(snapshot.getSchema(), mapping);
+    Map<String, TableField> partitions = new HashMap<>();
+    for (TableField field : fields) {
+      if (snapshot.getPartitionColumnNames().stream().anyMatch(field.name()::equalsIgnoreCase)) {
+        partitions.put(
+            DeltaColumns.storedName(snapshot.getSchema().get(field.name()), mapping), field);
+      }
+    }
     return new TableSnapshot(fields, () -> guarded(() -> parts(snapshot, partitions)));
   }
 
-  private List<TablePart> parts(Snapshot snapshot, List<TableField> partitions) throws IOException {
+  private List<TablePart> parts(Snapshot snapshot, Map<String, TableField> partitions)
+      throws IOException {
     List<TablePart> parts = new ArrayList<>();
     try (CloseableIterator<FilteredColumnarBatch> batches =
         snapshot.getScanBuilder().build().getScanFiles(engine)) {
@@ -113,16 +122,13 @@ final class DeltaLog {
     return parts;
   }
 
-  private TablePart part(Row row, List<TableField> partitions) {
+  private TablePart part(Row row, Map<String, TableField> partitions) {
     Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     texts.putAll(InternalScanFileUtils.getPartitionValues(row));
     Map<String, @Nullable Object> constants = new HashMap<>();
-    for (TableField field : partitions) {
-      constants.put(
-          field.name(),
-          DeltaColumns.partitionValue(
-              texts.get(field.storedNames().getFirst()), field, partitionZone));
-    }
+    partitions.forEach((stored, field) ->
+        constants.put(
+            field.name(), DeltaColumns.partitionValue(texts.get(stored), field, partitionZone)));
     String location = InternalScanFileUtils.getAddFileStatus(row).getPath();
     DeletionVectorDescriptor vector = InternalScanFileUtils.getDeletionVectorDescriptorFromRow(row);
     // A path from the root of the disk names no scheme, so Kernel has put the table's before it.

@@ -29,6 +29,8 @@ import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
@@ -95,8 +97,7 @@ final class S3Bucket implements Bucket {
         contents,
         () -> {
           for (ListObjectsV2Response page :
-              client.listObjectsV2Paginator(
-                  request -> request.bucket(bucket).prefix(prefix).delimiter("/"))) {
+              client.listObjectsV2Paginator(listing(prefix).build())) {
             page.contents()
                 .forEach(object ->
                     contents
@@ -120,16 +121,25 @@ final class S3Bucket implements Bucket {
         });
   }
 
+  /**
+   * A key may hold characters that XML cannot, unless they are encoded. The SDK decodes them, and
+   * fails on other makers' servers, which encode only some.
+   */
+  private ListObjectsV2Request.Builder listing(String prefix) {
+    return ListObjectsV2Request.builder()
+        .bucket(bucket)
+        .prefix(prefix)
+        .delimiter("/")
+        .encodingType(route.ownEndpoint() ? null : EncodingType.URL);
+  }
+
   @Override
   public boolean holdsAny(String prefix) {
     return call(
         prefix,
         false,
         () ->
-            client
-                .listObjectsV2Paginator(
-                    request -> request.bucket(bucket).prefix(prefix).delimiter("/").maxKeys(1))
-                .stream()
+            client.listObjectsV2Paginator(listing(prefix).maxKeys(1).build()).stream()
                 .anyMatch(page -> !page.contents().isEmpty() || !page.commonPrefixes().isEmpty()));
   }
 
@@ -251,8 +261,12 @@ final class S3Bucket implements Bucket {
                     .uploadId(upload)
                     .multipartUpload(whole -> whole.parts(parts)));
           } catch (RuntimeException e) {
-            client.abortMultipartUpload(
-                request -> request.bucket(bucket).key(key).uploadId(upload));
+            try {
+              client.abortMultipartUpload(
+                  request -> request.bucket(bucket).key(key).uploadId(upload));
+            } catch (SdkException also) {
+              e.addSuppressed(also);
+            }
             throw e;
           }
         });

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
@@ -24,6 +25,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a table's next metadata file. Nothing refers to it until the pointer is swapped. */
@@ -203,7 +205,7 @@ public final class HistoryUpdate {
             - PropertyUtil.propertyAsLong(
                 metadata.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, KEPT_AGE.toMillis());
     Set<Long> named = new HashSet<>();
-    metadata.refs().values().forEach(ref -> named.add(ref.snapshotId()));
+    metadata.refs().values().forEach(ref -> named.addAll(retainedBy(ref, metadata)));
     List<Snapshot> snapshots = metadata.snapshots();
     List<Snapshot> expired = new ArrayList<>();
     for (int i = 0; i < snapshots.size() - 1; i++) {
@@ -215,5 +217,30 @@ public final class HistoryUpdate {
       }
     }
     return expired;
+  }
+
+  /**
+   * A tag keeps its snapshot, and a branch as many of its ancestors as its own or the table's
+   * settings ask for.
+   */
+  private static List<Long> retainedBy(SnapshotRef ref, TableMetadata metadata) {
+    int least =
+        Objects.requireNonNullElse(
+            ref.minSnapshotsToKeep(),
+            metadata.propertyAsInt(TableProperties.MIN_SNAPSHOTS_TO_KEEP, 1));
+    long oldest =
+        System.currentTimeMillis()
+            - Objects.requireNonNullElse(
+                ref.maxSnapshotAgeMs(),
+                metadata.propertyAsLong(TableProperties.MAX_SNAPSHOT_AGE_MS, -1));
+    List<Long> kept = new ArrayList<>();
+    for (Snapshot snapshot : SnapshotUtil.ancestorsOf(ref.snapshotId(), metadata::snapshot)) {
+      if (!kept.isEmpty()
+          && (ref.isTag() || (kept.size() >= least && snapshot.timestampMillis() < oldest))) {
+        break;
+      }
+      kept.add(snapshot.snapshotId());
+    }
+    return kept;
   }
 }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Remembers which tables lie on a data source rather than in the home, also after they are dropped.
  */
 public final class Placements {
+  private final Metastore metastore;
   private final StoredValues stored;
 
   /** Tables that a backup brought into the home, whose metadata still names their data source. */
@@ -57,6 +58,7 @@ public final class Placements {
   }
 
   public Placements(Metastore metastore, Mounts mounts, Supplier<Catalog> committed) {
+    this.metastore = metastore;
     this.stored = metastore.values("placed tables");
     this.mounts = mounts;
     this.committed = committed;
@@ -124,7 +126,11 @@ public final class Placements {
           reached.put(source.id(), mounts.resolve(catalog, source, ""));
           Placement placement =
               new Placement(table.id(), source, table.id() + "-" + UUID.randomUUID());
-          stored.put(placement.folder(), ObjectFormat.write(source));
+          // The record outlasts a rollback or a crash, and must not be taken for another table's.
+          metastore.atomically(() -> {
+            metastore.keepObjectIds();
+            stored.put(placement.folder(), ObjectFormat.write(source));
+          });
           note(placement);
         });
   }

@@ -1,10 +1,10 @@
 package io.tarn.tables.iceberg;
 
 import io.tarn.ir.error.GeneralError;
+import io.tarn.lake.Disk;
 import io.tarn.lake.remote.Requests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -68,8 +68,8 @@ final class TableFileIo implements FileIO {
   }
 
   private static Path force(Path path) {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
+    try {
+      Disk.sync(path);
       return path;
     } catch (IOException e) {
       throw GeneralError.STORAGE_FAILED.error(path, e);

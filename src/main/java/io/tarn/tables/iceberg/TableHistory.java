@@ -24,6 +24,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.CloseableIterable;
@@ -70,6 +71,18 @@ public final class TableHistory {
 
   /** Refuses to read a table if another program dropped one of its columns, or changed a type. */
   public void checkReadable(Table definition) {
+    // Files that lack field ids would be read as NULLs.
+    if (metadata.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
+      throw GeneralError.UNSUPPORTED
+          .error(
+              "the table "
+                  + definition.name()
+                  + ", into which another program has imported files by their columns' names")
+          .withHint(
+              "Rewrite its files with that program, and then remove its property "
+                  + TableProperties.DEFAULT_NAME_MAPPING
+                  + ".");
+    }
     for (Types.NestedField own : TableSchema.of(definition).columns()) {
       if (!own.type().equals(metadata.schema().findType(own.fieldId()))) {
         throw TableError.COLUMN_CHANGED_OUTSIDE.error(definition.name(), own.name());
@@ -80,6 +93,14 @@ public final class TableHistory {
   /** A commit would undo any other program's change to the columns, and lose added ones' values. */
   public void checkWritable(Table definition) {
     checkReadable(definition);
+    // Later formats forbid files of deleted positions, and want each row's lineage kept.
+    if (metadata.formatVersion() != 2) {
+      throw GeneralError.UNSUPPORTED.error(
+          "writing to "
+              + definition.name()
+              + ", which another program has moved to Iceberg's format "
+              + metadata.formatVersion());
+    }
     Schema own = TableSchema.of(definition);
     for (Types.NestedField field : metadata.schema().columns()) {
       Types.NestedField known = own.findField(field.fieldId());
