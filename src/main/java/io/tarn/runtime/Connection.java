@@ -508,7 +508,8 @@ public final class Connection implements SessionState, AutoCloseable {
   public long rowsIn(Table table) {
     Computed count =
         Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
-    Plan counting = new Plan.Aggregate(Plan.Scan.of(table), List.of(), List.of(), List.of(count));
+    Plan counting =
+        new Plan.Aggregate(Plan.Scan.ofStored(table), List.of(), List.of(), List.of(count));
     return (Long)
         Objects.requireNonNull(Queries.scalar(frame, new Expr.Subquery(counting, Type.Int.INT64)));
   }

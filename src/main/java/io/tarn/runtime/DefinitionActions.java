@@ -13,7 +13,6 @@ import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.schema.Table;
 import io.tarn.runtime.materialized.Refresh;
-import io.tarn.runtime.materialized.ViewGuard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -97,7 +96,7 @@ final class DefinitionActions {
   private static void rewrite(Frame frame, Table definition, Plan rows) {
     frame.connection().rights().require(Privilege.ALTER, definition);
     frame.connection().transactions().requireUnused(definition);
-    ViewGuard.requireChangeable(definition);
+
     try (PlanCloser closer = new PlanCloser(frame)) {
       Plan closed = closer.plan(rows);
       frame

@@ -6,6 +6,7 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.dml.ColumnValues;
 import io.tarn.analysis.query.QueryBinder;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.ViewError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -16,11 +17,13 @@ import io.tarn.ir.program.Deferred;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Facet;
+import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.script.Typing;
 import io.tarn.syntax.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +31,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The query of a materialized view, as it is bound now.
@@ -59,6 +65,12 @@ public record MaterializedQuery(Plan rows, String basis) {
         context -> {
           Plan rows = fitted(context, view, rows(context, view));
           refuseTemporaryTables(view, rows);
+          if (view.refreshesItself() && Contents.of(rows).hasEffects()) {
+            throw GeneralError.UNSUPPORTED
+                .error(
+                    "a function that may change something, in a materialized view that reads refresh")
+                .withHint("Declare the function STABLE, or set MAX_STALENESS to UNLIMITED.");
+          }
           StringBuilder basis =
               new StringBuilder(facetOf(view).query().text()).append(settings(context));
           for (CatalogObject object : context.entered()) {
@@ -81,6 +93,34 @@ public record MaterializedQuery(Plan rows, String basis) {
   private static <T> Deferred<T> defer(Table view, Function<Context, T> binder) {
     return Context.defer(
         Language.of(facetOf(view).query().dialect()), Variables.NONE, null, binder);
+  }
+
+  /**
+   * The statement that would create a view, in the view's own dialect; null for any other object.
+   */
+  public static @Nullable Code definition(CatalogObject object, @Nullable String schema) {
+    if (!(object instanceof Table view
+        && view.facet(Facet.Materialized.class) instanceof Facet.Materialized facet)) {
+      return null;
+    }
+    UnaryOperator<String> spelled = name -> Typing.name(facet.query().dialect(), name);
+    List<String> columns = view.columns().stream().map(TableColumn::name).toList();
+    return facet
+        .query()
+        .withText(
+            "CREATE MATERIALIZED VIEW %s%s%s WITH (MAX_STALENESS = %s) AS\n%s"
+                .formatted(
+                    schema == null || schema.equals(Schema.DEFAULT)
+                        ? ""
+                        : spelled.apply(schema) + ".",
+                    spelled.apply(view.name()),
+                    columns.equals(facet.origin().columns())
+                        ? ""
+                        : columns.stream()
+                            .map(spelled)
+                            .collect(Collectors.joining(", ", " (", ")")),
+                    Staleness.text(facet.stalenessMillis()),
+                    facet.query().text().strip()));
   }
 
   public static Facet.Materialized facetOf(Table view) {
@@ -150,7 +190,7 @@ public record MaterializedQuery(Plan rows, String basis) {
           free.stream()
               .filter(each -> each.name().equalsIgnoreCase(name))
               .findFirst()
-              .filter(each -> fits(each.type(), column.type()))
+              .filter(each -> fits(context, each.type(), column.type()))
               .orElseThrow(() ->
                   ViewError.COLUMN_CHANGED
                       .error(
@@ -168,14 +208,18 @@ public record MaterializedQuery(Plan rows, String basis) {
   }
 
   /** Whether storing a value either keeps it as it is, or fails. */
-  private static boolean fits(Type given, Type stored) {
-    return ResultColumns.storable(given).equals(stored)
-        || (given instanceof Type.Int && stored instanceof Type.Int)
-        || (given instanceof Type.Text text
-            && stored instanceof Type.Text other
-            && !text.padded()
-            && !other.padded()
-            && text.length() != Type.UNLIMITED
-            && (text.length() <= other.length() || other.length() == Type.UNLIMITED));
+  private static boolean fits(Context context, Type given, Type stored) {
+    return switch (ResultColumns.storable(given)) {
+      case Type same when same.equals(stored) -> true;
+      case Type.Int _ -> stored instanceof Type.Int;
+      case Type.Decimal decimal ->
+          stored instanceof Type.Decimal other && decimal.scale() == other.scale();
+      case Type.Text text ->
+          stored instanceof Type.Text other
+              && !text.padded()
+              && !other.padded()
+              && (Boolean) context.setting(Setting.ANSI_WARNINGS);
+      default -> false;
+    };
   }
 }

@@ -5,6 +5,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ViewError;
 import io.tarn.ir.function.calendar.IntervalInput;
 import io.tarn.ir.schema.Facet;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,16 @@ public final class Staleness {
         old.with(
             old.populated(),
             text == null || text.equalsIgnoreCase("unlimited") ? null : millis(text)));
+  }
+
+  static String text(@Nullable Long millis) {
+    return millis == null
+        ? "UNLIMITED"
+        : millis == 0
+            ? "0"
+            : "'"
+                + BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString()
+                + " seconds'";
   }
 
   /** A number needs its unit, unless it is 0. */

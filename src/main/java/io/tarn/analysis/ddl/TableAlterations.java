@@ -3,6 +3,7 @@ package io.tarn.analysis.ddl;
 import io.tarn.analysis.Context;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TableDefinitionError;
+import io.tarn.ir.error.ViewError;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Facet;
@@ -54,6 +55,10 @@ final class TableAlterations {
               || !Defining.catalog(context).heirs(table).isEmpty() ->
           throw GeneralError.UNSUPPORTED.error(
               "altering a table with PostgreSQL's inheritance in another dialect");
+      case Table table when table.isMaterializedView() ->
+          throw ViewError.NOT_A_TABLE
+              .error(table.name(), "be altered as a table")
+              .at(name.position());
       case Table table -> table;
       case null ->
           throw TableDefinitionError.NO_TABLE_TO_ALTER

@@ -2,6 +2,7 @@ package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
 import io.tarn.ir.error.TableDefinitionError;
+import io.tarn.ir.error.ViewError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
@@ -20,6 +21,9 @@ final class TableSwitch {
 
   static Command bind(Context context, Table source, TableAlteration.Switch statement) {
     Table target = context.names().table(statement.target());
+    if (target.isMaterializedView()) {
+      throw ViewError.NOT_A_TABLE.error(target.name(), "be altered as a table");
+    }
     if (target.id() == source.id()) {
       throw TableDefinitionError.SWITCH_TO_ITSELF.error(source.name());
     }

@@ -88,7 +88,7 @@ final class DependencyView {
             .isEmpty()) {
       return whole.parts();
     }
-    return Modules.codeOf(owner.object()) instanceof Code code ? List.of(code) : List.of();
+    return owner.code() instanceof Code code ? List.of(code) : List.of();
   }
 
   private static Referent referent(Described owner, Name written, @Nullable CatalogObject object) {

@@ -2,6 +2,7 @@ package io.tarn.analysis.dictionary;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.ddl.MaterializedQuery;
 import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Views;
@@ -92,7 +93,7 @@ public record Described(Context context, CatalogObject object) {
 
   public String kind() {
     return switch (object) {
-      case Table _ -> "TABLE";
+      case Table table -> table.isMaterializedView() ? "MATERIALIZED VIEW" : "TABLE";
       case ExternalTable _ -> "EXTERNAL TABLE";
       case View _ -> "VIEW";
       case Routine routine -> routine.kind() == Routine.Kind.PROCEDURE ? "PROCEDURE" : "FUNCTION";
@@ -162,8 +163,20 @@ public record Described(Context context, CatalogObject object) {
     return context.uncached().session().rights().shown(object, code);
   }
 
+  /** That of a module or a materialized view. */
+  @Nullable Code code() {
+    return MaterializedQuery.definition(
+                object,
+                context.names().byId(object.parent()) instanceof Schema schema
+                    ? schema.name()
+                    : null)
+            instanceof Code own
+        ? own
+        : Modules.codeOf(object);
+  }
+
   private String wholeDefinition() {
-    if (object instanceof Table table) {
+    if (object instanceof Table table && !table.isMaterializedView()) {
       return new TableText(this, table).write();
     }
     if (object instanceof RoutinePackage routines) {
@@ -171,7 +184,7 @@ public record Described(Context context, CatalogObject object) {
           .map(part -> part.text().strip())
           .collect(Collectors.joining("\n"));
     }
-    if (Modules.codeOf(object) instanceof Code code) {
+    if (code() instanceof Code code) {
       return code.text().strip();
     }
     throw GeneralError.UNSUPPORTED.error("the DDL of an object of the type " + kind());

@@ -275,6 +275,11 @@ public sealed interface Plan {
    */
   record Scan(Table table, List<Column> values, @Nullable Column rowId, @Nullable Expr asOf)
       implements Open {
+    /** As {@link #of}, but it refreshes no materialized view. */
+    public static Scan ofStored(Table table) {
+      return of(table.isMaterializedView() ? table.asStored() : table);
+    }
+
     public static Scan of(Table table) {
       return new Scan(
           table,

@@ -113,7 +113,9 @@ public final class Refresh {
         if (tables.catalog().byId(seen.id()) instanceof Table view
             && view.refreshesItself()
             && MaterializedQuery.facetOf(view).populated()
-            && tables.tryLockForWrite(view, false)) {
+            && tables.tryLockForWrite(view, false)
+            && tables.catalog().partialsOf(view) instanceof Table partials
+            && tables.tryLockForWrite(partials, false)) {
           Appraisal appraisal = appraise(frame, view);
           if (appraisal.isWorthStoring()) {
             store(frame, appraisal);

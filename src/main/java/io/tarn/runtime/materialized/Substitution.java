@@ -61,7 +61,7 @@ final class Substitution extends Rewriter {
   }
 
   private Plan stored() {
-    return Plan.Scan.of(formula.view().asStored());
+    return Plan.Scan.ofStored(formula.view());
   }
 
   /** A table has no order, so the query's is brought back if the view has its keys. */

@@ -7,14 +7,9 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
-import io.tarn.ir.type.Type;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps a materialized view's rows and columns those of its query, whatever statement tries to
- * change them.
- */
+/** Keeps a materialized view's rows those of its query, whatever statement tries to change them. */
 public final class ViewGuard {
   private ViewGuard() {}
 
@@ -34,25 +29,7 @@ public final class ViewGuard {
         refuse(table, "have a foreign key");
         refuse(catalog.byId(key.parent()), "be the parent of a foreign key");
       }
-      if (table.isMaterializedView()
-          && catalog.byId(table.id()) instanceof Table old
-          && !layout(old).equals(layout(table))) {
-        refuse(table, "have other columns than its query gives");
-      }
     }
-  }
-
-  /** An enumeration may gain labels. */
-  private static List<List<Object>> layout(Table table) {
-    return table.columns().stream()
-        .map(column ->
-            List.<Object>of(
-                column.id(),
-                column.nullable(),
-                column.type() instanceof Type.Text || column.type() instanceof Type.Binary
-                    ? column.type()
-                    : ""))
-        .toList();
   }
 
   private static void refuse(@Nullable CatalogObject object, String what) {

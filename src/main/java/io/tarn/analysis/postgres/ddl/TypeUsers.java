@@ -95,7 +95,7 @@ final class TypeUsers {
   }
 
   private static Command relabelled(Table table, UserType type, String label, String newLabel) {
-    Plan.Scan scan = Plan.Scan.of(table);
+    Plan.Scan scan = Plan.Scan.ofStored(table);
     List<Computed> outputs = new ArrayList<>();
     for (Column value : scan.values()) {
       outputs.add(Computed.fresh("", relabelled(value, type, label, newLabel)));

@@ -1,12 +1,10 @@
 package io.tarn.analysis.tsql.system;
 
-import io.tarn.analysis.ddl.Views;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Counter;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Sequence;
-import io.tarn.ir.schema.View;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Map;
@@ -195,10 +193,7 @@ final class InformationSchema {
   private static SystemView<SystemObject> views() {
     return named(SystemView.of(inventory -> inventory.objects(ObjectKind.VIEW)), "TABLE", o -> o)
         .column("VIEW_DEFINITION", SystemView.LONG_TEXT, SystemObject::definition)
-        .varchar(
-            "CHECK_OPTION",
-            7,
-            o -> Views.definition(o.as(View.class)).checkOption() ? "CASCADE" : "NONE")
+        .varchar("CHECK_OPTION", 7, o -> o.hasCheckOption() ? "CASCADE" : "NONE")
         .varchar("IS_UPDATABLE", 2, _ -> "NO");
   }
 

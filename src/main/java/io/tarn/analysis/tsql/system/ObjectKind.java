@@ -63,6 +63,7 @@ enum ObjectKind {
   static ObjectKind of(CatalogObject object) {
     return switch (object) {
       case View _ -> VIEW;
+      case Table table when table.isMaterializedView() -> VIEW;
       case Routine routine ->
           switch (routine.kind()) {
             case PROCEDURE -> SQL_STORED_PROCEDURE;

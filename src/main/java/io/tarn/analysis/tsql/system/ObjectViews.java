@@ -5,7 +5,6 @@ import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Dependencies;
-import io.tarn.analysis.ddl.Views;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
@@ -17,7 +16,6 @@ import io.tarn.ir.schema.Synonym;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
-import io.tarn.ir.schema.View;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import io.tarn.syntax.tree.Name;
@@ -238,7 +236,7 @@ final class ObjectViews {
         .off("is_replicated has_replication_filter")
         .bit("has_opaque_metadata", o -> o.has("view_metadata"))
         .off("has_unchecked_assembly_data")
-        .bit("with_check_option", o -> Views.definition(o.as(View.class)).checkOption())
+        .bit("with_check_option", SystemObject::hasCheckOption)
         .off("is_date_correlation_view is_tracked_by_cdc");
   }
 

@@ -1,9 +1,11 @@
 package io.tarn.analysis.tsql.system;
 
 import com.google.common.base.Strings;
+import io.tarn.analysis.ddl.MaterializedQuery;
 import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.analysis.ddl.StoredExpressions;
+import io.tarn.analysis.ddl.Views;
 import io.tarn.analysis.dictionary.ExpressionText;
 import io.tarn.analysis.dictionary.ObjectColumns;
 import io.tarn.ir.schema.CatalogObject;
@@ -16,6 +18,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.schema.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -109,9 +112,17 @@ record SystemObject(Inventory inventory, CatalogObject owner, @Nullable Constrai
     return constraint == null && Modules.has(owner, option);
   }
 
+  boolean hasCheckOption() {
+    return owner instanceof View view && Views.definition(view).checkOption();
+  }
+
   /** A module's code. */
   @Nullable Code code() {
-    return constraint == null ? Modules.codeOf(owner) : null;
+    return constraint != null
+        ? null
+        : MaterializedQuery.definition(owner, schema()) instanceof Code own
+            ? own
+            : Modules.codeOf(owner);
   }
 
   /** A module's text, or a constraint's expression. */
