@@ -11,6 +11,7 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.lake.Disk;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
