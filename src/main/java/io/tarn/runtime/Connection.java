@@ -52,7 +52,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +87,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final Batches batches;
   private final Acting acting = new Acting(this);
   private final ViewUse views = new ViewUse();
-  private volatile @Nullable Connection aside;
+  private final Aside aside = new Aside(this);
   private Settings settings = Settings.INITIAL;
   private Settings loginSettings = Settings.INITIAL;
   private FastPaths fastPaths = FastPaths.ON;
@@ -253,9 +252,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private void interrupt() {
     tables.cancel();
     engine.cancel();
-    if (aside instanceof Connection other) {
-      other.cancel();
-    }
+    aside.cancel();
   }
 
   public boolean isCancelled() {
@@ -280,7 +277,11 @@ public final class Connection implements SessionState, AutoCloseable {
 
   /** Notes the arrival of a client's request, which in PostgreSQL is the time of all its parts. */
   void stampRequest() {
-    now = clock();
+    stampRequest(clock());
+  }
+
+  void stampRequest(OffsetDateTime arrival) {
+    now = arrival;
   }
 
   public EngineConnection engine() {
@@ -299,25 +300,8 @@ public final class Connection implements SessionState, AutoCloseable {
     return views;
   }
 
-  /**
-   * Does some work at this statement's time in another connection, which waits for no lock, and
-   * commits it. This connection then reads what is committed.
-   */
-  public void aside(Consumer<Frame> work) {
-    try (Connection other = presence.another();
-        var _ = other.tables.beginStatement()) {
-      other.now = transactionStart();
-      other.configure(
-          Settings.INITIAL
-              .with(Setting.LOCK_TIMEOUT, 0L)
-              .with(Setting.ENGINE, settings.get(Setting.ENGINE)));
-      aside = other;
-      work.accept(other.frame);
-      other.tables.commit();
-    } finally {
-      aside = null;
-      tables.beginStatement().close();
-    }
+  public Aside aside() {
+    return aside;
   }
 
   public Lake lake() {

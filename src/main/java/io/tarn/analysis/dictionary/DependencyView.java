@@ -3,7 +3,6 @@ package io.tarn.analysis.dictionary;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
 import io.tarn.analysis.Variables;
-import io.tarn.analysis.ddl.Modules;
 import io.tarn.ir.error.Secrets;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;

@@ -66,14 +66,18 @@ final class FileChoice {
   List<ListedFile> files() {
     Lake lake = frame.connection().lake();
     List<ListedFile> files =
-        lake.list(
-                frame.connection().tables(),
-                scan.files(),
-                wildcards ->
-                    passes(
-                        wildcards.toArray(), Math.min(wildcards.size(), scan.wildcards().size())))
-            .filter(file -> passes(row(scan, file), layout.size()))
-            .toList();
+        lake.listSteadily(
+            frame.connection().tables(),
+            scan.files(),
+            () ->
+                lake.list(
+                        frame.connection().tables(),
+                        scan.files(),
+                        wildcards ->
+                            passes(
+                                wildcards.toArray(),
+                                Math.min(wildcards.size(), scan.wildcards().size())))
+                    .filter(file -> passes(row(scan, file), layout.size())));
     return extreme == null || !(scan.layout() instanceof FileLayout.Parquet)
         ? files
         : best(files, extreme);

@@ -1,5 +1,6 @@
 package io.tarn.runtime.lake;
 
+import com.google.common.base.Splitter;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.tarn.engine.EngineConnection;
@@ -16,6 +17,7 @@ import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.session.RejectLog;
 import io.tarn.ir.type.Type;
+import io.tarn.lake.FolderChange;
 import io.tarn.lake.ListedFile;
 import io.tarn.lake.Listing;
 import io.tarn.lake.Location;
@@ -39,6 +41,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,7 @@ import org.jspecify.annotations.Nullable;
 /** A home's way to the lake, which its connections share. */
 public final class Lake {
   private static final int MOST_SCHEMAS = 100_000;
+  private static final int MOST_LISTINGS = 10;
 
   private final Mounts mounts;
   private final FileRights rights;
@@ -162,6 +167,43 @@ public final class Lake {
     return place.through(
         StagedView.of(
             place.storage(), Publishing.pending(transaction.journal()), publishing::folderOf));
+  }
+
+  /**
+   * Lists again if a write was published meanwhile, since the listing could mix old files and new.
+   */
+  List<ListedFile> listSteadily(
+      Transaction transaction, FileSet files, Supplier<Stream<ListedFile>> listing) {
+    for (int attempt = 0; attempt < MOST_LISTINGS; attempt++) {
+      long mark = publishing.mark();
+      List<ListedFile> listed = listing.get().toList();
+      if (files.chosen() != null
+          || (publishing.since(mark) instanceof List<FolderChange> moved
+              && moved.stream()
+                  .noneMatch(change ->
+                      fixedFolders(transaction, files).stream().anyMatch(change::overlaps)))) {
+        return listed;
+      }
+    }
+    throw LakeError.FILE_CHANGED
+        .error(String.join("', '", files.paths()))
+        .withHint("Run the statement again.");
+  }
+
+  /** The addresses of the paths, as far as they have no wildcards. */
+  private List<String> fixedFolders(Transaction transaction, FileSet files) {
+    return files.paths().stream()
+        .map(path ->
+            rights.open(transaction.catalog(), files.actor(), Privilege.READ, files.source(), path))
+        .map(place ->
+            place
+                .storage()
+                .address(
+                    Splitter.on('/')
+                        .splitToStream(place.path())
+                        .takeWhile(part -> !part.contains("*"))
+                        .collect(Collectors.joining("/"))))
+        .toList();
   }
 
   Stream<ListedFile> list(Transaction transaction, FileSet files, Predicate<List<String>> wanted) {
@@ -293,7 +335,11 @@ public final class Lake {
     Map<String, ListedFile> found = new LinkedHashMap<>();
     Requests.polling(
             connection::poll,
-            () -> list(connection.tables(), files, _ -> true).peek(_ -> connection.poll()).toList())
+            () ->
+                listSteadily(
+                    connection.tables(),
+                    files,
+                    () -> list(connection.tables(), files, _ -> true).peek(_ -> connection.poll())))
         .forEach(file -> found.putIfAbsent(Location.of(root + file.shownPath()).canonical(), file));
     return found;
   }

@@ -1,5 +1,6 @@
 package io.tarn.runtime.lake;
 
+import com.google.common.collect.EvictingQueue;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Catalog;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +25,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes changes to the lake's folders part of a transaction. New files are staged in a hidden
@@ -42,6 +45,8 @@ final class Publishing {
   /** The version of a file that Tarn wrote, under its address. */
   private static final String WRITTEN = "lake.written:";
 
+  private static final int MOST_REMEMBERED = 256;
+
   private final Mounts mounts;
   private final Journal committed;
   private final String ownStaging;
@@ -53,6 +58,14 @@ final class Publishing {
   private final Map<String, Storage> folders = new ConcurrentHashMap<>();
 
   private long lastChange;
+
+  /**
+   * The latest changes, each as it began to be carried out and as it ended, and how many there have
+   * been.
+   */
+  private final Queue<FolderChange> moving = EvictingQueue.create(MOST_REMEMBERED);
+
+  private long movingCount;
 
   Publishing(Mounts mounts, Journal committed, Supplier<Catalog> catalog, Path home) {
     this.ownStaging = STAGING + home + "\n";
@@ -213,7 +226,24 @@ final class Publishing {
     }
   }
 
+  /** Marks the moment before a reader looks at the journal. */
+  synchronized long mark() {
+    return movingCount;
+  }
+
+  /** The folders whose files have moved since a mark; null if there are too many to tell. */
+  synchronized @Nullable List<FolderChange> since(long mark) {
+    long skipped = moving.size() - (movingCount - mark);
+    return skipped < 0 ? null : moving.stream().skip(skipped).toList();
+  }
+
+  private synchronized void noteMoving(FolderChange change) {
+    moving.add(new FolderChange(change.folder(), change.staging(), List.of(), List.of()));
+    movingCount++;
+  }
+
   private void carryOut(String key, FolderChange change) {
+    noteMoving(change);
     Storage folder = folderOf(change);
     change.publish(folder);
     // An object store moves by copying, and the copy has a version of its own.
@@ -226,6 +256,7 @@ final class Publishing {
     }
     committed.remove(key);
     forget(change);
+    noteMoving(change);
   }
 
   private void forget(FolderChange change) {

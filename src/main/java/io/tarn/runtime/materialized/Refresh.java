@@ -108,20 +108,22 @@ public final class Refresh {
       reader.poll();
     }
     try {
-      reader.aside(frame -> {
-        Transaction tables = frame.connection().tables();
-        if (tables.catalog().byId(seen.id()) instanceof Table view
-            && view.refreshesItself()
-            && MaterializedQuery.facetOf(view).populated()
-            && tables.tryLockForWrite(view, false)
-            && tables.catalog().partialsOf(view) instanceof Table partials
-            && tables.tryLockForWrite(partials, false)) {
-          Appraisal appraisal = appraise(frame, view);
-          if (appraisal.isWorthStoring()) {
-            store(frame, appraisal);
-          }
-        }
-      });
+      reader
+          .aside()
+          .run(frame -> {
+            Transaction tables = frame.connection().tables();
+            if (tables.catalog().byId(seen.id()) instanceof Table view
+                && view.refreshesItself()
+                && MaterializedQuery.facetOf(view).populated()
+                && tables.tryLockForWrite(view, false)
+                && tables.catalog().partialsOf(view) instanceof Table partials
+                && tables.tryLockForWrite(partials, false)) {
+              Appraisal appraisal = appraise(frame, view);
+              if (appraisal.isWorthStoring()) {
+                store(frame, appraisal);
+              }
+            }
+          });
     } finally {
       turn.unlock();
     }

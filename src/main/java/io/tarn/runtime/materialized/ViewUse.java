@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's use of materialized views: it makes each plan see them as fresh as they promise
@@ -35,7 +36,8 @@ public final class ViewUse {
   /** The populated views by the sources that they read, as of a version of the catalog. */
   private final Map<String, List<Table>> bySource = new HashMap<>();
 
-  private long catalogVersion = -1;
+  private @Nullable Catalog indexed;
+  private long catalogVersion;
   private boolean hasViews;
   private boolean answersQueries = true;
   private boolean describes;
@@ -153,11 +155,14 @@ public final class ViewUse {
         : bySource.getOrDefault(Formula.keyOf(source), List.of());
   }
 
+  /** An autonomous transaction has a catalog of its own. */
+  @SuppressWarnings("ReferenceEquality")
   private void index(Connection connection) {
-    if (catalogVersion == connection.tables().catalogVersion()) {
+    Catalog catalog = connection.catalog();
+    if (catalog == indexed && catalogVersion == connection.tables().catalogVersion()) {
       return;
     }
-    Catalog catalog = connection.catalog();
+    indexed = catalog;
     catalogVersion = connection.tables().catalogVersion();
     bySource.clear();
     known.keySet().removeIf(id -> catalog.byId(id) == null);
