@@ -26,7 +26,7 @@ final class TrinoGrammar extends Grammar {
     super(
         "Trino",
         new TypeNames("VARCHAR", "VARBINARY", "TIMESTAMP(6)", "ARRAY(%s)", "ROW(%s)", "%s %s"),
-        EnumSet.of(Trait.TOTALS_OF_NOTHING, Trait.HASHES_ANY_GROUPS, Trait.GROUP_FRAMES));
+        EnumSet.of(Trait.TOTALS_OF_NOTHING, Trait.GROUP_FRAMES));
   }
 
   @Override

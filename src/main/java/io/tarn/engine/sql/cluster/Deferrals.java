@@ -10,6 +10,8 @@ import io.tarn.ir.type.Type;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What a statement leaves to Java: its errors, and the rare values for which its SQL is not exact.
@@ -17,7 +19,8 @@ import java.util.List;
  * raises the dialect's own error, or gives a value that the engine could not, and so is a refusal.
  */
 class Deferrals {
-  static final String TAG = "tarn:";
+  private static final String TAG = "tarn:";
+  private static final Pattern TAGGED = Pattern.compile(TAG + "([0-9]{1,9})(?=\\[)");
 
   private record Deferred(Expr value, List<Column> operands) {}
 
@@ -40,15 +43,16 @@ class Deferrals {
 
   SqlException explain(SQLException failure) {
     String message = grammar.raised(failure);
-    if (message == null || !message.startsWith(TAG)) {
+    Matcher tag = TAGGED.matcher(message == null ? "" : message);
+    if (message == null || !tag.lookingAt() || Integer.parseInt(tag.group(1)) >= deferred.size()) {
       return grammar.classify(failure);
     }
-    int values = message.indexOf('[');
-    Deferred met = deferred.get(Integer.parseInt(message, TAG.length(), values, 10));
+    Deferred met = deferred.get(Integer.parseInt(tag.group(1)));
     try {
       Evaluator.compile(met.value(), met.operands())
           .evaluate(
-              Bindings.NONE, Transfer.values(message.substring(values), typesOf(met.operands())));
+              Bindings.NONE,
+              Transfer.values(message.substring(tag.end()), typesOf(met.operands())));
     } catch (SqlException e) {
       return e;
     }

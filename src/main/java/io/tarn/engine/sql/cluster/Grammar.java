@@ -24,8 +24,6 @@ public abstract class Grammar extends Vocabulary {
     /** An empty grouping set gives its row even if the input has none. */
     TOTALS_OF_NOTHING,
 
-    /** It hashes groups whatever their aggregates hold. */
-    HASHES_ANY_GROUPS,
     /** A window's frame may count groups of peers. */
     GROUP_FRAMES
   }

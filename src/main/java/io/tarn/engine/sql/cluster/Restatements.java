@@ -2,7 +2,6 @@ package io.tarn.engine.sql.cluster;
 
 import io.tarn.engine.rewrite.Decorrelation;
 import io.tarn.engine.rewrite.PlainGroupings;
-import io.tarn.engine.rewrite.Spellings;
 import io.tarn.engine.sql.form.ArrayForms;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.AggregateFunction;
@@ -261,10 +260,7 @@ final class Restatements extends Rewriter {
     if (PlainGroupings.withoutGrouping(groups) instanceof Plan plain) {
       return plain;
     }
-    if (!grammar.has(Grammar.Trait.HASHES_ANY_GROUPS)
-        && Spellings.groupedFirst(groups) instanceof Plan twice) {
-      return twice;
-    }
+
     if (groups.keys().isEmpty() && !groups.groupingSets().isEmpty()) {
       Plan total = new Plan.Aggregate(groups.input(), List.of(), List.of(), groups.aggregates());
       Plan copies =

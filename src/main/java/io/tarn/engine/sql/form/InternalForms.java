@@ -22,6 +22,9 @@ final class InternalForms extends Subject {
         "trail_step",
         _ -> "lpad(lower(%s), 8, '0') || '/'".formatted(word(Word.HEX_OF_NUMBER, "{0}")));
     forms.add("trail_passes", _ -> word(Word.POSITION, "{0}", "{1}") + " > 0");
+    forms.add(
+        "exact_spelling",
+        call -> Templates.argumentType(call, 0) == Type.Simple.NUMBER ? "{0}" : null);
     forms.add("checked_view", _ -> "{0}");
     forms.add("plain_arrays", _ -> "{0}");
     forms.add(

@@ -165,7 +165,7 @@ final class MomentTextForms extends Readings {
     if (style == null || pattern.isEmpty()) {
       return ERROR;
     }
-    String reading = reading(call, 0);
+    String reading = source instanceof Type.Time ? "reading" : reading(call, 0);
     int place = pattern.indexOf("%f");
     int scale = Moments.countsDays(source) ? 3 : Moments.scaleOf(source);
     String text = written(place < 0 ? pattern : pattern.substring(0, place), reading);
@@ -181,8 +181,11 @@ final class MomentTextForms extends Readings {
     if (place >= 0 && place + 2 < pattern.length()) {
       text += " || " + written(pattern.substring(place + 2), reading);
     }
-    return source instanceof Type.Time && number % 100 != 22
-        ? "trim(LEADING ' ' FROM " + text + ")"
+    return source instanceof Type.Time
+        ? words.let(
+            reading,
+            reading(call, 0),
+            number % 100 == 22 ? text : "trim(LEADING ' ' FROM " + text + ")")
         : text;
   }
 

@@ -48,12 +48,7 @@ final class NumericForms extends Subject {
     forms.add(Extent.WHOLE_DIGITS, call -> typed(call, "length(" + whole("{0}") + ")"));
     forms.add(Numerics.SCALE, call -> typed(call, scale("{0}")));
     forms.add(Numerics.WITH_SCALE, call -> shown("{0}", operand(call, 0).scale(), "{1}"));
-    forms.add(
-        Numerics.TRIM,
-        choose(
-            word(Word.POSITION, "{0}", "'.'") + " > 0",
-            "trim(TRAILING '.' FROM trim(TRAILING '0' FROM {0}))",
-            "{0}"));
+    forms.add(Numerics.TRIM, this::trimmed);
     forms.add(Numerics.ABSOLUTE, size(text("{0}")));
     forms.add(
         Numerics.NEGATE,
@@ -148,6 +143,19 @@ final class NumericForms extends Subject {
 
   private String text(String number) {
     return cast(number, Type.STRING);
+  }
+
+  private String trimmed(Expr.Call call) {
+    boolean isWhole =
+        call.arguments().getFirst() instanceof Expr.Call exact
+            && exact.function().equals(Numerics.OF_EXACT)
+            && operand(exact, 0).scale() == 0;
+    return isWhole
+        ? "{0}"
+        : choose(
+            word(Word.POSITION, "{0}", "'.'") + " > 0",
+            "trim(TRAILING '.' FROM trim(TRAILING '0' FROM {0}))",
+            "{0}");
   }
 
   private String isZero(String number) {

@@ -19,8 +19,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,9 @@ public abstract class Vocabulary {
   public static final Type TIMESTAMP = new Type.Timestamp(6);
   public static final Type.Decimal WHOLE = new Type.Decimal(Type.Decimal.MAX_PRECISION, 0);
   public static final Type INTERVAL_PARTS = new Type.Array(Type.Int.INT64);
+
+  /** Words nest, so one that repeats a long operand names it. */
+  private static final int LONGEST_REPEATED = 100;
 
   /** The types whose names differ. */
   public record TypeNames(
@@ -71,7 +76,17 @@ public abstract class Vocabulary {
   }
 
   public final String word(Word word, String... operands) {
-    return new Template(template(word)).fill(List.of(operands));
+    Template template = new Template(template(word));
+    int[] uses = template.uses(operands.length);
+    List<String> written = new ArrayList<>(List.of(operands));
+    for (int i = 0; i < operands.length; i++) {
+      if (uses[i] > 1 && operands[i].length() > LONGEST_REPEATED) {
+        String name = word.name().toLowerCase(Locale.ROOT) + "_" + i;
+        written.set(i, name);
+        return let(name, operands[i], word(word, written.toArray(String[]::new)));
+      }
+    }
+    return template.fill(written);
   }
 
   public final String text(String text) {
