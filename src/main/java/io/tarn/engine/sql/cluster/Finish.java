@@ -1,5 +1,6 @@
 package io.tarn.engine.sql.cluster;
 
+import io.tarn.engine.sql.TermWriter;
 import io.tarn.ir.eval.Bindings;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
@@ -84,16 +85,14 @@ final class Finish {
     Stream<Expr> readers =
         project.outputs().stream()
             .flatMap(output ->
-                needed.contains(output.column())
-                    ? Stream.of(output.value())
-                    : queriesIn(output.value()));
+                stays(output, needed) ? Stream.of(output.value()) : queriesIn(output.value()));
     Plan input = split(project.input(), with(Set.of(), readers));
     Map<Column, Expr> outputs = new LinkedHashMap<>();
     inputs.forEach(column -> outputs.put(column, column));
     for (Computed output : project.outputs()) {
       Operands operands = new Operands();
       Expr value = operands.expr(output.value());
-      if (needed.contains(output.column())
+      if (stays(output, needed)
           || (operands.columns().stream().noneMatch(finished::contains)
               && suitsEngine.test(value))) {
         outputs.put(output.column(), output.value());
@@ -112,6 +111,22 @@ final class Finish {
         outputs.entrySet().stream()
             .map(each -> new Computed(each.getKey(), each.getValue()))
             .toList());
+  }
+
+  /**
+   * The engine would fail for a second row of a subquery even where no branch asks for its value.
+   */
+  private static boolean stays(Computed output, Set<Column> needed) {
+    Contents contents = Contents.of(output.value());
+    return needed.contains(output.column())
+        || (contents
+                .exprs()
+                .anyMatch(part ->
+                    part instanceof Expr.Subquery(Plan query, _)
+                        && !TermWriter.hasAtMostOneRow(query))
+            && contents
+                .exprs()
+                .anyMatch(part -> part instanceof Expr.Case || part instanceof Expr.Coalesce));
   }
 
   private static Stream<Expr> queriesIn(Expr value) {
