@@ -167,7 +167,8 @@ final class ExprWriter extends TermWriter {
       costlyTerms++;
     }
     if (text == null) {
-      return callbacks.call(call, all(call.arguments(), scope));
+      Expr.Call carried = ExactArguments.of(call);
+      return callbacks.call(carried, all(carried.arguments(), scope));
     }
     Template template =
         new Template(

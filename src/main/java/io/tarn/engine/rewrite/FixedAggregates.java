@@ -4,6 +4,7 @@ import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.numeric.LongSums;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
+import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import java.util.ArrayList;
@@ -94,7 +95,18 @@ final class FixedAggregates {
         .asNumber();
   }
 
-  private Expr sumOfText(Expr argument) {
+  private Expr sumOfText(Expr given) {
+    Expr whole =
+        !call.distinct()
+                && call.filter() == null
+                && given instanceof Expr.Call inJava
+                && isAloneInJava(inJava)
+            ? input.apply(LongSums.whileWhole(inJava))
+            : null;
+    Expr argument =
+        whole == null
+            ? given
+            : Expr.choose(new Expr.IsNull(whole), given, Expr.nullOf(given.type()));
     Expr number =
         argument instanceof Column
             ? argument
@@ -104,18 +116,40 @@ final class FixedAggregates {
                     : Expr.choose(call.filter(), argument, Expr.nullOf(argument.type())));
     Expr listed = (call.distinct() ? Numerics.TRIM : LongSums.REST).call(number.type(), number);
     List<Expr> parts = new ArrayList<>();
+    Expr scale = Numerics.SCALE.call(Type.Int.INT32, number);
     parts.add(
-        part(AggregateFunction.MAX, Type.Int.INT32, Numerics.SCALE.call(Type.Int.INT32, number)));
+        part(
+            AggregateFunction.MAX,
+            Type.Int.INT32,
+            whole == null ? scale : Expr.choose(new Expr.IsNull(whole), scale, Expr.integer(0))));
     parts.add(
         part(AggregateFunction.JOIN_TEXT, Type.STRING, listed, Expr.string(LongSums.SEPARATOR)));
     for (int place = 0; place < LongSums.GROUPS && !call.distinct(); place++) {
+      Expr group = LongSums.GROUP.call(Type.Int.INT64, number, Expr.integer(place));
       parts.add(
           part(
               AggregateFunction.SUM,
               new Type.Decimal(Type.Decimal.MAX_PRECISION, 0),
-              LongSums.GROUP.call(Type.Int.INT64, number, Expr.integer(place))));
+              whole == null
+                  ? group
+                  : Expr.choose(
+                      new Expr.IsNull(whole), group, place == 0 ? whole : Expr.bigint(0))));
     }
     return new Expr.Call(LongSums.TOTAL, parts, call.type());
+  }
+
+  /** Whether a call runs in Java, and its arguments are cheap enough to compute twice. */
+  private static boolean isAloneInJava(Expr.Call call) {
+    Contents contents = Contents.of(call);
+    return !contents.isVolatile()
+        && contents.plans().findAny().isEmpty()
+        && contents
+            .exprs()
+            .filter(part ->
+                part instanceof Expr.Call each
+                    && each.function().duckDbForm().templateFor(each) == null)
+            .toList()
+            .equals(List.of(call));
   }
 
   private Expr part(AggregateFunction function, Type type, Expr... arguments) {

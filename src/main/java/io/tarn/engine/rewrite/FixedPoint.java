@@ -296,8 +296,7 @@ public final class FixedPoint extends Rewriter {
       }
     }
     return finished(
-        new Plan.Aggregate(
-            Plan.extend(input.plan(), inputs), keys, aggregate.groupingSets(), calls),
+        new Plan.Aggregate(inTurn(input.plan(), inputs), keys, aggregate.groupingSets(), calls),
         replaced,
         Map.of());
   }
@@ -324,7 +323,16 @@ public final class FixedPoint extends Rewriter {
       }
     }
     return finished(
-        new Plan.Window(Plan.extend(input.plan(), inputs), calls), replaced, input.standIns());
+        new Plan.Window(inTurn(input.plan(), inputs), calls), replaced, input.standIns());
+  }
+
+  /** Each of the added columns may read those before it. */
+  private static Plan inTurn(Plan input, List<Computed> added) {
+    Plan rows = input;
+    for (Computed each : added) {
+      rows = Plan.extend(rows, List.of(each));
+    }
+    return rows;
   }
 
   private static Lowered finished(Plan node, Map<Column, Expr> replaced, Map<Column, Expr> passed) {

@@ -150,11 +150,16 @@ final class IndexTrie extends Keyed {
     for (; place >> shift >= WIDTH; shift += BITS) {
       root = Arrays.copyOf(new Object[] {count == 0 ? null : root}, WIDTH + 1);
     }
-    root = changeable(root, owner);
+    if (!isOwned(root, owner)) {
+      root = changeable(root, owner);
+    }
     @Nullable Object[] node = root;
     for (int level = shift; level > 0; level -= BITS) {
-      @Nullable Object[] child = changeable((Object[]) node[slot(place, level)], owner);
-      node[slot(place, level)] = child;
+      @Nullable Object[] child = (Object[]) node[slot(place, level)];
+      if (child == null || !isOwned(child, owner)) {
+        child = changeable(child, owner);
+        node[slot(place, level)] = child;
+      }
       node = child;
     }
     count += node[slot(place, 0)] == null ? 1 : 0;

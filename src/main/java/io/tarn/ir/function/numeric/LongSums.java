@@ -1,13 +1,16 @@
 package io.tarn.ir.function.numeric;
 
 import com.google.common.base.Splitter;
+import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.text.NumberText;
+import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +24,11 @@ public final class LongSums {
   public static final String SEPARATOR = " ";
 
   private static final int GROUP_DIGITS = 18;
-  private static final String FITS =
-      "strlen(ltrim(split_part({0}, '.', 1), '-')) <= 18 AND strlen(split_part({0}, '.', 2)) <= 36";
+  private static final String IS_WHOLE = "NOT contains({0}, '.')";
+  private static final String WHOLE_FITS =
+      "strlen({0}) <= 18 OR (strlen({0}) = 19 AND prefix({0}, '-'))";
+  private static final String FRACTION_FITS =
+      "instr({0}, '.') - CAST(prefix({0}, '-') AS BIGINT) <= 19 AND strlen({0}) - instr({0}, '.') <= 36";
 
   /**
    * (number, a constant place from 0): a group of its digits as a BIGINT with its sign; 0 if it is
@@ -35,7 +41,7 @@ public final class LongSums {
   /** The number if it is too long; otherwise NULL. */
   public static final ScalarFunction REST =
       ScalarFunction.of("sum_rest", a -> fits((BigDecimal) a[0]) ? null : a[0])
-          .duckDb("CASE WHEN NOT (" + FITS + ") THEN {0} END");
+          .duckDb(byFit("NULL", "NULL", "{0}"));
 
   /**
    * (the greatest scale, the listed numbers, the sums of the groups if any); NULL if the scale is.
@@ -44,6 +50,34 @@ public final class LongSums {
       ScalarFunction.of("sum_total", LongSums::total).acceptingNulls();
 
   private LongSums() {}
+
+  /**
+   * A call's values as BIGINTs, which need not cross into an engine as text. From the first value
+   * that is no such number on, it gives NULL and no longer makes the call.
+   */
+  public static Expr whileWhole(Expr.Call call) {
+    Body body = call.function().java().bodyFor(call);
+    AtomicBoolean hasEnded = new AtomicBoolean();
+    ScalarFunction function =
+        ScalarFunction.of(
+                call.function().name(),
+                a -> {
+                  if (hasEnded.get()) {
+                    return null;
+                  } else if (body.apply(a) instanceof BigDecimal number
+                      && number.scale() == 0
+                      && fits(number)) {
+                    return number.longValue();
+                  }
+                  hasEnded.set(true);
+                  return null;
+                })
+            .asVolatile();
+    return new Expr.Call(
+        call.function().acceptsNulls() ? function.acceptingNulls() : function,
+        call.arguments(),
+        Type.Int.INT64);
+  }
 
   private static boolean fits(BigDecimal number) {
     return number.scale() <= (GROUPS - 1) * GROUP_DIGITS
@@ -62,12 +96,19 @@ public final class LongSums {
 
   private static String groupSql(Expr.Call call) {
     long place = (Long) Objects.requireNonNull(Templates.constant(call, 1));
-    String digits =
-        place == 0
-            ? "CAST(split_part({0}, '.', 1) AS BIGINT)"
-            : "CAST(left(substr(split_part({0}, '.', 2), %d) || '%s', %d) AS BIGINT) * CASE WHEN prefix({0}, '-') THEN -1 ELSE 1 END"
-                .formatted((place - 1) * GROUP_DIGITS + 1, "0".repeat(GROUP_DIGITS), GROUP_DIGITS);
-    return "CASE WHEN " + FITS + " THEN " + digits + " WHEN {0} IS NOT NULL THEN 0 END";
+    return place == 0
+        ? byFit("CAST({0} AS BIGINT)", "CAST(left({0}, instr({0}, '.') - 1) AS BIGINT)", "0")
+        : byFit(
+            "0",
+            "CAST(left(substr({0}, instr({0}, '.') + %d) || '%s', %d) AS BIGINT) * CASE WHEN prefix({0}, '-') THEN -1 ELSE 1 END"
+                .formatted((place - 1) * GROUP_DIGITS + 1, "0".repeat(GROUP_DIGITS), GROUP_DIGITS),
+            "0");
+  }
+
+  /** Most numbers are whole, and those need not be cut. */
+  private static String byFit(String whole, String fraction, String tooLong) {
+    return "CASE WHEN %s THEN CASE WHEN %s THEN %s ELSE %s END WHEN %s THEN %s WHEN {0} IS NOT NULL THEN %4$s END"
+        .formatted(IS_WHOLE, WHOLE_FITS, whole, tooLong, FRACTION_FITS, fraction);
   }
 
   private static @Nullable Object total(Object[] parts) {
