@@ -17,7 +17,7 @@ import java.util.List;
 record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
   private static final int ROWS = Integer.getInteger("rows", 6_000_000);
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
-  private static final int WARM_UPS = 3;
+  private static final int WARM_UPS = Integer.getInteger("warmUps", 3);
   private static final double MOST_RATIO = 1.1;
 
   /** Both texts have {@code $} before the name of each table. */

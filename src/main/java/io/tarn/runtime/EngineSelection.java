@@ -59,6 +59,11 @@ final class EngineSelection implements Selection {
     return choice().isRemote() ? choice() : lastUsed;
   }
 
+  @Override
+  public Object statement() {
+    return connection.frame().startMeter();
+  }
+
   private void renew() {
     stamp = connection.stamp();
     Catalog catalog = connection.catalog();

@@ -152,14 +152,14 @@ public final class Frame implements Host, Environment {
   }
 
   /** Notes that the running statement uses the engine. */
-  void startMeter() {
-    meter = meter == null ? new QueryMeter() : meter;
+  QueryMeter startMeter() {
+ meter = meter == null ? new QueryMeter() : meter;
+ return meter;
   }
 
   /** Notes where a plan of the running statement goes. */
   void noteRoute(Route route) {
-    startMeter();
-    Objects.requireNonNull(meter).note(route);
+    startMeter().note(route);
   }
 
   boolean usesEngine() {

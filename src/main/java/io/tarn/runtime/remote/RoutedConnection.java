@@ -32,6 +32,7 @@ public final class RoutedConnection implements EngineConnection {
   private final RemoteEngines engines;
   private final Set<RemoteRun> running;
   private final boolean isUpkeep;
+ private final Intermediates intermediates = new Intermediates();
 
   /** What holds in the place of the connection's choice. */
   private final @Nullable EngineChoice pinned;
@@ -88,11 +89,7 @@ public final class RoutedConnection implements EngineConnection {
   @Override
   public Rows query(Plan plan) {
     // Tarn reads files faster than a driver would bring their rows.
-    boolean isAtHand =
-        isUpkeep
-            || (engines.openRelations().get() > 0
-                && !choice().takesEverything()
-                && FileRelation.isPickedBy(plan));
+    boolean isAtHand = isUpkeep || (engines.openRelations().get() > 0 && !choice().takesEverything() && FileRelation.isPickedBy(plan));
     return isAtHand ? builtIn.query(readable(plan)) : route(plan, builtIn::query, RemoteRun::query);
   }
 
@@ -117,7 +114,11 @@ public final class RoutedConnection implements EngineConnection {
 
   @Override
   public Relation hold(Plan plan) {
-    return route(plan, builtIn::hold, RemoteRun::hold);
+    Relation held = route(plan, builtIn::hold, RemoteRun::hold);
+    if (selection != null && !isUpkeep && choice().isRemote()) {
+      intermediates.add(held, selection.statement());
+    }
+    return held;
   }
 
   @Override
@@ -162,6 +163,9 @@ public final class RoutedConnection implements EngineConnection {
       Function<Plan, T> here,
       BiFunction<RemoteRun, Plan, T> there) {
     EngineChoice choice = choice();
+    if (!choice.takesEverything() && intermediates.sufficeFor(plan, connection.statement())) {
+      return here.apply(readable);
+    }
     RemoteEngine engine = connection.engine(choice);
     Route route = Extent.route(readable, choice, engine);
     if (route.ground() == Route.Ground.LARGE

@@ -22,5 +22,8 @@ public interface Selection {
    */
   boolean repeatsLookUp();
 
+  /** The same object for as long as one statement runs. */
+  Object statement();
+
   void note(Route route);
 }
