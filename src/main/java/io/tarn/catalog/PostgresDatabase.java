@@ -8,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 
 /** A metastore on a PostgreSQL server, which other engines can share. */
 record PostgresDatabase(String url) implements MetastoreDatabase {
@@ -47,10 +47,9 @@ record PostgresDatabase(String url) implements MetastoreDatabase {
     Properties settings = new Properties();
     settings.setProperty("ApplicationName", "Tarn");
     settings.setProperty("tcpKeepAlive", "true");
-    Connection connection = new Driver().connect(url, settings);
-    if (connection == null) {
-      throw EngineError.BAD_METASTORE_URL.error();
-    }
+    // Asked for a connection at once, DriverManager would put a bad URL and its password in the
+    // error.
+    Connection connection = DriverManager.getDriver(url).connect(url, settings);
     // The home's file lock does not keep out a copy of the home. An owner that has just left may
     // hold this lock a moment longer.
     try (Statement statement = connection.createStatement()) {

@@ -153,8 +153,8 @@ public final class Frame implements Host, Environment {
 
   /** Notes that the running statement uses the engine. */
   QueryMeter startMeter() {
- meter = meter == null ? new QueryMeter() : meter;
- return meter;
+    meter = meter == null ? new QueryMeter() : meter;
+    return meter;
   }
 
   /** Notes where a plan of the running statement goes. */

@@ -1,13 +1,12 @@
 package io.tarn.runtime.remote;
 
-import java.util.Collections;
 import io.tarn.ir.plan.Contents;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Relation;
-import java.util.Set;
+import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that the running statement has held so far, on its way to its outcome. */
 final class Intermediates {
@@ -30,7 +29,7 @@ final class Intermediates {
     if (!running.equals(statement)) {
       return false;
     }
-    Map<Relation, Long> read = new IdentityHashMap<>();
+    IdentityHashMap<Relation, Long> read = new IdentityHashMap<>();
     for (Plan node : Contents.of(plan).plans().toList()) {
       if (node instanceof Plan.Held held && relations.contains(held.relation())) {
         read.put(held.relation(), held.relation().rowCount());

@@ -32,7 +32,7 @@ public final class RoutedConnection implements EngineConnection {
   private final RemoteEngines engines;
   private final Set<RemoteRun> running;
   private final boolean isUpkeep;
- private final Intermediates intermediates = new Intermediates();
+  private final Intermediates intermediates = new Intermediates();
 
   /** What holds in the place of the connection's choice. */
   private final @Nullable EngineChoice pinned;
@@ -89,7 +89,11 @@ public final class RoutedConnection implements EngineConnection {
   @Override
   public Rows query(Plan plan) {
     // Tarn reads files faster than a driver would bring their rows.
-    boolean isAtHand = isUpkeep || (engines.openRelations().get() > 0 && !choice().takesEverything() && FileRelation.isPickedBy(plan));
+    boolean isAtHand =
+        isUpkeep
+            || (engines.openRelations().get() > 0
+                && !choice().takesEverything()
+                && FileRelation.isPickedBy(plan));
     return isAtHand ? builtIn.query(readable(plan)) : route(plan, builtIn::query, RemoteRun::query);
   }
 
