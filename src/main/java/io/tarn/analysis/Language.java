@@ -168,6 +168,8 @@ public interface Language {
      * until it meets a cycle.
      */
     RECURSION_FINDS_CYCLES,
+    /** All the uses of a WITH entry see the same random values. */
+    WITH_DRAWS_ONCE,
     /** A user starts in the schema of that name. */
     USERS_HAVE_SCHEMAS,
     /** A synonym in the default schema is seen from every schema, and one may stand for another. */

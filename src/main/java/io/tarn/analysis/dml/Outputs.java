@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
+import io.tarn.analysis.query.RowAddresses;
 import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.SelectList;
 import io.tarn.analysis.rules.TypeRules;
@@ -86,6 +87,9 @@ final class Outputs {
                 field.name(),
                 constant("", Changes.keeperOf(context, destination.table(), layout.after())),
                 field.visibility()));
+      } else if (field.name().equals(RowAddresses.NAME)
+          && RowAddresses.of(destination.table(), layout.after()) instanceof Expr address) {
+        fields.add(new Range.Field(field.name(), constant("", address), field.visibility()));
       }
     }
     if (destination.table().column("xmax").isEmpty()) {

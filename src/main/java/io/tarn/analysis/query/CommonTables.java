@@ -193,6 +193,11 @@ public final class CommonTables {
    * whole files.
    */
   private Plan shared(Plan plan) {
+    if (context.has(Language.Trait.WITH_DRAWS_ONCE)
+        && Contents.of(plan).isVolatile()
+        && standsAlone(plan)) {
+      return new Plan.Shared(table.identity(), plan);
+    }
     return switch (plan) {
       case Plan.Project(var input, var outputs) -> new Plan.Project(shared(input), outputs);
       case Plan.Filter(var input, var condition) -> new Plan.Filter(shared(input), condition);

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Oracle's ROWID for a table with a primary key, from which it is computed, so that it outlasts a
  * statement.
  */
-final class RowAddresses {
-  static final String NAME = "ROWID";
+public final class RowAddresses {
+  public static final String NAME = "ROWID";
 
   private static final int LENGTH = 18;
   private static final Pattern MENTION = Pattern.compile(NAME, Pattern.CASE_INSENSITIVE);
@@ -63,7 +63,7 @@ final class RowAddresses {
   }
 
   /** Null if the table has no primary key. */
-  static @Nullable Expr of(Table table, List<Column> row) {
+  public static @Nullable Expr of(Table table, List<Column> row) {
     return KeyDefinitions.primaryKey(table)
         .filter(Constraint.Index::enforces)
         .map(key ->

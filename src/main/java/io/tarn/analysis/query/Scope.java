@@ -137,7 +137,9 @@ public record Scope(
           .withHint(Suggestion.didYouMean(name.qualifier().getLast(), aliases))
           .at(name.position());
     }
-    if (name.last().equals(RowAddresses.NAME)) {
+    if (name.parts().equals(List.of(RowNumbers.NAME))) {
+      throw GeneralError.UNSUPPORTED.error("ROWNUM in this clause").at(name.position());
+    } else if (name.last().equals(RowAddresses.NAME)) {
       throw GeneralError.UNSUPPORTED
           .error(
               "ROWID of a view, or outside UPDATE, DELETE and MERGE of a table with no primary key")

@@ -19,8 +19,10 @@ final class Keywords {
   /** These are aliases only after AS, since each may follow a table or a value. */
   private static final String CLAUSE_WORDS =
       """
-      bulk case cross end except fetch full inner join left log loop match_recognize model natural
-      offset outer partition pivot return returning right sample start unpivot using when\
+      bulk case cross end except fetch full inner join left log+errors loop match_recognize
+      model+dimension model+partition model+return model+ignore model+keep model+unique model+main
+      model+reference natural offset outer partition+by pivot return returning right start unpivot
+      using when\
       """;
 
   static final Vocabulary VOCABULARY =

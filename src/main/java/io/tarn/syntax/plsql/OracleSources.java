@@ -119,7 +119,7 @@ final class OracleSources {
 
   private @Nullable Expression sample() {
     Position position = tokens.position();
-    if (!tokens.accept("sample")) {
+    if (!(tokens.peek(1).is("(") || tokens.peek(1).is("block")) || !tokens.accept("sample")) {
       return null;
     }
     tokens.accept("block");

@@ -105,6 +105,7 @@ public final class Typing {
     Vocabulary vocabulary = Parser.vocabulary(dialect);
     return Stream.of(vocabulary.reserved(), vocabulary.statementWords(), vocabulary.clauseWords())
         .flatMap(Set::stream)
+        .filter(word -> !word.contains("+"))
         .map(word -> word.toUpperCase(Locale.ROOT))
         .distinct()
         .sorted()

@@ -246,7 +246,10 @@ public final class Tokens {
 
   /** Whether a name comes next that cannot be the start of another clause or statement. */
   public boolean atFreeName() {
-    return atName() && !atAny(vocabulary.clauseWords()) && !atStatementStart();
+    return atName()
+        && !atAny(vocabulary.clauseWords())
+        && !vocabulary.clauseWords().contains(peek().key() + "+" + peek(1).key())
+        && !atStatementStart();
   }
 
   public boolean atStatementStart() {

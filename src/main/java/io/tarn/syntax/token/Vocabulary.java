@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reserved words that are names only in quotes
  * @param statementWords words that open a statement
- * @param clauseWords further words that are an alias only after AS
+ * @param clauseWords further words that are an alias only after AS; {@code log+errors} is one only
+ *     before that second word
  * @param operators the infix operators on values
  * @param scanner the dialect's own rules for tokens, if it has them
  */

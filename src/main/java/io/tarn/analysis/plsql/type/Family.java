@@ -1,5 +1,6 @@
 package io.tarn.analysis.plsql.type;
 
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 
@@ -37,7 +38,7 @@ public enum Family {
   /** Whether a value is written NULL or {@code ''}, and so fits anywhere. */
   public static boolean isAbsent(Expr value) {
     return value instanceof Expr.Constant(Object held, Type type)
-        && held == null
-        && (type == Type.Simple.NULL || type.equals(OracleTypes.EMPTY_TEXT.type()));
+        ? held == null && (type == Type.Simple.NULL || type.equals(OracleTypes.EMPTY_TEXT.type()))
+        : value instanceof Column && value.type() == Type.Simple.NULL;
   }
 }
