@@ -3,8 +3,10 @@ package io.tarn.analysis.plsql;
 import io.tarn.analysis.plsql.type.NlsParameters;
 import io.tarn.analysis.session.SettingFunctions;
 import io.tarn.ir.program.Command;
+import io.tarn.ir.session.Setting;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Binds ALTER SESSION SET. */
 final class SessionParameters {
@@ -26,7 +28,7 @@ final class SessionParameters {
           "statistics_level",
           "max_dump_file_size",
           "cursor_sharing",
-          "query_rewrite_",
+          "query_rewrite_integrity",
           "star_transformation_enabled",
           "workarea_size_policy",
           "sort_area_",
@@ -48,6 +50,9 @@ final class SessionParameters {
       return Command.NOTHING;
     } else if (name.contains(".")) {
       return SettingFunctions.set(name, value, false);
+    } else if (name.equals("query_rewrite_enabled")) {
+      return new Command.Configure(
+          Map.of(Setting.USES_MATERIALIZED_VIEWS, !value.equalsIgnoreCase("false")));
     } else if (name.equals("isolation_level")) {
       return SettingFunctions.set(
           "default_transaction_isolation", value.toLowerCase(Locale.ROOT), false);

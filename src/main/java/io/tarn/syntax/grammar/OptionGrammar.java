@@ -115,6 +115,9 @@ public final class OptionGrammar {
   public Option valued(String name, Position position) {
     if (tokens.at("(") && tokens.peek(2).is("=")) {
       return new Option(name, null, list(), position);
+    } else if (tokens.at("interval") && tokens.peek(1).is(Token.Kind.STRING)) {
+      // A length of time is its text, and its unit is the option's child.
+      tokens.next();
     }
     Expression value = value();
     boolean hasChildren = value instanceof Expression.Reference && tokens.at("(");
