@@ -123,7 +123,14 @@ public final class EntryCalls {
     OracleTypes oracleRules = new OracleTypes(Setting::initial);
     GeneratedCalls oracle = calls(oracleRules, List.of(Type.Simple.NUMBER, Type.DATE_WITH_TIME));
     oracle.ofOperators();
-    oracle.ofFunctions(OracleFunctions.LIBRARY);
+    // The scale of Oracle's NUMBER means nothing, so its functions are compared by their keys.
+    new GeneratedCalls(
+            oracleRules,
+            oracle.types(),
+            oracle.random(),
+            call ->
+                keepIfNew(call.type() == Type.Simple.NUMBER ? oracleRules.equalityKey(call) : call))
+        .ofFunctions(OracleFunctions.LIBRARY);
     OracleCalls.all(oracleRules).forEach(this::keepIfNew);
     ArrayCalls.all(SHARED_TYPES).forEach(this::keepIfNew);
     // These are made by clauses or settings, or need arguments that chance seldom gives.

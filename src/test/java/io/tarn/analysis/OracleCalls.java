@@ -3,12 +3,14 @@ package io.tarn.analysis;
 import io.tarn.analysis.plsql.type.OracleTypes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.calendar.DatePeriods;
 import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.regex.PerlRegexes;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -95,6 +97,15 @@ final class OracleCalls {
     calls.add(
         Centesimals.FIT_QUOTIENT.call(
             new Type.Decimal(20, 2), column(new Type.Decimal(12, 2)), column(Type.Int.INT16)));
+    for (RoundingMode mode : List.of(RoundingMode.DOWN, RoundingMode.FLOOR, RoundingMode.CEILING)) {
+      calls.add(
+          Centesimals.CUT_QUOTIENT.call(
+              new Type.Decimal(20, 1),
+              column(new Type.Decimal(12, 2)),
+              column(new Type.Decimal(4, 1)),
+              Templates.option(mode)));
+    }
+    calls.add(Centesimals.NEAREST.call(Type.Simple.NUMBER, column(Type.Simple.NUMBER)));
     return calls;
   }
 

@@ -116,7 +116,7 @@ public final class ResultColumns {
 
   /** A column's collation is never explicit, and its length is never 0. */
   public static Type storable(Type type) {
-    return type instanceof Type.Text text
+    return type instanceof Type.Text text && !text.equals(Type.VARCHAR)
         ? text.withLength(text.length() == 0 ? 1 : text.length())
             .withCollation(text.collation() == null ? null : text.collation().withExplicit(false))
         : type;

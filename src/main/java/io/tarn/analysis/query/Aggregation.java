@@ -271,7 +271,7 @@ public final class Aggregation {
               .withHint("Add it to GROUP BY, or put it in an aggregate such as MAX.")
               .at(position);
         }
-        return key == null ? super.expr(part) : key.value();
+        return key == null ? super.expr(rules.showing(part, keys.keySet())) : key.value();
       }
     }.expr(value);
   }

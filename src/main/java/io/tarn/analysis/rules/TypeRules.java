@@ -5,6 +5,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,6 +145,14 @@ public interface TypeRules {
   default Expr compare(Comparison operator, Expr left, Expr right) {
     List<Expr> keys = comparisonKeys(List.of(left, right), operator.needsOrder());
     return new Expr.Compare(operator, keys.getFirst(), keys.getLast());
+  }
+
+  /**
+   * The same value written so that one of these parts shows in it, if the rules took that part
+   * apart.
+   */
+  default Expr showing(Expr value, Set<Expr> parts) {
+    return value;
   }
 
   /** The key by which values are grouped and joined; the value itself if it needs none. */

@@ -2,7 +2,8 @@ package io.tarn.engine.rewrite;
 
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
-import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.maths.Extremes;
+import io.tarn.ir.function.maths.Rounding;
 import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.numeric.Floats;
 import io.tarn.ir.function.numeric.Numerics;
@@ -12,6 +13,7 @@ import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.type.Type;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -28,10 +30,6 @@ final class FixedExpressions {
           Centesimals.ADD, Numerics.ADD,
           Centesimals.SUBTRACT, Numerics.SUBTRACT,
           Centesimals.MULTIPLY, Numerics.MULTIPLY);
-
-  /** For each division, the entry that also rounds its quotient to a decimal. */
-  private static final Map<ScalarFunction, ScalarFunction> DIVISIONS =
-      Map.of(Numerics.DIVIDE, Numerics.FIT_QUOTIENT, Centesimals.DIVIDE, Centesimals.FIT_QUOTIENT);
 
   private FixedExpressions() {}
 
@@ -75,17 +73,18 @@ final class FixedExpressions {
     if (first.type() != Type.Simple.NUMBER) {
       return null;
     }
-    if (DIVISIONS.containsKey(entry)) {
-      return new Expr.Call(
-          entry, call.arguments().stream().map(FixedExpressions::operand).toList(), call.type());
-    }
-    if (first instanceof Expr.Call quotient
-        && DIVISIONS.get(quotient.function()) instanceof ScalarFunction fitted) {
-      return roundedQuotient(call, fitted, quotient.arguments());
+    if (FixedQuotients.divides(call)) {
+      return FixedQuotients.withFixedOperands(call);
+    } else if (entry.equals(Extremes.GREATEST_OF_ALL) || entry.equals(Extremes.LEAST_OF_ALL)) {
+      return extreme(call);
     }
     Fixed number = Fixed.of(first);
     if (number == null) {
-      return null;
+      return FixedQuotients.rounded(call);
+    } else if (entry.equals(Centesimals.NEAREST)) {
+      return first;
+    } else if (entry.equals(Centesimals.SIGN)) {
+      return Rounding.SIGN.call(call.type(), number.value());
     }
     if (entry.equals(Numerics.FIT)
         || entry.equals(Floats.OF_NUMBER)
@@ -106,33 +105,31 @@ final class FixedExpressions {
     return result == null ? null : result.asNumber();
   }
 
-  /** Java takes a decimal faster than text. */
-  private static Expr operand(Expr number) {
-    return Fixed.of(number) instanceof Fixed fixed && fixed.isExact() ? fixed.value() : number;
+  /** The arguments are the values, and then their keys. */
+  private static @Nullable Expr extreme(Expr.Call call) {
+    List<Expr> values =
+        comparable(call.arguments().stream().limit(call.arguments().size() / 2).map(Fixed::of));
+    return values == null
+        ? null
+        : Numerics.OF_EXACT.call(
+            call.type(),
+            new Expr.Call(
+                call.function(),
+                Collections.nCopies(2, values).stream().flatMap(List::stream).toList(),
+                values.getFirst().type()));
   }
 
-  /** A quotient has no fixed scale, but has one again once it is rounded. */
-  private static @Nullable Expr roundedQuotient(
-      Expr.Call call, ScalarFunction fitted, List<Expr> operands) {
-    if (call.function().equals(Numerics.FIT)) {
-      return new Expr.Call(fitted, operands, call.type());
-    }
-    if (!call.function().equals(Numerics.ROUND)
-        || Templates.option(call, 2, RoundingMode.class) != RoundingMode.HALF_UP
-        || !(Templates.constant(call, 1) instanceof Long digits)
-        || !(boundOf(operands.getFirst()) instanceof Type.Decimal dividend)
-        || !(boundOf(operands.getLast()) instanceof Type.Decimal divisor)) {
-      return null;
-    }
-    return Fixed.roundedType(Numbers.wholeDigits(dividend) + divisor.scale(), digits)
-            instanceof Type.Decimal type
-        ? Numerics.OF_EXACT.call(call.type(), new Expr.Call(fitted, operands, type))
-        : null;
-  }
-
-  private static Type.@Nullable Decimal boundOf(Expr operand) {
-    Fixed number = Numerics.isHeldAsText(operand.type()) ? Fixed.of(operand) : Fixed.exact(operand);
-    return number == null ? null : number.type();
+  /** The same aggregate, with its inputs in the order of decimals where it can be. */
+  static Expr.Aggregate ordered(Expr.Aggregate call) {
+    return call.distinct()
+        ? call
+        : new Expr.Aggregate(
+            call.function(),
+            call.arguments(),
+            false,
+            order(call.order()),
+            call.filter(),
+            call.type());
   }
 
   private static @Nullable Expr choice(Expr.Case choice) {

@@ -286,7 +286,7 @@ public final class FixedPoint extends Rewriter {
       Expr.Aggregate call =
           written.function() == AggregateFunction.GROUPING
               ? written
-              : (Expr.Aggregate) inner.expr(written);
+              : FixedExpressions.ordered((Expr.Aggregate) inner.expr(written));
       if (FixedAggregates.lower(
               call, part -> companion(part, calls), part -> companion(part, inputs))
           instanceof Expr value) {

@@ -27,6 +27,14 @@ public final class Templates {
     return "COALESCE(" + sql + ", " + JAVA + ")";
   }
 
+  /**
+   * NULL in the place of empty text. DuckDB's nullif would double the work unseen, at each level of
+   * nesting.
+   */
+  public static String unlessEmpty(String text) {
+    return "CASE WHEN " + text + " <> '' THEN " + text + " END";
+  }
+
   /** DuckDB's rtrim of given characters is slow, and most text has no blank at its end. */
   public static String withoutTrailingBlanks(String text) {
     return "CASE WHEN suffix("

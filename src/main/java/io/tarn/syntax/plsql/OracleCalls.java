@@ -80,6 +80,7 @@ json_objectagg json_query json_serialize json_transform json_value\
                       position, new Expression.Subquery(grammar.queries().query(), position));
           case "extract" -> tokens.peek(3).is("from") ? () -> extract(position) : null;
           case "trim" -> () -> trim(position);
+          case "validate_conversion" -> () -> validation(position);
           case "sys_connect_by_path" -> () -> path(position);
           default -> null;
         };
@@ -115,6 +116,18 @@ json_objectagg json_query json_serialize json_transform json_value\
     tokens.expect(",");
     return new Expression.Marked(
         Expression.Marked.Mark.PATH, List.of(value, grammar.value()), position);
+  }
+
+  /** The type is passed as a NULL that has it. */
+  private Expression validation(Position position) {
+    Expression operand = grammar.value();
+    tokens.expect("as");
+    Expression type =
+        cast(
+            new Expression.Literal(Expression.Literal.Kind.NULL, "null", position), grammar.type());
+    List<Expression> arguments = new ArrayList<>(argumentsFrom(operand));
+    arguments.add(1, type);
+    return Expression.Call.of(Name.of("validate_conversion", position), arguments);
   }
 
   private Expression extract(Position position) {

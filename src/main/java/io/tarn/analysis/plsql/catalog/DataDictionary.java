@@ -37,6 +37,7 @@ public final class DataDictionary {
           Map.entry("tab_comments", RelationViews::tableComments),
           Map.entry("col_comments", RelationViews::columnComments),
           Map.entry("views", RelationViews::views),
+          Map.entry("mviews", _ -> RelationViews.materializedViews()),
           Map.entry("sequences", RelationViews::sequences),
           Map.entry("synonyms", RelationViews::synonyms),
           Map.entry("constraints", _ -> KeyViews.constraints()),
@@ -91,6 +92,9 @@ public final class DataDictionary {
       case "database_properties" ->
           pairs("PROPERTY_NAME", "PROPERTY_VALUE", _ -> databaseProperties());
       case "all_users", "dba_users" -> names("USERNAME", DataDictionary::users);
+      case "v$database" -> names("NAME", DataDictionary::database);
+      case "v$instance" -> names("INSTANCE_NAME", DataDictionary::database);
+      case "global_name" -> names("GLOBAL_NAME", DataDictionary::database);
       case "user_tablespaces", "dba_tablespaces" ->
           names("TABLESPACE_NAME", _ -> Stream.of(TABLESPACE));
       default -> null;
@@ -114,6 +118,10 @@ public final class DataDictionary {
     properties.put("NLS_CHARACTERSET", "AL32UTF8");
     properties.put("DEFAULT_PERMANENT_TABLESPACE", TABLESPACE);
     return properties;
+  }
+
+  private static Stream<String> database(SessionState session) {
+    return Stream.of(session.database().name().toUpperCase(Locale.ROOT));
   }
 
   private static Stream<String> users(SessionState session) {

@@ -7,6 +7,7 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.ExternalTable;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.SessionState;
@@ -42,7 +43,14 @@ record Owned(SessionState session, String owner, CatalogObject object) {
   }
 
   String kind() {
-    return object instanceof ExternalTable ? "TABLE" : new Described(context(), object).kind();
+    return isTable() ? "TABLE" : new Described(context(), object).kind();
+  }
+
+  /** The query of a materialized view, which is a table too. */
+  Stream<Code> materializedQuery() {
+    return as(Table.class)
+        .flatMap(table -> table.facets(Facet.Materialized.class).stream())
+        .map(Facet.Materialized::query);
   }
 
   /** Null for a reader who may not see the object's code. */

@@ -198,6 +198,14 @@ final class RelationViews {
         .trimTrailingFrom(text.substring(Math.min(start, text.length())).strip());
   }
 
+  static DictionaryView<?> materializedViews() {
+    return new DictionaryView<>(
+            owner -> owner.materializedQuery().map(query -> new Of<>(owner, query)))
+        .owner("owner", true)
+        .name("mview_name")
+        .text("query", view -> view.owner.text(view.object));
+  }
+
   static DictionaryView<?> sequences(boolean withOwner) {
     return each(Sequence.class)
         .owner("sequence_owner", withOwner)

@@ -78,8 +78,11 @@ final class UnitViews {
         owner.object() instanceof UserType type
             ? type.code()
             : owner.object() instanceof View ? null : Modules.codeOf(owner.object());
-    return Stream.concat(
+    return Streams.concat(
         Stream.of(new Part(owner, owner.name(), owner.kind(), code)),
+        owner
+            .materializedQuery()
+            .map(_ -> new Part(owner, owner.name(), "MATERIALIZED VIEW", null)),
         KeyViews.indexNames(owner).map(index -> new Part(owner, index, "INDEX", null)));
   }
 

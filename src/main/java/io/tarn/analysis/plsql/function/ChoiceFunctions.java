@@ -89,29 +89,12 @@ final class ChoiceFunctions {
   private static Expr extreme(Given call) {
     List<Expr> values = suited(call, call.all());
     Type type = values.getFirst().type();
-    if (type == Type.Simple.NUMBER && values.size() == 2) {
-      Comparison wins =
-          call.name().equals("greatest") ? Comparison.GREATER_OR_EQUAL : Comparison.LESS_OR_EQUAL;
-      return Expr.Let.of(
-          values.getFirst(),
-          first ->
-              Expr.Let.of(
-                  values.getLast(),
-                  second -> winner(call.rules().compare(wins, first, second), first, second)));
-    }
+
     List<Expr> operands = new ArrayList<>(values);
     values.forEach(value -> operands.add(call.rules().orderKey(value)));
     return new Expr.Call(
         call.name().equals("greatest") ? Extremes.GREATEST_OF_ALL : Extremes.LEAST_OF_ALL,
         operands,
         type);
-  }
-
-  /** A choice, unlike a key, leaves the digits of decimals known. */
-  private static Expr winner(Expr firstWins, Expr first, Expr second) {
-    return new Expr.Case(
-        List.of(new Expr.When(firstWins, first), new Expr.When(new Expr.Not(firstWins), second)),
-        Expr.nullOf(first.type()),
-        first.type());
   }
 }

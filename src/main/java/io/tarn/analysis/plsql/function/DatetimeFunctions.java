@@ -39,9 +39,7 @@ final class DatetimeFunctions {
     all.function(
         "add_months(date, months)",
         call -> Datetimes.ADD_MONTHS.call(DATE, call.date(0), call.count(1)));
-    all.function(
-        "months_between(later, earlier)",
-        call -> Datetimes.MONTHS_BETWEEN.call(Type.Simple.NUMBER, call.date(0), call.date(1)));
+    all.function("months_between(later, earlier)", DatetimeFunctions::monthsBetween);
     all.function("last_day(date)", call -> Datetimes.LAST_DAY.call(DATE, call.date(0)));
     all.function(
         "next_day(date, weekday)",
@@ -93,6 +91,12 @@ final class DatetimeFunctions {
         call ->
             Expr.string(
                 zone(call).value() instanceof String id && !id.equals("Z") ? id : "+00:00"));
+  }
+
+  private static Expr monthsBetween(Given call) {
+    Expr seconds = Datetimes.MONTHS_BETWEEN.call(Type.Int.INT64, call.date(0), call.date(1));
+    return call.rules()
+        .apply(TypeRules.Operator.DIVIDE, seconds, Expr.bigint(Datetimes.SECONDS_PER_MONTH));
   }
 
   private static Expr now() {

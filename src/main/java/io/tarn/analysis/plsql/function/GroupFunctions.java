@@ -95,7 +95,8 @@ final class GroupFunctions {
   }
 
   static Expr sum(Given call, Expr value) {
-    return Aggregates.of(call.written(), AggregateFunction.SUM, value.type(), value);
+    Expr sum = Aggregates.of(call.written(), AggregateFunction.SUM, value.type(), value);
+    return value.type() == NUMBER ? Centesimals.NEAREST.call(NUMBER, sum) : sum;
   }
 
   private static Expr counted(Given call, Expr value) {

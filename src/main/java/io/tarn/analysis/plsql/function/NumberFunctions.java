@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -67,15 +68,17 @@ final class NumberFunctions {
         call ->
             call.rules().apply(TypeRules.Operator.REMAINDER, operand(call, 0), operand(call, 1)));
     CentesimalMaths.unary().forEach((name, exact) -> unary(all, name, exact));
-    binary(all, "remainder", CentesimalMaths::remainder, null);
-    binary(all, "power", CentesimalMaths::power, Reals.POWER);
-    binary(all, "atan2", CentesimalMaths::angle, Reals.ANGLE);
-    binary(all, "log", CentesimalMaths::logarithm, null);
-    binary(
-        all,
-        "bitand",
-        (left, right) -> new BigDecimal(left.toBigInteger().and(right.toBigInteger())),
-        null);
+    all.function("remainder(n, m)", binary("remainder", CentesimalMaths::remainder, null));
+    Function<Given, Expr> power = binary("power", CentesimalMaths::power, Reals.POWER);
+    all.function("power(n, exponent)", call -> isSquare(call) ? squared(call) : power.apply(call));
+    all.function("atan2(y, x)", binary("atan2", CentesimalMaths::angle, Reals.ANGLE));
+    all.function("log(base, n)", binary("log", CentesimalMaths::logarithm, null));
+    all.function(
+        "bitand(left, right)",
+        binary(
+            "bitand",
+            (left, right) -> new BigDecimal(left.toBigInteger().and(right.toBigInteger())),
+            null));
     all.function(
         "width_bucket(n, low, high, count)",
         call ->
@@ -99,7 +102,7 @@ final class NumberFunctions {
   private static Expr sign(Given call) {
     return call.isFloating(0)
         ? call.rules().asNumber(Rounding.SIGN.call(DOUBLE, call.as(0, DOUBLE)))
-        : call.whole(Numerics.COMPARE, call.number(0), call.rules().asNumber(Expr.integer(0)));
+        : call.whole(Centesimals.SIGN, call.number(0));
   }
 
   private static boolean isOfDate(Given call) {
@@ -135,20 +138,27 @@ final class NumberFunctions {
                 : entry.call(NUMBER, call.number(0)));
   }
 
-  private static void binary(
-      Declarations all,
-      String name,
-      BinaryOperator<BigDecimal> exact,
-      @Nullable ScalarFunction floating) {
+  private static boolean isSquare(Given call) {
+    return !call.isFloating(0)
+        && !call.isFloating(1)
+        && call.number(1) instanceof Expr.Constant(BigDecimal exponent, _)
+        && exponent.compareTo(BigDecimal.TWO) == 0;
+  }
+
+  private static Expr squared(Given call) {
+    return Expr.Let.of(
+        call.number(0), base -> call.rules().apply(TypeRules.Operator.MULTIPLY, base, base));
+  }
+
+  private static Function<Given, Expr> binary(
+      String name, BinaryOperator<BigDecimal> exact, @Nullable ScalarFunction floating) {
     ScalarFunction entry =
         Numerics.operator(
             "number_" + name, (left, right) -> Centesimals.rounded(exact.apply(left, right)));
-    all.function(
-        name + "(left, right)",
-        call ->
-            floating != null && (call.isFloating(0) || call.isFloating(1))
-                ? floating.call(DOUBLE, call.as(0, DOUBLE), call.as(1, DOUBLE))
-                : entry.call(NUMBER, call.number(0), call.number(1)));
+    return call ->
+        floating != null && (call.isFloating(0) || call.isFloating(1))
+            ? floating.call(DOUBLE, call.as(0, DOUBLE), call.as(1, DOUBLE))
+            : entry.call(NUMBER, call.number(0), call.number(1));
   }
 
   private static Expr unlessNan(Given call) {

@@ -33,7 +33,7 @@ public final class OracleFunctions implements FunctionLibrary {
       Pattern.compile(
           "(xml|json_|stats_|approx_|sys_xml|prediction|cluster_|feature_|vector_|nls_charset_|rowidto).*|dump|vsize|ora_hash|nlssort"
               + "|extractvalue|existsnode|updatexml|corr_[ks]|checksum|kurtosis_.*|skewness_.*|bfilename|chartorowid"
-              + "|to_multi_byte|to_single_byte|to_utc_timestamp_tz|group_id|sys_typeid|treat");
+              + "|to_multi_byte|to_single_byte|to_utc_timestamp_tz|group_id|sys_typeid|sys_op_map_nonnull|treat|instrb|convert");
   private static final Pattern SUPPLIED_PACKAGE =
       Pattern.compile("(dbms|utl|owa|apex|ctx)_\\w+|ht[pf]");
 

@@ -59,6 +59,13 @@ final class UpkeepPackages {
     all.procedure(
         "dbms_mview.refresh(list, method?, rollback_seg?, push_deferred_rpc?, refresh_after_errors?, purge_option?, parallelism?, heap_size?, atomic_refresh?, nested?, out_of_place?)",
         call -> committing(call, 1, UpkeepPackages::refreshes));
+    // Nothing gathers statistics unasked, or by preferences.
+    all.procedure(
+        "dbms_stats.lock_table_stats|unlock_table_stats(ownname, tabname, stattype?)",
+        call -> ofTables(call, 2, _ -> Command.NOTHING));
+    all.procedure(
+        "dbms_stats.set_table_prefs(ownname, tabname, pname, pvalue)",
+        call -> ofTables(call, 2, _ -> Command.NOTHING));
     // An index is only recorded, and has nothing to measure.
     all.procedure(
         "dbms_stats.gather_index_stats(ownname, indname, partname?, estimate_percent?, stattab?, statid?, statown?, degree?, granularity?, no_invalidate?, force?)",

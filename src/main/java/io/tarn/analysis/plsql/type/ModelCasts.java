@@ -1,7 +1,9 @@
 package io.tarn.analysis.plsql.type;
 
 import io.tarn.analysis.type.ExactNumbers;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.cast.NumberReading;
 import io.tarn.ir.function.model.DateModels;
 import io.tarn.ir.function.model.NumberModels;
 import io.tarn.ir.function.temporal.DateAssembly;
@@ -9,12 +11,16 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import java.time.LocalDateTime;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The conversions between text and numbers or dates, which go by format models. */
 public final class ModelCasts {
   private static final Expr ANY_DAY =
       new Expr.Constant(LocalDateTime.of(2000, 1, 1, 0, 0), Type.DATE_WITH_TIME);
+
+  private static final Pattern DIGITS_ONLY =
+      Pattern.compile("(?i)(?=.)(I?YYYY?)?(MM|Q|IW|WW)?(DD)?(HH24)?(MI)?(SS)?");
 
   private final OracleTypes rules;
 
@@ -46,10 +52,24 @@ public final class ModelCasts {
           : NumberModels.WRITE.call(
               Type.VARCHAR, rules.asNumber(value), symbols, procedural, model);
     }
+    if (model == null && isDateKey(value)) {
+      return rules.asNumber(NumberReading.READ_PLAIN.call(false, Type.Int.INT64, value));
+    }
     Type type = Numbers.isFloating(target) ? Type.Simple.DOUBLE : Type.Simple.NUMBER;
     return model == null
         ? NumberModels.READ.call(type, rules.asText(value), symbols, procedural)
         : NumberModels.READ.call(type, rules.asText(value), symbols, procedural, model);
+  }
+
+  /**
+   * Warehouses number their days by {@code TO_CHAR(d, 'YYYYMMDD')}, which is known to be a short
+   * integer.
+   */
+  private static boolean isDateKey(Expr text) {
+    return text instanceof Expr.Call call
+        && call.function().equals(DateModels.WRITE)
+        && Templates.constant(call, 1) instanceof String model
+        && DIGITS_ONLY.matcher(model).matches();
   }
 
   private Expr writeDate(Expr value, @Nullable Expr model, Expr symbols) {

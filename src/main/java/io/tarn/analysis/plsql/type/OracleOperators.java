@@ -5,8 +5,10 @@ import io.tarn.analysis.type.Arithmetics;
 import io.tarn.ir.error.OracleError;
 import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.function.ScalarFunction;
+import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.arithmetic.Arithmetic;
 import io.tarn.ir.function.arithmetic.Numbers;
+import io.tarn.ir.function.calendar.DatePeriods;
 import io.tarn.ir.function.calendar.Datetimes;
 import io.tarn.ir.function.calendar.MomentArithmetic;
 import io.tarn.ir.function.calendar.Spans;
@@ -17,8 +19,12 @@ import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Arithmetic on numbers, dates and intervals, and the joining of text. */
 final class OracleOperators {
@@ -153,14 +159,27 @@ final class OracleOperators {
   private Expr difference(Expr later, Expr earlier) {
     Type type = rules.commonType(List.of(later, earlier));
     if (type.equals(Type.DATE_WITH_TIME)) {
-      return onNumbers(
-          Centesimals.DIVIDE,
-          Datetimes.SECONDS_BETWEEN.call(Type.Int.INT64, later, earlier),
-          SECONDS_PER_DAY);
+      Expr seconds = Datetimes.SECONDS_BETWEEN.call(Type.Int.INT64, later, earlier);
+      return isMidnight(later) && isMidnight(earlier)
+          ? rules.asNumber(
+              Arithmetic.DIVIDE.call(
+                  Type.Int.INT64, seconds, rules.implicit(SECONDS_PER_DAY, Type.Int.INT64)))
+          : onNumbers(Centesimals.DIVIDE, seconds, SECONDS_PER_DAY);
     }
     Type common = type instanceof Type.Timestamp ? type : new Type.Instant(6);
     return MomentArithmetic.DIFFERENCE.call(
         INTERVAL, rules.implicit(later, common), rules.implicit(earlier, common));
+  }
+
+  private static boolean isMidnight(Expr date) {
+    return switch (date) {
+      case Expr.Constant(LocalDateTime known, _) -> known.toLocalTime().equals(LocalTime.MIDNIGHT);
+      case Expr.Call call when call.function().equals(DatePeriods.TRUNCATE) ->
+          "DD".equals(Templates.constant(call, 1));
+      case Expr.Call call when call.function().equals(Datetimes.CONVERT) ->
+          Templates.argumentType(call, 0) == Type.Simple.DATE;
+      default -> false;
+    };
   }
 
   private Expr onIntervals(Operator operator, Expr left, Expr right) {
@@ -192,6 +211,23 @@ final class OracleOperators {
     parts.add(right);
     return new Expr.Call(
         FilledTexts.CONCATENATE, parts, joined((Type.Text) left.type(), (Type.Text) right.type()));
+  }
+
+  /** A chain that starts with one of these parts, as the joining of that part and the rest. */
+  static Expr regrouped(Expr.Call chain, Set<Expr> parts) {
+    List<Expr> links =
+        chain.function().equals(FilledTexts.CONCATENATE) ? chain.arguments() : List.of();
+    for (int end = links.size() - 1; end > 1; end--) {
+      Expr start =
+          links.subList(0, end).stream().reduce(OracleOperators::concatenate).orElseThrow();
+      if (parts.contains(start)) {
+        return new Expr.Call(
+            chain.function(),
+            Stream.concat(Stream.of(start), links.stream().skip(end)).toList(),
+            chain.type());
+      }
+    }
+    return chain;
   }
 
   private static Type joined(Type.Text left, Type.Text right) {

@@ -16,6 +16,7 @@ import io.tarn.ir.function.cast.Cast;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.collation.Matching;
 import io.tarn.ir.function.numeric.Centesimals;
+import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.function.text.CodePoints;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
@@ -27,6 +28,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -255,6 +257,17 @@ public final class OracleTypes implements TypeRules {
     return DocumentRules.isAmong(values)
         ? DocumentRules.comparisonKeys(this, values, ordered)
         : comparisons.keys(values, ordered);
+  }
+
+  @Override
+  public Expr showing(Expr value, Set<Expr> parts) {
+    if (!(value instanceof Expr.Call call)) {
+      return value;
+    }
+    Expr number = Numerics.OF_EXACT.call(Type.Simple.NUMBER, value);
+    return parts.contains(number)
+        ? Numerics.FIT.call(value.type(), number)
+        : OracleOperators.regrouped(call, parts);
   }
 
   @Override

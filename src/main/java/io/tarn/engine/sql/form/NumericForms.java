@@ -82,6 +82,7 @@ final class NumericForms extends Subject {
     forms.add(Centesimals.MULTIPLY, product());
     forms.add(Centesimals.DIVIDE, this::endingQuotient);
     forms.add(Centesimals.FIT_QUOTIENT, this::roundedQuotient);
+    forms.add(Centesimals.NEAREST, Templates.when("length({0}) < 40", "{0}"));
     forms.add(
         Centesimals.COUNT,
         Templates.orJava(words.tryCast("split_part(" + text("{0}") + ", '.', 1)", Type.Int.INT32)));
@@ -367,7 +368,7 @@ final class NumericForms extends Subject {
   }
 
   private String fitsGroups() {
-    return matches("{0}", "-?[0-9]{1,18}(?:[.][0-9]{0,36})?");
+    return matches("{0}", "-?[0-9]{1,18}(?:[.][0-9]{0,54})?");
   }
 
   private @Nullable String group(Expr.Call call) {

@@ -5,12 +5,10 @@ import io.tarn.ir.error.OracleError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
-import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.temporal.Moments;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -75,10 +73,19 @@ public final class Datetimes {
               a -> ((LocalDateTime) a[0]).with(TemporalAdjusters.lastDayOfMonth()))
           .duckDb("(last_day({0}) + CAST({0} AS TIME))");
 
-  /** (later DATE, earlier DATE), as a NUMBER. */
+  /** MONTHS_BETWEEN counts in months of 31 days. */
+  public static final long SECONDS_PER_MONTH = 31 * 86_400;
+
+  /** (later DATE, earlier DATE): the months between them, in seconds as a BIGINT. */
   public static final ScalarFunction MONTHS_BETWEEN =
       ScalarFunction.of(
-          "exact_months_between", a -> monthsBetween((LocalDateTime) a[0], (LocalDateTime) a[1]));
+              "month_seconds_between",
+              a -> monthsBetween((LocalDateTime) a[0], (LocalDateTime) a[1]))
+          .duckDb(
+              "(((year({0}) - year({1})) * 12 + month({0}) - month({1})) * "
+                  + SECONDS_PER_MONTH
+                  + " + CASE WHEN day({0}) = day({1}) OR (CAST({0} AS DATE) = last_day({0}) AND CAST({1} AS DATE) = last_day({1})) THEN 0"
+                  + " ELSE (day({0}) - day({1})) * 86400 + (epoch_us(CAST({0} AS TIME)) - epoch_us(CAST({1} AS TIME))) // 1000000 END)");
 
   /** (DATE, the name of a weekday, or its number from 1 for Sunday). */
   public static final ScalarFunction NEXT_DAY =
@@ -100,7 +107,7 @@ public final class Datetimes {
   private static final int FIRST_YEAR = -4712;
   private static final int LAST_YEAR = 9999;
   private static final long SECONDS_PER_DAY = 86_400;
-  private static final long SECONDS_PER_MONTH = 31 * SECONDS_PER_DAY;
+
   private static final long MOST_SECONDS = 20_000L * 366 * SECONDS_PER_DAY;
   private static final Pattern OFFSET = Pattern.compile("([+-]?)(\\d\\d?):([0-5]?\\d)");
 
@@ -223,23 +230,19 @@ public final class Datetimes {
     return date.getDayOfMonth() == date.toLocalDate().lengthOfMonth();
   }
 
-  /**
-   * Whole if the days match or both end a month; otherwise the rest counts in months of 31 days.
-   */
-  private static BigDecimal monthsBetween(LocalDateTime later, LocalDateTime earlier) {
+  /** Whole months if the days match, or both end a month. */
+  private static long monthsBetween(LocalDateTime later, LocalDateTime earlier) {
     long months =
         later.getLong(ChronoField.PROLEPTIC_MONTH) - earlier.getLong(ChronoField.PROLEPTIC_MONTH);
     int days = later.getDayOfMonth() - earlier.getDayOfMonth();
     if (days == 0 || (endsMonth(later) && endsMonth(earlier))) {
-      return BigDecimal.valueOf(months);
+      return months * SECONDS_PER_MONTH;
     }
     long seconds =
         days * SECONDS_PER_DAY
             + later.toLocalTime().toSecondOfDay()
             - earlier.toLocalTime().toSecondOfDay();
-    return Centesimals.divide(
-        BigDecimal.valueOf(months * SECONDS_PER_MONTH + seconds),
-        BigDecimal.valueOf(SECONDS_PER_MONTH));
+    return months * SECONDS_PER_MONTH + seconds;
   }
 
   /** Whatever follows the first three letters is ignored. */

@@ -35,6 +35,19 @@ public final class Centesimals {
   public static final ScalarFunction FIT_QUOTIENT =
       Numerics.fittedQuotient("fit_number_quotient", Centesimals::divide);
 
+  /** The same, by the {@link RoundingMode} that is its third argument. */
+  public static final ScalarFunction CUT_QUOTIENT =
+      Numerics.fittedQuotient("cut_number_quotient", Centesimals::divide);
+
+  /** Rounds an exact sum to the digits of a NUMBER. */
+  public static final ScalarFunction NEAREST =
+      ScalarFunction.of("nearest_number", a -> rounded((BigDecimal) a[0]))
+          .duckDb(Templates.when("strlen({0}) < 40", "{0}"));
+
+  /** Gives an INT32. */
+  public static final ScalarFunction SIGN =
+      ScalarFunction.of("number_sign", a -> (long) ((BigDecimal) a[0]).signum());
+
   /** As {@link Numerics#FIT}, with the errors that PL/SQL has for a variable. */
   public static final ScalarFunction ASSIGN =
       ScalarFunction.specialised("assign_number", call -> assigning(call.type()));

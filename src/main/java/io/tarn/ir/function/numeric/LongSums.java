@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * digits; one that is too long for that, which is seldom, is listed as text.
  */
 public final class LongSums {
-  /** The whole part, and two groups after the point. */
-  public static final int GROUPS = 3;
+  /** The whole part, and three groups after the point, which a quotient of Oracle's needs. */
+  public static final int GROUPS = 4;
 
   public static final String SEPARATOR = " ";
 
@@ -28,7 +28,7 @@ public final class LongSums {
   private static final String WHOLE_FITS =
       "strlen({0}) <= 18 OR (strlen({0}) = 19 AND prefix({0}, '-'))";
   private static final String FRACTION_FITS =
-      "instr({0}, '.') - CAST(prefix({0}, '-') AS BIGINT) <= 19 AND strlen({0}) - instr({0}, '.') <= 36";
+      "instr({0}, '.') - CAST(prefix({0}, '-') AS BIGINT) <= 19 AND strlen({0}) - instr({0}, '.') <= 54";
 
   /**
    * (number, a constant place from 0): a group of its digits as a BIGINT with its sign; 0 if it is

@@ -125,10 +125,21 @@ public final class Numerics {
             name,
             call -> {
               Body fit = fitting(call);
+              int scale = Numbers.asDecimal(call.type()).scale();
+              RoundingMode mode = roundingOf(call);
               return a ->
-                  fit.apply(new Object[] {divide.apply(Numbers.exact(a[0]), Numbers.exact(a[1]))});
+                  fit.apply(
+                      new Object[] {
+                        divide.apply(Numbers.exact(a[0]), Numbers.exact(a[1])).setScale(scale, mode)
+                      });
             })
         .duckDb(Numerics::quotientSql);
+  }
+
+  private static RoundingMode roundingOf(Expr.Call quotient) {
+    return quotient.arguments().size() > 2
+        ? Templates.option(quotient, 2, RoundingMode.class)
+        : RoundingMode.HALF_UP;
   }
 
   private static BigDecimal ofFloat(Number number) {
@@ -202,7 +213,18 @@ public final class Numerics {
     }
     String dividend = shifted("{0}", scales[0], dividendShift);
     String divisor = shifted("{1}", scales[1], divisorShift);
-    String units = "(2 * %1$s + sign({0}) * abs(%2$s)) // (2 * %2$s)".formatted(dividend, divisor);
+    String whole =
+        switch (roundingOf(call)) {
+          case HALF_UP -> "(2 * %1$s + sign({0}) * abs(%2$s)) // (2 * %2$s)";
+          case DOWN -> "%1$s // %2$s";
+          case FLOOR -> "%1$s // %2$s - CAST(sign(%1$s %% %2$s) * sign({1}) < 0 AS INTEGER)";
+          case CEILING -> "%1$s // %2$s + CAST(sign(%1$s %% %2$s) * sign({1}) > 0 AS INTEGER)";
+          default -> null;
+        };
+    if (whole == null) {
+      return null;
+    }
+    String units = whole.formatted(dividend, divisor);
     String quotient =
         "CAST("
             + units

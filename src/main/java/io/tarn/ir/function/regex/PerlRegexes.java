@@ -163,10 +163,11 @@ public final class PerlRegexes {
                     || group > Math.min(9, pattern.groups())
                     || (number > 1 && pattern.matchesNothing())
                 ? null
-                : (number == 1
-                        ? "nullif(regexp_extract({0}, %s, %d), '')"
-                        : "nullif(regexp_extract_all({0}, %s, %d)[%d], '')")
-                    .formatted(literal, group, number));
+                : Templates.unlessEmpty(
+                    (number == 1
+                            ? "regexp_extract({0}, %s, %d)"
+                            : "regexp_extract_all({0}, %s, %d)[%d]")
+                        .formatted(literal, group, number)));
   }
 
   private static @Nullable String replaceSql(Expr.Call call) {
@@ -185,11 +186,12 @@ public final class PerlRegexes {
                                 "\\\\",
                                 group -> group > pattern.groups() ? "" : "\\" + group))
                         instanceof String written
-                ? "nullif(regexp_replace({0}, "
-                    + literal
-                    + ", "
-                    + written
-                    + (number == 0 ? ", 'g'), '')" : "), '')")
+                ? Templates.unlessEmpty(
+                    "regexp_replace({0}, "
+                        + literal
+                        + ", "
+                        + written
+                        + (number == 0 ? ", 'g')" : ")"))
                 : null);
   }
 

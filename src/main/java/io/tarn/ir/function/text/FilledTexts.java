@@ -24,13 +24,13 @@ public final class FilledTexts {
                   a[0].equals("") || (a[0] instanceof byte[] bytes && bytes.length == 0)
                       ? null
                       : a[0])
-          .duckDb("nullif({0}, '')");
+          .duckDb(Templates.unlessEmpty("{0}"));
 
   /** Joins any number of texts, leaving out NULLs. */
   public static final ScalarFunction CONCATENATE =
       ScalarFunction.of("concatenate_filled", FilledTexts::concatenate)
           .acceptingNulls()
-          .duckDb(call -> "nullif(concat(" + Templates.placeholders(call, 0) + "), '')");
+          .duckDb(FilledTexts::concatenateSql);
 
   /** (text, start, length). A start of 0 is 1, and a negative one counts from the end. */
   public static final ScalarFunction SUBSTRING =
@@ -79,13 +79,21 @@ public final class FilledTexts {
     return length == 0 ? null : joined.toString();
   }
 
+  private static String concatenateSql(Expr.Call call) {
+    String joined = "concat(" + Templates.placeholders(call, 0) + ")";
+    boolean isFilled =
+        call.arguments().stream()
+            .anyMatch(part -> part instanceof Expr.Constant(String text, _) && !text.isEmpty());
+    return isFilled ? joined : Templates.unlessEmpty(joined);
+  }
+
   private static @Nullable String substring(String text, long start, long length) {
     long from = start < 0 ? CodePoints.length(text) + start : Math.max(0, start - 1);
     return from < 0 ? null : Strings.emptyToNull(CodePoints.slice(text, from, from + length));
   }
 
   private static String substringSql(Expr.Call call) {
-    String part = "nullif(substring({0}, {1}, {2}), '')";
+    String part = "CASE WHEN length({0}) >= {1} THEN substring({0}, {1}, {2}) END";
     if (Templates.constant(call, 1) instanceof Long start
         && Templates.constant(call, 2) instanceof Long length
         && start > 0
@@ -94,7 +102,7 @@ public final class FilledTexts {
     }
     return "CASE WHEN {2} < 1 THEN NULL WHEN {1} > 0 THEN "
         + part
-        + " WHEN length({0}) + {1} >= 0 THEN nullif(substring({0}, CASE WHEN {1} = 0 THEN 1 ELSE length({0}) + {1} + 1 END, {2}), '') END";
+        + " WHEN length({0}) + {1} >= 0 AND {0} <> '' THEN substring({0}, CASE WHEN {1} = 0 THEN 1 ELSE length({0}) + {1} + 1 END, {2}) END";
   }
 
   private static @Nullable String byteSubstring(String text, long start, long length) {
