@@ -182,6 +182,7 @@ public final class Samples {
               "{\"a\": true}",
               "{\"a\": \"é\\n\"}",
               "{\"a\": 123456789012345678901234567890}");
+      case Type.Enumeration(_, List<String> labels) -> labels.stream();
       case Type.Bits _ -> Stream.of("", "1", "0110");
       case Type.Cash _ -> Stream.of("$0.00", "-$1,234.50");
       case Type.Network _ -> Stream.of("10.0.0.0/8", "2001:db8::/32");

@@ -3,7 +3,6 @@ package io.tarn.engine.rewrite;
 import io.tarn.engine.sql.Windows;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.function.arithmetic.Arithmetic;
-import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -62,7 +61,7 @@ public final class Decorrelation {
   static @Nullable Decorrelation of(Plan rows, Plan query) {
     Set<Column> free = Contents.of(query).freeColumns();
     List<Column> outer = rows.columns().stream().filter(free::contains).distinct().toList();
-    Plan source = stable(rows, outer);
+    Plan source = Domains.stable(rows, outer);
     return source == null || Contents.of(query).plans().anyMatch(part -> cannotBind(part, outer))
         ? null
         : new Decorrelation(outer, source, query);
@@ -112,79 +111,6 @@ public final class Decorrelation {
           new Plan.Expand(below, arrays, ordinal);
       default -> query.equals(Plan.ONE_ROW) ? rows : null;
     };
-  }
-
-  /**
-   * The rows, or a part below them with all their values of some columns, that is the same each
-   * time.
-   */
-  private static @Nullable Plan stable(Plan rows, List<Column> columns) {
-    if (!rows.columns().containsAll(columns)) {
-      return null;
-    }
-    Contents contents = Contents.of(rows);
-    if (!contents.isVolatile()
-        && contents
-            .plans()
-            .noneMatch(part -> part instanceof Plan.Limit || part instanceof Plan.PreviousRows)
-        && contents.exprs().noneMatch(Decorrelation::mayVary)) {
-      return rows;
-    }
-    return switch (rows) {
-      case Plan.Limit limit -> stable(limit.input(), columns);
-      case Plan.Sort sort -> stable(sort.input(), columns);
-      case Plan.Filter filter -> stable(filter.input(), columns);
-      case Plan.Window window -> stable(window.input(), columns);
-      case Plan.Project(Plan input, var outputs) -> {
-        List<Computed> wanted =
-            outputs.stream().filter(each -> columns.contains(each.column())).toList();
-        List<Column> read =
-            wanted.stream()
-                .flatMap(each -> Contents.of(each.value()).freeColumns().stream())
-                .toList();
-        yield wanted.stream().allMatch(each -> Contents.of(each.value()).isRepeatable())
-                && stable(input, read) instanceof Plan below
-            ? new Plan.Project(below, wanted)
-            : null;
-      }
-      case Plan.Aggregate(Plan input, var keys, var sets, var calls) when sets.isEmpty() -> {
-        // Whichever value a group shows is one of its input's.
-        List<Computed> wanted = new ArrayList<>(Computed.passing(keys));
-        calls.stream()
-            .filter(each ->
-                !keys.isEmpty()
-                    && each.value() instanceof Expr.Aggregate call
-                    && call.function() == AggregateFunction.ANY_VALUE
-                    && call.filter() == null)
-            .forEach(each ->
-                wanted.add(
-                    new Computed(
-                        each.column(), ((Expr.Aggregate) each.value()).arguments().getFirst())));
-        yield columns.size() == 1 || keys.containsAll(columns)
-            ? stable(new Plan.Project(input, wanted), columns)
-            : null;
-      }
-      case Plan.Join join
-          when join.kind() != Plan.JoinKind.FULL && join.kind() != Plan.JoinKind.RIGHT ->
-          join.kind() == Plan.JoinKind.INNER
-                  && !join.lateral()
-                  && join.right().columns().containsAll(columns)
-              ? stable(join.right(), columns)
-              : stable(join.left(), columns);
-      default -> null;
-    };
-  }
-
-  /** Ties, and the order in which doubles are added, may fall differently. */
-  private static boolean mayVary(Expr part) {
-    Expr inner = part instanceof Expr.Window window ? window.call() : part;
-    return part instanceof Expr.Window
-        || (inner instanceof Expr.Aggregate call
-            && switch (call.function()) {
-              case COUNT_ROWS, COUNT, MIN, MAX, GROUPING -> false;
-              case SUM -> Numbers.isFloating(call.type());
-              default -> true;
-            });
   }
 
   /**

@@ -42,7 +42,7 @@ public abstract class TermWriter {
     return written;
   }
 
-  public final List<Select.Key> keys(List<SortKey> keys, Scope scope) {
+  public List<Select.Key> keys(List<SortKey> keys, Scope scope) {
     return keys.stream()
         .filter(key -> !(key.value() instanceof Expr.Constant))
         .map(key ->

@@ -64,6 +64,11 @@ final class ClusterAggregates {
     } else if (frame != null && frame.exclusion() != null) {
       throw grammar.refusal("EXCLUDE in a window's frame");
     } else if (frame != null
+        && frame.unit() == WindowFrame.Unit.RANGE
+        && (frame.start().distance() != null || frame.end().distance() != null)
+        && window.order().stream().anyMatch(terms::misplacesNaN)) {
+      throw grammar.refusal("a RANGE frame over floats in this order");
+    } else if (frame != null
         && frame.unit() == WindowFrame.Unit.GROUPS
         && !grammar.has(Grammar.Trait.GROUP_FRAMES)) {
       throw grammar.refusal("a window's frame that counts GROUPS");
@@ -107,8 +112,7 @@ final class ClusterAggregates {
       case MAX -> greatest(call);
       case MIN_BY ->
           "min_by(%s, %s)%s".formatted(argument(call, 0), counted(call, ordered(call, 1)), over);
-      case MAX_BY ->
-          "max_by(%s, %s)%s".formatted(argument(call, 0), counted(call, ordered(call, 1)), over);
+      case MAX_BY -> greatestBy(call);
       case ANY_VALUE -> anyValue(call);
       case SAMPLE_DEVIATION -> ofDoubles("stddev_samp", call);
       case POPULATION_DEVIATION -> ofDoubles("stddev_pop", call);
@@ -201,6 +205,14 @@ final class ClusterAggregates {
         "sum",
         call,
         widens ? grammar.cast(argument(call, 0), Vocabulary.WHOLE) : argument(call, 0));
+  }
+
+  private String greatestBy(Expr.Aggregate call) {
+    Expr key = call.arguments().get(1);
+    if (terms.mayBeUnorderedNaN(key)) {
+      throw grammar.refusal("the value in the row with the greatest float");
+    }
+    return "max_by(%s, %s)%s".formatted(argument(call, 0), counted(call, ordered(call, 1)), over);
   }
 
   private String greatest(Expr.Aggregate call) {

@@ -150,7 +150,26 @@ final class ClusterTerms extends TermWriter {
     }
   }
 
-  private boolean mayBeUnorderedNaN(Expr value) {
+  /** Trino sorts NaN after the numbers only in an ascending order with NULL last. */
+  @Override
+  public List<Select.Key> keys(List<SortKey> keys, Scope scope) {
+    List<Select.Key> written = new ArrayList<>();
+    for (SortKey key : keys) {
+      for (Select.Key plain : super.keys(List.of(key), scope)) {
+        if (misplacesNaN(key)) {
+          written.add(new Select.Key(grammar.word(Word.IS_NAN, plain.value()), plain.direction()));
+        }
+        written.add(plain);
+      }
+    }
+    return written;
+  }
+
+  boolean misplacesNaN(SortKey key) {
+    return mayBeUnorderedNaN(key.value()) && (key.descending() || key.nullsFirst());
+  }
+
+  boolean mayBeUnorderedNaN(Expr value) {
     return Numbers.isFloating(value.type())
         && !grammar.has(Grammar.Trait.ORDERS_NAN)
         && !(value instanceof Expr.Constant(Number number, _)

@@ -4,9 +4,11 @@ import io.tarn.engine.rewrite.Extent;
 import io.tarn.engine.sql.form.ArrayForms;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.collation.CollationKeys;
+import io.tarn.ir.function.collation.OrderKeys;
 import io.tarn.ir.function.collation.ValueKeys;
 import io.tarn.ir.function.maths.Rounding;
 import io.tarn.ir.function.numeric.Centesimals;
+import io.tarn.ir.function.numeric.IntervalSums;
 import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.function.temporal.TemporalReading;
 import io.tarn.ir.function.temporal.TemporalWriting;
@@ -55,6 +57,12 @@ final class RareCalls {
         }
       }
     }
+    IntervalSums.PARTS.forEach(
+        part -> calls.add(part.call(Type.Int.INT64, column(Type.Simple.INTERVAL))));
+    Type sum = new Type.Decimal(11, 0);
+    calls.add(IntervalSums.TOTAL.call(Type.Simple.INTERVAL, column(sum), column(sum), column(sum)));
+    Type labels = new Type.Enumeration(new Type.Named(1, "mood"), List.of("sad", "it's ok"));
+    calls.add(OrderKeys.OF_LABEL.call(Type.Int.INT32, column(labels)));
     calls.add(Extent.WHOLE_DIGITS.call(Type.Int.INT32, number));
     calls.add(Extent.AS_DECIMAL.call(new Type.Decimal(38, 8), number));
     calls.add(Numerics.ORDER_KEY.call(Type.STRING, number));
