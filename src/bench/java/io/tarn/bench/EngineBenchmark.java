@@ -17,7 +17,7 @@ import java.util.List;
 record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
   private static final int ROWS = Integer.getInteger("rows", 6_000_000);
   private static final int ROUNDS = Integer.getInteger("rounds", 5);
-  private static final int WARM_UPS = Integer.getInteger("warmUps", 3);
+  private static final int WARM_UPS = Integer.getInteger("warmUps", 5);
   private static final double MOST_RATIO = 1.1;
 
   /** Both texts have {@code $} before the name of each table. */
@@ -44,7 +44,8 @@ record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
           new Work(
               "MERGE",
               "MERGE INTO $merged t USING $changes c ON t.id = c.id WHEN MATCHED THEN UPDATE SET quantity = t.quantity + c.quantity"
-                  + " WHEN NOT MATCHED THEN INSERT VALUES (c.id, c.store, c.region, c.sold_on, c.quantity, c.amount)"));
+                  + " WHEN NOT MATCHED THEN INSERT (id, store, region, sold_on, quantity, amount)"
+                  + " VALUES (c.id, c.store, c.region, c.sold_on, c.quantity, c.amount)"));
 
   @Override
   public List<Figure> measure(Data data, Path scratch) throws Exception {
@@ -56,7 +57,10 @@ record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
         Connection peer = engine.connect()) {
       createTables(tarn, Data.openRowset(data.sales(ROWS)));
       tarn.run(engine.definition() + " SET ENGINE other WITH (FALLBACK = OFF)");
-      for (Work work : WORKS) {
+      for (Work work :
+          WORKS.stream()
+              .filter(each -> each.label().matches(System.getProperty("only", ".*")))
+              .toList()) {
         figures.add(
             new Figure(
                 work.label() + ", against " + kind.title() + "'s own SQL",
@@ -158,7 +162,7 @@ record EngineBenchmark(RemoteEngine.Kind kind) implements Benchmark {
         for (var rows = statement.getResultSet(); rows.next(); ) {
           List<String> row = new ArrayList<>();
           for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-            row.add(rows.getString(i));
+            row.add(String.valueOf(rows.getString(i)));
           }
           found.add(row);
         }

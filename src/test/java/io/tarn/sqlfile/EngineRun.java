@@ -51,7 +51,12 @@ public final class EngineRun {
   private EngineRun(RealEngine engine, Path file) throws IOException {
     this.engine = engine;
     this.file = file;
-    this.steps = Step.parse(Files.readAllLines(file));
+    this.steps =
+        Step.parse(Files.readAllLines(file)).stream()
+            .takeWhile(step ->
+                !(step instanceof Step.Directive directive
+                    && directive.name().equals(SqlFile.DUCKDB_ONLY)))
+            .toList();
   }
 
   public static Outcome of(RealEngine engine, Path file, Path scratch) throws IOException {

@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 public final class SqlFile implements AutoCloseable {
   public static final Path ROOT = Path.of("src/test/resources/sql");
 
+  /** The directive after which a file tests where statements run, and not what they give. */
+  static final String DUCKDB_ONLY = "duckdb";
+
   private static final String LAKE_URL = "https://lake.dfs.core.windows.net/files";
   private static final String FIRST_CONNECTION = "main";
 
@@ -134,6 +137,7 @@ public final class SqlFile implements AutoCloseable {
         logins.put(argument, argument);
         client = new Client(argument, client.dialect());
       }
+      case DUCKDB_ONLY -> {}
       case "disconnect" -> sessions.remove(client).close();
       case "var" -> variables.put(argument.split("=", 2)[0], argument.split("=", 2)[1]);
       case "reopen" -> {
