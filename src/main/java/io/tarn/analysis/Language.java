@@ -40,6 +40,8 @@ public interface Language {
     STANDARD_KEYS,
     /** The operand of a simple CASE is computed once, not for each WHEN. */
     CASE_COMPUTES_ONCE,
+    /** INTERSECT and EXCEPT may have ALL. */
+    STANDARD_SETS,
     /** USING makes one column of two. */
     STANDARD_JOINS,
     /** A window needs no ORDER BY, and its frame may have any distances. */

@@ -52,6 +52,7 @@ public final class Plsql implements Language, OwnStatements {
           Trait.DATABASE_IS_SCHEMA,
           Trait.CASE_COMPUTES_ONCE,
           Trait.STANDARD_JOINS,
+          Trait.STANDARD_SETS,
           Trait.STANDARD_WINDOWS,
           Trait.STANDARD_LIMITS,
           Trait.TARGET_STANDS_APART,

@@ -46,6 +46,7 @@ public final class Postgres implements Language, OwnStatements {
           Trait.STANDARD_KEYS,
           Trait.CASE_COMPUTES_ONCE,
           Trait.STANDARD_JOINS,
+          Trait.STANDARD_SETS,
           Trait.STANDARD_WINDOWS,
           Trait.STANDARD_LIMITS,
           Trait.STANDARD_WITH,

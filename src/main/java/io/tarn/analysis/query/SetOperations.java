@@ -49,7 +49,7 @@ final class SetOperations {
       Plan all = unionAll(inputs, operation.position());
       return operation.all() ? all : Aggregation.distinct(context.rules(), all);
     }
-    if (operation.all() && !context.has(Language.Trait.STANDARD_KEYS)) {
+    if (operation.all() && !context.has(Language.Trait.STANDARD_SETS)) {
       throw GeneralError.UNSUPPORTED.error(operation.operator() + " ALL").at(operation.position());
     }
     Plan.JoinKind kind =
