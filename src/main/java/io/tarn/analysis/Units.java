@@ -1,10 +1,10 @@
 package io.tarn.analysis;
 
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.Input;
 import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
-import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Target;
@@ -51,7 +51,7 @@ public interface Units {
   @Nullable Expr expression(ExpressionBinder binder, Expression expression);
 
   /** The rows of a collection in FROM. */
-  Plan table(ExpressionBinder binder, FromItem.TableFunction item);
+  Input table(ExpressionBinder binder, FromItem.TableFunction item);
 
   boolean isProcedure(Context context, Name name);
 
@@ -66,6 +66,9 @@ public interface Units {
   /** A trigger once for each time at which it has code to run. */
   List<Trigger> timings(Trigger trigger);
 
-  /** Takes one of those, and the relation that a change names. */
+  /** The names of the triggers that must fire before one. */
+  List<String> predecessors(Trigger trigger);
+
+  /** Takes one of a trigger's timings, and the relation that a change names. */
   TriggerCode trigger(Context context, Trigger timing, CatalogObject relation);
 }

@@ -73,7 +73,29 @@ public final class FunctionTriggers {
         .filter(trigger -> trigger.table() == table.id() || call(trigger).forEachRow())
         .filter(trigger -> Replicas.fires(context, call(trigger)))
         .sorted(Comparator.comparing(Trigger::name))
-        .toList();
+        .collect(
+            Collectors.collectingAndThen(
+                Collectors.toCollection(ArrayList::new), FunctionTriggers::inTurn));
+  }
+
+  /** Takes each next trigger that follows none that is left. */
+  private static List<Trigger> inTurn(List<Trigger> left) {
+    List<Trigger> ordered = new ArrayList<>();
+    while (!left.isEmpty()) {
+      Trigger next =
+          left.stream()
+              .filter(each -> left.stream().noneMatch(other -> follows(each, other)))
+              .findFirst()
+              .orElse(left.getFirst());
+      left.remove(next);
+      ordered.add(next);
+    }
+    return ordered;
+  }
+
+  private static boolean follows(Trigger trigger, Trigger other) {
+    return unitsOf(trigger) instanceof Units units
+        && units.predecessors(trigger).stream().anyMatch(other.name()::equalsIgnoreCase);
   }
 
   /** A table, and those of which it is a partition. */

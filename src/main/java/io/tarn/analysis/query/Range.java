@@ -43,7 +43,7 @@ public record Range(List<String> path, List<Field> fields, Methods methods, Whol
     static final Whole SCALAR = new Whole(null, true, null, null);
   }
 
-  Range with(Whole meaning) {
+  public Range with(Whole meaning) {
     return new Range(path, fields, methods, meaning);
   }
 

@@ -23,7 +23,7 @@ public final class RowBinder {
   private final ExpressionBinder binder;
   private final TypeRules rules;
 
-  RowBinder(ExpressionBinder binder) {
+  public RowBinder(ExpressionBinder binder) {
     this.binder = binder;
     this.rules = binder.context().rules();
   }
@@ -124,7 +124,7 @@ public final class RowBinder {
   }
 
   /** The current row of the table that has this name or alias; null if there is none. */
-  @Nullable Expr whole(Name name) {
+  public @Nullable Expr whole(Name name) {
     if (!(binder.scope().range(name.parts()) instanceof Range range)) {
       return null;
     }

@@ -270,8 +270,7 @@ public final class Sources {
 
   Input function(FromItem.TableFunction item) {
     if (units(item) instanceof Units units) {
-      Plan rows = units.table(new ExpressionBinder(context, outer.nested(List.of())), item);
-      return new Input(rows, Range.of(item.name().parts(), rows.columns()).as(item.alias()));
+      return units.table(new ExpressionBinder(context, outer.nested(List.of())), item);
     }
     if (context.has(Language.Trait.ROWS_ARE_VALUES)) {
       return new FunctionRows(context, outer).bind(item);

@@ -60,7 +60,8 @@ final class TriggerGrammar {
     referencing();
     boolean forEachRow =
         tokens.accept("for", "each", "row") || timing == RoutineStatement.Timing.INSTEAD_OF;
-    if (tokens.acceptAny("forward", "reverse", "crossedition", "follows", "precedes")) {
+    List<Name> follows = tokens.accept("follows") ? tokens.list(tokens::name) : List.of();
+    if (tokens.acceptAny("forward", "reverse", "crossedition", "precedes")) {
       return blocks.refuseUnit(tokens.previous().upperCase() + " in a trigger", start);
     }
     boolean enabled = !tokens.acceptAny("enable", "disable") || tokens.previous().is("enable");
@@ -78,6 +79,7 @@ final class TriggerGrammar {
         table,
         oldName,
         newName,
+        follows,
         enabled,
         when,
         shared,

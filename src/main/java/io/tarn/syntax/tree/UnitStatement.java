@@ -44,6 +44,7 @@ public sealed interface UnitStatement extends Statement {
       Name table,
       String oldName,
       String newName,
+      List<Name> follows,
       boolean enabled,
       @Nullable Expression when,
       List<Procedural.Declaration> shared,

@@ -10,18 +10,14 @@ import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.CursorState;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.plsql.StaticConditions;
 import io.tarn.syntax.tree.Expression;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What code may ask about its cursors, its latest statement, its error and its trigger. */
 final class Attributes {
-  private static final String VERSION_PACKAGE = "dbms_db_version.";
-  private static final int VERSION = 19;
-
   private static final Type ROWS_OF_TURNS =
       new Type.Array(Type.Int.INT64, new Type.Collection("SQL%BULK_ROWCOUNT", Type.Int.INT32, 0));
   private static final Type SAVED_ERRORS =
@@ -116,22 +112,13 @@ final class Attributes {
       case "=>" -> throw Mistakes.wrongType();
       case "inserting", "updating", "deleting" -> TriggerSection.predicate(binder, name, arguments);
       default ->
-          name.startsWith(VERSION_PACKAGE)
-              ? version(name.substring(VERSION_PACKAGE.length()))
+          StaticConditions.version(name) instanceof Object constant
+              ? constant instanceof Integer number
+                  ? Expr.integer(number)
+                  : new Expr.Constant(constant, Type.Simple.BOOLEAN)
               : SqlPackage.function(binder.context(), name, arguments) instanceof Expr call
                   ? call
                   : CallStacks.function(binder.context(), name, () -> binder.bindAll(arguments));
     };
-  }
-
-  /** A constant of DBMS_DB_VERSION, such as {@code ver_le_12_1}. */
-  private static @Nullable Expr version(String name) {
-    Matcher atMost = Pattern.compile("ver_le_(\\d\\d?)(_\\d)?").matcher(name);
-    if (atMost.matches()) {
-      return VERSION <= Integer.parseInt(atMost.group(1)) ? Expr.TRUE : Expr.FALSE;
-    }
-    return name.equals("version")
-        ? Expr.integer(VERSION)
-        : name.equals("release") ? Expr.integer(0) : null;
   }
 }

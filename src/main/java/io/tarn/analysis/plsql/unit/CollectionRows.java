@@ -1,7 +1,9 @@
 package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.Input;
 import io.tarn.analysis.query.QueryBinder;
+import io.tarn.analysis.query.Range;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.UnitError;
 import io.tarn.ir.function.TableFunction;
@@ -25,7 +27,7 @@ final class CollectionRows {
 
   private CollectionRows() {}
 
-  static Plan of(ExpressionBinder binder, FromItem.TableFunction item) {
+  static Input of(ExpressionBinder binder, FromItem.TableFunction item) {
     Expr collection =
         binder.bind(
             item.name().last().equals("table")
@@ -43,15 +45,20 @@ final class CollectionRows {
         arguments -> rows((List<?>) arguments[0], spreads, columns.size());
     Contents contents = Contents.of(collection);
     // Rows that the connection gives need not pass through the engine's SQL as a literal.
-    return contents.isVolatile()
-            || !contents.freeColumns().isEmpty()
-            || contents.plans().findAny().isPresent()
-        ? new Plan.TableCall(
-            new TableFunction("collection_rows", _ -> rows, _ -> null),
-            List.of(collection),
-            columns)
-        : new Plan.SessionScan(
-            (_, arguments) -> rows.apply(arguments), List.of(collection), columns);
+    Plan plan =
+        contents.isVolatile()
+                || !contents.freeColumns().isEmpty()
+                || contents.plans().findAny().isPresent()
+            ? new Plan.TableCall(
+                new TableFunction("collection_rows", _ -> rows, _ -> null),
+                List.of(collection),
+                columns)
+            : new Plan.SessionScan(
+                (_, arguments) -> rows.apply(arguments), List.of(collection), columns);
+    Range.Whole whole =
+        new Range.Whole(
+            array.element() instanceof Type.Row row ? row.name() : null, !spreads, null, null);
+    return new Input(plan, Range.of(item.name().parts(), columns).with(whole).as(item.alias()));
   }
 
   /** MULTISET: a query's rows as the elements of a collection. */

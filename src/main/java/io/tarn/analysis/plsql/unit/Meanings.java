@@ -2,6 +2,7 @@ package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.RowBinder;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.error.GeneralError;
@@ -66,6 +67,9 @@ final class Meanings {
       return chain.links().isEmpty() ? null : follow(binder.bind(chain.base()), chain, 0);
     }
     Name name = chain.name();
+    if (element(chain) instanceof Expr element) {
+      return follow(element, chain, 2);
+    }
     boolean isBuiltIn =
         name.qualifier().isEmpty()
             && Symbols.inScope(context, name.parts()) == null
@@ -91,6 +95,16 @@ final class Meanings {
               constructed(alias.type().apply(context), chain.argumentsAt(next)), chain, next + 1);
       case Symbol.TypeAlias _, Symbol.Failure _, DeclaredCursor _ -> null;
     };
+  }
+
+  /** VALUE(alias): the element of a collection in FROM. */
+  private @Nullable Expr element(Chain chain) {
+    return chain.name().parts().size() == 1
+            && lower(chain.name()).equals("value")
+            && chain.argumentsAt(1).size() == 1
+            && chain.argumentsAt(1).getFirst() instanceof Expression.Reference(Name alias, _)
+        ? new RowBinder(binder).whole(alias)
+        : null;
   }
 
   /** The attributes of a column that holds objects, which SQL names through the table's alias. */

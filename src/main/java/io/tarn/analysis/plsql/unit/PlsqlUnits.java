@@ -4,12 +4,12 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.query.Input;
 import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
-import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
@@ -82,7 +82,7 @@ public final class PlsqlUnits implements Units {
   }
 
   @Override
-  public Plan table(ExpressionBinder binder, FromItem.TableFunction item) {
+  public Input table(ExpressionBinder binder, FromItem.TableFunction item) {
     return CollectionRows.of(binder, item);
   }
 
@@ -126,6 +126,11 @@ public final class PlsqlUnits implements Units {
   @Override
   public List<Trigger> timings(Trigger trigger) {
     return OpenTrigger.of(trigger).timings(trigger);
+  }
+
+  @Override
+  public List<String> predecessors(Trigger trigger) {
+    return OpenTrigger.of(trigger).definition().follows().stream().map(Name::last).toList();
   }
 
   @Override
