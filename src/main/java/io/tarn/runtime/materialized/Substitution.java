@@ -43,12 +43,7 @@ final class Substitution extends Rewriter {
 
   @Override
   public Plan plan(Plan node) {
-    Plan answer =
-        node.getClass() == formula.plan().getClass()
-                && !(node instanceof Plan.Scan)
-                && Likeness.of(node).equals(whole)
-            ? asItIs(node)
-            : null;
+    Plan answer = isWhole(node) ? asItIs(node) : null;
     if (answer == null) {
       answer = derived(node);
       derives |= answer != null;
@@ -58,6 +53,17 @@ final class Substitution extends Rewriter {
     }
     replaced.add(node);
     return answer;
+  }
+
+  /** Most nodes are told apart by their columns, at little cost. */
+  private boolean isWhole(Plan node) {
+    return node.getClass() == formula.plan().getClass()
+        && !(node instanceof Plan.Scan)
+        && node.columns().stream()
+            .map(Column::type)
+            .toList()
+            .equals(formula.plan().columns().stream().map(Column::type).toList())
+        && Likeness.of(node).equals(whole);
   }
 
   private Plan stored() {
