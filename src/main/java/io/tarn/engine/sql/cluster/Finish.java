@@ -11,7 +11,9 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.result.Rows;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,6 +29,11 @@ import org.jspecify.annotations.Nullable;
  * for which the engine has no SQL that is always exact, is computed here as each row arrives.
  */
 final class Finish {
+  /**
+   * Rows are computed ahead as DuckDB computes them, so a short result fails before its first row.
+   */
+  private static final int BATCH = 2048;
+
   private final Predicate<Expr> suitsEngine;
 
   /** In the order in which they are computed. */
@@ -143,25 +150,38 @@ final class Finish {
     List<Evaluation> evaluations =
         steps.stream().map(step -> Evaluator.compile(step.value(), layout)).toList();
     int[] places = result.stream().mapToInt(layout::indexOf).toArray();
-    @Nullable Object[] row = new Object[layout.size()];
+    Deque<@Nullable Object[]> ready = new ArrayDeque<>();
     return new Rows() {
+      private boolean hasEnded;
+
       @Override
       public boolean next() {
-        if (!arriving.next()) {
-          return false;
+        ready.poll();
+        if (ready.isEmpty()) {
+          while (!hasEnded && ready.size() < (steps.isEmpty() ? 1 : BATCH)) {
+            hasEnded = !arriving.next();
+            if (!hasEnded) {
+              ready.add(completed());
+            }
+          }
         }
+        return !ready.isEmpty();
+      }
+
+      private @Nullable Object[] completed() {
+        @Nullable Object[] row = new Object[layout.size()];
         for (int i = 0; i < row.length; i++) {
           row[i] =
               i < arrived
                   ? arriving.get(i)
                   : evaluations.get(i - arrived).evaluate(Bindings.NONE, row);
         }
-        return true;
+        return row;
       }
 
       @Override
       public @Nullable Object get(int column) {
-        return row[places[column]];
+        return ready.getFirst()[places[column]];
       }
 
       @Override
