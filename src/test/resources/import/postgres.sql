@@ -31,6 +31,8 @@ CREATE OR REPLACE VIEW best AS SELECT name, total FROM totals WHERE total > 2 AN
 CREATE MATERIALIZED VIEW totals_kept AS SELECT * FROM totals;
 CREATE FUNCTION spent(who int DEFAULT 1) RETURNS numeric LANGUAGE sql STABLE AS $$ SELECT total FROM totals WHERE id = who $$;
 CREATE FUNCTION all_totals() RETURNS SETOF totals LANGUAGE sql AS $$ SELECT * FROM totals $$;
+CREATE FUNCTION times(a numeric, b numeric) RETURNS numeric LANGUAGE sql AS 'SELECT a * b';
+CREATE AGGREGATE product(numeric) (SFUNC = times, STYPE = numeric, INITCOND = '1');
 CREATE PROCEDURE forget(INOUT n int) LANGUAGE plpgsql AS $$ BEGIN DELETE FROM audit; n := 0; END $$;
 
 CREATE TABLE visit (day date NOT NULL, n int, page text, PRIMARY KEY (day, n)) PARTITION BY RANGE (day);

@@ -74,7 +74,11 @@ step (stage, place, name, needs, statement, table_name, column_names) AS (
   FROM counter WHERE deptype = 'a'
   UNION ALL
   SELECT 7, oid, 'routine ' || oid::regprocedure, '{}',
-    CASE WHEN prokind IN ('f', 'p') THEN 'CREATE' || substr(pg_get_functiondef(oid), length('CREATE OR REPLACE') + 1) END, NULL, NULL
+    CASE WHEN prokind IN ('f', 'p') THEN 'CREATE' || substr(pg_get_functiondef(oid), length('CREATE OR REPLACE') + 1)
+    ELSE (SELECT format('CREATE AGGREGATE %s (%s) (%s)', aggfnoid, coalesce(nullif(pg_get_function_arguments(aggfnoid), ''), '*'),
+            concat_ws(', ', 'SFUNC = ' || aggtransfn, 'STYPE = ' || format_type(aggtranstype, NULL), 'INITCOND = ' || quote_literal(agginitval),
+              CASE WHEN aggfinalfn <> 0 THEN 'FINALFUNC = ' || aggfinalfn END, CASE WHEN aggfinalextra THEN 'FINALFUNC_EXTRA' END))
+          FROM pg_aggregate WHERE aggfnoid = pg_proc.oid AND aggkind = 'n') END, NULL, NULL
   FROM pg_proc WHERE pronamespace IN (SELECT oid FROM space) AND ('pg_proc'::regclass::oid, oid) NOT IN (SELECT * FROM member)
   UNION ALL
   SELECT 8, oid, 'view ' || title, '{}',

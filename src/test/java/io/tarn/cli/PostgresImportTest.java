@@ -80,6 +80,7 @@ class PostgresImportTest {
             "SELECT count(*) FROM audit",
             "SELECT string_agg(name || total, ' ' ORDER BY name) FROM best",
             "SELECT sum(total) FROM totals_kept",
+            "SELECT product(total)::text FROM totals",
             "SELECT 'spent_' || spent(1) || '_' || nextval('ticket') || '_' || nextval('unused')",
             "SELECT count(*) FROM visit WHERE day >= '2025-01-01'",
             "SELECT 'rows_' || (SELECT count(*) FROM reading) || '_' || (SELECT count(*) FROM ONLY reading)");
