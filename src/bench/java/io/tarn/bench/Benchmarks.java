@@ -32,6 +32,7 @@ public final class Benchmarks {
     all.put("schemaless", new SchemalessBenchmark());
     all.put("tds", new TdsBenchmark());
     all.put("http", new HttpBenchmark());
+    all.put("scale", new ScaleBenchmark());
     all.put("procedures", new ProcedureBenchmark());
     all.put("dialects", new DialectBenchmark());
     all.put("plsql", new PlsqlBenchmark());

@@ -58,6 +58,7 @@ final class ServeCommand implements Command {
                 limits,
                 tls(call, folder, host),
                 line -> screen.say(Instant.now() + " " + line))) {
+      server.guardHeap();
       addAdmin(home, surroundings.environment().getOrDefault(PASSWORD_VARIABLE, ""), screen);
       for (String signal : List.of("TERM", "INT", "HUP")) {
         Signals.register(signal, toldToStop::countDown);

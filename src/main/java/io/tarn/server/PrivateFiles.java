@@ -35,8 +35,12 @@ public final class PrivateFiles {
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     // Only its owner can read a temporary file, and the move keeps those permissions.
     Path draft = Files.createTempFile(folder, name, null);
-    Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-    Files.move(draft, path(name), StandardCopyOption.ATOMIC_MOVE);
+    try {
+      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      Files.move(draft, path(name), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
     try (FileChannel entries = FileChannel.open(folder)) {
       entries.force(true);
     }

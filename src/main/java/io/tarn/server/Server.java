@@ -1,5 +1,6 @@
 package io.tarn.server;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.error.ServerError;
@@ -21,6 +22,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import jdk.net.ExtendedSocketOptions;
 
 /** Serves a home through any number of doors, with a thread for each connection. */
@@ -49,6 +51,7 @@ public final class Server implements AutoCloseable {
   private final Map<Visit, Thread> visits = new ConcurrentHashMap<>();
   private final Set<Errand> errands = ConcurrentHashMap.newKeySet();
   private volatile boolean isClosing;
+  private volatile boolean guardsHeap;
   private final CountDownLatch stopped = new CountDownLatch(1);
 
   /**
@@ -153,8 +156,24 @@ public final class Server implements AutoCloseable {
     }
   }
 
+  /**
+   * Ends a session that fills the heap while there are others. It is for a server that has the
+   * process to itself.
+   */
+  public void guardHeap() {
+    guardsHeap = true;
+  }
+
   private void enforceLimits() {
+    Supplier<HeapGuard> guard = Suppliers.memoize(HeapGuard::new);
     while (!Uninterruptibles.awaitUninterruptibly(stopped, TICK)) {
+      try {
+        if (guardsHeap && sessions.get() > 1) {
+          guard.get().check(stays());
+        }
+      } catch (OutOfMemoryError _) {
+        // The request that filled the heap fails by itself.
+      }
       for (Stay stay : stays()) {
         try {
           stay.enforceLimits();

@@ -29,6 +29,11 @@ public abstract sealed class Stay permits Visit, Errand {
   private volatile boolean timedOut;
   private volatile boolean isCancelled;
 
+  private volatile @Nullable Work work;
+
+  /** A request, and the thread that runs it. */
+  record Work(Thread thread, long startNanos) {}
+
   Stay(Server server) {
     this.server = server;
   }
@@ -73,6 +78,12 @@ public abstract sealed class Stay permits Visit, Errand {
     }
     idleInTransaction.stop();
     working.start();
+    work = new Work(Thread.currentThread(), System.nanoTime());
+  }
+
+  /** Null between requests. */
+  final @Nullable Work work() {
+    return working.isRunning() ? work : null;
   }
 
   public synchronized void endRequest() {

@@ -94,7 +94,7 @@ public final class LocalSession implements Session {
           .batches()
           .request(
               text,
-              output,
+              terminal.watching(output, null),
               () -> {
                 runBatches(text, Includes.NONE, false);
                 if (connection.results().errorCount() == 0) {

@@ -3,6 +3,7 @@ package io.tarn.session;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.OracleCodes;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Bindings;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class ScriptTerminal implements Terminal {
   private final Connection connection;
   private final SqlPlus sqlPlus;
-  private Path folder = Path.of("");
+  private @Nullable Path folder;
   private @Nullable Spool spool;
 
   ScriptTerminal(Connection connection, Map<String, String> variables) {
@@ -44,8 +45,8 @@ final class ScriptTerminal implements Terminal {
     return sqlPlus;
   }
 
-  /** The output for a request, whose files are in a folder. */
-  Output watching(Output output, Path scriptFolder) {
+  /** The output for a request, whose files are in a folder; with null, it may write none. */
+  Output watching(Output output, @Nullable Path scriptFolder) {
     folder = scriptFolder;
     return new Watched(output);
   }
@@ -62,6 +63,9 @@ final class ScriptTerminal implements Terminal {
 
   @Override
   public void spool(@Nullable String path, boolean appends) {
+    if (folder == null) {
+      throw GeneralError.UNSUPPORTED.error("SPOOL in a script that is not a file");
+    }
     connection.rights().requireAdministrator("spool to a file");
     connection.commitFinished();
     close();

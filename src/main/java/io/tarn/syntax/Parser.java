@@ -1,6 +1,7 @@
 package io.tarn.syntax;
 
 import io.tarn.ir.Dialect;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.grammar.Grammar;
@@ -26,6 +27,9 @@ import java.util.function.Function;
 
 /** The way from SQL text to trees. Each method reads all of its text, or throws a SqlException. */
 public final class Parser {
+  /** A tree takes many times the memory of its text. */
+  public static final int MOST_CHARACTERS = 1 << 26;
+
   private Parser() {}
 
   /**
@@ -123,6 +127,11 @@ public final class Parser {
 
   private static <T> T parse(
       Dialect dialect, Source source, Set<String> variables, Function<Grammar, T> production) {
+    if (source.text().length() > MOST_CHARACTERS) {
+      throw GeneralError.LIMIT_EXCEEDED
+          .error("the characters of one batch", MOST_CHARACTERS)
+          .at(source.at(0));
+    }
     Grammar grammar = new Grammar(language(dialect), source, 0, variables);
     T result = production.apply(grammar);
     grammar.finish();

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a command did, when it was run in this process. */
-record Invocation(int status, String out, String err) {
+public record Invocation(int status, String out, String err) {
   /** Runs a command as the user whose home folder is {@code user}. */
   static Invocation of(Path user, String... arguments) throws InterruptedException {
     return withInput(user, "", arguments);
@@ -40,7 +40,7 @@ record Invocation(int status, String out, String err) {
   }
 
   /** A command in a process of its own. */
-  static ProcessBuilder process(Stream<String> arguments) {
+  public static ProcessBuilder process(Stream<String> arguments) {
     Stream<String> java =
         Stream.of(
             System.getProperty("java.home") + "/bin/java",

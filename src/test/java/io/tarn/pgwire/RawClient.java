@@ -51,9 +51,17 @@ final class RawClient implements AutoCloseable {
     in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
   }
 
+  Socket socket() {
+    return socket;
+  }
+
   static RawClient loggedIn(int port) throws IOException {
+    return loggedIn(port, Login.ADMIN);
+  }
+
+  static RawClient loggedIn(int port, String login) throws IOException {
     RawClient client = new RawClient(port);
-    client.startup(VERSION, "user", Login.ADMIN, "");
+    client.startup(VERSION, "user", login, "");
     client.read();
     String first = "n=,r=abc";
     client.send('p', "SCRAM-SHA-256", first.length() + 3, bytes("n,," + first));
@@ -63,17 +71,18 @@ final class RawClient implements AutoCloseable {
     byte[] proof =
         proof(
             Base64.getDecoder().decode(parts[1].substring(2)),
+            Integer.parseInt(parts[2].substring(2)),
             first + "," + challenge + "," + last);
     client.send('p', bytes(last + ",p=" + Base64.getEncoder().encodeToString(proof)));
     client.untilReady();
     return client;
   }
 
-  private static byte[] proof(byte[] salt, String exchange) throws IOException {
+  private static byte[] proof(byte[] salt, int rounds, String exchange) throws IOException {
     try {
       byte[] salted =
           SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-              .generateSecret(new PBEKeySpec(TestServer.PASSWORD.toCharArray(), salt, 4096, 256))
+              .generateSecret(new PBEKeySpec(TestServer.PASSWORD.toCharArray(), salt, rounds, 256))
               .getEncoded();
       byte[] key = Hashing.hmacSha256(salted).hashBytes(bytes("Client Key")).asBytes();
       byte[] proof =

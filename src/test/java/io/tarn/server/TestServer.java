@@ -2,9 +2,12 @@ package io.tarn.server;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.tarn.ir.Dialect;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.session.Home;
+import io.tarn.session.Session;
+import io.tarn.storage.Workbench;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.assertj.core.api.Assertions;
@@ -98,6 +102,21 @@ public final class TestServer implements AutoCloseable {
 
   public List<String> log() {
     return List.copyOf(log);
+  }
+
+  /** The lines since the last call, which then no longer count when it is closed. */
+  public List<String> takeLog() {
+    List<String> taken = log();
+    taken.forEach(log::remove);
+    return taken;
+  }
+
+  /** Runs a script of T-SQL as the home's owner, and fails if it has an error. */
+  public void run(String sql) {
+    try (Session session = home.connect(Dialect.TSQL, Map.of())) {
+      Assertions.assertThat(Workbench.attempt(session, lake(), sql))
+          .noneMatch(line -> line.startsWith("! "));
+    }
   }
 
   /** Stops as SIGTERM does, and leaves the home open. */

@@ -86,10 +86,15 @@ public final class Workbench implements AutoCloseable {
 
   @SuppressWarnings("AnnotateFormatMethod")
   public List<String> attempt(Session session, String sql, Object... arguments) {
+    return attempt(session, lake, sql.formatted(arguments));
+  }
+
+  /** The same for any home's session, whose scripts lie in a folder. */
+  public static List<String> attempt(Session session, Path folder, String sql) {
     List<String> lines = new ArrayList<>();
     session.run(
-        new Source("test", sql.formatted(arguments)),
-        lake,
+        new Source("test", sql),
+        folder,
         false,
         new Output() {
           @Override

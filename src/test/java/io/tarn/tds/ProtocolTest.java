@@ -23,11 +23,10 @@ class ProtocolTest {
   private static final String ATTENTION_ACKNOWLEDGED = "fd200000000000000000000000";
 
   /** One column of int, and the row 7. */
-  private static final String BULK_ROWS =
-      "81 0100 00000000 0100 2604 01" + unicode("a") + "D1 04 07000000";
+  static final String BULK_ROWS = "81 0100 00000000 0100 2604 01" + unicode("a") + "D1 04 07000000";
 
   /** An argument of each layout, for the procedure {@code p}. */
-  private static final String CALL =
+  static final String CALL =
       "04000000 0100"
           + unicode("p")
           + "0000"
@@ -163,7 +162,7 @@ class ProtocolTest {
                     turn % 4 == 0 ? damaged(RawClient.PRELOGIN, random) : RawClient.PRELOGIN)
                 != null
             && turn % 4 != 0) {
-          client.exchange(MessageKind.LOGIN, damaged(RawClient.login(), random));
+          client.exchange(MessageKind.LOGIN, damaged(RawClient.login("admin"), random));
         }
       }
       try (RawClient client = new RawClient(server).loggedIn()) {

@@ -41,8 +41,12 @@ final class RawClient implements AutoCloseable {
     return HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_16LE));
   }
 
-  static byte[] login() {
-    byte[] user = hex(unicode("admin"));
+  Socket socket() {
+    return socket;
+  }
+
+  static byte[] login(String name) {
+    byte[] user = hex(unicode(name));
     byte[] password = hex(unicode(TestServer.PASSWORD));
     for (int i = 0; i < password.length; i++) {
       password[i] = (byte) ((password[i] << 4 | (password[i] & 0xFF) >> 4) ^ 0xA5);
@@ -56,8 +60,12 @@ final class RawClient implements AutoCloseable {
   }
 
   RawClient loggedIn() throws IOException {
+    return loggedIn("admin");
+  }
+
+  RawClient loggedIn(String name) throws IOException {
     assertThat(exchange(MessageKind.PRELOGIN, PRELOGIN)).isNotNull();
-    assertThat(exchange(MessageKind.LOGIN, login())).contains(unicode("Microsoft SQL Server"));
+    assertThat(exchange(MessageKind.LOGIN, login(name))).contains(unicode("Microsoft SQL Server"));
     return this;
   }
 
@@ -71,14 +79,17 @@ final class RawClient implements AutoCloseable {
   }
 
   void send(MessageKind kind, int status, byte[] payload) throws IOException {
-    send(
-        ByteBuffer.allocate(8 + payload.length)
-            .put((byte) kind.id())
-            .put((byte) status)
-            .putChar((char) (8 + payload.length))
-            .putInt(0)
-            .put(payload)
-            .array());
+    send(packet(kind, status, payload));
+  }
+
+  static byte[] packet(MessageKind kind, int status, byte[] payload) {
+    return ByteBuffer.allocate(8 + payload.length)
+        .put((byte) kind.id())
+        .put((byte) status)
+        .putChar((char) (8 + payload.length))
+        .putInt(0)
+        .put(payload)
+        .array();
   }
 
   void send(byte[] bytes) throws IOException {

@@ -117,7 +117,9 @@ class SqlApiTest {
           {"sql": "", "parameters": {"a": 1, "@A": 2}}                | given twice
           {"sql": "", "parameters": [1e999999999]}                    | more than 1000 digits
           {"sql": "", "profile": true}                                | POST /api/calls
-          {"sql": ":r /etc/hostname"}                                 | not a file
+          {"sql": ":r other.sql"}                                 | not a file
+          {"sql": "@other.sql", "dialect": "plsql"}                   | not a file
+          {"sql": "SPOOL target/spooled.txt", "dialect": "plsql"}     | not a file
           {"sql": "SELECT $2", "dialect": "postgres", "parameters": [1]}       | $2
           {"sql": "SELECT $1", "dialect": "postgres", "parameters": {"a": 1}}  | named parameters
           """)

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
 
 /** Finds the condition that a message of DuckDB's stands for. */
 final class Errors {
@@ -21,6 +22,8 @@ final class Errors {
   private static final Pattern TYPE =
       Pattern.compile(
           "\\b(U?INT(?:8|16|32|64|128)|DECIMAL|FLOAT|DOUBLE)\\b", Pattern.CASE_INSENSITIVE);
+  private static final Pattern INNER_MESSAGE =
+      Pattern.compile("\"exception_message\":\"((?:[^\"\\\\]|\\\\.)*+)\"");
   private static final Pattern QUOTED = Pattern.compile("[\"']([^\"']+)[\"']");
 
   private Errors() {}
@@ -103,7 +106,10 @@ final class Errors {
         });
   }
 
-  private static SqlException storage(String line) {
+  /** A write that failed on another thread is quoted as JSON. */
+  private static SqlException storage(String whole) {
+    Matcher inner = INNER_MESSAGE.matcher(whole);
+    String line = inner.find() ? StringEscapeUtils.unescapeJson(inner.group(1)) : whole;
     Matcher file = QUOTED.matcher(line);
     return GeneralError.STORAGE_FAILED.error(file.find() ? file.group(1) : "a file", line);
   }

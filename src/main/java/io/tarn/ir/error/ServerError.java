@@ -43,6 +43,13 @@ public enum ServerError implements Condition {
               Reach.UNCATCHABLE,
               "Cannot continue the execution because the session is in the kill state.")
           .elsewhere("terminating connection due to administrator command")),
+  HEAP_FULL(
+      Wording.of(
+          "53200",
+          49606,
+          20,
+          Reach.UNCATCHABLE,
+          "The session was ended, since the server's heap was nearly full and its request had taken most.")),
   SHUTTING_DOWN(
       Wording.of("57P01", 6005, 14, Reach.UNCATCHABLE, "SHUTDOWN is in progress.")
           .elsewhere("terminating connection due to administrator command")),

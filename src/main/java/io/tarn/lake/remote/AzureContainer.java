@@ -49,7 +49,7 @@ final class AzureContainer implements Bucket {
   /** A copy names its source by a URL, which must carry the signature too. */
   private final String sourceQuery;
 
-  AzureContainer(Route route, Login login) {
+  AzureContainer(Route route, Login login, Duration patience) {
     this.route = route;
     this.sourceQuery = login instanceof Login.Signature(String token) ? "?" + token : "";
     BlobContainerClientBuilder builder =
@@ -68,6 +68,8 @@ final class AzureContainer implements Bucket {
             .httpClient(
                 new Buffering(
                     new JdkHttpClientBuilder()
+                        .responseTimeout(patience)
+                        .readTimeout(patience)
                         .configuration(
                             Network.isLoopback(route.endpoint())
                                 ? Configuration.NONE

@@ -3,10 +3,13 @@ package io.tarn.lake.remote;
 import com.google.common.base.Throwables;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
+import java.net.SocketTimeoutException;
+import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,11 +64,16 @@ interface Bucket extends AutoCloseable {
     return Throwables.getRootCause(cause) instanceof SqlException own
         ? own
         : LakeError.STORE_FAILED
-            .error(
-                address,
-                "the request failed with "
-                    + Throwables.getRootCause(cause).getClass().getSimpleName())
+            .error(address, describe(Throwables.getRootCause(cause)))
             .withHint(
                 "Check the location and the network, or map the URL to a local folder with --mount PREFIX=DIR.");
+  }
+
+  private static String describe(Throwable cause) {
+    return cause instanceof SocketTimeoutException
+            || cause instanceof HttpTimeoutException
+            || cause instanceof TimeoutException
+        ? "the service did not answer in time"
+        : "the request failed with " + cause.getClass().getSimpleName();
   }
 }

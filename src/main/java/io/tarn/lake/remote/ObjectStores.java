@@ -1,6 +1,7 @@
 package io.tarn.lake.remote;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.SqlException;
@@ -15,6 +16,7 @@ import io.tarn.lake.Storage;
 import io.tarn.lake.Vault;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -126,6 +128,19 @@ public final class ObjectStores implements AutoCloseable {
         .orElse(null);
   }
 
+  /** How long a store may be silent before a try has failed. */
+  private Duration patience() {
+    if (Ints.tryParse(environment.getOrDefault("TARN_STORE_TIMEOUT", "30"))
+            instanceof Integer seconds
+        && seconds > 0
+        && seconds <= 86_400) {
+      return Duration.ofSeconds(seconds);
+    }
+    throw LakeError.BAD_LAKE_OPTION
+        .error("TARN_STORE_TIMEOUT")
+        .withHint("It is a whole number of seconds, from 1 to 86400.");
+  }
+
   private Bucket connect(Client client) {
     Route route = client.route();
     Credential credential = client.credential();
@@ -140,8 +155,8 @@ public final class ObjectStores implements AutoCloseable {
                   () -> managedIdentity(client),
                   this::allowed);
       return route.account() == null
-          ? new S3Bucket(route, login)
-          : new AzureContainer(route, login);
+          ? new S3Bucket(route, login, patience())
+          : new AzureContainer(route, login, patience());
     } catch (IllegalArgumentException _) {
       throw LakeError.STORE_FAILED.error(
           route.address(""), "its endpoint, region or credential is malformed");

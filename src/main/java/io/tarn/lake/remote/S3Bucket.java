@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,7 +54,7 @@ final class S3Bucket implements Bucket {
   }
 
   /** Everything is set here, so the SDK consults no profile, environment or metadata service. */
-  S3Bucket(Route route, Login login) {
+  S3Bucket(Route route, Login login, Duration patience) {
     this.route = route;
     this.bucket = route.bucket();
     boolean proxied = !Network.isLoopback(route.endpoint());
@@ -82,6 +83,7 @@ final class S3Bucket implements Bucket {
                             .build()))
             .httpClientBuilder(
                 UrlConnectionHttpClient.builder()
+                    .socketTimeout(patience)
                     .proxyConfiguration(proxy ->
                         proxy
                             .useEnvironmentVariablesValues(proxied)

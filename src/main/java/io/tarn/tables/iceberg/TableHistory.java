@@ -1,5 +1,6 @@
 package io.tarn.tables.iceberg;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.TableError;
@@ -61,7 +62,7 @@ public final class TableHistory {
     try {
       return work.get();
     } catch (UncheckedIOException | NotFoundException e) {
-      throw GeneralError.STORAGE_FAILED.error(place, String.valueOf(e.getMessage()));
+      throw GeneralError.STORAGE_FAILED.error(place, describe(e));
     }
   }
 
@@ -220,5 +221,14 @@ public final class TableHistory {
 
   private PartitionSpec specOf(TableFile file) {
     return metadata.spec(file.data().specId());
+  }
+
+  /** Iceberg's exception says what it was doing, and only its root says why that failed. */
+  private static String describe(Exception failure) {
+    String doing = String.valueOf(failure.getMessage());
+    return Throwables.getRootCause(failure).getMessage() instanceof String cause
+            && !doing.contains(cause)
+        ? doing + ": " + cause
+        : doing;
   }
 }

@@ -47,8 +47,8 @@ public final class EventPage {
     call.awaitEvents(offset, wait);
     boolean hadEnded = call.hasEnded();
     EventPage page = new EventPage(mostRows, rows);
-    long next = call.spool().read(offset, page::take);
-    boolean isLast = hadEnded && next >= call.spool().length();
+    long next = call.read(offset, page::take);
+    boolean isLast = hadEnded && next >= call.length();
     return "{\"events\":"
         + page.events
         + (isLast ? "" : ",\"next\":\"" + next + "." + page.rows + "\"")

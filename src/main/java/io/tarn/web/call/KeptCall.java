@@ -8,6 +8,7 @@ import io.tarn.server.Errand;
 import io.tarn.server.PrivateFiles;
 import io.tarn.server.Server;
 import io.tarn.web.http.ApiJson;
+import io.tarn.web.http.Refusal;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /** A call that runs apart from any request, and whose record and results are kept in files. */
@@ -93,7 +95,7 @@ public final class KeptCall {
     Kept last = kept;
     try {
       verdict = execution.run(this::record);
-      if (spoolFailure != null) {
+      if (spoolFailure != null && verdict.error() != null) {
         verdict =
             verdict.failedBy(Failure.of(spoolFailure, execution.errand().session().dialect()));
       }
@@ -124,17 +126,18 @@ public final class KeptCall {
   /** A call whose results cannot be kept is stopped. */
   private void record(Event event, CharSequence json) {
     try {
-      if (spoolFailure == null || event == Event.END) {
-        spool.add(event, json);
-      }
+      spool.add(event, json);
       if (spoolFailure == null && spool.length() > MOST_RESULT_BYTES) {
+        spool.giveUp();
         spoolFailure =
             GeneralError.LIMIT_EXCEEDED
                 .error("the results that a call keeps", (MOST_RESULT_BYTES >> 30) + " GiB")
                 .withHint("POST /api/sql with no idempotency key streams any amount.");
       }
     } catch (IOException e) {
-      spoolFailure = GeneralError.STORAGE_FAILED.error("the file of the call's results", e);
+      if (spoolFailure == null) {
+        spoolFailure = GeneralError.STORAGE_FAILED.error("the file of the call's results", e);
+      }
     }
     if (spoolFailure != null) {
       cancel();
@@ -210,13 +213,32 @@ public final class KeptCall {
     }
   }
 
-  Spool spool() {
-    return spool;
+  long length() {
+    return spool.length();
+  }
+
+  /**
+   * As {@link Spool#read}. If the events are lost, a call that failed still has its error to tell.
+   */
+  long read(long from, Spool.Reader reader) throws IOException {
+    try {
+      return spool.read(from, reader);
+    } catch (NoSuchFileException _) {
+      if (!hasEnded()) {
+        return from;
+      } else if (kept.summary().verdict().error() != null) {
+        return spool.length();
+      }
+      throw new Refusal(
+          HttpStatus.SC_GONE,
+          "results_dropped",
+          "The call has succeeded, but there was no room to keep its results.");
+    }
   }
 
   /** Gives all the events of a call that has ended. */
   public void replay(Event.Sink sink) throws IOException {
-    spool.read(
+    read(
         0,
         (event, json) -> {
           sink.add(event, json);

@@ -25,6 +25,8 @@ public final class OrderRun {
 
   /** Throws only if the sink fails, which ends the session. */
   public Verdict run(Event.Sink sink) {
+    // The server must know which thread does the work.
+    errand.beginRequest();
     Narrator narrator = new Narrator(errand, sink, order.wantsTexts());
     try {
       perform(errand.session(), narrator);

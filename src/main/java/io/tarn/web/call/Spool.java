@@ -15,7 +15,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /** A file of a call's events, a line for each. It can be read while it is written. */
@@ -24,6 +23,7 @@ final class Spool {
   private @Nullable FileOutputStream raw;
   private @Nullable OutputStream out;
   private long length;
+  private @Nullable IOException failure;
 
   /** Takes events, and says whether it wants more. */
   @FunctionalInterface
@@ -37,45 +37,78 @@ final class Spool {
     this.length = length;
   }
 
+  /** Throws if this or any earlier write has failed. */
   synchronized void add(Event event, CharSequence json) throws IOException {
-    if (out == null) {
-      raw = new FileOutputStream(file.toFile());
-      out = new BufferedOutputStream(raw, 1 << 16);
-    }
     byte[] bytes = json.toString().getBytes(StandardCharsets.UTF_8);
-    out.write(event.tag());
-    out.write(bytes);
-    out.write('\n');
     length += bytes.length + 2;
+    if (failure == null) {
+      try {
+        if (out == null) {
+          raw = new FileOutputStream(file.toFile());
+          out = new BufferedOutputStream(raw, 1 << 16);
+        }
+        out.write(event.tag());
+        out.write(bytes);
+        out.write('\n');
+      } catch (IOException e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Keeps nothing from here on, so that no part can pass for the whole. */
+  synchronized void giveUp() {
+    failure = new IOException("it was given up");
   }
 
   synchronized long length() {
     return length;
   }
 
-  /** Ends the writing, and makes it durable. */
+  /** Ends the writing, and makes it durable. A file that lacks anything is deleted. */
   synchronized void seal() throws IOException {
     try (FileOutputStream written = raw) {
-      if (written != null) {
-        flush();
+      if (written != null && flush()) {
         written.getFD().sync();
       }
-    } finally {
-      raw = null;
-      out = null;
+    } catch (IOException e) {
+      failure = e;
+    }
+    raw = null;
+    out = null;
+    if (failure != null) {
+      delete();
     }
   }
 
-  private synchronized long flush() throws IOException {
-    if (out != null) {
-      out.flush();
+  /** Returns whether the file has all that was added. */
+  private boolean flush() {
+    try {
+      if (out != null && failure == null) {
+        out.flush();
+      }
+    } catch (IOException e) {
+      failure = e;
+    }
+    return failure == null;
+  }
+
+  private synchronized long readableLength() throws NoSuchFileException {
+    if (!flush()) {
+      throw new NoSuchFileException(file.toString());
     }
     return length;
   }
 
-  /** Gives the events that have been written from an offset on, and returns where it stopped. */
+  /**
+   * Gives the events that have been written from an offset on, and returns where it stopped. Throws
+   * NoSuchFileException if they are lost.
+   */
   long read(long from, Reader reader) throws IOException {
-    long end = flush();
+    long end = readableLength();
     if (from >= end) {
       return from;
     }
@@ -101,11 +134,6 @@ final class Spool {
         wantsMore = reader.take(event, json);
       }
       return offset;
-    } catch (NoSuchFileException _) {
-      throw new Refusal(
-          HttpStatus.SC_GONE,
-          "results_dropped",
-          "The call's results have made room for newer ones. Its state is still known.");
     }
   }
 
