@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tarn.catalog.Metastores;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
@@ -20,10 +21,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
@@ -213,6 +217,26 @@ class IcebergReaderTest extends SiteTest {
     assertThat(read(Expressions.in("c1", 199L, 200L)))
         .containsExactly(List.of(200L, LocalDate.of(1969, 12, 31), "a/b"));
     assertThat(site.keys(site.reopen(), table)).hasSize(47_800).startsWith(200L);
+  }
+
+  @Test
+  void takesInATableThatIcebergMadeAndKeepsItsSpelling() {
+    TableIdentifier name = TableIdentifier.of("dbo", "Theirs");
+    var columns = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
+    catalog.createTable(name, columns, PartitionSpec.builderFor(columns).bucket("id", 2).build());
+    Transaction later = site.reopen();
+    Table table =
+        (Table)
+            Objects.requireNonNull(
+                later.catalog().find(Site.schema(later), Namespace.OBJECT, "theirs"));
+    site.load(later, table, Site.numbers(0, 10));
+    later.commit();
+    assertThat(catalog.loadTable(name).currentSnapshot().summary())
+        .containsEntry("total-records", "10")
+        .containsEntry("total-data-files", "2");
+
+    catalog.dropTable(name, false);
+    assertThat(site.reopen().catalog().byId(table.id())).isNull();
   }
 
   @Test
