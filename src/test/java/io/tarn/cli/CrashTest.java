@@ -35,6 +35,9 @@ import org.junit.jupiter.api.io.TempDir;
 class CrashTest {
   private static final String DONE = "done";
 
+  /** About as many changes to files as one process makes. */
+  private static final int USUAL_EVENTS = 45;
+
   @TempDir Path scratch;
 
   private final long seed = Long.getLong("seed", 1);
@@ -82,7 +85,7 @@ class CrashTest {
         steps.stream()
             .map(step -> step.sql() + "\nIF SYSDATETIME() IS NOT NULL PRINT '" + DONE + "'\nGO\n")
             .collect(Collectors.joining());
-    int moment = 1 + random.nextInt(events.getOrDefault(kind, 20));
+    int moment = 1 + random.nextInt(events.getOrDefault(kind, USUAL_EVENTS));
     Life life =
         bench.whileClosed(() -> {
           Life first = live(bench, script, moment);
@@ -96,7 +99,7 @@ class CrashTest {
         kind,
         (_, known) ->
             life.wasKilled()
-                ? Objects.requireNonNullElse(known, 20) + 2
+                ? Objects.requireNonNullElse(known, USUAL_EVENTS) + 4
                 : Math.max(1, life.events()));
     List<String> found = bench.run("%s", Workload.OBSERVATION);
     int applied = 0;
