@@ -22,9 +22,8 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 /** Reads and replaces the footers of Parquet files. */
-@SuppressWarnings(
-    "NullAway") // Thrift calls every field nullable, but its reader refuses a footer that lacks
-// these.
+// Thrift calls every field nullable, but its reader refuses a footer that lacks these.
+@SuppressWarnings("NullAway")
 public final class ParquetFooter {
   /** The footer's length, and four magic bytes. */
   private static final int TAIL_BYTES = 8;
