@@ -2,11 +2,13 @@ package io.tarn.syntax.plsql;
 
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
+import io.tarn.syntax.grammar.OperandGrammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Operations;
 import io.tarn.syntax.tree.Query;
+import io.tarn.syntax.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -165,8 +167,16 @@ final class OracleExpressions {
       test = new Expression.IsNull(left, position);
     } else if (tokens.acceptAny("true", "false")) {
       test = new Expression.IsTruth(left, tokens.previous().is("true"), position);
-    } else if (tokens.acceptAny("nan", "infinite", "empty", "json")) {
-      test = OracleCalls.plain("is " + tokens.previous().key(), position, left);
+    } else if (tokens.accept("nan")) {
+      test = equalsDouble(left, "NaN", position);
+    } else if (tokens.accept("infinite")) {
+      test = equalsDouble(OracleCalls.plain("abs", position, left), "Inf", position);
+    } else if (tokens.accept("empty")) {
+      test = OracleCalls.plain("is empty", position, left);
+    } else if (tokens.accept("json")) {
+      tokens.acceptAny("strict", "lax");
+      tokens.skipParentheses();
+      test = new Expression.Unsupported("IS JSON", position);
     } else if (tokens.accept("a", "set")) {
       test = OracleCalls.plain("is a set", position, left);
     } else if (tokens.accept("of")) {
@@ -178,6 +188,14 @@ final class OracleExpressions {
       return null;
     }
     return negated ? new Expression.Not(test, position) : test;
+  }
+
+  /** In Oracle, NaN equals itself. */
+  private static Expression equalsDouble(Expression value, String text, Position position) {
+    Expression constant =
+        OracleCalls.cast(
+            OperandGrammar.string(text, position), TypeName.of("binary_double", position));
+    return Operations.of("=", value, constant, position);
   }
 
   /** Reads a value that ends before any comparison. Concatenation binds as addition does. */
