@@ -10,18 +10,20 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.schema.CatalogObject;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,32 @@ public final class ObjectFormat {
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
+
+  /** Reflection takes far longer than reading does, and a catalog view reads every definition. */
+  private static final Map<Class<?>, Layout> LAYOUTS = new ConcurrentHashMap<>();
+
+  private static final Map<Class<?>, Map<String, Class<?>>> KINDS = new ConcurrentHashMap<>();
+
+  /** A record's components, and its constructor. */
+  private static final class Layout {
+    private final List<String> names = new ArrayList<>();
+    private final List<Type> types = new ArrayList<>();
+    private final @Nullable Object[] missing;
+    private final Constructor<?> constructor;
+
+    Layout(Class<?> type) throws NoSuchMethodException {
+      RecordComponent[] components = type.getRecordComponents();
+      Class<?>[] classes = new Class<?>[components.length];
+      missing = new Object[components.length];
+      for (int i = 0; i < components.length; i++) {
+        names.add(components[i].getName());
+        types.add(components[i].getGenericType());
+        classes[i] = components[i].getType();
+        missing[i] = missing(classes[i]);
+      }
+      constructor = type.getDeclaredConstructor(classes);
+    }
+  }
 
   private ObjectFormat() {}
 
@@ -129,15 +157,13 @@ public final class ObjectFormat {
     }
     Class<?> type = (Class<?>) declared;
     if (type.isInterface()) {
-      String name = in.nextFieldName();
-      Class<?> actual =
-          subclass(type, name).orElseThrow(() -> new IOException("unknown kind " + name));
+      Class<?> actual = subclass(type, in.nextFieldName());
       in.nextToken();
       Object value = read(in, actual);
       in.nextToken();
       return value;
     }
-    if (type.isRecord()) {
+    if (Record.class.isAssignableFrom(type)) {
       return readRecord(in, type);
     }
     if (type.isEnum()) {
@@ -153,17 +179,27 @@ public final class ObjectFormat {
     };
   }
 
-  private static Optional<Class<?>> subclass(Class<?> sealed, String name) {
+  private static Class<?> subclass(Class<?> sealed, String name) throws IOException {
+    Map<String, Class<?>> kinds = KINDS.get(sealed);
+    if (kinds == null) {
+      kinds = new HashMap<>();
+      addKinds(sealed, kinds);
+      KINDS.put(sealed, kinds);
+    }
+    if (kinds.get(name) instanceof Class<?> found) {
+      return found;
+    }
+    throw new IOException("unknown kind " + name);
+  }
+
+  private static void addKinds(Class<?> sealed, Map<String, Class<?>> kinds) {
     for (Class<?> candidate : sealed.getPermittedSubclasses()) {
-      Optional<Class<?>> found =
-          candidate.isInterface()
-              ? subclass(candidate, name)
-              : candidate.getSimpleName().equals(name) ? Optional.of(candidate) : Optional.empty();
-      if (found.isPresent()) {
-        return found;
+      if (candidate.isInterface()) {
+        addKinds(candidate, kinds);
+      } else {
+        kinds.putIfAbsent(candidate.getSimpleName(), candidate);
       }
     }
-    return Optional.empty();
   }
 
   private static Object readItems(JsonParser in, ParameterizedType declared)
@@ -189,24 +225,21 @@ public final class ObjectFormat {
 
   private static Object readRecord(JsonParser in, Class<?> type)
       throws IOException, ReflectiveOperationException {
-    RecordComponent[] components = type.getRecordComponents();
-    List<String> names = new ArrayList<>();
-    Class<?>[] types = new Class<?>[components.length];
-    @Nullable Object[] parts = new Object[components.length];
-    for (int i = 0; i < components.length; i++) {
-      names.add(components[i].getName());
-      types[i] = components[i].getType();
-      parts[i] = missing(types[i]);
+    Layout layout = LAYOUTS.get(type);
+    if (layout == null) {
+      layout = new Layout(type);
+      LAYOUTS.put(type, layout);
     }
+    @Nullable Object[] parts = layout.missing.clone();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-      int index = names.indexOf(name);
+      int index = layout.names.indexOf(name);
       if (index < 0) {
         throw new IOException("unknown part " + name + " of " + type.getSimpleName());
       }
       in.nextToken();
-      parts[index] = read(in, components[index].getGenericType());
+      parts[index] = read(in, layout.types.get(index));
     }
-    return type.getDeclaredConstructor(types).newInstance(parts);
+    return layout.constructor.newInstance(parts);
   }
 
   private static @Nullable Object missing(Class<?> type) {

@@ -1,5 +1,6 @@
 package io.tarn.catalog;
 
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Objects by id, by name and by what they depend on. Outside this package it never changes. */
@@ -46,6 +48,11 @@ public final class ObjectIndex extends EntryCatalog {
     changes.removed().forEach(next::remove);
     changes.added().forEach(object -> next.add(ObjectEntry.of(object)));
     return next;
+  }
+
+  /** Gives an object when it is asked, so that start-up need read no definition. */
+  public Supplier<@Nullable CatalogObject> later(long id) {
+    return entry(id) instanceof ObjectEntry entry ? entry::object : () -> null;
   }
 
   void add(ObjectEntry entry) {

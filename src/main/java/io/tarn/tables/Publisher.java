@@ -57,10 +57,7 @@ final class Publisher {
       if (version == null || !version.location().equals(pointer.getValue())) {
         version =
             new TableVersion(
-                locations,
-                pointer.getKey(),
-                pointer.getValue(),
-                objects.byId(pointer.getKey()) instanceof Table table ? table : null);
+                locations, pointer.getKey(), pointer.getValue(), objects.later(pointer.getKey()));
       }
       tables.put(pointer.getKey(), version);
     }

@@ -1,6 +1,7 @@
 package io.tarn.tables;
 
 import io.tarn.engine.EngineConnection;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.TableFacts;
 import io.tarn.tables.iceberg.HistoryUpdate;
@@ -9,6 +10,7 @@ import io.tarn.tables.iceberg.TableFile;
 import io.tarn.tables.iceberg.TableHistory;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +23,13 @@ final class TableVersion {
   private volatile @Nullable List<FileSegment> files;
 
   /** What its columns should be; null if this process wrote it, so that they are. */
-  private final @Nullable Table definition;
+  private final Supplier<@Nullable CatalogObject> definition;
 
-  TableVersion(Locations locations, long table, String location, @Nullable Table definition) {
+  TableVersion(
+      Locations locations,
+      long table,
+      String location,
+      Supplier<@Nullable CatalogObject> definition) {
     this.definition = definition;
     this.locations = locations;
     this.table = table;
@@ -33,7 +39,7 @@ final class TableVersion {
   /** A version that was just written, and need not be read back. */
   TableVersion(
       Locations locations, long table, HistoryUpdate.Written written, List<FileSegment> files) {
-    this(locations, table, written.location(), null);
+    this(locations, table, written.location(), () -> null);
     this.history = written.history();
     this.files = numberedInOrder(files);
   }
@@ -65,8 +71,8 @@ final class TableVersion {
   List<FileSegment> files() {
     List<FileSegment> known = files;
     if (known == null) {
-      if (definition != null) {
-        history().checkReadable(definition);
+      if (definition.get() instanceof Table defined) {
+        history().checkReadable(defined);
       }
       known = segments(history().currentFiles());
       files = known;
@@ -75,8 +81,8 @@ final class TableVersion {
   }
 
   void checkWritable() {
-    if (definition != null) {
-      history().checkWritable(definition);
+    if (definition.get() instanceof Table defined) {
+      history().checkWritable(defined);
     }
   }
 
