@@ -94,9 +94,9 @@ final class Block {
   }
 
   private static Stream<Expr> forms(Expr condition) {
-    return condition instanceof Expr.Compare(Comparison operator, Expr left, Expr right)
+    return condition instanceof Expr.Compare(Comparison operator, Expr one, Expr other)
             && !operator.needsOrder()
-        ? Stream.of(condition, new Expr.Compare(operator, right, left))
+        ? Stream.of(condition, new Expr.Compare(operator, other, one))
         : Stream.of(condition);
   }
 
