@@ -9,6 +9,9 @@ import io.tarn.ir.error.AccessError;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.session.Impersonation;
 import io.tarn.ir.session.Setting;
+import io.tarn.tables.Transaction;
+import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +20,16 @@ import org.jspecify.annotations.Nullable;
  * What routines and EXECUTE AS choose is kept here, where no saved settings can bring it back.
  */
 public final class Acting implements Impersonation {
+  private static final int MOST_MODULES = 1_000;
+
   private final Connection connection;
+  private final IdentityHashMap<CatalogObject, Optional<Actor>> ofModules = new IdentityHashMap<>();
+
   private long login = Principals.ADMIN;
   private @Nullable Turn latest;
   private @Nullable Rights rights;
-  private long versionOfRights;
+  private @Nullable Transaction seenIn;
+  private long seenVersion;
 
   /**
    * One change of actor.
@@ -45,15 +53,27 @@ public final class Acting implements Impersonation {
 
   @Override
   public Rights rights() {
-    long version = connection.tables().catalogVersion();
+    followCatalog();
     Actor actor = actorIn(latest);
     Rights known = rights;
-    if (known == null || version != versionOfRights || !actor.equals(known.actor())) {
+    if (known == null || !actor.equals(known.actor())) {
       known = new Rights(connection.catalog(), actor);
       rights = known;
-      versionOfRights = version;
     }
     return known;
+  }
+
+  /**
+   * Forgets what was found in another catalog. An autonomous transaction counts its own versions.
+   */
+  private void followCatalog() {
+    Transaction tables = connection.tables();
+    if (!tables.equals(seenIn) || tables.catalogVersion() != seenVersion) {
+      rights = null;
+      ofModules.clear();
+      seenIn = tables;
+      seenVersion = tables.catalogVersion();
+    }
   }
 
   private Actor actorIn(@Nullable Turn turn) {
@@ -69,13 +89,27 @@ public final class Acting implements Impersonation {
    * code.
    */
   @Nullable Actor changeFor(@Nullable CatalogObject module) {
-    if (module == null || !(RunsAs.of(connection.catalog(), module) instanceof Actor wanted)) {
+    if (module == null || !(actorOf(module) instanceof Actor wanted)) {
       return null;
     }
     Actor now = actorIn(latest);
     return now.principal() == wanted.principal() && (now.confinement() == 0 || now.equals(wanted))
         ? null
         : wanted;
+  }
+
+  /** Finding a module's owner takes longer than most calls do. */
+  private @Nullable Actor actorOf(CatalogObject module) {
+    if (!RunsAs.isDeclared(module)) {
+      return null;
+    }
+    followCatalog();
+    if (ofModules.size() == MOST_MODULES) {
+      ofModules.clear();
+    }
+    return ofModules
+        .computeIfAbsent(module, _ -> Optional.ofNullable(RunsAs.of(connection.catalog(), module)))
+        .orElse(null);
   }
 
   /** Starts a call, and returns what {@link #leave} goes back to. */
