@@ -116,7 +116,9 @@ public final class EngineRun {
             .filter(each ->
                 each.ranThere() && !each.text().toLowerCase(Locale.ROOT).contains("order by"))
             .count();
-    if (!differOnlyInOrder(transcript.expected(), transcript.actual(), unordered)) {
+    if (!differOnlyInOrder(transcript.expected(), transcript.actual(), unordered)
+        && !differOnlyInOrder(
+            transcript.expected(), transcript.actualWithoutUnfinished(), unordered)) {
       Difference.between(transcript.expected(), transcript.actual())
           .ifPresent(difference ->
               differences.add(place + request.sql().lines().findFirst().orElse("") + difference));

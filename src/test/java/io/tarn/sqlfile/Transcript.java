@@ -11,11 +11,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,10 @@ final class Transcript implements Output {
   private final Dialect dialect;
   private final List<String> expected = new ArrayList<>();
   private final List<String> actual = new ArrayList<>();
+
+  /** The lines of result sets that an error cut short. */
+  private final BitSet unfinished = new BitSet();
+
   private final Iterator<String> expectedHeaders;
   private final Iterator<String> expectedErrors;
 
@@ -53,6 +59,15 @@ final class Transcript implements Output {
     return sortWhereAsked(actual);
   }
 
+  /** How many rows come before an error depends on the order in which an engine computes them. */
+  List<String> actualWithoutUnfinished() {
+    return sortWhereAsked(
+        IntStream.range(0, actual.size())
+            .filter(i -> !unfinished.get(i))
+            .mapToObj(actual::get)
+            .toList());
+  }
+
   @Override
   public void resultSet(List<Type.Field> columns, Rows rows) {
     int start = actual.size();
@@ -66,7 +81,9 @@ final class Transcript implements Output {
         cells.add(value == null ? null : ValueText.of(value, columns.get(i).type()));
       }
       actual.add("> " + Cells.write(cells));
+      unfinished.set(start, actual.size());
     }
+    unfinished.clear(start, actual.size());
     // The header waits for a row or the end, so a query that fails at once shows only its error.
     if (actual.size() == start) {
       actual.add(header(columns));
