@@ -20,7 +20,8 @@ class OtherEngineDeathTest extends EngineBench {
   void aWriteInWhoseMiddleItDiesLeavesNothing() throws IOException, SQLException {
     createNumbers(100_000);
     List<Path> before = Workbench.filesIn(bench.folder.resolve("tables"));
-    bench.run("SET ENGINE other");
+    // A new engine takes long over its first statement, which must not be the write.
+    assertThat(bench.run("SET ENGINE other SELECT SUM(m) FROM numbers")).containsExactly("450000");
     CompletableFuture<String> outcome =
         CompletableFuture.supplyAsync(
             () -> bench.error("INSERT numbers SELECT a.n + b.n, a.m FROM numbers a, numbers b"));
