@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,10 +108,13 @@ public final class EngineRun {
     if (!fallsBack && logged.stream().anyMatch(Logged::isRefused)) {
       return false;
     }
-    ran += (int) logged.stream().filter(Logged::ranThere).count();
+    // A statement counts once, however often a loop repeats it.
+    ran += (int) logged.stream().filter(Logged::ranThere).map(Logged::text).distinct().count();
     logged.stream()
         .filter(Logged::isRefused)
-        .forEach(each -> refusals.add(each.reason().split(REFUSAL, 2)[1]));
+        .collect(Collectors.toMap(Logged::text, Logged::reason, (first, _) -> first))
+        .values()
+        .forEach(reason -> refusals.add(reason.split(REFUSAL, 2)[1]));
     long unordered =
         logged.stream()
             .filter(each ->
