@@ -281,6 +281,7 @@ final class CursorSteps {
         label,
         () -> {
           Symbol.Variable record = out.declare(name, row, false);
+          out.filledFromRows().add(name);
           flow.loop(
               label,
               end -> {

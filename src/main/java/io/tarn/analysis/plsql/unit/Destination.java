@@ -36,6 +36,7 @@ final class Destination {
   Destination(UnitCode out, UnitStep.Into into) {
     this.out = out;
     this.targets = into.targets();
+    targets.forEach(target -> out.filledFromRows().add(Chain.of(target).root()));
     this.gathered = into.bulk() ? out.temporary(Type.Simple.DYNAMIC) : null;
     clear();
   }
