@@ -3,6 +3,7 @@ package io.tarn.syntax.plsql;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.token.Extent;
 import io.tarn.syntax.token.Lexer;
+import io.tarn.syntax.token.StatementFinder;
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Vocabulary;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import java.util.Set;
  * that is a slash alone ends either SQL or PL/SQL. A slash with no statement before it is passed
  * over, where SQL*Plus would run the last statement again.
  */
-public final class PlsqlScript {
+public final class PlsqlScript implements StatementFinder {
   private static final Set<String> BLOCK_STARTS = Set.of("declare", "begin", "<<");
   private static final Set<String> MODIFIERS =
       Vocabulary.words("or replace editionable noneditionable and compile resolve noforce");
@@ -36,17 +37,16 @@ public final class PlsqlScript {
 
   /** Whether the text's last statement has its end. */
   public static boolean isComplete(String text) {
-    for (int offset = 0; ; ) {
-      PlsqlScript script = new PlsqlScript(text, offset);
-      Optional<Extent> statement = script.next();
-      if (statement.isEmpty() || !script.terminated) {
-        return statement.isEmpty();
-      }
-      offset = statement.orElseThrow().next();
-    }
+    return StatementFinder.isComplete(offset -> new PlsqlScript(text, offset));
   }
 
-  private Optional<Extent> next() {
+  @Override
+  public boolean isTerminated() {
+    return terminated;
+  }
+
+  @Override
+  public Optional<Extent> next() {
     Token first = lexer.next();
     while (first.is(";") || isSlashLine(text, first)) {
       first = lexer.next();

@@ -3,6 +3,7 @@ package io.tarn.syntax.postgres;
 import io.tarn.ir.error.Source;
 import io.tarn.syntax.token.Extent;
 import io.tarn.syntax.token.Lexer;
+import io.tarn.syntax.token.StatementFinder;
 import io.tarn.syntax.token.Token;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
  * Cuts a script into statements by its tokens, as psql does, so one that does not parse still has
  * an end: a semicolon that is outside parentheses and outside a routine's BEGIN ATOMIC.
  */
-public final class PostgresScript {
+public final class PostgresScript implements StatementFinder {
   private static final Pattern END_OF_DATA = Pattern.compile("\n\\\\\\.(?:\r?\n|\\z)");
 
   /** pg_dump's guard against commands of psql, of which Tarn runs none. */
@@ -37,17 +38,16 @@ public final class PostgresScript {
 
   /** Whether the text's last statement has its end. */
   public static boolean isComplete(String text) {
-    for (int offset = 0; ; ) {
-      PostgresScript script = new PostgresScript(text, offset);
-      Optional<Extent> statement = script.next();
-      if (statement.isEmpty() || !script.terminated) {
-        return statement.isEmpty();
-      }
-      offset = statement.orElseThrow().next();
-    }
+    return StatementFinder.isComplete(offset -> new PostgresScript(text, offset));
   }
 
-  private Optional<Extent> next() {
+  @Override
+  public boolean isTerminated() {
+    return terminated;
+  }
+
+  @Override
+  public Optional<Extent> next() {
     Token first = lexer.next();
     Matcher guard = GUARD.matcher(text);
     while (first.is(";") || guard.region(first.start(), text.length()).lookingAt()) {

@@ -1,5 +1,8 @@
 package io.tarn.ir.function.array;
 
+import static io.tarn.ir.function.OwnedNodes.isOwned;
+import static io.tarn.ir.function.OwnedNodes.owned;
+
 import io.tarn.ir.error.ArrayError;
 import io.tarn.ir.type.Dimension;
 import java.util.AbstractList;
@@ -18,7 +21,6 @@ final class ElementTree extends AbstractList<@Nullable Object> implements Random
   private static final int BITS = 5;
   private static final int WIDTH = 1 << BITS;
 
-  /** A node has its children, and then its owner. */
   private @Nullable Object[] root;
 
   private int shift;
@@ -47,30 +49,16 @@ final class ElementTree extends AbstractList<@Nullable Object> implements Random
     for (; index >> shift >= WIDTH; shift += BITS) {
       root = Arrays.copyOf(new Object[] {root}, WIDTH + 1);
     }
-    root = changeable(root, owner);
+    root = owned(root, WIDTH, owner);
     @Nullable Object[] node = root;
     for (int level = shift; level > 0; level -= BITS) {
       int slot = (index >> level) % WIDTH;
-      @Nullable Object[] child = changeable((Object[]) node[slot], owner);
+      @Nullable Object[] child = owned((Object[]) node[slot], WIDTH, owner);
       node[slot] = child;
       node = child;
     }
     node[index % WIDTH] = value;
     size = Math.max(size, index + 1);
-  }
-
-  private static boolean isOwned(@Nullable Object[] node, @Nullable Object owner) {
-    return owner != null && owner.equals(node[WIDTH]);
-  }
-
-  private static @Nullable Object[] changeable(
-      @Nullable Object @Nullable [] node, @Nullable Object owner) {
-    if (node != null && isOwned(node, owner)) {
-      return node;
-    }
-    @Nullable Object[] copy = node == null ? new Object[WIDTH + 1] : node.clone();
-    copy[WIDTH] = owner;
-    return copy;
   }
 
   private static ElementTree of(List<?> elements) {

@@ -1,5 +1,8 @@
 package io.tarn.ir.function.collection;
 
+import static io.tarn.ir.function.OwnedNodes.isOwned;
+import static io.tarn.ir.function.OwnedNodes.owned;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -151,13 +154,13 @@ final class IndexTrie extends Keyed {
       root = Arrays.copyOf(new Object[] {count == 0 ? null : root}, WIDTH + 1);
     }
     if (!isOwned(root, owner)) {
-      root = changeable(root, owner);
+      root = owned(root, WIDTH, owner);
     }
     @Nullable Object[] node = root;
     for (int level = shift; level > 0; level -= BITS) {
       @Nullable Object[] child = (Object[]) node[slot(place, level)];
       if (child == null || !isOwned(child, owner)) {
-        child = changeable(child, owner);
+        child = owned(child, WIDTH, owner);
         node[slot(place, level)] = child;
       }
       node = child;
@@ -175,7 +178,7 @@ final class IndexTrie extends Keyed {
 
   private static @Nullable Object[] without(
       @Nullable Object[] node, int level, long place, @Nullable Object owner) {
-    @Nullable Object[] changed = changeable(node, owner);
+    @Nullable Object[] changed = owned(node, WIDTH, owner);
     int slot = slot(place, level);
     @Nullable Object[] rest =
         level == 0
@@ -183,19 +186,5 @@ final class IndexTrie extends Keyed {
             : without((Object[]) Objects.requireNonNull(node[slot]), level - BITS, place, owner);
     changed[slot] = rest == null || nearest(rest, 0, 0, 1) == NONE ? null : rest;
     return changed;
-  }
-
-  private static boolean isOwned(@Nullable Object[] node, @Nullable Object owner) {
-    return owner != null && owner.equals(node[WIDTH]);
-  }
-
-  private static @Nullable Object[] changeable(
-      @Nullable Object @Nullable [] node, @Nullable Object owner) {
-    if (node != null && isOwned(node, owner)) {
-      return node;
-    }
-    @Nullable Object[] copy = node == null ? new Object[WIDTH + 1] : node.clone();
-    copy[WIDTH] = owner;
-    return copy;
   }
 }
