@@ -177,7 +177,8 @@ test("the keyboard leads through the lake to a file", async () => {
 
 test("a schedule is paused from its page", async () => {
   await role("treeitem", "Schedules").click();
-  await role("treeitem", "nightly").last().click();
+  // The first is the procedure of that name, which is there before the schedules have loaded.
+  await role("treeitem", "nightly").nth(1).click();
   await role("button", "Pause").click();
   await role("button", "Resume").waitFor();
 });
