@@ -9,6 +9,6 @@ ENV TARN_HOME=/var/lib/tarn/home XDG_CACHE_HOME=/var/cache/tarn PATH=/opt/tarn/b
 # The first start unpacks the native libraries and trains the JVM's cache, so no container has to.
 RUN tarn --version
 VOLUME /var/lib/tarn
-EXPOSE 5432 1433
+EXPOSE 5432 1433 8276
 ENTRYPOINT ["tarn"]
 CMD ["serve", "--listen", "0.0.0.0"]

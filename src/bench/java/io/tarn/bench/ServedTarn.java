@@ -1,69 +1,49 @@
 package io.tarn.bench;
 
-import java.io.BufferedReader;
+import io.tarn.cli.Serving;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** {@code ./tarn serve} on free ports of loopback. */
 final class ServedTarn implements AutoCloseable {
   private static final String PASSWORD = UUID.randomUUID().toString();
 
-  private final Process process;
-  private final String port;
-  private final String tdsPort;
-  private final String httpPort;
+  private final Serving serving;
 
   ServedTarn(Path home, String... javaOptions) throws IOException {
     ProcessBuilder command =
-        new ProcessBuilder(
-            "./tarn",
-            "serve",
-            "--home",
-            home.toString(),
-            "--pg-port",
-            "0",
-            "--tds-port",
-            "0",
-            "--http-port",
-            "0");
+        new ProcessBuilder(Stream.concat(Stream.of("./tarn"), Serving.arguments(home)).toList());
     command.environment().put("TARN_ADMIN_PASSWORD", PASSWORD);
     command.environment().put("TARN_JAVA_OPTIONS", String.join(" ", javaOptions));
-    process = command.start();
-    BufferedReader said = process.errorReader();
-    port = portOf("postgres", said);
-    tdsPort = portOf("TDS", said);
-    httpPort = portOf("http", said);
-    Thread.startVirtualThread(() -> said.lines().forEach(line -> System.err.println("  " + line)));
+    serving = Serving.start(command, line -> System.err.println("  " + line));
   }
 
-  private static String portOf(String door, BufferedReader said) {
-    String listening =
-        said.lines().filter(line -> line.startsWith(door + " listens")).findFirst().orElseThrow();
-    return listening.substring(listening.lastIndexOf(':') + 1);
+  private String portOf(String door) {
+    return serving.ports().get(door).toString();
   }
 
   String tdsPort() {
-    return tdsPort;
+    return portOf("TDS");
   }
 
   String httpPort() {
-    return httpPort;
+    return portOf("http");
   }
 
   Process process() {
-    return process;
+    return serving.process();
   }
 
   /** The variables with which libpq logs in. */
   Map<String, String> environment() {
-    return Map.of("PGPORT", port, "PGUSER", "admin", "PGPASSWORD", PASSWORD);
+    return Map.of("PGPORT", portOf("postgres"), "PGUSER", "admin", "PGPASSWORD", PASSWORD);
   }
 
   @Override
   public void close() {
-    process.toHandle().destroy();
-    process.onExit().join();
+    serving.stop();
   }
 }

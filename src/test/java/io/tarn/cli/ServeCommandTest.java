@@ -7,7 +7,6 @@ import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
 import io.tarn.pgwire.Clients;
 import io.tarn.session.Session;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -19,7 +18,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,31 +37,11 @@ class ServeCommandTest {
 
   private record Served(Process process, Path home, int port, String password) {
     static Served start(Path home, String... options) throws IOException {
-      Process process =
-          Invocation.process(
-                  Stream.concat(
-                      Stream.of(
-                          "serve",
-                          "--home",
-                          home.toString(),
-                          "--pg-port",
-                          "0",
-                          "--tds-port",
-                          "off",
-                          "--http-port",
-                          "off"),
-                      Stream.of(options)))
-              .start();
-      BufferedReader said = process.errorReader();
-      StringBuilder text = new StringBuilder();
-      while (!text.toString().contains("is serving")) {
-        text.append(Objects.requireNonNull(said.readLine(), text::toString)).append('\n');
-      }
-      Matcher facts =
-          Pattern.compile("(?s)shown again: (\\w+).*postgres listens on 127.0.0.1:(\\d+)")
-              .matcher(text);
-      assertThat(facts.find()).as(text::toString).isTrue();
-      return new Served(process, home, Integer.parseInt(facts.group(2)), facts.group(1));
+      Serving serving =
+          Serving.start(Invocation.process(Serving.arguments(home, options)), _ -> {});
+      Matcher shown = Pattern.compile("shown again: (\\w+)").matcher(serving.greeting().toString());
+      assertThat(shown.find()).as(serving.greeting()::toString).isTrue();
+      return new Served(serving.process(), home, serving.ports().get("postgres"), shown.group(1));
     }
 
     Connection connect() throws SQLException {

@@ -3,7 +3,7 @@ package io.tarn.analysis.block;
 import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
-import io.tarn.analysis.postgres.ddl.Relations;
+import io.tarn.analysis.ddl.standard.Relations;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.BlockError;

@@ -2,12 +2,11 @@ package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
-import io.tarn.analysis.postgres.ddl.StoredQueries;
+import io.tarn.analysis.ddl.standard.StoredQueries;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.schema.Catalog;
-import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Synonym;
 import io.tarn.ir.session.Setting;
@@ -81,11 +80,5 @@ public final class Defining {
 
   public static Catalog catalog(Context context) {
     return context.uncached().session().catalog();
-  }
-
-  /** An object's schema and name, as messages give them. */
-  static String qualified(Context context, CatalogObject object) {
-    List<String> path = context.names().path(object);
-    return String.join(".", path.subList(Math.max(0, path.size() - 2), path.size()));
   }
 }

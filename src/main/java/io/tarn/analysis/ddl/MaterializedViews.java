@@ -3,7 +3,7 @@ package io.tarn.analysis.ddl;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.Names;
-import io.tarn.analysis.postgres.ddl.StoredQueries;
+import io.tarn.analysis.ddl.standard.StoredQueries;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.ir.error.DefinitionError;
 import io.tarn.ir.error.GeneralError;

@@ -2,7 +2,7 @@ package io.tarn.analysis.ddl;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Definitions;
-import io.tarn.analysis.postgres.ddl.StoredQueries;
+import io.tarn.analysis.ddl.standard.StoredQueries;
 import io.tarn.analysis.query.QueryBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.DefinitionError;

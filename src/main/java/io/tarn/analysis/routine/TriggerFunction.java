@@ -6,7 +6,7 @@ import io.tarn.analysis.Definitions;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.block.Subprogram;
-import io.tarn.analysis.postgres.ddl.Relations;
+import io.tarn.analysis.ddl.standard.Relations;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;

@@ -6,7 +6,7 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.access.Impersonations;
 import io.tarn.analysis.ddl.Moves;
 import io.tarn.analysis.ddl.Notes;
-import io.tarn.analysis.postgres.ddl.Containers;
+import io.tarn.analysis.ddl.standard.Containers;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;

@@ -44,25 +44,6 @@ public sealed interface Constraint {
       @Nullable Code filter,
       Layout layout)
       implements Constraint {
-    public Index(
-        long id,
-        String name,
-        Kind kind,
-        List<Integer> columns,
-        boolean clustered,
-        Dialect dialect,
-        @Nullable Code filter) {
-      this(
-          id,
-          name,
-          kind,
-          columns,
-          clustered,
-          dialect,
-          filter,
-          new Layout(List.of(), List.of(), Set.of()));
-    }
-
     /** Whether a change must keep its keys unique. */
     public boolean enforces() {
       return kind != Kind.PLAIN && !has(Trait.DISABLED) && !has(Trait.NOT_ENFORCED);
@@ -143,19 +124,6 @@ public sealed interface Constraint {
       boolean enabled,
       boolean untrusted)
       implements Constraint {
-    public ForeignKey(
-        long id,
-        String name,
-        List<Integer> columns,
-        long parent,
-        List<Integer> parentColumns,
-        Action onDelete,
-        Action onUpdate,
-        Dialect dialect,
-        boolean enabled) {
-      this(id, name, columns, parent, parentColumns, onDelete, onUpdate, dialect, enabled, false);
-    }
-
     public ForeignKey switched(boolean isEnabled, boolean isUntrusted) {
       return new ForeignKey(
           id,

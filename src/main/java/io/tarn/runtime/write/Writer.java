@@ -180,10 +180,6 @@ final class Writer {
         .over(run, rows);
   }
 
-  Plan plan() {
-    return write.rows();
-  }
-
   void lock(WriteRun run) {
     boolean appends = oldIds == null && write.overwrite() == null;
     run.frame().connection().transactions().lock(table, appends, write.integrity().parents());

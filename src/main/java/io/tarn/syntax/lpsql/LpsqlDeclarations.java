@@ -88,12 +88,14 @@ final class LpsqlDeclarations {
     tokens.accept("as");
     // A file's handle can be declared, though nothing opens one.
     TypeName type = tokens.accept("utl_file", ".", "file_type") ? null : optionalType();
-    boolean notNull = !tokens.accept("null") && tokens.accept("not", "null");
+    if (!tokens.accept("null")) {
+      // HPL/SQL reads this, and does not enforce it.
+      tokens.accept("not", "null");
+    }
     Expression value = initialValue();
     return new Control.Declare(
         names.stream()
-            .map(name ->
-                new Control.Declare.Variable(name, type, value, constant, notNull, position))
+            .map(name -> new Control.Declare.Variable(name, type, value, constant, position))
             .toList(),
         position);
   }

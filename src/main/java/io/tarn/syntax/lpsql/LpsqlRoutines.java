@@ -200,8 +200,7 @@ final class LpsqlRoutines {
       for (Control.Declare.Variable variable : declare.variables()) {
         Position position = variable.position();
         Control.Declare.Variable empty =
-            new Control.Declare.Variable(
-                variable.name(), variable.type(), null, false, false, position);
+            new Control.Declare.Variable(variable.name(), variable.type(), null, false, position);
         outside.add(new Control.Declare(List.of(empty), position));
         if (variable.value() != null) {
           inside.add(

@@ -2,6 +2,7 @@ package io.tarn.syntax.plsql;
 
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Token.Kind;
+import io.tarn.syntax.token.TokenScanner;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -13,21 +14,15 @@ import org.jspecify.annotations.Nullable;
  * $IF} and {@code $$line} are words, and every spelling of "not equal" is {@code <>}. Only a number
  * that ends in {@code f} or {@code d} is a FLOAT, and keeps that letter.
  */
-final class OracleScanner {
+final class OracleScanner extends TokenScanner {
   private static final List<String> PAIRS =
       List.of(":=", "=>", "..", "||", "**", "<<", ">>", "<=", ">=", "<>", "!=", "^=", "~=");
   private static final Set<String> NOT_EQUAL = Set.of("!=", "^=", "~=");
   private static final String OPENING_QUOTES = "[{(<";
   private static final String CLOSING_QUOTES = "]})>";
 
-  private final String text;
-  private final int start;
-  private int offset;
-
   private OracleScanner(String text, int start) {
-    this.text = text;
-    this.start = start;
-    this.offset = start;
+    super(text, start);
   }
 
   static Token scan(String text, int start) {
@@ -40,7 +35,7 @@ final class OracleScanner {
       return quotedName();
     } else if (string() instanceof Token string) {
       return string;
-    } else if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
+    } else if (isAtNumber()) {
       return number();
     } else if ((first == ':' && continuesWord(peek(1))) || (first == '$' && isDigit(peek(1)))) {
       offset++;
@@ -126,12 +121,6 @@ final class OracleScanner {
     return made(kind, text.substring(start, offset));
   }
 
-  private void skipDigits() {
-    while (isDigit(peek(0))) {
-      offset++;
-    }
-  }
-
   private Token symbol() {
     String symbol = String.valueOf(peek(0));
     for (String pair : PAIRS) {
@@ -148,23 +137,11 @@ final class OracleScanner {
     return made(Kind.UNCLOSED_QUOTE, text.substring(start));
   }
 
-  private Token made(Kind kind, String value) {
-    return new Token(kind, value, "", start, offset);
-  }
-
-  private char peek(int ahead) {
-    return offset + ahead < text.length() ? text.charAt(offset + ahead) : '\0';
-  }
-
   private static boolean startsWord(char c) {
     return Character.isLetter(c) || Character.isSurrogate(c);
   }
 
   private static boolean continuesWord(char c) {
     return startsWord(c) || isDigit(c) || c == '_' || c == '$' || c == '#';
-  }
-
-  private static boolean isDigit(char c) {
-    return c >= '0' && c <= '9';
   }
 }

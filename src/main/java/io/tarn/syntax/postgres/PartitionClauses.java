@@ -54,7 +54,7 @@ public final class PartitionClauses {
     if (word.equals("partition") && tokens.at("(")) {
       entries = entries();
     }
-    return new Partitioning(strategy, keys, entries, below, belowText, position);
+    return new Partitioning(strategy, keys, entries, belowText, position);
   }
 
   private StoredExpression key() {

@@ -2,6 +2,7 @@ package io.tarn.syntax.postgres;
 
 import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Token.Kind;
+import io.tarn.syntax.token.TokenScanner;
 import io.tarn.syntax.tree.Operations;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -16,21 +17,15 @@ import org.jspecify.annotations.Nullable;
  * QUOTED_NAME, every kind of string is a STRING, {@code $1} is a VARIABLE, and {@code !=} is {@code
  * <>}. A bit string is a BINARY whose text starts with its {@code b} or {@code x}.
  */
-final class PostgresScanner {
+final class PostgresScanner extends TokenScanner {
   private static final int LONGEST_NAME_IN_BYTES = 63;
   private static final List<String> PUNCTUATION = List.of("::", ":=", "..");
 
   /** An operator that has one of these may end with a plus or a minus. */
   private static final String UNUSUAL_SIGNS = "~!@#%^&|`?";
 
-  private final String text;
-  private final int start;
-  private int offset;
-
   private PostgresScanner(String text, int start) {
-    this.text = text;
-    this.start = start;
-    this.offset = start;
+    super(text, start);
   }
 
   static Token scan(String text, int start) {
@@ -43,7 +38,7 @@ final class PostgresScanner {
       return first == '"' ? quotedName(false) : string(Kind.STRING, 0);
     } else if (first == '$') {
       return isDigit(peek(1)) ? parameter() : dollarQuoted();
-    } else if (isDigit(first) || (first == '.' && isDigit(peek(1)))) {
+    } else if (isAtNumber()) {
       return number();
     } else if (startsWord(first)) {
       return prefixed(Character.toLowerCase(first)) instanceof Token quoted ? quoted : word();
@@ -249,12 +244,6 @@ final class PostgresScanner {
     return malformed("trailing junk after " + after);
   }
 
-  private void skipDigits() {
-    while (isDigit(peek(0))) {
-      offset++;
-    }
-  }
-
   /**
    * A comment ends an operator, and {@code *-} is two of them, so that {@code 2*-3} is a product.
    */
@@ -290,19 +279,7 @@ final class PostgresScanner {
     return made(Kind.MALFORMED, problem);
   }
 
-  private Token made(Kind kind, String value) {
-    return new Token(kind, value, "", start, offset);
-  }
-
-  private char peek(int ahead) {
-    return offset + ahead < text.length() ? text.charAt(offset + ahead) : '\0';
-  }
-
   private static boolean startsWord(char c) {
     return c > '\u007f' || c == '_' || Character.isLetter(c);
-  }
-
-  private static boolean isDigit(char c) {
-    return c >= '0' && c <= '9';
   }
 }

@@ -17,7 +17,6 @@ public sealed interface Control extends Statement {
         @Nullable TypeName type,
         @Nullable Expression value,
         boolean constant,
-        boolean notNull,
         Position position) {}
   }
 

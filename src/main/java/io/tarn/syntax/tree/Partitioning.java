@@ -9,14 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param strategy range, list or hash
  * @param partitions those that Greenplum's syntax lists; for a lower level, its template
- * @param below the next level
  * @param belowText the clauses of all lower levels, as written
  */
 public record Partitioning(
     String strategy,
     List<StoredExpression> keys,
     List<Entry> partitions,
-    @Nullable Partitioning below,
     @Nullable String belowText,
     Position position) {
   /** One of Greenplum's partitions, or with EVERY a series of them. */

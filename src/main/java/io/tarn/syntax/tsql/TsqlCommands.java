@@ -61,7 +61,7 @@ final class TsqlCommands {
     }
     Expression value = tokens.accept("=") ? grammar.value() : null;
     variables.declare(name);
-    return new Control.Declare.Variable(name.text(), type, value, false, false, position);
+    return new Control.Declare.Variable(name.text(), type, value, false, position);
   }
 
   static boolean isLargeObject(TypeName type) {

@@ -1,7 +1,7 @@
 package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
-import io.tarn.analysis.postgres.ddl.Upkeep;
+import io.tarn.analysis.ddl.standard.Upkeep;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.UnitError;

@@ -1,7 +1,7 @@
 package io.tarn.analysis.postgres.catalog;
 
 import com.google.common.collect.Streams;
-import io.tarn.analysis.postgres.ddl.Extensions;
+import io.tarn.analysis.ddl.standard.Extensions;
 import io.tarn.analysis.session.NamedSetting;
 import io.tarn.analysis.session.NamedSettings;
 import io.tarn.ir.access.FixedRole;

@@ -4,7 +4,7 @@ import com.google.common.collect.MapMaker;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.ddl.Placement;
-import io.tarn.analysis.postgres.ddl.Relations;
+import io.tarn.analysis.ddl.standard.Relations;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Grants;
 import io.tarn.ir.access.Principals;

@@ -209,10 +209,6 @@ record TypeEntry(
     return domain == 0 ? TypeIdentity.oid(type) : oidOf(domain);
   }
 
-  static String spelling(Survey survey, Type type) {
-    return spelling(survey, type, 0);
-  }
-
   static String spelling(Survey survey, Type type, long domain) {
     return withOid(survey, oidOf(type, domain))
         .map(entry -> entry.spelling(null))

@@ -1,9 +1,9 @@
 package io.tarn.analysis.postgres.copy;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.ddl.standard.Relations;
 import io.tarn.analysis.dml.BulkLoads;
 import io.tarn.analysis.lake.Rowsets;
-import io.tarn.analysis.postgres.ddl.Relations;
 import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Range;

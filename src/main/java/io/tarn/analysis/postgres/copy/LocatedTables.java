@@ -2,8 +2,8 @@ package io.tarn.analysis.postgres.copy;
 
 import com.google.common.base.Splitter;
 import io.tarn.analysis.Context;
-import io.tarn.analysis.postgres.ddl.NewTables;
-import io.tarn.analysis.postgres.ddl.Relations;
+import io.tarn.analysis.ddl.standard.NewTables;
+import io.tarn.analysis.ddl.standard.Relations;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.Secrets;

@@ -1,7 +1,6 @@
 package io.tarn.analysis.postgres.function;
 
 import io.tarn.analysis.rules.BuiltIn;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.Body;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.plan.Expr;
@@ -70,17 +69,6 @@ public final class Signatures {
 
   public void special(String names, int fewest, int most, BuiltIn.Rule rule) {
     special(names, new BuiltIn(BuiltIn.Kind.SCALAR, fewest, most, rule));
-  }
-
-  /** Names functions that PostgreSQL has and Tarn lacks, so that a call says so. */
-  public void refuse(String names) {
-    special(
-        names,
-        0,
-        BuiltIn.MANY,
-        call -> {
-          throw GeneralError.UNSUPPORTED.error("the function " + call.name());
-        });
   }
 
   Map<String, List<Definition>> definitions() {
