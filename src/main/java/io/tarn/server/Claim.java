@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A client's claim to be a login. Either way of proving it returns the login's own spelling of its
- * name, or throws LOGIN_FAILED.
+ * name, or throws LOGIN_FAILED or TOO_MANY_FAILED_LOGINS.
  */
 public final class Claim {
   private final String name;

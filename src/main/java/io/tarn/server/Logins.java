@@ -2,17 +2,21 @@ package io.tarn.server;
 
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.ServerError;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.session.Home;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -26,6 +30,7 @@ public final class Logins {
   private static final String DECOY_KEY = "decoy.key";
 
   private final Home home;
+  private final Throttle throttle = new Throttle(System::nanoTime);
 
   /** Kept in the home: a salt that changed with each start would give an unknown login away. */
   private final HashFunction decoys;
@@ -53,7 +58,17 @@ public final class Logins {
   /**
    * A login that is unknown, disabled or without a password looks and takes as long as any other.
    */
-  Claim claim(String name, Consumer<String> onProof, Runnable onFailure) {
+  Claim claim(InetAddress client, String name, Consumer<String> onProof, Runnable onFailure) {
+    Consumer<String> proved =
+        spelling -> {
+          awaitTurn(client, name, false);
+          onProof.accept(spelling);
+        };
+    Runnable failed =
+        () -> {
+          awaitTurn(client, name, true);
+          onFailure.run();
+        };
     byte[] made =
         decoys.hashString(name.toLowerCase(Locale.ROOT), StandardCharsets.UTF_8).asBytes();
     Base64.Encoder text = Base64.getEncoder();
@@ -65,8 +80,15 @@ public final class Logins {
             text.encodeToString(made));
     Login login = home.login(name);
     return login != null && login.verifier() instanceof PasswordVerifier verifier
-        ? new Claim(name, verifier, login.isEnabled() ? login : null, onProof, onFailure)
-        : new Claim(name, decoy, null, onProof, onFailure);
+        ? new Claim(name, verifier, login.isEnabled() ? login : null, proved, failed)
+        : new Claim(name, decoy, null, proved, failed);
+  }
+
+  private void awaitTurn(InetAddress client, String name, boolean hasFailed) {
+    if (!(throttle.delay(client, name, hasFailed) instanceof Duration wait)) {
+      throw ServerError.TOO_MANY_FAILED_LOGINS.error(name);
+    }
+    Uninterruptibles.sleepUninterruptibly(wait);
   }
 
   /** The owner of a home may be any of its logins, and admin even before that is stored. */

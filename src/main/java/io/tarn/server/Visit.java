@@ -105,7 +105,7 @@ public final class Visit extends Stay {
   public Claim claim(String name) {
     Runnable onFailure = () -> log("the login '" + name + "' failed");
     return masterPassword == null
-        ? server.logins().claim(name, this::accept, onFailure)
+        ? server.logins().claim(socket.getInetAddress(), name, this::accept, onFailure)
         : server.logins().claimWith(masterPassword, name, this::accept, onFailure);
   }
 

@@ -1,6 +1,8 @@
 package io.tarn.web;
 
 import com.google.common.base.Splitter;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.ServerError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.server.Account;
 import io.tarn.server.Visit;
@@ -94,7 +96,11 @@ final class Porter {
     try {
       var _ = visit.claim(login).proveByPassword(password);
       return before;
-    } catch (SqlException _) {
+    } catch (SqlException e) {
+      if (e.condition() == ServerError.TOO_MANY_FAILED_LOGINS) {
+        throw new Refusal(
+            HttpStatus.SC_TOO_MANY_REQUESTS, "too_many_failures", e.text(Dialect.POSTGRES));
+      }
       return null;
     }
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.session.Home;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -83,6 +84,7 @@ class LoginsTest {
   }
 
   private Claim claim(Home home, String name) {
-    return new Logins(home, new PrivateFiles(folder)).claim(name, _ -> {}, () -> {});
+    return new Logins(home, new PrivateFiles(folder))
+        .claim(InetAddress.getLoopbackAddress(), name, _ -> {}, () -> {});
   }
 }

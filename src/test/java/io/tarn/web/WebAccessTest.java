@@ -17,8 +17,12 @@ import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.assertj.core.api.Assertions;
@@ -102,6 +106,20 @@ class WebAccessTest {
   void wrongCredentialsAreRefused(String header) {
     assertThat(nobody.with("Authorization", header).sql("SELECT 1").refusal())
         .isEqualTo("401 not_logged_in");
+  }
+
+  @Test
+  void aFloodOfWrongPasswordsIsTurnedAway() throws Exception {
+    ApiClient owner = newLogin("flo");
+    ApiClient token = byToken(owner);
+    Callable<String> guess = () -> logIn(nobody, "flo", "wrong").refusal();
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      assertThat(threads.invokeAll(Collections.nCopies(50, guess)))
+          .extracting(Future::resultNow)
+          .containsOnly("401 login_failed", "429 too_many_failures");
+    }
+    assertThat(token.get("/api/me").at("/login")).isEqualTo("flo");
+    assertThat(logIn(nobody, "flo", PASSWORD).status()).isEqualTo(204);
   }
 
   @Test

@@ -5,6 +5,13 @@ public enum ServerError implements Condition {
   LOGIN_FAILED(
       Wording.of("28P01", 18456, 14, Reach.UNCATCHABLE, "Login failed for user '{0}'.")
           .elsewhere("password authentication failed for user \"{0}\"")),
+  TOO_MANY_FAILED_LOGINS(
+      Wording.of(
+          "28000",
+          18486,
+          14,
+          Reach.UNCATCHABLE,
+          "Too many logins as '{0}' from this address have failed. Try again in a few seconds.")),
   TLS_REQUIRED(
       Wording.of(
           "28000",

@@ -1,12 +1,14 @@
 package io.tarn.runtime.materialized;
 
 import io.tarn.ir.function.AggregateFunction;
+import io.tarn.ir.plan.Bags;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
+import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -37,6 +39,10 @@ final class StandIn {
           AggregateFunction.BIT_OR);
 
   private final Map<Expr, Column> values = new HashMap<>();
+
+  /** A key that shows one of its group's equal values can be compared, but not computed with. */
+  private final Map<Expr, Column> comparable = new HashMap<>();
+
   private final Map<Expr, Column> partials = new HashMap<>();
   private final Set<Column> hidden;
   private final UnaryOperator<Expr> meaning;
@@ -61,10 +67,20 @@ final class StandIn {
     this.hidden = new HashSet<>(hidden);
     this.meaning = meaning;
     for (int i = 0; i < contents.size(); i++) {
-      (contents.get(i) instanceof Expr.Aggregate ? partials : values)
-          .putIfAbsent(contents.get(i), rows.columns().get(i));
+      Expr content = contents.get(i);
+      (content instanceof Expr.Aggregate
+              ? partials
+              : isGrouped && standsForOthers(content.type()) ? comparable : values)
+          .putIfAbsent(content, rows.columns().get(i));
     }
-    this.hasKeys = !values.isEmpty();
+    this.hasKeys = !values.isEmpty() || !comparable.isEmpty();
+  }
+
+  /** As 1 day does for 24 hours, and 0 for -0. Numbers are grouped by a key of one spelling. */
+  private static boolean standsForOthers(Type type) {
+    return type == Type.Simple.DOUBLE
+        || type == Type.Simple.REAL
+        || (type != Type.Simple.NUMBER && Bags.hasEqualSpellings(type));
   }
 
   /**
@@ -150,11 +166,32 @@ final class StandIn {
         new Rewriter() {
           @Override
           public Expr expr(Expr part) {
-            return !(part instanceof Expr.Constant) && values.get(part) instanceof Column column
-                ? column
-                : super.expr(part);
+            if (!(part instanceof Expr.Constant) && values.get(part) instanceof Column column) {
+              return column;
+            }
+            return super.expr(
+                switch (part) {
+                  case Expr.Compare(var operator, var left, var right) ->
+                      new Expr.Compare(operator, compared(left), compared(right));
+                  case Expr.IsNull(var operand) -> new Expr.IsNull(compared(operand));
+                  case Expr.InList(var value, var candidates) ->
+                      new Expr.InList(compared(value), candidates);
+                  case Expr.Aggregate call ->
+                      new Expr.Aggregate(
+                          call.function(),
+                          call.arguments().stream().map(StandIn.this::compared).toList(),
+                          call.distinct(),
+                          call.order(),
+                          call.filter(),
+                          call.type());
+                  default -> part;
+                });
           }
-        }.expr(wanted);
+        }.expr(compared(wanted));
     return Collections.disjoint(Contents.of(result).freeColumns(), hidden) ? result : null;
+  }
+
+  private Expr compared(Expr value) {
+    return comparable.get(value) instanceof Column key ? key : value;
   }
 }
