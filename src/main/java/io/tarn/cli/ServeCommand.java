@@ -1,5 +1,7 @@
 package io.tarn.cli;
 
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.error.SqlException;
@@ -37,6 +39,13 @@ final class ServeCommand implements Command {
         EnumSet.of(Flag.SQL, Flag.SYNTAX_ONLY, Flag.DATABASE, Flag.SCHEMA, Flag.VERIFY, Flag.HELP));
   }
 
+  /** With a full heap beside it, the engine must still fit, or the system ends the process. */
+  private static int usualMemory() {
+    long machine =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    return (int) (Math.max(machine / 10, machine * 8 / 10 - Runtime.getRuntime().maxMemory()) >> 20);
+  }
+
   @Override
   public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
     call.refuseOperands();
@@ -46,9 +55,7 @@ final class ServeCommand implements Command {
     if (call.has(Flag.TLS_CERTIFICATE) != call.has(Flag.TLS_KEY)) {
       throw new WrongCall(Flag.TLS_CERTIFICATE + " and " + Flag.TLS_KEY + " go together");
     }
-    if (call.has(Flag.MEMORY)) {
-      Home.limitEngineMemory(call.number(Flag.MEMORY, 16, Integer.MAX_VALUE, 0));
-    }
+    Home.limitEngineMemory(call.number(Flag.MEMORY, 16, Integer.MAX_VALUE, usualMemory()));
     String host = call.single(Flag.LISTEN, "127.0.0.1");
     try (Home home = new Workplaces(call, surroundings, screen).own();
         Server server =

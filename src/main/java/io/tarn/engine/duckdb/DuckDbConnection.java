@@ -37,21 +37,32 @@ final class DuckDbConnection implements EngineConnection {
     return new Execution(instance.get(), running, text);
   }
 
+  private <T> T queued(Supplier<T> statement) {
+    return instance.get().memory().run(statement, () -> begin(TextReading.direct()));
+  }
+
   /** Runs a statement to its end, and once more if DuckDB's reader gives up on a text file. */
   private <T> T run(Function<Execution, T> statement) {
-    try (Execution execution = begin(TextReading.direct())) {
-      return statement.apply(execution);
+    try {
+      return run(statement, TextReading.direct());
     } catch (TextReading.Irregular _) {
-      try (Execution execution = begin(TextReading.supplied())) {
+      return run(statement, TextReading.supplied());
+    }
+  }
+
+  private <T> T run(Function<Execution, T> statement, TextReading text) {
+    return queued(() -> {
+      try (Execution execution = begin(text)) {
         return statement.apply(execution);
       }
-    }
+    });
   }
 
   @Override
   public Rows query(Plan plan) {
     return ShapedResults.query(
-        plan, held -> RestartingRows.of(text -> query(held, text), held.columns().size()));
+        plan,
+        held -> RestartingRows.of(text -> queued(() -> query(held, text)), held.columns().size()));
   }
 
   private Rows query(Plan plan, TextReading text) {

@@ -44,6 +44,7 @@ final class Execution implements AutoCloseable {
     this.running = running;
     callbacks = instance.callbacks().lease();
     running.add(this);
+    instance.memory().opened(running);
   }
 
   PlanWriter writer() {
@@ -155,7 +156,7 @@ final class Execution implements AutoCloseable {
     return text.gaveUp(e) ? new TextReading.Irregular() : callbacks.explain(e);
   }
 
-  private void checkCancelled() {
+  void checkCancelled() {
     if (cancelled) {
       throw GeneralError.CANCELLED.error();
     }
@@ -189,6 +190,7 @@ final class Execution implements AutoCloseable {
     }
     try {
       if (running.remove(this)) {
+        instance.memory().closed();
         release();
       }
     } finally {

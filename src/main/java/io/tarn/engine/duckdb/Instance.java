@@ -25,6 +25,7 @@ final class Instance implements AutoCloseable {
   private final Path spillFolder;
   private final Cache<List<Object>, Extent> extents = Extents.memory();
   private final Cache<Path, ParquetSchema> footers = TableFiles.memory();
+  private final MemoryQueue memory = new MemoryQueue();
   private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
   private final Set<DuckDBConnection> opened = ConcurrentHashMap.newKeySet();
 
@@ -59,6 +60,10 @@ final class Instance implements AutoCloseable {
 
   Cache<Path, ParquetSchema> footers() {
     return footers;
+  }
+
+  MemoryQueue memory() {
+    return memory;
   }
 
   Path spillFolder() {
