@@ -1,9 +1,8 @@
 package io.tarn.cli;
 
-import com.sun.management.OperatingSystemMXBean;
-import java.lang.management.ManagementFactory;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.sun.management.OperatingSystemMXBean;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.PasswordVerifier;
@@ -15,6 +14,7 @@ import io.tarn.session.Home;
 import io.tarn.session.Timekeeper;
 import io.tarn.web.WebDoor;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -43,7 +43,8 @@ final class ServeCommand implements Command {
   private static int usualMemory() {
     long machine =
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-    return (int) (Math.max(machine / 10, machine * 8 / 10 - Runtime.getRuntime().maxMemory()) >> 20);
+    return (int)
+        (Math.max(machine / 10, machine * 8 / 10 - Runtime.getRuntime().maxMemory()) >> 20);
   }
 
   @Override

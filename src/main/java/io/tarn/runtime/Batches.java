@@ -10,6 +10,7 @@ import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Output;
+import io.tarn.lake.remote.Requests;
 import io.tarn.tables.StatementScope;
 import io.tarn.tables.Transaction;
 
@@ -66,7 +67,7 @@ public final class Batches {
   void reporting(Source batch, Runnable work) {
     connection.cancellation().listen(true);
     try {
-      work.run();
+      Requests.polling(connection::poll, work);
     } catch (SqlException e) {
       connection.outcome().failed(e);
       results.error(e.at(batch.at(0)));

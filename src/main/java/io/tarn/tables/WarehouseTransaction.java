@@ -19,6 +19,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.LockEntry;
 import io.tarn.ir.session.TableFacts;
+import io.tarn.lake.remote.Requests;
 import io.tarn.tables.iceberg.HistoryUpdate;
 import io.tarn.tables.iceberg.StoredColumn;
 import io.tarn.tables.iceberg.TableFile;
@@ -539,7 +540,7 @@ final class WarehouseTransaction implements Transaction {
 
   @Override
   public void afterRollback(Runnable action) {
-    undo.add(action);
+    undo.add(() -> Requests.toTheEnd(action));
   }
 
   @Override
@@ -581,7 +582,7 @@ final class WarehouseTransaction implements Transaction {
   @Override
   public void commit() {
     try {
-      publish();
+      Requests.toTheEnd(this::publish);
     } catch (RuntimeException | Error e) {
       rollback();
       throw e;
@@ -589,7 +590,7 @@ final class WarehouseTransaction implements Transaction {
     undo.forgetAll();
     List<Runnable> actions = List.copyOf(afterCommit);
     try {
-      actions.forEach(Runnable::run);
+      actions.forEach(Requests::toTheEnd);
     } finally {
       end();
     }

@@ -3,6 +3,7 @@ package io.tarn.reliability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.tarn.catalog.Metastores;
 import io.tarn.session.Session;
@@ -15,9 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a home depends on fails, and then comes back. The stores are stand-ins on loopback. */
 class OutagesTest {
@@ -51,13 +55,7 @@ class OutagesTest {
 
   @Test
   void aStoreThatFailsOrStallsFailsOnlyItsStatements() throws IOException {
-    HttpServer store =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-            0,
-            "/",
-            OutagesTest::misbehave);
-    store.start();
+    HttpServer store = serve(OutagesTest::misbehave);
     try (Workbench tarn = new Workbench(scratch, IMPATIENT)) {
       List<CompletableFuture<List<String>>> statements = new ArrayList<>();
       for (String fault : FAULTS) {
@@ -92,6 +90,38 @@ class OutagesTest {
     } finally {
       store.stop(0);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "s3://b, SELECT * FROM OPENROWSET(BULK 'a/*'; DATA_SOURCE = 's'; FORMAT = 'PARQUET') f",
+    "s3://b, CREATE EXTERNAL TABLE e WITH (LOCATION = 'e'; DATA_SOURCE = s; FILE_FORMAT = p) AS SELECT 1 AS n",
+    "https://account.blob.core.windows.net/b, SELECT * FROM OPENROWSET(BULK 'a'; DATA_SOURCE = 's'; FORMAT = 'CSV') WITH (n int) f"
+  })
+  void aCancelEndsTheWaitForAStalledStore(String location, String statement) throws Exception {
+    CountDownLatch asked = new CountDownLatch(1);
+    HttpServer store = serve(_ -> asked.countDown());
+    try (Workbench tarn = new Workbench(scratch, Map.of("TARN_STORE_TIMEOUT", "86400"))) {
+      tarn.run(
+          "CREATE EXTERNAL DATA SOURCE s WITH (LOCATION = '%s', ENDPOINT = 'http://127.0.0.1:%d')"
+              + " CREATE EXTERNAL FILE FORMAT p WITH (FORMAT_TYPE = PARQUET)",
+          location, store.getAddress().getPort());
+      var errors = CompletableFuture.supplyAsync(() -> tarn.attempt(statement.replace(';', ',')));
+      assertThat(asked.await(1, TimeUnit.MINUTES)).as(errors::toString).isTrue();
+      tarn.cancel();
+      assertThat(errors.get(1, TimeUnit.MINUTES)).singleElement().asString().contains("cancel");
+      assertThat(tarn.run("SELECT 7")).containsExactly("7");
+    } finally {
+      store.stop(0);
+    }
+  }
+
+  private static HttpServer serve(HttpHandler handler) throws IOException {
+    HttpServer store =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0, "/", handler);
+    store.start();
+    return store;
   }
 
   @Test

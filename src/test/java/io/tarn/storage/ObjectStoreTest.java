@@ -174,10 +174,14 @@ class ObjectStoreTest extends WorkbenchTest {
     tarn.run("DELETE kept WHERE id > 40000");
     String summary = "SELECT note, COUNT(*) FROM %s GROUP BY note ORDER BY note";
     assertThat(tarn.run(summary, "kept")).containsExactly("new|10", "old|39990");
-    assertThat(Workbench.filesIn(tarn.folder.resolve("tables")))
-        .filteredOn(file -> file.toString().endsWith(".parquet"))
-        .isNotEmpty()
-        .allMatch(file -> file.toFile().length() == 0);
+    // In an open home, a compaction may be writing a file that it has yet to send.
+    assertThat(
+            tarn.whileClosed(() ->
+                Workbench.filesIn(tarn.folder.resolve("tables")).stream()
+                    .filter(file -> file.toString().endsWith(".parquet"))
+                    .map(file -> file.toFile().length())
+                    .toList()))
+        .containsOnly(0L);
     assertThat(
             tarn.run(
                 summary,

@@ -247,7 +247,7 @@ final class AzureContainer implements Bucket {
 
   private <T extends @Nullable Object> T call(String key, T ifMissing, Supplier<T> request) {
     try {
-      return request.get();
+      return Requests.stoppable(request);
     } catch (RuntimeException e) {
       if (e instanceof BlobStorageException refused && refused.getStatusCode() == 404) {
         return ifMissing;
@@ -258,7 +258,7 @@ final class AzureContainer implements Bucket {
 
   private void change(String key, Runnable request) {
     try {
-      request.run();
+      Requests.stoppable(request);
     } catch (RuntimeException e) {
       throw translated(key, e);
     }

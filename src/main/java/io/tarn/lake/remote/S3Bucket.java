@@ -263,6 +263,8 @@ final class S3Bucket implements Bucket {
                     .uploadId(upload)
                     .multipartUpload(whole -> whole.parts(parts)));
           } catch (RuntimeException e) {
+            // If a cancel has ended the upload, its parts must still go.
+            Thread.interrupted();
             try {
               client.abortMultipartUpload(
                   request -> request.bucket(bucket).key(key).uploadId(upload));
@@ -295,7 +297,7 @@ final class S3Bucket implements Bucket {
 
   private <T extends @Nullable Object> T call(String key, T ifMissing, Supplier<T> request) {
     try {
-      return request.get();
+      return Requests.stoppable(request);
     } catch (NoSuchKeyException | NoSuchBucketException missing) {
       return ifMissing;
     } catch (SdkException | UncheckedIOException e) {
@@ -305,7 +307,7 @@ final class S3Bucket implements Bucket {
 
   private void change(String key, Runnable request) {
     try {
-      request.run();
+      Requests.stoppable(request);
     } catch (SdkException | UncheckedIOException e) {
       throw translated(key, e);
     }

@@ -14,7 +14,6 @@ import io.tarn.ir.plan.Rewriter;
 import io.tarn.lake.ListedFile;
 import io.tarn.lake.format.TableSnapshot;
 import io.tarn.lake.remote.ObjectCache;
-import io.tarn.lake.remote.Requests;
 import io.tarn.runtime.Frame;
 import io.tarn.tables.iceberg.TableFile;
 import java.util.ArrayList;
@@ -53,10 +52,6 @@ public final class FileScans implements AutoCloseable {
   }
 
   public Plan close(Plan.FileScan scan) {
-    return Requests.polling(frame.connection()::poll, () -> read(scan));
-  }
-
-  private Plan read(Plan.FileScan scan) {
     List<FileColumn> needed =
         scan.values().stream().filter(value -> filters.isUsed(value.column())).toList();
     List<FileGroup> groups =

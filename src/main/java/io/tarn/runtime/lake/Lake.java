@@ -27,7 +27,6 @@ import io.tarn.lake.StagedView;
 import io.tarn.lake.format.TableFolder;
 import io.tarn.lake.format.TableSnapshot;
 import io.tarn.lake.remote.ObjectCache;
-import io.tarn.lake.remote.Requests;
 import io.tarn.lake.text.TextInference;
 import io.tarn.runtime.Connection;
 import io.tarn.tables.Transaction;
@@ -333,13 +332,10 @@ public final class Lake {
   public Map<String, ListedFile> survey(Connection connection, FileSet files) {
     String root = files.source() == null ? "" : files.source().location() + "/";
     Map<String, ListedFile> found = new LinkedHashMap<>();
-    Requests.polling(
-            connection::poll,
-            () ->
-                listSteadily(
-                    connection.tables(),
-                    files,
-                    () -> list(connection.tables(), files, _ -> true).peek(_ -> connection.poll())))
+    listSteadily(
+            connection.tables(),
+            files,
+            () -> list(connection.tables(), files, _ -> true).peek(_ -> connection.poll()))
         .forEach(file -> found.putIfAbsent(Location.of(root + file.shownPath()).canonical(), file));
     return found;
   }

@@ -12,7 +12,6 @@ import io.tarn.lake.ListedFile;
 import io.tarn.lake.Place;
 import io.tarn.lake.format.TablePart;
 import io.tarn.lake.format.TableSnapshot;
-import io.tarn.lake.remote.Requests;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.Frame;
 import io.tarn.tables.Portions;
@@ -54,12 +53,9 @@ public final class SourceSurvey {
   }
 
   public Portions of(Plan.FileScan scan) {
-    return Requests.polling(
-        frame.connection()::poll,
-        () ->
-            scan.layout() instanceof FileLayout.Versioned layout
-                ? logged(scan, layout)
-                : listed(scan));
+    return scan.layout() instanceof FileLayout.Versioned layout
+        ? logged(scan, layout)
+        : listed(scan);
   }
 
   /** What is left out must depend on nothing but the plan. */

@@ -23,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Two sessions want memory that cannot be spilled, of which there is enough for one. */
 class MemoryQueueTest {
-  private static final String GATHERING = "SELECT len(list(range)) FROM range(%d)";
   private static final long FITS_ALONE = 3_500_000;
 
   private DuckDbEngine engine;
@@ -59,7 +58,7 @@ class MemoryQueueTest {
   }
 
   private Object gather(long count) {
-    try (Rows rows = patient.query(plan(GATHERING.formatted(count)))) {
+    try (Rows rows = patient.query(plan("SELECT len(list(range)) FROM range(" + count + ")"))) {
       rows.next();
       return rows.get(0);
     }
