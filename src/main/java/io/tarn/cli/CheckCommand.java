@@ -27,7 +27,9 @@ import java.util.stream.Stream;
 final class CheckCommand implements Command {
   /** The endings by which scripts are known in a folder. */
   private static final List<String> ENDINGS =
-      List.of(".sql", ".ddl", ".prc", ".hql", ".tsql", ".lpsql");
+      List.of(
+          ".sql", ".ddl", ".prc", ".fnc", ".trg", ".pks", ".pkb", ".pls", ".hql", ".tsql", ".lpsql",
+          ".plsql", ".pgsql");
 
   private static final int ROUTINES_NAMED = 3;
 

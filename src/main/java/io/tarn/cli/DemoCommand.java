@@ -81,17 +81,22 @@ final class DemoCommand implements Command {
     The scripts and the lake are in %1$s. To go on:
 
       Call the procedure again, from a new process
-        ./tarn run %2$s -c "EXEC ferry.report"
+        %5$s run %2$s -c "EXEC ferry.report"
       Open the console on this lake, at http://127.0.0.1:%4$d/ (the first start shows admin's password)
-        ./tarn serve %2$s %3$s
+        %5$s serve %2$s %3$s
       Look around in a terminal
-        ./tarn shell %2$s %3$s
+        %5$s shell %2$s %3$s
       See which of your own procedures Tarn can run
-        ./tarn check YOUR_FOLDER
+        %5$s check YOUR_FOLDER
       Run them, with a local folder in the place of your storage account
-        ./tarn run --mount https://ACCOUNT.dfs.core.windows.net/CONTAINER=FOLDER YOUR_SCRIPT.sql\
+        %5$s run --mount https://ACCOUNT.dfs.core.windows.net/CONTAINER=FOLDER YOUR_SCRIPT.sql\
     """
-        .formatted(folder, home, mount, WebDoor.USUAL_PORT);
+        .formatted(
+            folder,
+            home,
+            mount,
+            WebDoor.USUAL_PORT,
+            quoted(System.getProperty("tarn.launcher", "./tarn")));
   }
 
   /** Quotes a word for a POSIX shell. */

@@ -14,12 +14,12 @@ public final class Main {
       """
       Tarn runs existing stored procedures, unchanged, on the files of a data lake.
 
-      tarn demo [--home DIR]                 make a sample lake and run procedures on it
-      tarn run [OPTIONS] FILE... | -c SQL | -
-      tarn shell [OPTIONS]
-      tarn serve [OPTIONS] [--pg-port N|off] [--tds-port N|off] [--listen ADDRESS]
-      tarn check [--dialect D] [--syntax-only] [--format json] [--var NAME=VALUE] FILE|FOLDER...
-      tarn import [--home DIR] [--database NAME] [--schema NAME]... [--verify] JDBC_URL
+        tarn demo [--home DIR]                 make a sample lake and run procedures on it
+        tarn run [OPTIONS] FILE... | -c SQL | -
+        tarn shell [OPTIONS]
+        tarn serve [OPTIONS] [--pg-port N|off] [--tds-port N|off] [--http-port N|off] [--listen ADDRESS]
+        tarn check [--dialect D] [--syntax-only] [--format json] [--var NAME=VALUE] FILE|FOLDER...
+        tarn import [--home DIR] [--database NAME] [--schema NAME]... [--verify] JDBC_URL
         tarn backup [--home DIR] FOLDER        also while the home is served
         tarn restore [--home DIR] FOLDER       into a new home
         tarn adopt [--home DIR]                let a moved home take the place of the original
@@ -28,14 +28,15 @@ public final class Main {
 
       OPTIONS
         --home DIR               where tables and procedures are kept ($TARN_HOME, or ~/.tarn/home)
-        --dialect tsql|lpsql     tsql unless given
+        --dialect D              tsql, lpsql, postgres or plsql; tsql unless given
         --format table|csv|json  table unless given
         --continue               go on after a batch that had an error
-        --var NAME=VALUE         a value for $(NAME) in scripts; repeatable
+        --var NAME=VALUE         a value for $(NAME) or &NAME in scripts; repeatable
         --mount PREFIX=DIR       a local folder for a storage URL or Windows path; repeatable
 
       For serve, besides
-        --tls-cert FILE --tls-key FILE   in place of the home's own certificate; --require-tls
+        --tls-cert FILE --tls-key FILE   in place of the home's own certificate
+        --require-tls  --tds-clear-logins
         --max-connections N  --max-message-mb N  --memory-mb N
         --login-timeout S  --statement-timeout S  --send-timeout S  --idle-transaction-timeout S
 

@@ -49,6 +49,13 @@ public final class Backup {
     this.folder = folder.toAbsolutePath().normalize();
   }
 
+  /** Opened as a home, a backup would look like one that has lost everything. */
+  static void refuseAsHome(Path folder) {
+    if (Files.exists(folder.resolve(LIST)) && Metastore.existsIn(folder.resolve(COPY))) {
+      throw HomeError.BACKUP_IS_NO_HOME.error(folder);
+    }
+  }
+
   List<String> write(Warehouse warehouse) {
     if (folder.startsWith(warehouse.home())) {
       throw GeneralError.STORAGE_FAILED.error(folder, "a backup cannot lie in its own home");

@@ -8,9 +8,11 @@ import io.tarn.analysis.program.Programs;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.Condition;
+import io.tarn.ir.error.DefinitionError;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.LakeError;
 import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SessionError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
@@ -20,6 +22,7 @@ import io.tarn.runtime.Connection;
 import io.tarn.runtime.Rehearsal;
 import io.tarn.syntax.Parser;
 import io.tarn.syntax.script.Batch;
+import io.tarn.syntax.script.QuotedDefinitions;
 import io.tarn.syntax.script.Script;
 import io.tarn.syntax.script.SqlPlus;
 import io.tarn.syntax.script.Terminal;
@@ -42,6 +45,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -52,14 +56,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds scripts against each other in a scratch home, without running them. */
 public final class Checker {
-  /** Errors that depend on what has run before, or on files, which a check cannot know. */
+  /**
+   * Errors that depend on what has run before, or on files, which a check cannot know. It drops
+   * nothing that another script may need, so it cannot tell what is still in use.
+   */
   private static final Set<Condition> UNDECIDABLE =
       Set.of(
           BlockError.UNASSIGNED_RECORD,
           ValueError.POLYMORPHIC_UNKNOWN,
           SessionError.UNKNOWN_PREPARED,
           NameError.OBJECT_EXISTS,
-          NameError.NOTHING_TO_DROP);
+          NameError.NOTHING_TO_DROP,
+          DefinitionError.TABLE_IS_REFERRED,
+          DefinitionError.OBJECT_IS_REFERRED,
+          DefinitionError.TYPE_IS_REFERRED,
+          RelationError.STILL_NEEDED);
 
   private final Dialect dialect;
   private final List<Parsed> scripts = new ArrayList<>();
@@ -76,10 +87,19 @@ public final class Checker {
   /** A batch, with the routine or trigger that it defines if it defines one. */
   private static final class Unit {
     private final List<Statement> statements;
+    private final boolean isQuoted;
     private List<SqlException> problems = List.of();
 
-    Unit(List<Statement> statements) {
+    Unit(List<Statement> statements, boolean isQuoted) {
       this.statements = statements;
+      this.isQuoted = isQuoted;
+    }
+
+    /** The name of the routine or view that it defines, without a schema. */
+    Optional<String> module() {
+      return Optional.ofNullable(
+              statements.getFirst() instanceof Ddl.CreateView view ? view.name() : routine())
+          .map(Name::last);
     }
 
     @Nullable Name routine() {
@@ -109,6 +129,7 @@ public final class Checker {
       Dialect dialect, List<Source> sources, Map<String, String> variables, boolean syntaxOnly) {
     Checker checker = new Checker(dialect);
     sources.forEach(source -> checker.parse(source, variables));
+    checker.dropStubs();
     if (!syntaxOnly) {
       checker.bindInScratchHome();
     }
@@ -134,7 +155,11 @@ public final class Checker {
         }
         List<Statement> statements = Parser.batch(dialect, batch.source(), Set.of());
         if (!statements.isEmpty()) {
-          parsed.units().add(new Unit(statements.stream().map(Checker::creating).toList()));
+          Unit unit = new Unit(statements.stream().map(Checker::creating).toList(), false);
+          parsed.units().add(unit);
+          if (unit.routine() == null) {
+            QuotedDefinitions.within(statements).forEach(text -> parseQuoted(text, parsed));
+          }
         }
       } catch (SqlException e) {
         parsed.problems().add(e.at(source.at(0)));
@@ -142,7 +167,29 @@ public final class Checker {
     }
   }
 
-  /** Scripts make a stub with dynamic SQL, which a check does not run, and then alter it. */
+  private void parseQuoted(Source definition, Parsed script) {
+    try {
+      script.units().add(new Unit(Parser.batch(dialect, definition, Set.of()), true));
+    } catch (SqlException e) {
+      script.problems().add(e);
+    }
+  }
+
+  /** Scripts make a stub with dynamic SQL, and then alter it. Only the real definition counts. */
+  private void dropStubs() {
+    Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    scripts.stream()
+        .flatMap(script -> script.units().stream())
+        .filter(unit -> !unit.isQuoted)
+        .forEach(unit -> unit.module().ifPresent(written::add));
+    scripts.forEach(script ->
+        script
+            .units()
+            .removeIf(
+                unit -> unit.isQuoted && unit.module().filter(written::contains).isPresent()));
+  }
+
+  /** A module that is altered may have been made elsewhere, or as a stub. */
   private static Statement creating(Statement statement) {
     Creation either = Creation.OR_REPLACE;
     return switch (statement) {

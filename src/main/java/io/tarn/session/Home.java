@@ -74,6 +74,7 @@ public final class Home implements AutoCloseable {
       Network network,
       Map<String, String> environment,
       Runnable onWait) {
+    Backup.refuseAsHome(folder);
     Mounts mounts = Mounts.of(mounted, ObjectStores.of(folder, network, environment));
     DuckDbEngine engine = DuckDbEngine.start(folder.resolve("spill"));
     engine.preload();

@@ -46,6 +46,60 @@ class CheckCommandTest {
   }
 
   @Test
+  void aScriptMayDropWhatItThenCreates() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("anew.sql"),
+            """
+            DROP VIEW IF EXISTS v;
+            DROP TABLE IF EXISTS child;
+            DROP TABLE IF EXISTS parent;
+            DROP SCHEMA IF EXISTS s;
+            GO
+            CREATE SCHEMA s;
+            GO
+            CREATE TABLE parent (id int PRIMARY KEY);
+            CREATE TABLE child (id int REFERENCES parent);
+            CREATE TABLE s.t (id int);
+            GO
+            CREATE VIEW v WITH SCHEMABINDING AS SELECT id FROM dbo.child;
+            """);
+    assertThat(Invocation.of(folder, "check", script.toString()).out())
+        .isEqualTo("1 of 1 files ok\n");
+    Files.writeString(
+        script,
+        Files.readString(script)
+            .replace("GO", "")
+            .replace("WITH SCHEMABINDING", "")
+            .replace("dbo.", ""));
+    assertThat(Invocation.of(folder, "check", "--dialect", "postgres", script.toString()).out())
+        .isEqualTo("1 of 1 files ok\n");
+  }
+
+  @Test
+  void quotedDefinitionsCount() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("quoted.sql"),
+            """
+            IF SCHEMA_ID('s') IS NULL EXEC ('CREATE SCHEMA s')
+            GO
+            CREATE TABLE s.t (a int)
+            IF OBJECT_ID('s.v') IS NULL EXEC dbo.sp_executesql @statement = N'-- Scripted.
+            CREATE VIEW s.v AS SELECT a FROM s.t'
+            GO
+            CREATE PROC s.good AS SELECT a FROM s.v
+            GO
+            EXEC ('CREATE PROC s.bad AS
+            SELECT b FROM s.v')
+            """);
+    assertThat(Invocation.of(folder, "check", script.toString()).out())
+        .startsWith(script + ":10:8: Invalid column name 'b'.")
+        .endsWith("1 of 2 routines ok\n0 of 1 files ok\n")
+        .hasLineCount(3);
+  }
+
+  @Test
   void theBodiesOfPlpgsqlAreBound() throws Exception {
     Path script =
         Files.writeString(

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import io.tarn.ir.Dialect;
+import io.tarn.sqlfile.Example;
+import io.tarn.sqlfile.SqlFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +22,11 @@ import org.junit.jupiter.api.io.TempDir;
 class ManualTest {
   private static final Pattern LINK = Pattern.compile("\\]\\(([\\w./-]*)(?:#([\\w-]+))?\\)");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)$");
-  private static final Pattern EXAMPLE = Pattern.compile("(?ms)^```sql\\n(.*?)^```$");
+
+  /** Their examples name servers, which the tests do not have at those addresses. */
+  private static final List<Path> ONLY_PARSED =
+      List.of(Path.of("docs/engines.md"), Path.of("docs/storage.md"));
+
   private static final Pattern CLASS_NAME =
       Pattern.compile("`(?:[a-z]+\\.)*([A-Z][a-z]+(?:[A-Z][a-z]+)*)[`.]");
 
@@ -66,19 +72,27 @@ class ManualTest {
         .toList();
   }
 
+  @Test
+  void aSqlFileRunsEveryExample() throws IOException {
+    List<Example> run = new ArrayList<>();
+    for (Path file : files(SqlFile.ROOT + "/manual", ".test")) {
+      Files.readAllLines(file).forEach(line -> Example.calledBy(line).ifPresent(run::add));
+    }
+    assertThat(Example.all())
+        .as("the examples that no file in sql/manual runs with a line .example WORDS")
+        .filteredOn(example -> !run.contains(example) && !ONLY_PARSED.contains(example.page()))
+        .isEmpty();
+  }
+
   /** One that leaves a part out, with an ellipsis, only shows a form. */
   @Test
-  void everyExampleIsInSomeDialect(@TempDir Path user) throws Exception {
-    List<String> unread = new ArrayList<>();
-    for (Path page : pages()) {
-      for (MatchResult example : matches(EXAMPLE, page)) {
-        Files.writeString(user.resolve("example.sql"), example.group(1));
-        if (!example.group(1).contains("…") && !parses(user)) {
-          unread.add(page + ": " + example.group(1));
-        }
+  void theOtherExamplesAreInSomeDialect(@TempDir Path user) throws Exception {
+    for (Example example : Example.all()) {
+      if (ONLY_PARSED.contains(example.page()) && !example.sql().contains("…")) {
+        Files.writeString(user.resolve("example.sql"), example.sql());
+        assertThat(parses(user)).as(example::toString).isTrue();
       }
     }
-    assertThat(unread).isEmpty();
   }
 
   private static boolean parses(Path user) throws InterruptedException {

@@ -41,6 +41,8 @@ public final class SqlFile implements AutoCloseable {
   private final Map<Client, Session> sessions = new LinkedHashMap<>();
   private final Map<String, String> variables = new HashMap<>();
   private final Map<String, String> logins = new HashMap<>();
+  private final List<String> prefixes =
+      new ArrayList<>(List.of(LAKE_URL, "gpfdist://etl:8081", "pxf://lake"));
   private Home home;
   private Client client;
 
@@ -140,9 +142,10 @@ public final class SqlFile implements AutoCloseable {
       case DUCKDB_ONLY -> {}
       case "disconnect" -> sessions.remove(client).close();
       case "var" -> variables.put(argument.split("=", 2)[0], argument.split("=", 2)[1]);
-      case "reopen" -> {
-        close();
-        home = openHome();
+      case "reopen" -> reopen();
+      case "mount" -> {
+        prefixes.add(argument);
+        reopen();
       }
       case "write" -> {
         Files.createDirectories(lake.resolve(argument).getParent());
@@ -178,13 +181,16 @@ public final class SqlFile implements AutoCloseable {
     }
   }
 
+  private void reopen() {
+    close();
+    home = openHome();
+  }
+
   private Home openHome() {
     Metastores.choose(scratch.resolve("home"));
     return Home.open(
         scratch.resolve("home"),
-        Stream.of(LAKE_URL, "gpfdist://etl:8081", "pxf://lake")
-            .map(prefix -> prefix + "=" + lake)
-            .toList(),
+        prefixes.stream().map(prefix -> prefix + "=" + lake).toList(),
         Network.LOOPBACK,
         environment,
         () -> {});

@@ -21,7 +21,11 @@ sealed interface Step {
   Pattern EXPECTATION = Pattern.compile("(>>\\*?|[>!~#])( .*)?");
   Pattern DIRECTIVE = Pattern.compile("\\.([a-z]+) *(.*)");
 
-  static List<Step> parse(List<String> lines) {
+  static List<Step> parse(List<String> written) {
+    List<String> lines =
+        written.stream()
+            .map(line -> Example.calledBy(line).map(Example::sql).orElse(line))
+            .toList();
     List<Step> steps = new ArrayList<>();
     int next = 0;
     while (next < lines.size()) {

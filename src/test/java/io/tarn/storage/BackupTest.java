@@ -3,8 +3,10 @@ package io.tarn.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.tarn.catalog.Metastore;
 import io.tarn.session.Backup;
 import io.tarn.session.Home;
 import io.tarn.session.Session;
@@ -127,6 +129,37 @@ class BackupTest extends WorkbenchTest {
     tarn.home().backUp(scratch.resolve("backup"));
     restored(scratch.resolve("backup"), "copy").close();
     assertThat(tarn.run("COMMIT SELECT n FROM e")).containsExactly("7");
+  }
+
+  @Test
+  void aBackupDoesNotOpenAsAHome() throws Exception {
+    Path backup = scratch.resolve("backup");
+    tarn.home().backUp(backup);
+    List<Path> written = Workbench.filesIn(backup);
+    assertThatThrownBy(() -> Home.open(backup, List.of())).hasMessageContaining("is a backup");
+    assertThat(Workbench.filesIn(backup)).isEqualTo(written);
+  }
+
+  @Test
+  void aBackupOfANewerFormatIsRefusedAndLeavesNothing() throws Exception {
+    Path backup = scratch.resolve("backup");
+    tarn.home().backUp(backup);
+    Path file = backup.resolve("home").resolve(Metastore.FILE);
+    String before = hashOf(file);
+    try (Metastore metastore = Metastore.open(file.getParent(), () -> {})) {
+      metastore.settings().put("format", 1000);
+    }
+    Path list = backup.resolve("SHA256SUMS");
+    Files.writeString(list, Files.readString(list).replace(before, hashOf(file)));
+
+    Path target = scratch.resolve("target");
+    assertThatThrownBy(() -> new Backup(backup).restoreTo(target))
+        .hasMessageContaining("is in format 1000");
+    assertThat(target).isEmptyDirectory();
+  }
+
+  private static String hashOf(Path file) throws IOException {
+    return MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString();
   }
 
   @Test

@@ -16,6 +16,13 @@ public enum HomeError implements Condition {
           16,
           Reach.REQUEST,
           "Cannot write {1} into '{0}', which is not an empty folder.")),
+  BACKUP_IS_NO_HOME(
+      Wording.of(
+          "55000",
+          49444,
+          16,
+          Reach.REQUEST,
+          "'{0}' is a backup, not a home. To make a home of it, run: tarn restore --home DIR {0}")),
   IMPORT_FAILED(Wording.of("58000", 49443, 16, Reach.REQUEST, "{0}")),
   BAD_BACKUP(Wording.of("XX001", 49442, 16, Reach.REQUEST, "Cannot restore '{0}': {1}."));
 
