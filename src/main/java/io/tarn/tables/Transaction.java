@@ -103,6 +103,9 @@ public interface Transaction extends NameLocks, AutoCloseable {
   /** As {@link #read}, for changes whose two points are constants. */
   Plan read(Plan.Changes changes);
 
+  /** The id of the snapshot whose rows a read of a table gives; null if there is none. */
+  @Nullable Long snapshotOf(Table table);
+
   /** Whether a stored table has rows added or removed that are not yet committed. */
   boolean changesRowsOf(Table table);
 

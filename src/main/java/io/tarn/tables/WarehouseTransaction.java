@@ -265,6 +265,15 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public @Nullable Long snapshotOf(Table table) {
+    TableVersion version = claims.edition().tables().get(table.id());
+    boolean isApart =
+        drafts.find(table) instanceof TableDraft draft
+            && (draft.changesRows() || draft.base() != null);
+    return version == null || isApart ? null : version.history().currentSnapshot();
+  }
+
+  @Override
   public boolean changesRowsOf(Table table) {
     return table.kind() == Table.Kind.STORED
         && drafts.find(table) instanceof TableDraft draft

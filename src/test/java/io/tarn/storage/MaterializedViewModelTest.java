@@ -28,6 +28,8 @@ class MaterializedViewModelTest {
       """
       CREATE TABLE facts (id int, kind int, label varchar(5), amount decimal(9,2))
       CREATE TABLE kinds (kind int, name varchar(5))
+      CREATE TABLE places (id int, name varchar(5), note int)
+      INSERT places SELECT value, 'p1', 0 FROM GENERATE_SERIES(0, 6000, 20)
       INSERT kinds VALUES (0, 'zero'), (1, 'one'), (2, 'two')
       GO
       CREATE VIEW files AS SELECT id, kind, label, amount, f.filepath(1) AS folder
@@ -56,6 +58,8 @@ class MaterializedViewModelTest {
           "SELECT kind, COUNT(*) AS n FROM $ f WHERE NOT EXISTS (SELECT * FROM kinds k WHERE k.kind = f.kind) GROUP BY kind",
           "SELECT kind, COUNT(*) AS n FROM $ WHERE amount > (SELECT AVG(amount) FROM $) GROUP BY kind",
           "WITH few AS (SELECT kind, id FROM $ WHERE id % 97 = 0) SELECT a.kind, COUNT(*) AS n FROM few a JOIN few b ON a.kind = b.kind GROUP BY a.kind",
+          "SELECT f.id, k.name, p.name AS place FROM places p RIGHT JOIN ($ f JOIN kinds k ON k.kind = f.kind) ON p.id = f.id + k.kind WHERE f.id % 3 = 0",
+          "SELECT p.name, COUNT(*) AS n FROM $ f LEFT JOIN (SELECT id, name FROM places WHERE name <> 'p0') p ON p.id = f.id GROUP BY p.name",
           "SELECT k.kind, COUNT(f.id) AS n FROM kinds k FULL JOIN $ f ON f.kind = k.kind GROUP BY k.kind");
 
   private static final List<String> OTHER_VIEWS =
@@ -142,6 +146,8 @@ class MaterializedViewModelTest {
           .forEach(query -> compare(bench, reader, query, query));
       assertThat(bench.run("SELECT DISTINCT method FROM tarn.refreshes ORDER BY 1"))
           .containsExactly("full", "incremental");
+      assertThat(bench.run("SELECT 1 FROM tarn.refreshes WHERE reason LIKE '%%which reaches%%'"))
+          .isNotEmpty();
     }
   }
 
@@ -167,7 +173,7 @@ class MaterializedViewModelTest {
     int from = random.nextInt(6000);
     int to = from + pick(List.of(0, 3, 40, 40, 5000));
     int kind = random.nextInt(5);
-    return switch (random.nextInt(20)) {
+    return switch (random.nextInt(25)) {
       case 0, 1, 2, 3, 4, 5, 6 ->
           "INSERT facts SELECT value, NULLIF((value + %s) %% 5, 4), '%s', NULLIF(value %% 101, 3) * 1.25 FROM GENERATE_SERIES(%s, %s)"
               .formatted(kind, pick(LABELS), from, to);
@@ -191,6 +197,11 @@ class MaterializedViewModelTest {
                       + 20 * kind,
                   "ALTER FUNCTION named(@kind int) RETURNS int AS BEGIN RETURN (SELECT COUNT(*) FROM kinds WHERE kind < @kind + %s) END"
                       .formatted(kind)));
+      case 20 -> "INSERT places VALUES (%s, 'p%s', 0)".formatted(from, kind);
+      case 21 -> "DELETE places WHERE id BETWEEN %s AND %s".formatted(from, to);
+      case 22, 23 ->
+          "UPDATE places SET name = 'p%s' WHERE id BETWEEN %s AND %s".formatted(kind, from, to);
+      case 24 -> "UPDATE places SET note += 1";
       case 14, 15 -> "REFRESH MATERIALIZED VIEW v" + random.nextInt(views.size());
       default ->
           isOpen

@@ -2,6 +2,7 @@ package io.tarn.ir.schema;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param sources the tables and paths that the query reads
  * @param drivers the numbers of the sources whose portions are computed in batches
  * @param unbatched the portions of the other sources
+ * @param snapshots the state of each source that is a table with no pending changes, by its number
  * @param partialRows how many rows the batches have together
  * @param refreshes the latest, oldest first
  */
@@ -23,6 +25,7 @@ public record Coverage(
     Set<Integer> drivers,
     List<Batch> batches,
     List<String> unbatched,
+    Map<String, Long> snapshots,
     long partialRows,
     List<Entry> refreshes) {
 
@@ -46,7 +49,7 @@ public record Coverage(
       long endMicros) {}
 
   public static Coverage ofNothing(List<Entry> refreshes) {
-    return new Coverage("", Set.of(), Set.of(), List.of(), List.of(), 0, refreshes);
+    return new Coverage("", Set.of(), Set.of(), List.of(), List.of(), Map.of(), 0, refreshes);
   }
 
   /** Takes a table of partial results. */

@@ -6,6 +6,7 @@ import io.tarn.ir.access.Actor;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Plan;
 import io.tarn.lake.ListedFile;
@@ -43,6 +44,10 @@ public final class SourceSurvey {
   public SourceSurvey(Frame frame, Plan root) {
     this.frame = frame;
     this.filters = new FileFilters(root);
+  }
+
+  public boolean isUsed(Column column) {
+    return filters.isUsed(column);
   }
 
   public Portions of(Plan.Scan scan) {

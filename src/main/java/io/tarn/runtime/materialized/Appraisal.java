@@ -25,6 +25,10 @@ record Appraisal(
     return formula.view();
   }
 
+  Appraisal with(Backlog less) {
+    return new Appraisal(formula, partials, survey, less, obstacle, micros);
+  }
+
   boolean isFresh() {
     return backlog.isEmpty();
   }

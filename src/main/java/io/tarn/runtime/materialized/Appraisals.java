@@ -126,18 +126,18 @@ final class Appraisals {
   /**
    * Refreshes some views in transactions of their own, so that the reader's holds no lock for it
    * and may be rolled back. Returns the failures, or null if there was nothing to try.
+   *
+   * @param helpful views that the reader has not named, and may have no right to hear of
    */
-  @Nullable List<Notice> catchUp(Collection<Appraisal> stale) {
-    if (stale.stream()
-        .allMatch(each -> !each.isWorthStoring() && each.formula().obstacle() != null)) {
+  @Nullable List<Notice> catchUp(Collection<Appraisal> stale, Collection<Appraisal> helpful) {
+    if (helpful.isEmpty()
+        && stale.stream()
+            .allMatch(each -> !each.isWorthStoring() && each.formula().obstacle() != null)) {
       return null;
     }
     List<Notice> failures = new ArrayList<>();
     for (Appraisal each : stale) {
-      try {
-        Refresh.aside(connection, each.view());
-      } catch (SqlException e) {
-        ViewUse.rethrowIfCancelled(e);
+      if (refresh(each) instanceof SqlException e) {
         failures.add(
             Notice.warning(
                 "01000",
@@ -145,6 +145,18 @@ final class Appraisals {
                     .formatted(each.view().name(), e.getMessage())));
       }
     }
+    helpful.forEach(this::refresh);
     return failures;
+  }
+
+  /** Returns the failure, if there is one. */
+  private @Nullable SqlException refresh(Appraisal stale) {
+    try {
+      Refresh.aside(connection, stale.view());
+      return null;
+    } catch (SqlException e) {
+      ViewUse.rethrowIfCancelled(e);
+      return e;
+    }
   }
 }

@@ -93,18 +93,18 @@ record Backlog(
         outerFiles);
   }
 
-  private static Backlog partly(
+  static Backlog partly(
       Survey survey,
       Set<Integer> drivers,
       List<Batch> kept,
       List<Batch> dropped,
       String reason,
-      long outerFiles) {
+      long otherFiles) {
     Set<String> covered = new HashSet<>(Batch.joining(kept).portions());
     List<String> unread =
         survey.portionsOf(drivers).stream().filter(key -> !covered.contains(key)).toList();
     return new Backlog(
-        true, drivers, kept, dropped, unread, reason, survey.files(unread) + outerFiles);
+        true, drivers, kept, dropped, unread, reason, survey.files(unread) + otherFiles);
   }
 
   static Backlog full(Formula formula, Survey survey, String reason) {
@@ -124,7 +124,7 @@ record Backlog(
         survey.files(survey.portions()));
   }
 
-  private static Set<Integer> sourcesOf(Set<String> portions) {
+  static Set<Integer> sourcesOf(Set<String> portions) {
     return portions.stream().map(Coverage::sourceOf).collect(Collectors.toSet());
   }
 

@@ -124,8 +124,7 @@ final class Reading {
         && !stale.isEmpty()) {
       connection.transactions().flushBeforeReading(frame);
     }
-    stale.addAll(lagging);
-    return appraisals.catchUp(stale);
+    return appraisals.catchUp(stale, lagging);
   }
 
   /** The plan, in which each view that is still stale has its present rows, held by a closer. */

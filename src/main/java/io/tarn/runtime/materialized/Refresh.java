@@ -133,7 +133,9 @@ public final class Refresh {
   private static Appraisal appraise(Frame frame, Table view) {
     Appraisals first = new Appraisals(frame);
     Appraisal appraisal = first.of(view);
-    return first.catchUp(first.due()) == null ? appraisal : new Appraisals(frame).of(view);
+    return first.catchUp(first.due(), List.of()) == null
+        ? appraisal
+        : new Appraisals(frame).of(view);
   }
 
   private static long store(Frame frame, Appraisal appraisal) {
@@ -141,7 +143,10 @@ public final class Refresh {
     return Viewpoint.of(
         appraisal.view(),
         connection,
-        () -> connection.views().asWritten(() -> new Refresh(frame, appraisal).run()));
+        () ->
+            connection
+                .views()
+                .asWritten(() -> new Refresh(frame, JoinedChanges.narrow(frame, appraisal)).run()));
   }
 
   private boolean isBatched() {
@@ -290,6 +295,7 @@ public final class Refresh {
         appraisal.survey().portions().stream()
             .filter(key -> !backlog.drivers().contains(Coverage.sourceOf(key)))
             .toList(),
+        appraisal.survey().snapshots(),
         partialRows,
         List.copyOf(log));
   }

@@ -1,6 +1,7 @@
 package io.tarn.runtime.materialized;
 
 import com.google.common.hash.Hashing;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.schema.Coverage;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
@@ -27,6 +29,8 @@ final class Survey {
   private final List<Portions> sources = new ArrayList<>();
   private final Map<String, Entry> entries = new LinkedHashMap<>();
   private final Set<String> uncommitted = new HashSet<>();
+  private final Map<String, Long> snapshots = new TreeMap<>();
+  private final SourceSurvey within;
 
   Survey(Frame frame, Formula formula) {
     this.formula = formula;
@@ -34,12 +38,16 @@ final class Survey {
     // out.
     Plan inner = formula.core() == null ? formula.plan() : formula.core().partial();
     Set<Integer> ofInner = formula.sourcesOf(inner);
-    SourceSurvey within = new SourceSurvey(frame, inner);
+    within = new SourceSurvey(frame, inner);
     SourceSurvey around = new SourceSurvey(frame, formula.plan());
     for (Plan source : formula.sources()) {
       boolean isOnlyWithin =
           ofInner.contains(sources.size()) && formula.additivity().occursOnce(source);
       SourceSurvey survey = isOnlyWithin ? within : around;
+      if (source instanceof Plan.Scan scan
+          && frame.connection().tables().snapshotOf(scan.table()) instanceof Long snapshot) {
+        snapshots.put(Integer.toString(sources.size()), snapshot);
+      }
       add(source instanceof Plan.Scan scan ? survey.of(scan) : survey.of((Plan.FileScan) source));
     }
   }
@@ -73,6 +81,15 @@ final class Survey {
     return entries.keySet().stream()
         .filter(key -> numbers.contains(Coverage.sourceOf(key)))
         .toList();
+  }
+
+  Map<String, Long> snapshots() {
+    return snapshots;
+  }
+
+  /** Whether the partial results depend on a source's column. */
+  boolean isUsed(Column column) {
+    return within.isUsed(column);
   }
 
   boolean hasUncommitted() {

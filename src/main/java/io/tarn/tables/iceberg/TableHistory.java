@@ -169,6 +169,10 @@ public final class TableHistory {
         != null;
   }
 
+  public @Nullable Long currentSnapshot() {
+    return metadata.currentSnapshot() instanceof Snapshot current ? current.snapshotId() : null;
+  }
+
   public List<TableFile> currentFiles() {
     Snapshot current = metadata.currentSnapshot();
     return current == null ? List.of() : files(current.snapshotId());
