@@ -145,6 +145,8 @@ public interface Language {
      * ROWNUM, ROWID, CONNECT BY with its pseudocolumns, and outer joins that WHERE marks with (+).
      */
     PSEUDOCOLUMNS,
+    /** A trigger or function may not use a table that its caller is in the middle of changing. */
+    HIDES_MUTATING_TABLES,
     /** A column with no alias is named after its text, in capitals and without blanks. */
     NAMES_COLUMNS_IN_CAPITALS,
     /**

@@ -519,6 +519,16 @@ public final class Connection implements SessionState, AutoCloseable {
   }
 
   @Override
+  public void renewPackage(CatalogObject unit) {
+    shared.renew(unit);
+  }
+
+  @Override
+  public boolean isMutating(Table table) {
+    return transactions.isMutating(table, callDepth());
+  }
+
+  @Override
   public ImplicitCursor implicitCursor() {
     return implicitCursor;
   }

@@ -3,6 +3,9 @@ package io.tarn.runtime;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.program.Declarations;
 import io.tarn.analysis.program.Packages;
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.UnitError;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.session.SharedVariable;
 import io.tarn.ir.type.Type;
@@ -35,8 +38,16 @@ final class SharedVariables {
     private @Nullable Executable initialisation;
     private @Nullable Frame frame;
 
-    Instance(RoutinePackage definition) {
+    /** Whether the connection is still to be told that an older version's state is gone. */
+    private boolean hasLostState;
+
+    Instance(RoutinePackage definition, @Nullable Instance older) {
       this.definition = definition;
+      this.hasLostState =
+          older != null
+              && (older.frame != null || older.hasLostState)
+              && definition.specification().dialect() == Dialect.PLSQL
+              && connection.catalog().byId(definition.id()) instanceof RoutinePackage;
     }
 
     /** Compiling it fills the declarations. */
@@ -54,6 +65,10 @@ final class SharedVariables {
     }
 
     private Frame start() {
+      if (hasLostState) {
+        hasLostState = false;
+        throw UnitError.STATE_DISCARDED.error(definition.name());
+      }
       Frame running = connection.frame();
       Frame fresh = new Frame(connection, initialisation(), running, definition);
       Acting.Turn turn = connection.impersonation().enter(definition);
@@ -114,7 +129,7 @@ final class SharedVariables {
   int slot(RoutinePackage owner, int slot, Type type) {
     if (instanceOf(owner).initialisation instanceof Executable compiled
         && !compiled.slots()[slot].equals(type)) {
-      packages.remove(owner.id());
+      packages.put(owner.id(), new Instance(owner, instanceOf(owner)));
       connection.invalidate();
     }
     return numberOf(new Place(instanceOf(owner), slot));
@@ -127,6 +142,12 @@ final class SharedVariables {
           places.add(place);
           return -places.size();
         });
+  }
+
+  void renew(CatalogObject unit) {
+    if (packages.get(unit.id()) instanceof Instance known && !known.definition.equals(unit)) {
+      packages.remove(unit.id());
+    }
   }
 
   /** Lets each package start afresh. */
@@ -142,7 +163,7 @@ final class SharedVariables {
   private Instance instanceOf(RoutinePackage definition) {
     Instance instance = packages.get(definition.id());
     if (instance == null || !instance.definition.equals(definition)) {
-      instance = new Instance(definition);
+      instance = new Instance(definition, instance);
       packages.put(definition.id(), instance);
     }
     return instance;

@@ -46,6 +46,7 @@ public final class Transactions {
   private final List<Saved> savepoints = new ArrayList<>();
   private final Map<Long, Long> watched = new HashMap<>();
   private final Deque<Table> beingChanged = new ArrayDeque<>();
+  private final Deque<Mutation> mutations = new ArrayDeque<>();
   private int depth;
   private @Nullable String name;
   private boolean doomed;
@@ -70,6 +71,8 @@ public final class Transactions {
   private int clockCommits;
 
   private record Saved(String name, Savepoint point) {}
+
+  private record Mutation(long table, int callDepth) {}
 
   /** What the connection's own rules add to a change. */
   interface Listener {
@@ -144,6 +147,25 @@ public final class Transactions {
     } finally {
       beingChanged.pop();
     }
+  }
+
+  /** Runs a part of a write, during which the PL/SQL that it calls may not use its table. */
+  public <T> T whileMutating(Table table, int callDepth, Supplier<T> write) {
+    mutations.push(new Mutation(table.id(), callDepth));
+    try {
+      return write.get();
+    } finally {
+      mutations.pop();
+    }
+  }
+
+  boolean isMutating(Table table, int callDepth) {
+    for (Mutation mutation : mutations) {
+      if (mutation.table() == table.id() && mutation.callDepth() < callDepth) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Runs code that must end whatever transaction it begins. */

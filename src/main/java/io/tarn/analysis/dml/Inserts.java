@@ -172,6 +172,9 @@ final class Inserts {
         throw QueryError.ROW_WIDTHS_DIFFER.error().at(row.getFirst().position());
       }
     }
+    if (values.rows().size() == 1) {
+      builder.add(Write.Trait.ONE_ROW);
+    }
     List<Integer> given =
         IntStream.range(0, places.size())
             .filter(i -> !list.isOverridden(places.get(i)))

@@ -1,6 +1,7 @@
 package io.tarn.analysis.dml;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ViolationError;
@@ -16,6 +17,7 @@ import io.tarn.ir.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -107,7 +109,9 @@ public final class Violations {
 
   private String schema() {
     return context.names().byId(table.parent()) instanceof Schema schema
-        ? (schema.name().equals(Schema.DEFAULT) ? "public" : schema.name())
+        ? context.has(Language.Trait.USERS_HAVE_SCHEMAS)
+            ? schema.name().toUpperCase(Locale.ROOT)
+            : (schema.name().equals(Schema.DEFAULT) ? "public" : schema.name())
         : "pg_temp";
   }
 }

@@ -37,6 +37,7 @@ public final class Plsql implements Language, OwnStatements {
           Trait.LOGIN_NAMES_DEFAULT_SCHEMA,
           Trait.LOOSE_COLUMN_NAMES,
           Trait.PSEUDOCOLUMNS,
+          Trait.HIDES_MUTATING_TABLES,
           Trait.WITH_DRAWS_ONCE,
           Trait.LENIENT_LIMITS,
           Trait.RECURSION_FINDS_CYCLES,

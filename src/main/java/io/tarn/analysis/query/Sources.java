@@ -27,6 +27,7 @@ import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.StatementError;
 import io.tarn.ir.error.SyntaxError;
+import io.tarn.ir.error.UnitError;
 import io.tarn.ir.function.hash.Randomness;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
@@ -148,6 +149,11 @@ public final class Sources {
           throw RelationError.VIEW_NOT_POPULATED
               .error(table.name())
               .withHint("Use the REFRESH MATERIALIZED VIEW command.");
+      case Table table
+          when context.has(Language.Trait.HIDES_MUTATING_TABLES)
+              && !context.onlyTellsColumns()
+              && context.observe(environment -> environment.session().isMutating(table)) ->
+          throw UnitError.TABLE_MUTATING.error(table.name());
       case Table table -> {
         List<Input> members =
             Heirs.of(context, table, item).stream().map(member -> stored(member, item)).toList();

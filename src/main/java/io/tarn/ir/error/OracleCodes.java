@@ -95,6 +95,10 @@ public final class OracleCodes {
                     : new Entry(1434, "private synonym to be dropped does not exist");
             default -> null;
           };
+      case RelationError.INVALID_TABLE_DEFINITION ->
+          arguments.getFirst().startsWith("multiple primary keys")
+              ? Table.BY_CONDITION.get(TableDefinitionError.TWO_PRIMARY_KEYS)
+              : null;
       case RelationError.OF_OTHER_KIND ->
           new Entry(arguments.get(1).endsWith("sequence") ? 2289 : 942, error.wording().text());
       case RelationError.STILL_NEEDED ->

@@ -13,6 +13,11 @@ public enum UnitError implements Condition {
   ROW_TYPE_MISMATCH(
       "22000", 6504, "PL/SQL: Return types of Result Set variables or query do not match"),
   MISSING_BODY("55000", 4067, "not executed, package body \"{0}\" does not exist"),
+  STATE_DISCARDED(
+      "55000",
+      4068,
+      "existing state of packages has been discarded\nORA-04061: existing state of package \"{0}\" has been invalidated"),
+  TABLE_MUTATING("55006", 4091, "table {0} is mutating, trigger/function may not see it"),
   AUTONOMOUS_LEFT_OPEN("25000", 6519, "active autonomous transaction detected and rolled back"),
   ACCESS_INTO_NULL("22004", 6530, "Reference to uninitialized composite"),
   COLLECTION_IS_NULL("22004", 6531, "Reference to uninitialized collection"),

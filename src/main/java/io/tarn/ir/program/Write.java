@@ -132,6 +132,8 @@ public record Write(
   public enum Trait {
     /** It reports the number of rows that the write of its OUTPUT adds. */
     COUNTS_OUTPUT,
+    /** It inserts one row of VALUES, so what it calls beforehand may read its table. */
+    ONE_ROW,
     /** It is an error if the plan gives one row's id twice. */
     REPEATS_FAIL,
     /** The rows bring their own identity values, which the counter must pass. */

@@ -72,6 +72,15 @@ public interface SessionState {
    */
   int sharedSlot(RoutinePackage owner, int slot, Type type);
 
+  /**
+   * Notes that the connection itself has stored a unit, and so knows that any state of an older one
+   * is gone.
+   */
+  void renewPackage(CatalogObject unit);
+
+  /** Whether a statement of a caller is in the middle of changing a table. */
+  boolean isMutating(Table table);
+
   ImplicitCursor implicitCursor();
 
   /** As {@link #rowCount}, but procedural statements leave it alone. */

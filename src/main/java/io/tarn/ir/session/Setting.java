@@ -46,6 +46,8 @@ public enum Setting {
   ZONED_TIMESTAMP_MODEL("DD-MON-RR HH.MI.SSXFF AM TZR"),
   /** The decimal character of those conversions, and the group separator. */
   NUMERIC_CHARACTERS(".,"),
+  /** What the lengths of Oracle's text types count, unless they say: BYTE or CHAR. */
+  LENGTH_SEMANTICS("BYTE"),
   /** When off, what is written to DBMS_OUTPUT is dropped. */
   SERVER_OUTPUT(true),
   /** The id of the dialect in which the client's text is read. */

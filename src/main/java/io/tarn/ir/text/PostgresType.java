@@ -106,7 +106,7 @@ public enum PostgresType {
     return switch (TypeIdentity.nearest(type)) {
       case Type.Decimal _ -> NUMERIC;
       case Type.Text text when text.equals(Type.XML) -> XML;
-      case Type.Text text when text.kind() != null -> BY_TYPE.get(text.withCollation(null));
+      case Type.Text text when text.hasOwnName() -> BY_TYPE.get(text.withCollation(null));
       case Type.Text text ->
           text.padded() ? BPCHAR : text.length() == Type.UNLIMITED ? TEXT : VARCHAR;
       case Type.Bits bits -> bits.varying() ? VARBIT : BIT;

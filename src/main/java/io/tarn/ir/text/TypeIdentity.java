@@ -93,7 +93,7 @@ public final class TypeIdentity {
   public static int modifier(Type type) {
     return switch (nearest(innermost(type))) {
       case Type.Decimal(int precision, int scale) -> (precision << Short.SIZE | scale) + HEADER;
-      case Type.Text text when text.kind() == null && text.length() != Type.UNLIMITED ->
+      case Type.Text text when !text.hasOwnName() && text.length() != Type.UNLIMITED ->
           text.length() + HEADER;
       case Type.Time(int scale) when scale < FULL_TIME_SCALE -> scale;
       case Type.Bits bits -> bits.length();

@@ -170,7 +170,7 @@ public sealed interface Type {
    * @param padded whether values are filled with blanks to the length
    * @param national whether it was declared as nchar or nvarchar
    * @param collation null where the code that compares it decides
-   * @param kind null for all but PostgreSQL's special kinds
+   * @param kind null for all but special kinds
    */
   record Text(
       int length,
@@ -179,14 +179,16 @@ public sealed interface Type {
       @Nullable Collation collation,
       @Nullable Kind kind)
       implements Type {
-    /** Types that hold text, and that only PostgreSQL tells from it. */
+    /** Types that hold text, and that only one dialect tells from it. */
     public enum Kind {
       VARCHAR,
       NAME,
       ONE_BYTE,
       CURSOR_NAME,
       SMALLINT_VECTOR,
-      OID_VECTOR
+      OID_VECTOR,
+      /** Oracle's BYTE semantics: the length is that of the UTF-8. */
+      BYTE_COUNTED
     }
 
     public Text(int length, boolean padded, boolean national, @Nullable Collation collation) {
@@ -199,6 +201,19 @@ public sealed interface Type {
 
     public static Text nvarchar(int length) {
       return new Text(length, false, true, null);
+    }
+
+    public boolean countsBytes() {
+      return kind == Kind.BYTE_COUNTED;
+    }
+
+    /** Whether it is one of the kinds that PostgreSQL has a type of its own for. */
+    public boolean hasOwnName() {
+      return kind != null && !countsBytes();
+    }
+
+    public Text countingBytes() {
+      return new Text(length, padded, national, collation, Kind.BYTE_COUNTED);
     }
 
     public Text withLength(int newLength) {

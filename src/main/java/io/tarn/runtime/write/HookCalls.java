@@ -59,10 +59,16 @@ final class HookCalls {
   void after(WriteRun run, RowBatch rows) {
     try (TransitionTables tables = new TransitionTables(run, write, rows)) {
       if (!eachRow.isEmpty() && rows.count() > 0) {
-        for (@Nullable Object[] row : run.list(rows, write.rows().columns())) {
-          run.frame().connection().poll();
-          call(run, eachRow, tables, row);
-        }
+        var _ =
+            run.mutating(
+                write.table(),
+                () -> {
+                  for (@Nullable Object[] row : run.list(rows, write.rows().columns())) {
+                    run.frame().connection().poll();
+                    call(run, eachRow, tables, row);
+                  }
+                  return rows;
+                });
       }
       call(run, last, tables, Evaluation.NO_ROW);
     }

@@ -8,6 +8,7 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Table;
+import io.tarn.runtime.Connection;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.PlanCloser;
 import io.tarn.runtime.Queries;
@@ -17,6 +18,7 @@ import io.tarn.tables.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,11 @@ final class WriteRun {
 
   Transaction tables() {
     return frame.connection().tables();
+  }
+
+  <T> T mutating(Table table, Supplier<T> work) {
+    Connection connection = frame.connection();
+    return connection.transactions().whileMutating(table, connection.callDepth(), work);
   }
 
   long count() {

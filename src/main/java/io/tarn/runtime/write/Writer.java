@@ -189,8 +189,14 @@ final class Writer {
   }
 
   /** Evaluates the changes once, makes them, and returns them. */
-  @SuppressWarnings("ReferenceEquality")
   RowBatch apply(WriteRun run, Queries changes) {
+    return write.traits().contains(Write.Trait.ONE_ROW)
+        ? change(run, changes)
+        : run.mutating(table, () -> change(run, changes));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private RowBatch change(WriteRun run, Queries changes) {
     if (!callsOut) {
       return applyAll(run, changes);
     }

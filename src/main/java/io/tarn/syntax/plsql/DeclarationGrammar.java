@@ -3,7 +3,6 @@ package io.tarn.syntax.plsql;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
-import io.tarn.syntax.token.Token;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Expression;
@@ -25,8 +24,6 @@ final class DeclarationGrammar {
   private static final Set<String> ADVICE =
       Vocabulary.words("inline udf restrict_references deprecate coverage suppresses_warning_6009");
 
-  private static final Set<String> BRANCH_ENDS = Vocabulary.words("$elsif $else $end");
-
   private final Grammar grammar;
   private final Tokens tokens;
   private final BlockGrammar blocks;
@@ -40,13 +37,15 @@ final class DeclarationGrammar {
   List<Procedural.Declaration> all() {
     List<Procedural.Declaration> declarations = new ArrayList<>();
     while (!atEnd()) {
-      if (tokens.at("$if")) {
-        declarations.addAll(tokens.nested(this::conditional));
-      } else if (tokens.at("$error")) {
-        declarations.add(new UnitDeclaration.Refused("$ERROR", tokens.position()));
-        tokens.next();
-        skipBranch();
-        tokens.expect("$end");
+      if (tokens.at("$if") || tokens.at("$error")) {
+        Position position = tokens.position();
+        declarations.add(
+            new UnitDeclaration.Refused(
+                tokens.next().is("$if")
+                    ? "$IF over a package's constants among declarations"
+                    : "$ERROR",
+                position));
+        Directives.skipToEnd(tokens);
       } else {
         if (tokens.nested(() -> Optional.ofNullable(declaration())).orElse(null)
             instanceof Procedural.Declaration found) {
@@ -60,41 +59,10 @@ final class DeclarationGrammar {
 
   private boolean atEnd() {
     return tokens.at("begin")
-        || tokens.atAny(BRANCH_ENDS)
         || tokens.at("end")
         || tokens.at("instead", "of")
         || ((tokens.at("before") || tokens.at("after"))
             && (tokens.peek(1).is("statement") || tokens.peek(1).is("each")));
-  }
-
-  private List<Procedural.Declaration> conditional() {
-    List<Procedural.Declaration> chosen = null;
-    while (!tokens.accept("$end")) {
-      Position position = tokens.position();
-      Optional<Boolean> holds = Optional.of(true);
-      if (!tokens.expectAny("$if", "$elsif", "$else").equals("$else")) {
-        holds = StaticConditions.holds(grammar.condition());
-        tokens.expect("$then");
-      }
-      if (chosen == null && holds.orElse(false)) {
-        chosen = all();
-        continue;
-      } else if (chosen == null && holds.isEmpty()) {
-        chosen =
-            List.of(
-                new UnitDeclaration.Refused(
-                    "$IF over a package's constants among declarations", position));
-      }
-      skipBranch();
-    }
-    return chosen == null ? List.of() : chosen;
-  }
-
-  private void skipBranch() {
-    for (int open = 0; open > 0 || !tokens.atAny(BRANCH_ENDS); ) {
-      Token token = tokens.next();
-      open += token.is("$if") || token.is("$error") ? 1 : token.is("$end") ? -1 : 0;
-    }
   }
 
   private Procedural.@Nullable Declaration declaration() {

@@ -6,17 +6,20 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.TypeName;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /**
  * Oracle's names of types. The words of a name are joined, and its numbers are its arguments:
  * {@code timestamp(3) with time zone} is {@code timestamp with time zone(3)}, and BYTE or CHAR
- * after a length is dropped. An interval has all its precisions, and {@code number(*,2)} is {@code
- * number(38,2)}.
+ * after a length is a last word. An interval has all its precisions, and {@code number(*,2)} is
+ * {@code number(38,2)}.
  */
 final class OracleTypeNames {
   private static final String ALL_DIGITS = "38";
   private static final String LEADING_DIGITS = "2";
   private static final String FRACTION_DIGITS = "6";
+
+  private static final Set<String> COUNTED = Set.of("varchar2", "varchar", "string", "char");
 
   private final Tokens tokens;
 
@@ -41,7 +44,9 @@ final class OracleTypeNames {
     List<String> arguments = List.of();
     if (tokens.at("(") && !tokens.isName(tokens.peek(1)) && tokens.accept("(")) {
       arguments = tokens.list(this::size);
-      tokens.acceptAny("byte", "char");
+      if (tokens.acceptAny("byte", "char") && COUNTED.contains(word)) {
+        word += " " + tokens.previous().key();
+      }
       tokens.expect(")");
     }
     if (tokens.accept("character", "set")) {

@@ -72,6 +72,7 @@ final class UnitGrammar {
   }
 
   private Statement anonymous() {
+    Directives.decide(grammar, blocks::atEndOfUnit);
     List<String> labels = blocks.labels();
     return new UnitStatement.Anonymous(
         blocks.block(labels.isEmpty() ? null : labels.getLast()), start);
@@ -88,6 +89,7 @@ final class UnitGrammar {
   }
 
   private Statement definition() {
+    Directives.decide(grammar, blocks::atEndOfUnit);
     String verb = tokens.word();
     Creation creation = tokens.accept("or", "replace") ? Creation.OR_REPLACE : Creation.CREATE;
     tokens.acceptAny("editionable", "noneditionable");
@@ -211,6 +213,10 @@ final class UnitGrammar {
       return blocks.refuseUnit("this ALTER " + kind, start);
     }
     while (!tokens.at(";") && !blocks.atEndOfUnit()) {
+      if (tokens.at("nls_length_semantics")
+          || (tokens.at("plsql_ccflags") && !tokens.peek(2).text().isBlank())) {
+        grammar.refuse(tokens.peek().text() + " in COMPILE", tokens.position());
+      }
       tokens.next();
     }
     return new UnitStatement.Alter(kind, name, null, null, start);

@@ -102,6 +102,12 @@ public final class Tokens {
     depth = mark.depth();
   }
 
+  /** Takes the tokens since a mark out of the text, and goes on from that mark. */
+  public void discardSince(Mark mark) {
+    read.subList(mark.index(), index).clear();
+    reset(mark);
+  }
+
   /** Reads all of some tokens, which were taken earlier, as if they were the whole text. */
   public <T> T within(List<Token> piece, Supplier<T> production) {
     List<Token> outer = read;

@@ -106,8 +106,15 @@ final class RelationViews {
         .number(
             "num_nulls",
             field -> statistics(field).map(TableFacts.ColumnStatistics::nulls).orElse(null))
-        .number("char_length", field -> isShortText(typeOf(field)) ? bytes(typeOf(field)) : 0)
-        .text("char_used", field -> isShortText(typeOf(field)) ? "C" : null)
+        .number(
+            "char_length",
+            field -> isShortText(typeOf(field)) ? OracleTypeNames.lengthOf(typeOf(field)) : 0)
+        .text(
+            "char_used",
+            field ->
+                !isShortText(typeOf(field))
+                    ? null
+                    : ((Type.Text) typeOf(field)).countsBytes() ? "B" : "C")
         .text("hidden_column", _ -> "NO")
         .flag("virtual_column", "YES/NO", field -> field.object.column().computed() != null)
         .flag("identity_column", "YES/NO", RelationViews::isIdentity);
@@ -136,6 +143,9 @@ final class RelationViews {
     return switch (name) {
       case "NUMBER" -> NUMBER_BYTES;
       case "DATE" -> DATE_BYTES;
+      case "VARCHAR2", "CHAR" ->
+          type instanceof Type.Text text && text.countsBytes() ? text.length() : inBytes(type, 4);
+      case "NVARCHAR2", "NCHAR" -> inBytes(type, 2);
       case "BINARY_FLOAT" -> Float.BYTES;
       case "BINARY_DOUBLE" -> Double.BYTES;
       default ->
@@ -144,6 +154,12 @@ final class RelationViews {
               : OracleTypeNames.lengthOf(
                   type instanceof Type.Text || type instanceof Type.Binary ? type : Type.VARCHAR);
     };
+  }
+
+  /** Takes the most bytes of a character. */
+  private static int inBytes(Type type, int width) {
+    int length = OracleTypeNames.lengthOf(type instanceof Type.Text ? type : Type.VARCHAR);
+    return Math.max(length, Math.min(length * width, OracleTypeNames.lengthOf(Type.VARCHAR)));
   }
 
   /** An INTEGER has a scale, but no precision. */

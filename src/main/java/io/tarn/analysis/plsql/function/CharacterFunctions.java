@@ -1,6 +1,5 @@
 package io.tarn.analysis.plsql.function;
 
-import io.tarn.analysis.plsql.type.Family;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
@@ -29,7 +28,7 @@ final class CharacterFunctions {
     all.function(
         "lengthb(text)",
         call ->
-            call.family(0) == Family.BYTES
+            call.get(0).type().equals(Type.BYTES)
                 ? length(call)
                 : call.whole(CodePoints.UTF8_LENGTH, call.text(0)));
     all.function("upper|nls_upper(text)", call -> recased(call, Compositions.UPPER));
@@ -137,8 +136,9 @@ final class CharacterFunctions {
         CharacterFunctions::replaced);
   }
 
+  /** Of a BLOB its bytes; a RAW is first made into its hexadecimal digits. */
   static Expr length(Given call) {
-    return call.family(0) == Family.BYTES
+    return call.get(0).type().equals(Type.BYTES)
         ? call.whole(ByteStrings.LENGTH, call.get(0))
         : call.whole(CodePoints.LENGTH, call.text(0));
   }

@@ -37,7 +37,12 @@ final class LobPackage {
             "lobmaxsize",
             Integer.MAX_VALUE)
         .forEach((name, value) -> all.constant("dbms_lob." + name, value));
-    all.function("dbms_lob.getlength(lob_loc)", CharacterFunctions::length);
+    all.function(
+        "dbms_lob.getlength(lob_loc)",
+        call ->
+            call.family(0) == Family.BYTES
+                ? call.whole(ByteStrings.LENGTH, call.get(0))
+                : CharacterFunctions.length(call));
     all.function(
         "dbms_lob.instr(lob_loc, pattern, offset?, nth?)",
         call -> CharacterFunctions.position(ofText(call)));
@@ -64,13 +69,18 @@ final class LobPackage {
     all.procedure(
         "dbms_lob.trim(lob_loc, newlen)",
         call ->
-            call.set(0, CodePoints.LEFT.call(Type.STRING, ofText(call).text(0), call.count(1))));
+            call.set(
+                0,
+                CodePoints.LEFT.call(
+                    Type.STRING, Locators.temporary(ofText(call).text(0)), call.count(1))));
   }
 
   private static Given ofText(Given call) {
     if (call.family(0) == Family.BYTES) {
       throw GeneralError.UNSUPPORTED.error(
-          "DBMS_LOB." + call.name().toUpperCase(Locale.ROOT) + " of a BLOB");
+          "DBMS_LOB."
+              + call.name().replace("dbms_lob.", "").toUpperCase(Locale.ROOT)
+              + " of a BLOB");
     }
     return call;
   }
@@ -93,7 +103,7 @@ final class LobPackage {
     return call.set(
         0,
         Lengths.CONCATENATE_PRESENT.call(
-            type, call.as(0, type), call.rules().implicit(more, type)));
+            type, Locators.temporary(call.as(0, type)), call.rules().implicit(more, type)));
   }
 
   private static Expr compare(Given call) {

@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 
 /** The parameters of Oracle's National Language Support, for American English alone. */
 public final class NlsParameters {
+  /** Also the property in which a stored unit keeps that parameter. */
+  public static final String LENGTH_SEMANTICS = "NLS_LENGTH_SEMANTICS";
+
   /** What each parameter that cannot be changed may be set to. The first is its value. */
   private static final Map<String, List<String>> FIXED =
       Map.of(
@@ -27,15 +30,20 @@ public final class NlsParameters {
           "NLS_CURRENCY", List.of("$"),
           "NLS_CALENDAR", List.of("GREGORIAN"),
           "NLS_SORT", List.of("BINARY"),
-          "NLS_COMP", List.of("BINARY"),
-          "NLS_LENGTH_SEMANTICS", List.of("CHAR", "BYTE"));
+          "NLS_COMP", List.of("BINARY"));
 
   private static final Map<String, Setting> CHANGEABLE =
       Map.of(
-          "NLS_DATE_FORMAT", Setting.DATE_MODEL,
-          "NLS_TIMESTAMP_FORMAT", Setting.TIMESTAMP_MODEL,
-          "NLS_TIMESTAMP_TZ_FORMAT", Setting.ZONED_TIMESTAMP_MODEL,
-          "NLS_NUMERIC_CHARACTERS", Setting.NUMERIC_CHARACTERS);
+          "NLS_DATE_FORMAT",
+          Setting.DATE_MODEL,
+          "NLS_TIMESTAMP_FORMAT",
+          Setting.TIMESTAMP_MODEL,
+          "NLS_TIMESTAMP_TZ_FORMAT",
+          Setting.ZONED_TIMESTAMP_MODEL,
+          "NLS_NUMERIC_CHARACTERS",
+          Setting.NUMERIC_CHARACTERS,
+          LENGTH_SEMANTICS,
+          Setting.LENGTH_SEMANTICS);
 
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\\G\\s*(\\w+)\\s*=\\s*(?:'([^']*)'|\"([^\"]*)\"|(\\S+))\\s*");
@@ -56,6 +64,11 @@ public final class NlsParameters {
       return Map.of();
     } else if (setting == Setting.NUMERIC_CHARACTERS) {
       return Map.of(setting, numericCharacters(value));
+    } else if (setting == Setting.LENGTH_SEMANTICS) {
+      if (!value.matches("(?i)byte|char")) {
+        throw OracleError.INVALID_NLS_PARAMETER.error();
+      }
+      return Map.of(setting, value.toUpperCase(Locale.ROOT));
     }
     DateModels.check(
         value, setting == Setting.DATE_MODEL ? Type.DATE_WITH_TIME : OracleTypes.TIMESTAMP);

@@ -25,6 +25,8 @@ import io.tarn.ir.type.Type;
 
 /** Writes out the conversion of a value to another type. */
 final class OracleCasts {
+  private static final int MOST_BYTES_PER_CHARACTER = 4;
+
   private final OracleTypes rules;
 
   OracleCasts(OracleTypes rules) {
@@ -70,7 +72,13 @@ final class OracleCasts {
     if (given.type().equals(target)) {
       return given;
     } else if (Family.isAbsent(given)) {
-      return Expr.nullOf(target);
+      return conversion == Conversion.ASSIGN
+              && given.type() != Type.Simple.NULL
+              && target instanceof Type.Text text
+              && text.padded()
+              && text.length() != Type.UNLIMITED
+          ? new Expr.Constant(" ".repeat(text.length()), target)
+          : Expr.nullOf(target);
     } else if (!nearest(target).equals(target)) {
       return foreignRules()
           .convert(convert(given, nearest(target), conversion, column), target, Conversion.CAST);
@@ -82,7 +90,15 @@ final class OracleCasts {
     return Constants.fold(
         switch (Family.of(target)) {
           case NUMBER -> number(value, target, conversion);
-          case TEXT -> fitted(text(value), target, conversion, column);
+          // A cast cuts only what was text already.
+          case TEXT ->
+              fitted(
+                  text(value),
+                  target,
+                  conversion == Conversion.CAST && Family.of(value) == Family.NUMBER
+                      ? Conversion.IMPLICIT
+                      : conversion,
+                  column);
           case DATETIME ->
               Family.of(value) == Family.DATETIME
                   ? datetime(value, target)
@@ -165,19 +181,39 @@ final class OracleCasts {
         Expr.integer(computed && !isDifference ? 9 : 6));
   }
 
-  /** In SQL a cast cuts what is too long; anywhere else that is an error. */
+  /** In SQL a cast cuts text that is too long; anywhere else that is an error. */
   private Expr fitted(Expr value, Type target, Conversion conversion, String column) {
-    Expr cut =
-        Lengths.lengthOf(target) == Type.UNLIMITED
-            ? Lengths.relabel(value, target)
-            : Lengths.fit(value, target, false);
-    if (cut.equals(Lengths.relabel(value, target))
-        || (conversion == Conversion.CAST && !rules.isProcedural())) {
-      return cut;
+    if (surelyFits(value.type(), target)) {
+      return Lengths.relabel(value, target);
     }
-    return conversion == Conversion.STORE
-        ? FilledTexts.FIT.call(target, value, Expr.string(column))
-        : FilledTexts.FIT.call(target, value);
+    if (conversion == Conversion.STORE) {
+      return FilledTexts.FIT.call(target, value, Expr.string(column));
+    }
+    if (conversion != Conversion.CAST || rules.isProcedural()) {
+      return FilledTexts.FIT.call(target, value);
+    }
+    return countsBytes(target)
+        ? FilledTexts.FIT.call(
+            target,
+            FilledTexts.BYTE_PREFIX.call(
+                Type.VARCHAR, value, Expr.integer(Lengths.lengthOf(target))))
+        : Lengths.fit(value, target, false);
+  }
+
+  private static boolean surelyFits(Type given, Type target) {
+    long from = Lengths.lengthOf(given);
+    long to = Lengths.lengthOf(target);
+    if (to == Type.UNLIMITED) {
+      return true;
+    } else if (Lengths.isPadded(target)) {
+      return Lengths.isPadded(given) && from == to && countsBytes(given) == countsBytes(target);
+    }
+    return from != Type.UNLIMITED
+        && from * (countsBytes(target) && !countsBytes(given) ? MOST_BYTES_PER_CHARACTER : 1) <= to;
+  }
+
+  static boolean countsBytes(Type type) {
+    return type instanceof Type.Text text && text.countsBytes();
   }
 
   private Expr datetime(Expr value, Type target) {

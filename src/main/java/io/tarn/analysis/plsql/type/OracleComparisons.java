@@ -1,5 +1,6 @@
 package io.tarn.analysis.plsql.type;
 
+import com.google.common.base.Utf8;
 import io.tarn.analysis.type.Constants;
 import io.tarn.analysis.type.ExactNumbers;
 import io.tarn.analysis.type.RowConversions;
@@ -209,7 +210,7 @@ final class OracleComparisons {
             .max(Comparator.comparing(Collation::explicit))
             .orElse(null);
     if (types.stream().allMatch(Lengths::isPadded)) {
-      Type common = new Type.Text(longest(types), true, false, collation);
+      Type common = padding(values).withCollation(collation);
       return values.stream().map(value -> rules.implicit(value, common)).toList();
     }
     return values.stream()
@@ -218,5 +219,26 @@ final class OracleComparisons {
                 ? value
                 : Lengths.relabel(value, Type.STRING.withCollation(collation)))
         .toList();
+  }
+
+  /**
+   * A column that counts bytes is left as it is where it can be, so that files are skipped by it.
+   */
+  private static Type.Text padding(List<Expr> values) {
+    boolean inBytes =
+        values.stream().anyMatch(value -> OracleCasts.countsBytes(value.type()))
+            && values.stream()
+                .allMatch(value ->
+                    OracleCasts.countsBytes(value.type()) || value instanceof Expr.Constant);
+    int length =
+        longest(
+            values.stream()
+                .map(value ->
+                    inBytes && value instanceof Expr.Constant(String text, _)
+                        ? Type.Text.varchar(Utf8.encodedLength(text))
+                        : value.type())
+                .toList());
+    Type.Text padded = new Type.Text(length, true, false, null);
+    return inBytes && length != Type.UNLIMITED ? padded.countingBytes() : padded;
   }
 }

@@ -6,6 +6,7 @@ import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Oracle's names of types, in both directions. */
@@ -17,6 +18,20 @@ public final class OracleTypeNames {
   private static final int LONGEST_COLUMN = 4000;
 
   private OracleTypeNames() {}
+
+  /** Takes what tells whether a length counts bytes where it says neither BYTE nor CHAR. */
+  static @Nullable Type type(String name, List<Integer> arguments, BooleanSupplier usuallyBytes) {
+    boolean isStated =
+        name.endsWith(" byte") || (name.endsWith(" char") && !name.startsWith("national"));
+    Type type = type(isStated ? name.substring(0, name.lastIndexOf(' ')) : name, arguments);
+    return type instanceof Type.Text text
+            && text.length() != Type.UNLIMITED
+            && !text.national()
+            && !name.equals("rowid")
+            && (isStated ? name.endsWith(" byte") : usuallyBytes.getAsBoolean())
+        ? text.countingBytes()
+        : type;
+  }
 
   public static @Nullable Type type(String name, List<Integer> arguments) {
     return switch (name) {

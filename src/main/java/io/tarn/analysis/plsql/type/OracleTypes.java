@@ -20,6 +20,7 @@ import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.function.text.CodePoints;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Collation;
@@ -127,7 +128,17 @@ public final class OracleTypes implements TypeRules {
 
   @Override
   public @Nullable Type type(String name, List<Integer> arguments, TypeUse use) {
-    return OracleTypeNames.type(name, arguments);
+    return OracleTypeNames.type(name, arguments, this::countsBytes);
+  }
+
+  /** Stored code keeps the semantics under which it was created. */
+  private boolean countsBytes() {
+    String key = NlsParameters.LENGTH_SEMANTICS;
+    return !"CHAR"
+        .equals(
+            context != null && context.module() instanceof CatalogObject module
+                ? module.identity().properties().get(key)
+                : settings.apply(Setting.LENGTH_SEMANTICS));
   }
 
   @Override

@@ -70,11 +70,6 @@ record Chain(@Nullable Expression base, List<Link> links, Position position) {
         position);
   }
 
-  /** Its first word; empty if it has a base. */
-  String root() {
-    return name().parts().stream().findFirst().orElse("");
-  }
-
   /** The arguments in the parentheses at a place; none if something else is there. */
   List<Expression> argumentsAt(int place) {
     return hasParenthesesAt(place) ? ((Parentheses) links.get(place)).arguments() : List.of();

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles OPEN, FETCH and CLOSE, and the loops over rows. */
@@ -95,9 +96,11 @@ final class CursorSteps {
 
   static Command rowsOf(Context context, Statement query) {
     Command rows = Statements.bind(context, query);
-    return query instanceof Statement.Select select && !select.query().locks().isEmpty()
-        ? CursorTracking.positioned(context, rows)
-        : rows;
+    return locks(query) ? CursorTracking.positioned(context, rows) : rows;
+  }
+
+  static boolean locks(Statement query) {
+    return query instanceof Statement.Select select && !select.query().locks().isEmpty();
   }
 
   /** CURSOR(query) as an argument. */
@@ -177,7 +180,11 @@ final class CursorSteps {
                 : limit(later, fetch.limit()),
             fetch.into().bulk(),
             destination.sink(
-                later, Delivery.Expectation.IF_ANY, _ -> UnitError.ROW_TYPE_MISMATCH.error())));
+                later,
+                !(find(later, Chain.of(fetch.cursor())) instanceof DeclaredCursor cursor)
+                    || locks(cursor.query()),
+                Delivery.Expectation.IF_ANY,
+                _ -> UnitError.ROW_TYPE_MISMATCH.error())));
     destination.finish();
   }
 
@@ -227,7 +234,7 @@ final class CursorSteps {
     if (row != null) {
       CursorCommand.Held cursor = ownCursor();
       out.run(later -> start(cursor, query(later, loop.query()), CursorCommand.Lifetime.FRAME));
-      over(cursor, loop.label(), loop.record(), row, loop.body());
+      over(cursor, loop.label(), loop.record(), row, loop::query, loop.body());
     }
   }
 
@@ -244,7 +251,7 @@ final class CursorSteps {
       out.run(later ->
           Place.of(later, declared.variable())
               .store(new Expr.Variable(cursor.slot(), Type.Simple.DYNAMIC)));
-      over(cursor, loop.label(), loop.record(), row, loop.body());
+      over(cursor, loop.label(), loop.record(), row, declared::query, loop.body());
     }
   }
 
@@ -276,12 +283,13 @@ final class CursorSteps {
       @Nullable String label,
       String name,
       DeclaredType row,
+      Supplier<Statement> query,
       List<Statement> body) {
     out.inScope(
         label,
         () -> {
           Symbol.Variable record = out.declare(name, row, false);
-          out.filledFromRows().add(name);
+
           flow.loop(
               label,
               end -> {
@@ -294,6 +302,7 @@ final class CursorSteps {
                         Destination.into(
                             later,
                             List.of(Place.of(later, record)),
+                            locks(query.get()),
                             Delivery.Expectation.IF_ANY,
                             _ -> UnitError.ROW_TYPE_MISMATCH.error())));
                 out.unless(

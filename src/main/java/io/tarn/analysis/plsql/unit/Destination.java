@@ -1,6 +1,7 @@
 package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.plsql.function.Locators;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.collection.Members;
@@ -36,7 +37,7 @@ final class Destination {
   Destination(UnitCode out, UnitStep.Into into) {
     this.out = out;
     this.targets = into.targets();
-    targets.forEach(target -> out.filledFromRows().add(Chain.of(target).root()));
+
     this.gathered = into.bulk() ? out.temporary(Type.Simple.DYNAMIC) : null;
     clear();
   }
@@ -51,12 +52,16 @@ final class Destination {
    * Binds the places now, since the columns may be known only when the statement runs.
    *
    * @param mismatch the error for there being more columns than places, or else fewer
+   * @param isLocked whether the rows may be locked, so that their large objects could be written to
    */
   Delivery.Sink sink(
-      Context context, Delivery.Expectation expectation, Function<Boolean, SqlException> mismatch) {
+      Context context,
+      boolean isLocked,
+      Delivery.Expectation expectation,
+      Function<Boolean, SqlException> mismatch) {
     List<Place> places = targets.stream().map(target -> Place.of(context, target)).toList();
     if (gathered == null) {
-      return into(context, places, expectation, mismatch);
+      return into(context, places, isLocked, expectation, mismatch);
     } else if (!places.stream()
         .allMatch(place ->
             place.type().type() instanceof Type.Array array
@@ -66,18 +71,24 @@ final class Destination {
     List<DeclaredType> elements =
         places.stream().map(place -> place.type().parts().getFirst()).toList();
     return new Delivery.IntoResult(
-        gathered.slot(), columns -> spread(context, columns, elements, mismatch));
+        gathered.slot(),
+        columns -> spread(context, located(columns, isLocked), elements, mismatch));
   }
 
   static Delivery.Sink into(
       Context context,
       List<Place> places,
+      boolean isLocked,
       Delivery.Expectation expectation,
       Function<Boolean, SqlException> mismatch) {
     return new Delivery.IntoVariables(
         columns -> {
           List<Expr> values =
-              spread(context, columns, places.stream().map(Place::type).toList(), mismatch);
+              spread(
+                  context,
+                  located(columns, isLocked),
+                  places.stream().map(Place::type).toList(),
+                  mismatch);
           return IntStream.range(0, places.size())
               .mapToObj(i -> places.get(i).store(values.get(i)))
               .toList();
@@ -86,10 +97,14 @@ final class Destination {
         Expr.nullOf(Type.STRING));
   }
 
+  private static List<? extends Expr> located(List<Column> columns, boolean isLocked) {
+    return isLocked ? columns.stream().map(Locators::fetched).toList() : columns;
+  }
+
   /** A record that stands alone takes a column for each of its fields. */
   static List<Expr> spread(
       Context context,
-      List<Column> columns,
+      List<? extends Expr> columns,
       List<DeclaredType> types,
       Function<Boolean, SqlException> mismatch) {
     DeclaredType first = types.getFirst();

@@ -3,22 +3,16 @@ package io.tarn.analysis.plsql.unit;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.program.Calls;
 import io.tarn.analysis.query.ExpressionBinder;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Target;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a call that stands as a statement. */
 final class Procedures {
-  private static final Set<String> LOB_WRITERS =
-      Set.of("dbms_lob.append", "dbms_lob.writeappend", "dbms_lob.trim");
-  private static final Set<String> LOB_PARAMETERS = Set.of("DEST_LOB", "LOB_LOC");
-
   private Procedures() {}
 
   static void compile(UnitCode out, Expression call) {
@@ -28,29 +22,7 @@ final class Procedures {
         && !chain.argumentsAt(words).isEmpty()) {
       CursorSteps.send(out, chain.argumentsAt(words));
     } else {
-      out.run(later -> {
-        refuseWritingToRow(chain, out.filledFromRows());
-        return bind(later, chain);
-      });
-    }
-  }
-
-  /** Oracle's large object is a locator, through which these change the row that it came from. */
-  private static void refuseWritingToRow(Chain call, Set<String> filledFromRows) {
-    if (!LOB_WRITERS.contains(Symbols.supplied(call.name()))) {
-      return;
-    }
-    List<Expression> arguments = call.argumentsAt(call.name().parts().size());
-    for (int i = 0; i < arguments.size(); i++) {
-      Expression changed =
-          arguments.get(i) instanceof Expression.NamedArgument named
-              ? (LOB_PARAMETERS.contains(named.name()) ? named.value() : null)
-              : (i == 0 ? arguments.getFirst() : null);
-      if (changed != null && filledFromRows.contains(Chain.of(changed).root())) {
-        throw GeneralError.UNSUPPORTED
-            .error("changing a table's large object through DBMS_LOB")
-            .withHint("Build the value in a temporary one, and store it with UPDATE.");
-      }
+      out.run(later -> bind(later, chain));
     }
   }
 

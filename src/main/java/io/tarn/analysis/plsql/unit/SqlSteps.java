@@ -108,6 +108,10 @@ final class SqlSteps {
       Delivery.Sink sink =
           destination.sink(
               later,
+              isChange
+                  || !(step instanceof UnitStep.Sql sql)
+                  || !isBulk(sql)
+                  || CursorSteps.locks(sql.statement()),
               isChange ? Delivery.Expectation.AT_MOST_ONE : Delivery.Expectation.EXACTLY_ONE,
               tooMany ->
                   step instanceof UnitStep.Execute
@@ -122,6 +126,10 @@ final class SqlSteps {
       }
       return new Delivery(source, sink);
     });
+  }
+
+  private static boolean isBulk(UnitStep.Sql step) {
+    return step.into() != null && step.into().bulk();
   }
 
   private static Command bind(Context context, Statement statement) {

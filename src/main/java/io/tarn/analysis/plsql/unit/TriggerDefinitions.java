@@ -52,7 +52,7 @@ final class TriggerDefinitions {
             : old.identity().modified();
     UnitStatement.Section first = create.sections().getFirst();
     return new Trigger(
-        UnitDefinitions.withRights(identity, true),
+        UnitDefinitions.withRights(context, identity, true),
         relation.id(),
         create.events(),
         relation instanceof View,

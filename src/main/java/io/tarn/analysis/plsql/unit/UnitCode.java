@@ -10,10 +10,8 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +22,6 @@ final class UnitCode extends BlockCode<UnitScope> implements Declarer.Storage {
   private final @Nullable List<SqlException> mistakes;
   private Expr.@Nullable Variable unused;
   private boolean isPlainSql;
-  private final Set<String> filledFromRows = new HashSet<>();
 
   /**
    * Starts a program.
@@ -130,10 +127,5 @@ final class UnitCode extends BlockCode<UnitScope> implements Declarer.Storage {
   @Override
   public boolean isPackage() {
     return false;
-  }
-
-  /** The names of the variables that any of its queries, fetches or RETURNING clauses set. */
-  Set<String> filledFromRows() {
-    return filledFromRows;
   }
 }

@@ -1,9 +1,11 @@
 package io.tarn.analysis.plsql.unit;
 
+import com.google.common.base.Ascii;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Drops;
 import io.tarn.analysis.ddl.Placement;
+import io.tarn.analysis.plsql.type.NlsParameters;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.error.NameError;
@@ -27,6 +29,7 @@ import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.Ddl;
@@ -90,15 +93,22 @@ final class UnitDefinitions {
     };
   }
 
-  /** A unit has its owner's rights, unless it says AUTHID CURRENT_USER. */
-  static Identity withRights(Identity identity, boolean ofOwner) {
+  /**
+   * A unit has its owner's rights, unless it says AUTHID CURRENT_USER, and keeps what its lengths
+   * count.
+   */
+  static Identity withRights(Context context, Identity identity, boolean ofOwner) {
     Map<String, String> properties = new HashMap<>(identity.properties());
     properties.compute(RunsAs.KEY, (_, _) -> ofOwner ? RunsAs.DEFINER : null);
+    properties.compute(
+        NlsParameters.LENGTH_SEMANTICS,
+        (_, _) -> context.setting(Setting.LENGTH_SEMANTICS).equals("CHAR") ? "CHAR" : null);
     return identity.withProperties(properties);
   }
 
-  private static Identity withRights(Identity identity, List<Statement> code) {
+  private Identity withRights(Identity identity, List<Statement> code) {
     return withRights(
+        context,
         identity,
         !UnitDeclaration.Pragma.isIn(
             (Procedural.Block) code.getFirst(), UnitDeclaration.Pragma.INVOKER));
@@ -141,7 +151,7 @@ final class UnitDefinitions {
               create.members());
       // The old body may no longer fit, which is no news until the new one has come.
       return checked(
-          new RoutinePackage(identity, code, old == null ? null : old.body()),
+          unlessSame(old, new RoutinePackage(identity, code, old == null ? null : old.body())),
           new RoutinePackage(identity, code, null),
           "Package");
     } else if (old == null) {
@@ -150,7 +160,28 @@ final class UnitDefinitions {
           .at(name.position());
     }
     Identity identity = identity(name, exists ? create.creation() : Creation.OR_REPLACE, _ -> true);
-    return checked(new RoutinePackage(identity, old.specification(), code), "Package Body");
+    return checked(
+        unlessSame(
+            old,
+            new RoutinePackage(
+                withRights(context, identity, RunsAs.isDeclared(old)), old.specification(), code)),
+        "Package Body");
+  }
+
+  /** Replacing a package by itself leaves its state alone. */
+  private static RoutinePackage unlessSame(@Nullable RoutinePackage old, RoutinePackage made) {
+    return old != null
+            && contents(old.specification()).equals(contents(made.specification()))
+            && contents(old.body()).equals(contents(made.body()))
+            && old.identity().properties().equals(made.identity().properties())
+        ? old
+        : made;
+  }
+
+  private static String contents(@Nullable Code code) {
+    return code == null
+        ? ""
+        : code.text().substring(Ascii.toLowerCase(code.text()).indexOf("package"));
   }
 
   private Command checked(CatalogObject unit, String kind) {
@@ -163,7 +194,7 @@ final class UnitDefinitions {
         List.of(
             Deferred.of(Command.Define.put(unit)),
             context.defer(later -> {
-              later.uncached();
+              later.uncached().session().renewPackage(unit);
               List<SqlException> mistakes = Validity.errors(later, part);
               return mistakes.isEmpty()
                   ? Command.NOTHING

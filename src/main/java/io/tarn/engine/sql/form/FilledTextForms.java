@@ -28,6 +28,8 @@ final class FilledTextForms extends Subject {
     forms.add(FilledTexts.POSITION, this::position);
     forms.add(FilledTexts.FIT, this::fit);
     forms.add(
+        FilledTexts.BYTE_PREFIX, Templates.when(word(Word.UTF8_LENGTH, "{0}") + " <= {1}", "{0}"));
+    forms.add(
         CharacterCodes.FIRST,
         call ->
             Templates.when(
@@ -69,11 +71,17 @@ final class FilledTextForms extends Subject {
   }
 
   private @Nullable String fit(Expr.Call call) {
-    return call.type() instanceof Type.Text type
-        ? failsIf(
-            "length({0}) > " + type.length(),
-            type.padded() ? "rpad(NULLIF({0}, ''), " + type.length() + ", ' ')" : "NULLIF({0}, '')")
-        : null;
+    if (!(call.type() instanceof Type.Text type)) {
+      return null;
+    }
+    String length = type.countsBytes() ? word(Word.UTF8_LENGTH, "{0}") : "length({0})";
+    String width =
+        type.countsBytes()
+            ? cast(type.length() + " + length({0}) - " + length, Type.Int.INT32)
+            : Integer.toString(type.length());
+    return failsIf(
+        length + " > " + type.length(),
+        type.padded() ? "rpad(NULLIF({0}, ''), " + width + ", ' ')" : "NULLIF({0}, '')");
   }
 
   /** No zero comes before the point, or at the end of the fraction. */

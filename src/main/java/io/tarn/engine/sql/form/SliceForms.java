@@ -28,7 +28,7 @@ final class SliceForms extends Subject {
     forms.add(
         TextCasts.FIT,
         call ->
-            ((Type.Text) call.type()).kind() == null
+            !((Type.Text) call.type()).hasOwnName()
                 ? fit(call.type(), !Boolean.TRUE.equals(Templates.constant(call, 1)))
                 : null);
     forms.add(Slices.LENGTH, call -> typed(call, units("{0}")));

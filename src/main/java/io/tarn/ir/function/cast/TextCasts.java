@@ -76,7 +76,7 @@ public final class TextCasts {
   private static String fitSql(Expr.Call call) {
     Type.Text type = (Type.Text) call.type();
     String padded = "rpad({0}, " + type.length() + ", ' ')";
-    if (type.kind() == null && Boolean.TRUE.equals(Templates.constant(call, 1))) {
+    if (!type.hasOwnName() && Boolean.TRUE.equals(Templates.constant(call, 1))) {
       return type.padded() ? padded : "left({0}, " + type.length() + ")";
     }
     return Templates.when("strlen({0}) <= " + type.length(), type.padded() ? padded : "{0}");

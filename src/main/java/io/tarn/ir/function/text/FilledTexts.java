@@ -42,6 +42,11 @@ public final class FilledTexts {
       ScalarFunction.of(
           "filled_byte_substring", a -> byteSubstring((String) a[0], (Long) a[1], (Long) a[2]));
 
+  /** (text, bytes). The whole characters that fit in so many bytes of UTF-8. */
+  public static final ScalarFunction BYTE_PREFIX =
+      ScalarFunction.of("filled_byte_prefix", a -> bytePrefix((String) a[0], (Long) a[1]))
+          .duckDb(Templates.when("strlen({0}) <= {1}", "{0}"));
+
   /** (text, sought, start, occurrence). A negative start searches backwards from there. */
   public static final ScalarFunction POSITION =
       ScalarFunction.of(
@@ -59,6 +64,9 @@ public final class FilledTexts {
   /** Hexadecimal digits as bytes. */
   public static final ScalarFunction FROM_HEX =
       ScalarFunction.of("hex_to_raw", a -> fromHex((String) a[0]));
+
+  /** Of UTF-8, for one unit of UTF-16. */
+  private static final int MOST_BYTES_PER_UNIT = 3;
 
   private FilledTexts() {}
 
@@ -118,6 +126,17 @@ public final class FilledTexts {
     return from < 0 ? null : Strings.emptyToNull(part.toString());
   }
 
+  private static String bytePrefix(String text, long bytes) {
+    int end = 0;
+    for (long left = bytes; end < text.length(); end = text.offsetByCodePoints(end, 1)) {
+      left -= Utf8.encodedLength(Character.toString(text.codePointAt(end)));
+      if (left < 0) {
+        break;
+      }
+    }
+    return text.substring(0, end);
+  }
+
   private static long position(String text, String sought, long start, long occurrence) {
     if (occurrence < 1) {
       throw OracleError.ARGUMENT_OUT_OF_RANGE.error(occurrence);
@@ -148,11 +167,16 @@ public final class FilledTexts {
   private static Body fitting(Expr.Call call) {
     int most = Lengths.lengthOf(call.type());
     boolean padded = Lengths.isPadded(call.type());
+    boolean countsBytes = call.type() instanceof Type.Text type && type.countsBytes();
+    int surelyFits = countsBytes ? most / MOST_BYTES_PER_UNIT : most;
     return a -> {
-      if (!padded && a[0] instanceof String text && text.length() <= most) {
+      if (!padded && a[0] instanceof String text && text.length() <= surelyFits) {
         return text.isEmpty() ? null : text;
       }
-      int length = a[0] instanceof String text ? CodePoints.length(text) : ((byte[]) a[0]).length;
+      int length =
+          a[0] instanceof String text
+              ? countsBytes ? Utf8.encodedLength(text) : CodePoints.length(text)
+              : ((byte[]) a[0]).length;
       if (length > most) {
         throw a.length > 1
             ? OracleError.VALUE_TOO_LARGE.error(a[1], length, most)
@@ -171,7 +195,11 @@ public final class FilledTexts {
     return call.type() instanceof Type.Text type
         ? Templates.when(
             "strlen({0}) BETWEEN 1 AND " + type.length(),
-            type.padded() ? "rpad({0}, " + type.length() + ", ' ')" : "{0}")
+            !type.padded()
+                ? "{0}"
+                : type.countsBytes()
+                    ? "({0} || repeat(' ', " + type.length() + " - strlen({0})))"
+                    : "rpad({0}, " + type.length() + ", ' ')")
         : null;
   }
 
