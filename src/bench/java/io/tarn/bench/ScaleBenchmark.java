@@ -35,6 +35,18 @@ final class ScaleBenchmark implements Benchmark {
       "SELECT COLUMN_NAME FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_NAME = 't1' ORDER BY 1"
     },
     {
+      "one table by name in sys.tables and sys.columns",
+      "SELECT c.name FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id WHERE t.name = 't1' ORDER BY 1"
+    },
+    {
+      "one table in PostgreSQL's information_schema",
+      "SET dialect = postgres\nGO\nSELECT column_name FROM information_schema.columns WHERE table_name = 't1' ORDER BY 1"
+    },
+    {
+      "one table in Oracle's USER_TAB_COLUMNS",
+      "SET dialect = plsql\nGO\nSELECT column_name FROM user_tab_columns WHERE table_name = 'T1' ORDER BY 1"
+    },
+    {
       "a search of all names in sys.objects",
       "SELECT MIN(name) AS name FROM sys.objects WHERE type = 'P'"
     },

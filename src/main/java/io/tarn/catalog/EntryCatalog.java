@@ -6,6 +6,7 @@ import io.tarn.ir.schema.Namespace;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of look-up, over any set of entries. */
@@ -59,8 +60,20 @@ public abstract sealed class EntryCatalog implements Catalog permits ObjectIndex
 
   @Override
   public List<CatalogObject> children(long parent, Namespace namespace) {
+    return byName(within(parent, namespace));
+  }
+
+  @Override
+  public final List<CatalogObject> children(
+      long parent, Namespace namespace, Predicate<String> name) {
+    return byName(
+        within(parent, namespace).stream().filter(entry -> name.test(entry.name())).toList());
+  }
+
+  private static List<CatalogObject> byName(List<ObjectEntry> siblings) {
+    ObjectEntry.readTogether(siblings);
     return objects(
-        within(parent, namespace),
+        siblings,
         Comparator.comparing(ObjectEntry::name, String.CASE_INSENSITIVE_ORDER)
             .thenComparing(ObjectEntry::name));
   }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -188,6 +189,14 @@ public final class Metastore implements AutoCloseable {
         connection
             .query("SELECT definition FROM tarn_objects WHERE id = ?", row -> row.text(1), id)
             .getFirst());
+  }
+
+  /** The stored text of each of a parent's children, by id. */
+  List<Map.Entry<Long, String>> readDefinitions(long parent) {
+    return connection.query(
+        "SELECT id, definition FROM tarn_objects WHERE parent = ?",
+        row -> Map.entry(row.number(1), row.text(2)),
+        parent);
   }
 
   private static List<Long> parseIds(String text) {

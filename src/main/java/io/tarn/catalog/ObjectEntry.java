@@ -7,12 +7,16 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What is needed to find an object, which is all that start-up reads of it. */
 final class ObjectEntry {
+  private static final int FEWEST_TOGETHER = 100;
+
   private final long id;
   private final long parent;
   private final Namespace namespace;
@@ -91,18 +95,32 @@ final class ObjectEntry {
 
   CatalogObject object() {
     CatalogObject known = object;
-    if (known != null) {
-      return known;
-    }
-    // A commit reads the entry before it overwrites it, so the first to store has the right one.
-    CatalogObject read = Objects.requireNonNull(source).readDefinition(id);
-    synchronized (this) {
-      known = object;
-      if (known == null) {
-        known = read;
-        object = read;
+    return known != null ? known : keep(Objects.requireNonNull(source).readDefinition(id));
+  }
+
+  /** A commit reads the entry before it overwrites it, so the first to store has the right one. */
+  private synchronized CatalogObject keep(CatalogObject read) {
+    CatalogObject known = Objects.requireNonNullElse(object, read);
+    object = known;
+    return known;
+  }
+
+  /** Reads the definitions of one parent's children in one query, if that pays. */
+  static void readTogether(List<ObjectEntry> siblings) {
+    Map<Long, ObjectEntry> unread = new HashMap<>();
+    for (ObjectEntry entry : siblings) {
+      if (entry.object == null) {
+        unread.put(entry.id, entry);
       }
-      return known;
+    }
+    if (unread.size() >= FEWEST_TOGETHER) {
+      ObjectEntry any = unread.values().iterator().next();
+      Objects.requireNonNull(any.source).readDefinitions(any.parent).parallelStream()
+          .forEach(stored -> {
+            if (unread.get(stored.getKey()) instanceof ObjectEntry entry) {
+              entry.keep(ObjectFormat.read(stored.getValue()));
+            }
+          });
     }
   }
 }

@@ -2,7 +2,6 @@ package io.tarn.analysis.query;
 
 import com.google.common.math.LongMath;
 import io.tarn.ir.function.AggregateFunction;
-import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.function.maths.Series;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
@@ -60,7 +59,7 @@ record Tally(Plan rows, Column number, List<Column> replaced) {
 
   private static long size(Plan views) {
     return switch (views) {
-      case Plan.SessionScan(SessionTable.Stocked view, _, _) -> view.rowsInSource();
+      case Plan.SessionScan scan -> scan.table().rowsInSource();
       case Plan.Join join
           when join.kind() == Plan.JoinKind.INNER && join.condition().equals(Expr.TRUE) ->
           LongMath.saturatedMultiply(size(join.left()), size(join.right()));

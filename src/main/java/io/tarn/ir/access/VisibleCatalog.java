@@ -4,6 +4,7 @@ import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Namespace;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,11 @@ record VisibleCatalog(Rights rights) implements Catalog {
   @Override
   public List<CatalogObject> children(long parent, Namespace namespace) {
     return seen(rights.catalog().children(parent, namespace));
+  }
+
+  @Override
+  public List<CatalogObject> children(long parent, Namespace namespace, Predicate<String> name) {
+    return seen(rights.catalog().children(parent, namespace, name));
   }
 
   @Override

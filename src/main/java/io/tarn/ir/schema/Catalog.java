@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ public interface Catalog {
 
   /** In the order of their names. */
   List<CatalogObject> children(long parent, Namespace namespace);
+
+  /** Those whose names pass a test. The others' definitions are not read. */
+  List<CatalogObject> children(long parent, Namespace namespace, Predicate<String> name);
 
   /**
    * The triggers of a table, its partitions and heirs, and the tables whose foreign keys refer to

@@ -1,5 +1,7 @@
 package io.tarn.runtime.memory;
 
+import com.google.common.collect.Iterables;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.plan.Column;
@@ -13,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,19 @@ final class Lookup {
         if (Conditions.key(condition, columns) instanceof Conditions.Key(Column own, Expr given)
             && table.isKey(columns.indexOf(own), !Contents.of(given).freeColumns().isEmpty())) {
           return searched(table, columns.indexOf(own), query.compile(given));
+        }
+      }
+      for (Expr condition : conditions) {
+        Contents contents = Contents.of(condition);
+        if (contents.freeColumns().size() == 1
+            && Iterables.getOnlyElement(contents.freeColumns()) instanceof Column own
+            && columns.contains(own)
+            && table.isName(columns.indexOf(own))
+            && (query.runsOnce(source) || Conditions.key(condition, columns) != null)
+            && isHarmless(condition)
+            && !contents.isVolatile()
+            && !Fit.callsOut(contents)) {
+          return sifted(table, own, query.compile(condition));
         }
       }
     }
@@ -80,6 +96,26 @@ final class Lookup {
                 ? found.computeIfAbsent(
                     key, _ -> table.find(registers.bindings().session(), wanted, column, key))
                 : List.of(),
+        tested);
+  }
+
+  private Step sifted(SessionTable.Searchable table, Column name, Evaluation condition) {
+    Step tested = query.testing(conditions, next);
+    boolean[] wanted = query.wanted(source);
+    int place = registers.place(name);
+    Predicate<String> mayPass =
+        candidate -> {
+          registers.row()[place] = candidate;
+          try {
+            return Boolean.TRUE.equals(registers.value(condition));
+          } catch (SqlException _) {
+            // The error counts only if the view has a row for this object.
+            return true;
+          }
+        };
+    return query.giving(
+        columns,
+        query.remembered(() -> table.named(registers.bindings().session(), wanted, mayPass)),
         tested);
   }
 

@@ -115,12 +115,12 @@ final class DictionaryView<T> {
 
     @Override
     public List<@Nullable Object[]> rows(SessionState session, @Nullable Object[] arguments) {
-      return rows(objects(session), _ -> true);
+      return rows(objects(session, _ -> true), _ -> true);
     }
 
     @Override
     public List<@Nullable Object[]> all(SessionState session, boolean[] wanted) {
-      return rows(objects(session), column -> wanted[column]);
+      return rows(objects(session, _ -> true), column -> wanted[column]);
     }
 
     @Override
@@ -131,8 +131,7 @@ final class DictionaryView<T> {
     @Override
     public List<@Nullable Object[]> find(
         SessionState session, boolean[] wanted, int column, Object value) {
-      return rows(
-          objects(session).filter(object -> object.name().equals(value)), place -> wanted[place]);
+      return rows(objects(session, value::equals), place -> wanted[place]);
     }
 
     private List<@Nullable Object[]> rows(Stream<Owned> objects, IntPredicate wanted) {
@@ -141,7 +140,7 @@ final class DictionaryView<T> {
           wanted);
     }
 
-    private Stream<Owned> objects(SessionState session) {
+    private Stream<Owned> objects(SessionState session, Predicate<String> named) {
       List<CatalogObject> schemas =
           everywhere
               ? session.catalog().children(session.database().id(), Namespace.SCHEMA)
@@ -150,7 +149,10 @@ final class DictionaryView<T> {
       return schemas.stream()
           .flatMap(schema ->
               Stream.of(Namespace.OBJECT, Namespace.ROUTINE, Namespace.TRIGGER, Namespace.TYPE)
-                  .flatMap(namespace -> visible.children(schema.id(), namespace).stream()))
+                  .flatMap(namespace ->
+                      visible
+                          .children(schema.id(), namespace, name -> named.test(Owned.shown(name)))
+                          .stream()))
           .map(object -> Owned.of(session, object));
     }
   }

@@ -48,7 +48,8 @@ final class ColumnViews {
   }
 
   private static SystemView<SystemColumn> columns(Predicate<SystemColumn> wanted) {
-    return listing(inventory -> inventory.objects().flatMap(SystemObject::columns).filter(wanted));
+    return listing(inventory -> inventory.objects().flatMap(SystemObject::columns).filter(wanted))
+        .ownedBy("object_id");
   }
 
   private static SystemView<SystemColumn> listing(
@@ -121,6 +122,7 @@ final class ColumnViews {
     SystemView<Shapes.Parameter> view =
         SystemView.of(inventory -> inventory.objects().flatMap(Shapes::parameters))
             .integer("object_id", p -> p.column().object().id())
+            .ownedBy("object_id")
             .name("name", p -> p.column().name())
             .integer("parameter_id", p -> p.column().position());
     // SQL Server records no default for a parameter of a T-SQL routine.

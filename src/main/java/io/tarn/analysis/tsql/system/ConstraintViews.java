@@ -168,6 +168,7 @@ final class ConstraintViews {
   static SystemView<SystemIndex> indexes() {
     return SystemView.of(ConstraintViews::allIndexes)
         .integer("object_id", i -> i.table().id())
+        .ownedBy("object_id")
         .name("name", SystemIndex::name)
         .integer("index_id", SystemIndex::number)
         .tiny("type", SystemIndex::type)
@@ -191,6 +192,7 @@ final class ConstraintViews {
   private static SystemView<SystemIndex.Part> indexColumns() {
     return SystemView.of(inventory -> allIndexes(inventory).flatMap(SystemIndex::parts))
         .integer("object_id", p -> p.index().table().id())
+        .ownedBy("object_id")
         .integer("index_id", p -> p.index().number())
         .integer("index_column_id", SystemIndex.Part::place)
         .integer("column_id", p -> p.column().position())
@@ -204,6 +206,7 @@ final class ConstraintViews {
   private static SystemView<SystemIndex> statistics() {
     return SystemView.of(ConstraintViews::allStatistics)
         .integer("object_id", i -> i.table().id())
+        .ownedBy("object_id")
         .name("name", SystemIndex::name)
         .integer("stats_id", SystemIndex::number)
         .off("auto_created")
@@ -220,6 +223,7 @@ final class ConstraintViews {
     return SystemView.of(inventory ->
             allStatistics(inventory).flatMap(SystemIndex::parts).filter(p -> p.keyPlace() > 0))
         .integer("object_id", p -> p.index().table().id())
+        .ownedBy("object_id")
         .integer("stats_id", p -> p.index().number())
         .integer("stats_column_id", SystemIndex.Part::place)
         .integer("column_id", p -> p.column().position());
@@ -230,6 +234,7 @@ final class ConstraintViews {
     return SystemView.of(ConstraintViews::allIndexes)
         .column("partition_id", Type.Int.INT64, id)
         .integer("object_id", i -> i.table().id())
+        .ownedBy("object_id")
         .integer("index_id", SystemIndex::number)
         .integer("partition_number", _ -> 1)
         .column("hobt_id", Type.Int.INT64, id)

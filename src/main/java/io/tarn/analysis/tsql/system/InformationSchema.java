@@ -26,6 +26,7 @@ final class InformationSchema {
         SCHEMA + "TABLES",
         () ->
             named(SystemView.of(InformationSchema::relations), "TABLE", o -> o)
+                .ownedByName("TABLE_NAME")
                 .varchar(
                     "TABLE_TYPE", 10, o -> o.kind() == ObjectKind.VIEW ? "VIEW" : "BASE TABLE"));
     views.add(SCHEMA + "VIEWS", InformationSchema::views);
@@ -204,6 +205,7 @@ final class InformationSchema {
                 SystemView.of(inventory -> owners.apply(inventory).flatMap(SystemObject::columns)),
                 "TABLE",
                 SystemColumn::object)
+            .ownedByName("TABLE_NAME")
             .name("COLUMN_NAME", SystemColumn::name)
             .integer("ORDINAL_POSITION", SystemColumn::position)
             .column(
@@ -227,6 +229,7 @@ final class InformationSchema {
                 named(SystemView.<SystemObject>of(InformationSchema::routines), "SPECIFIC", o -> o),
                 "ROUTINE",
                 o -> o)
+            .ownedByName("ROUTINE_NAME")
             .column(
                 "ROUTINE_TYPE",
                 Type.Text.nvarchar(20),

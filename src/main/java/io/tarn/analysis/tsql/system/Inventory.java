@@ -19,8 +19,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +31,9 @@ import org.jspecify.annotations.Nullable;
  * One database as SQL Server's catalog would describe it.
  *
  * @param databaseId the catalog's id for it, or {@link #TEMPORARY}
+ * @param chosen the only objects that {@link #objects()} lists; null for all
  */
-record Inventory(SessionState session, long databaseId) {
+record Inventory(SessionState session, long databaseId, @Nullable List<CatalogObject> chosen) {
   /**
    * Stands for tempdb, which holds the connection's temporary tables, and exists even before it is
    * in the catalog.
@@ -38,8 +42,14 @@ record Inventory(SessionState session, long databaseId) {
 
   static final String TEMPDB = "tempdb";
 
+  private static final List<Namespace> LISTED = List.of(Namespace.OBJECT, Namespace.ROUTINE);
+
   /** SQL Server keeps the first ids of databases and schemas for its own. */
   private static final int RESERVED_IDS = 4;
+
+  Inventory(SessionState session, long databaseId) {
+    this(session, databaseId, null);
+  }
 
   static Inventory current(SessionState session) {
     return of(session, session.database());
@@ -129,16 +139,41 @@ record Inventory(SessionState session, long databaseId) {
 
   /** The rows of sys.objects. */
   Stream<SystemObject> objects() {
+    Inventory whole = new Inventory(session, databaseId);
+    return (chosen == null ? owners(catalog()::children) : chosen.stream())
+        .flatMap(object -> SystemObject.withMembers(whole, object));
+  }
+
+  Inventory only(long id) {
+    CatalogObject found = catalog().byId(id);
+    boolean isListed =
+        found != null
+            && object(id).isPresent()
+            && (found instanceof UserType type
+                ? type.shape() == null
+                : catalog().byId(found.parent()) instanceof Schema
+                    ? LISTED.contains(found.namespace())
+                    : session.temporaryTables().stream().anyMatch(table -> table.id() == id));
+    return new Inventory(
+        session, databaseId, isListed ? List.of(Objects.requireNonNull(found)) : List.of());
+  }
+
+  /** Objects that are listed under other names than their own are always kept. */
+  Inventory only(Predicate<String> name) {
+    return new Inventory(
+        session,
+        databaseId,
+        owners((schema, kind) -> catalog().children(schema, kind, name)).toList());
+  }
+
+  private Stream<CatalogObject> owners(BiFunction<Long, Namespace, List<CatalogObject>> listing) {
     Stream<CatalogObject> stored =
         schemas()
             .flatMap(schema ->
-                Stream.of(Namespace.OBJECT, Namespace.ROUTINE)
-                    .flatMap(kind -> catalog().children(schema.id(), kind).stream()));
+                LISTED.stream().flatMap(kind -> listing.apply(schema.id(), kind).stream()));
     Stream<Table> temporary =
         databaseId == TEMPORARY ? session.temporaryTables().stream() : Stream.empty();
-    return Stream.of(stored, temporary, types().filter(UserType::isTable))
-        .<CatalogObject>flatMap(part -> part)
-        .flatMap(object -> SystemObject.withMembers(this, object));
+    return Stream.of(stored, temporary, types().filter(UserType::isTable)).flatMap(part -> part);
   }
 
   Stream<SystemObject> objects(ObjectKind... kinds) {

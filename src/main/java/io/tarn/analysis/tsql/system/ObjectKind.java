@@ -54,6 +54,10 @@ enum ObjectKind {
     return code;
   }
 
+  boolean isConstraint() {
+    return name().endsWith("_CONSTRAINT");
+  }
+
   boolean isFunction() {
     return this == SQL_SCALAR_FUNCTION
         || this == SQL_INLINE_TABLE_VALUED_FUNCTION

@@ -52,7 +52,7 @@ final class ObjectViews {
   private ObjectViews() {}
 
   static void declare(SystemViews.Registry views) {
-    views.add("sys.objects", () -> objects(Inventory::objects));
+    views.add("sys.objects", () -> objects(Inventory::objects).identifiedBy("object_id"));
     views.add(
         "sys.all_objects",
         () ->
@@ -92,7 +92,10 @@ final class ObjectViews {
 
   /** The columns of sys.objects, for some kinds. */
   static SystemView<SystemObject> of(ObjectKind... kinds) {
-    return objects(inventory -> inventory.objects(kinds));
+    SystemView<SystemObject> view = objects(inventory -> inventory.objects(kinds));
+    return Stream.of(kinds).anyMatch(ObjectKind::isConstraint)
+        ? view.ownedBy("parent_object_id")
+        : view.ownedBy("object_id").ownedByName("name");
   }
 
   /** The id of a system view, by its schema and name. */
@@ -243,6 +246,7 @@ final class ObjectViews {
   private static SystemView<SystemObject> modules() {
     return SystemView.of(inventory -> inventory.objects().filter(o -> o.code() != null))
         .integer("object_id", SystemObject::id)
+        .ownedBy("object_id")
         .column("definition", SystemView.DEFINITION, SystemObject::definition)
         .bit("uses_ansi_nulls", ObjectViews::usesAnsiNulls)
         .bit("uses_quoted_identifier", ObjectViews::usesQuotedIdentifiers)

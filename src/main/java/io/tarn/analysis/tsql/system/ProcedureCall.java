@@ -136,7 +136,7 @@ record ProcedureCall(
 
   /** Sends a view's rows to the client. */
   Command result(SystemView<?> view) {
-    return new Command.Query(view.scan(inventory().databaseId()));
+    return new Command.Query(view.scan(inventory().databaseId(), 0));
   }
 
   /** Does some work, and then gives the caller a return code. */

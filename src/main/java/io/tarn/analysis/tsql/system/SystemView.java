@@ -3,8 +3,10 @@ package io.tarn.analysis.tsql.system;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import io.tarn.analysis.dictionary.Tabulation;
+import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
 import java.math.BigDecimal;
@@ -12,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -29,6 +32,9 @@ final class SystemView<T> {
 
   private final Function<Inventory, Stream<T>> entries;
   private final Tabulation<T> table;
+  private int ownerId = -1;
+  private int ownId = -1;
+  private int ownerName = -1;
 
   /** Gives a column's value, or something that {@link #fit} turns into it. */
   @FunctionalInterface
@@ -110,6 +116,31 @@ final class SystemView<T> {
     return tiny(name, _ -> code).description(name + "_desc", _ -> meaning);
   }
 
+  /**
+   * Says that a column has the id of the object that each entry is part of, and that the entries
+   * are drawn from {@link Inventory#objects()} alone.
+   */
+  SystemView<T> ownedBy(String column) {
+    ownerId = indexOf(column);
+    return this;
+  }
+
+  /** The same, for a view that lists constraints under their own ids. Finding one reads all. */
+  SystemView<T> identifiedBy(String column) {
+    ownId = indexOf(column);
+    return this;
+  }
+
+  /** The same, for a column that has the owner's name. */
+  SystemView<T> ownedByName(String column) {
+    ownerName = indexOf(column);
+    return this;
+  }
+
+  private int indexOf(String column) {
+    return columns().stream().map(Column::name).toList().indexOf(column);
+  }
+
   /** The same columns, and no rows. */
   SystemView<T> emptied() {
     return new SystemView<>(_ -> Stream.empty(), table);
@@ -120,9 +151,52 @@ final class SystemView<T> {
   }
 
   /** The rows for a database, which are found when the statement runs. */
-  Plan scan(long database) {
-    return new Plan.SessionScan(
-        (session, _) -> rows(new Inventory(session, database)), List.of(), columns());
+  Plan scan(long database, long rowsInSource) {
+    return new Plan.SessionScan(new Search<>(this, database, rowsInSource), List.of(), columns());
+  }
+
+  private record Search<T>(SystemView<T> view, long database, long rowsInSource)
+      implements SessionTable.Searchable {
+    @Override
+    public List<@Nullable Object[]> rows(SessionState session, @Nullable Object[] arguments) {
+      return view.rows(new Inventory(session, database));
+    }
+
+    @Override
+    public List<@Nullable Object[]> all(SessionState session, boolean[] wanted) {
+      return rows(new Inventory(session, database), wanted);
+    }
+
+    @Override
+    public boolean isKey(int column, boolean often) {
+      return column == view.ownerId || (column == view.ownId && !often);
+    }
+
+    @Override
+    public List<@Nullable Object[]> find(
+        SessionState session, boolean[] wanted, int column, Object id) {
+      return column == view.ownId && session.catalog().byId((Long) id) == null
+          ? all(session, wanted)
+          : rows(new Inventory(session, database).only((Long) id), wanted);
+    }
+
+    @Override
+    public boolean isName(int column) {
+      return column == view.ownerName;
+    }
+
+    @Override
+    public List<@Nullable Object[]> named(
+        SessionState session, boolean[] wanted, Predicate<String> test) {
+      return rows(
+          new Inventory(session, database)
+              .only(name -> test.test((String) Objects.requireNonNull(fit(name, NAME)))),
+          wanted);
+    }
+
+    private List<@Nullable Object[]> rows(Inventory inventory, boolean[] wanted) {
+      return view.table.rows(view.entries.apply(inventory), column -> wanted[column]);
+    }
   }
 
   List<Column> columns() {

@@ -3,7 +3,6 @@ package io.tarn.analysis.tsql.system;
 import io.tarn.analysis.Context;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Suggestion;
-import io.tarn.ir.function.SessionTable;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Namespace;
@@ -91,7 +90,7 @@ public final class SystemViews {
     if (name.last().equalsIgnoreCase("spt_values")
         && name.parts().size() == 3
         && name.parts().getFirst().equalsIgnoreCase("master")) {
-      return ServerViews.numbers().scan(Inventory.TEMPORARY);
+      return ServerViews.numbers().scan(Inventory.TEMPORARY, 0);
     }
     String qualified = qualified(name);
     if (qualified == null
@@ -107,12 +106,10 @@ public final class SystemViews {
           .at(name.position());
     }
     Long database = Inventory.databaseOf(context, name);
-    Plan rows = database == null ? null : view.get().scan(database);
-    return rows instanceof Plan.SessionScan scan
-            && SHIPPED_ROWS.get(qualified.toLowerCase(Locale.ROOT)) instanceof Integer shipped
-        ? new Plan.SessionScan(
-            new SessionTable.Stocked(scan.table(), shipped), scan.arguments(), scan.columns())
-        : rows;
+    return database == null
+        ? null
+        : view.get()
+            .scan(database, SHIPPED_ROWS.getOrDefault(qualified.toLowerCase(Locale.ROOT), 0));
   }
 
   /** The schema and name of each view, in order. */
