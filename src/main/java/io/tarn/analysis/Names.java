@@ -112,6 +112,18 @@ public final class Names {
         && byId(pin.object()) instanceof CatalogObject pinned) {
       return pinned;
     }
+    CatalogObject first = firstInAnyCase(name, namespace);
+    if (first == null || !LetterCase.counts(context) || first.name().equals(name.last())) {
+      return first;
+    }
+    return searchPath(name).stream()
+        .map(schema -> find(schema.id(), namespace, name.last()))
+        .filter(found -> found != null && found.name().equals(name.last()))
+        .findFirst()
+        .orElse(first);
+  }
+
+  private @Nullable CatalogObject firstInAnyCase(Name name, Namespace namespace) {
     if (context.has(Language.Trait.SEARCH_PATH)
         && (name.qualifier().isEmpty() || isInTemporarySchema(name))
         && find(Placement.CONNECTION_SCOPE, namespace, name.last())

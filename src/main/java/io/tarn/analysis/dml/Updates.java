@@ -211,7 +211,7 @@ final class Updates {
     return switch (item) {
       case FromItem.TableVariable variable -> variable.name().toLowerCase(Locale.ROOT);
       case FromItem.Named named
-          when outer.commonTable(named.name()) instanceof CommonTable common ->
+          when outer.commonTable(context, named.name()) instanceof CommonTable common ->
           common;
       case FromItem.Named named
           when context.names().object(named.name()) instanceof CatalogObject object ->

@@ -2,6 +2,7 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.QueryError;
@@ -55,7 +56,8 @@ public final class CommonTables {
         .map(Option::text)
         .map(Long::parseLong)
         .ifPresent(context::limitRecursion);
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> names =
+        new TreeSet<>(LetterCase.counts(context) ? null : String.CASE_INSENSITIVE_ORDER);
     Scope scope = outer;
     for (Query.CommonTable entry : with) {
       if (!names.add(entry.name())) {
@@ -65,7 +67,8 @@ public final class CommonTables {
     for (Query.CommonTable entry :
         with.size() > 1 && with.getFirst().recursive() ? Recursion.inOrderOfUse(with) : with) {
       scope =
-          scope.with(entry.name(), new CommonTable.Written(new CommonTable.Uses(), entry, scope));
+          scope.with(
+              context, entry.name(), new CommonTable.Written(new CommonTable.Uses(), entry, scope));
     }
     return scope;
   }
@@ -182,9 +185,10 @@ public final class CommonTables {
         context.has(Language.Trait.COMMON_TABLES_SEE_THEMSELVES)
             || (context.has(Language.Trait.RECURSION_FINDS_CYCLES)
                 && !definition.columns().isEmpty())
-            || (table.scope().commonTable(name) == null && context.names().object(name) == null);
+            || (table.scope().commonTable(context, name) == null
+                && context.names().object(name) == null);
     return hidesNothing
-        ? table.scope().with(definition.name(), new CommonTable.Itself(previousRows))
+        ? table.scope().with(context, definition.name(), new CommonTable.Itself(previousRows))
         : table.scope();
   }
 

@@ -2,6 +2,7 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.Units;
 import io.tarn.analysis.rules.TypeRules;
@@ -321,9 +322,7 @@ public final class ExpressionBinder {
     Expr found = bareVariables ? variables.find(name) : null;
     if (found == null) {
       found =
-          scope.find(name) instanceof Column column
-              ? new OpenFields(this).exactly(name, column)
-              : null;
+          column(name) instanceof Column column ? new OpenFields(this).exactly(name, column) : null;
     }
     if (found == null && aliases != null) {
       found = aliases.named(name);
@@ -339,6 +338,13 @@ public final class ExpressionBinder {
       found = variables.unassigned(name, this);
     }
     return found == null ? scope.require(name) : found;
+  }
+
+  private @Nullable Column column(Name name) {
+    return LetterCase.counts(context)
+        ? scope.findExactlyFirst(
+            name, () -> context.variables().meaning(context, name, null) != null)
+        : scope.find(name);
   }
 
   private Expr unary(Expression.Unary.Operator operator, Expr operand) {

@@ -7,6 +7,7 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -78,6 +79,17 @@ public record Range(List<String> path, List<Field> fields, Methods methods, Whol
 
   public boolean isNamed(List<String> qualifier) {
     return Names.endsWith(path, qualifier);
+  }
+
+  /** The fields that a name may mean, in any case. */
+  Stream<Field> matching(Name name) {
+    return fields.stream()
+        .filter(field -> field.name().equalsIgnoreCase(name.last()))
+        .filter(field -> name.parts().size() > 1 || field.visibility() != Visibility.QUALIFIED);
+  }
+
+  List<String> spellingsOf(Name name) {
+    return matching(name).map(Field::name).toList();
   }
 
   /** The range under an alias, and under the alias's column names if it has some. */

@@ -113,7 +113,7 @@ final class Recursion {
             context,
             query.with(),
             List.of(),
-            scope.with(definition.name(), new CommonTable.Itself(this::previousRows)));
+            scope.with(context, definition.name(), new CommonTable.Itself(this::previousRows)));
     Plan own = queries.typeNulls(queries.body(union.left(), inner));
     Plan first = traversal.first(own, naming.apply(own.columns()));
     anchor = first;

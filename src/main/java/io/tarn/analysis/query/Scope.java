@@ -1,5 +1,7 @@
 package io.tarn.analysis.query;
 
+import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.QueryError;
@@ -9,11 +11,13 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.SelectItem;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +43,12 @@ public record Scope(
     return new Scope(ranges, outer, commonTables, collector);
   }
 
-  Scope with(String name, CommonTable table) {
-    return keyed(name.toLowerCase(Locale.ROOT), table);
+  Scope with(Context context, String name, CommonTable table) {
+    return keyed(keyOf(context, name), table);
+  }
+
+  private static String keyOf(Context context, String name) {
+    return LetterCase.counts(context) ? name : name.toLowerCase(Locale.ROOT);
   }
 
   private Scope keyed(String key, CommonTable table) {
@@ -74,26 +82,20 @@ public record Scope(
         : null;
   }
 
-  /** Names are looked up in lower case, so none is like this. */
+  /** No name is like this. */
   private static String keyOf(FromItem.Changed change) {
-    return "CHANGE" + change.position().offset();
+    return "\0" + change.position().offset();
   }
 
-  public @Nullable CommonTable commonTable(Name name) {
-    return name.parts().size() == 1 ? commonTables.get(name.last().toLowerCase(Locale.ROOT)) : null;
+  public @Nullable CommonTable commonTable(Context context, Name name) {
+    return name.parts().size() == 1 ? commonTables.get(keyOf(context, name.last())) : null;
   }
 
   /** Finds a column, from the innermost level outwards. */
   public @Nullable Column find(Name name) {
     List<String> qualifier = name.qualifier();
     List<Range> candidates = qualifier.isEmpty() ? ranges : named(qualifier);
-    List<Range.Field> matches =
-        candidates.stream()
-            .flatMap(range -> range.fields().stream())
-            .filter(field -> field.name().equalsIgnoreCase(name.last()))
-            .filter(
-                field -> !qualifier.isEmpty() || field.visibility() != Range.Visibility.QUALIFIED)
-            .toList();
+    List<Range.Field> matches = candidates.stream().flatMap(range -> range.matching(name)).toList();
     if (matches.isEmpty()) {
       // A table's name hides the same name further out.
       return outer == null || (!qualifier.isEmpty() && !candidates.isEmpty())
@@ -101,6 +103,50 @@ public record Scope(
           : outer.find(name);
     }
     return matches.size() == 1 ? matches.getFirst().column() : exactly(name, candidates, matches);
+  }
+
+  /**
+   * Finds a column as PostgreSQL does, if the name has an exact match: among the columns, or
+   * elsewhere, as a variable may be. Otherwise it finds one in any case.
+   */
+  @Nullable Column findExactlyFirst(Name name, BooleanSupplier matchesElsewhere) {
+    List<String> qualifier = name.qualifier();
+    Map<String, String> passedOver = new HashMap<>();
+    for (Scope level = this; level != null; level = level.outer) {
+      List<Range> exact = new ArrayList<>();
+      for (Range range : qualifier.isEmpty() ? level.ranges : level.named(qualifier)) {
+        List<String> spellings = range.spellingsOf(name);
+        if (!qualifier.isEmpty()
+            && LetterCase.isAllThatDiffers(qualifier.getLast(), range.name())) {
+          passedOver.put(range.name(), qualifier.getLast());
+        } else if (spellings.contains(name.last())) {
+          exact.add(range);
+        } else if (!qualifier.isEmpty()) {
+          return find(name);
+        } else {
+          spellings.forEach(other -> passedOver.put(other, name.last()));
+        }
+      }
+      if (!exact.isEmpty()) {
+        requireDistinct(passedOver, name);
+        return EMPTY.nested(exact).find(name);
+      }
+    }
+    if (passedOver.isEmpty() || !matchesElsewhere.getAsBoolean()) {
+      return find(name);
+    }
+    requireDistinct(passedOver, name);
+    return null;
+  }
+
+  private static void requireDistinct(Map<String, String> passedOver, Name name) {
+    passedOver.forEach(
+        (other, written) -> LetterCase.requireDistinct(written, other, name.position()));
+  }
+
+  /** Whether this level has a column of exactly this name. */
+  boolean hasExactly(Name name) {
+    return ranges.stream().anyMatch(range -> range.spellingsOf(name).contains(name.last()));
   }
 
   /** Letter case tells apart only the columns of one range, such as those of a file. */

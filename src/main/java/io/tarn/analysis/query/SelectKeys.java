@@ -2,6 +2,7 @@ package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.Names;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
@@ -121,7 +122,12 @@ final class SelectKeys {
   private boolean isColumn(Expression key, Scope scope) {
     return standard
         && key instanceof Expression.Reference(Name name, _)
-        && Scope.EMPTY.nested(scope.ranges()).find(name) != null;
+        && Scope.EMPTY.nested(scope.ranges()).findExactlyFirst(name, () -> isAlias(name)) != null;
+  }
+
+  private boolean isAlias(Name name) {
+    return name.qualifier().isEmpty()
+        && list.items().stream().anyMatch(item -> item.name().equals(name.last()));
   }
 
   private Expr grouping(Expression key, Scope scope, RowFunctions rowFunctions) {
@@ -171,7 +177,7 @@ final class SelectKeys {
   }
 
   private Expr sorting(Expression key, String clause, ExpressionBinder binder) {
-    if (listed(key, clause) instanceof Expr listed) {
+    if (!isOnlyAColumn(key, binder.scope()) && listed(key, clause) instanceof Expr listed) {
       return listed;
     }
     return !standard
@@ -181,6 +187,20 @@ final class SelectKeys {
             && list.named(name) instanceof Expr value
         ? context.rules().collate(value, collation)
         : seeingAliases(binder).bind(key);
+  }
+
+  /** A column of exactly a key's name comes before an entry that has it in another case. */
+  private boolean isOnlyAColumn(Expression key, Scope scope) {
+    if (!LetterCase.counts(context)
+        || !(key instanceof Expression.Reference(Name name, _))
+        || !name.qualifier().isEmpty()
+        || isAlias(name)
+        || !scope.hasExactly(name)) {
+      return false;
+    }
+    Names.matching(list.items(), SelectList.Item::name, name.last())
+        .forEach(item -> LetterCase.requireDistinct(name.last(), item.name(), name.position()));
+    return true;
   }
 
   /** The entry of the list that a key stands for by position or by name, if it does. */

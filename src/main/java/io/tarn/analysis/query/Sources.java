@@ -106,7 +106,7 @@ public final class Sources {
               range.methods(),
               range.whole()));
     }
-    if (outer.commonTable(name) instanceof CommonTable common) {
+    if (outer.commonTable(context, name) instanceof CommonTable common) {
       return CommonTables.bind(context, common);
     }
     if (name.qualifier().isEmpty()

@@ -46,6 +46,13 @@ public enum NameError implements Condition {
       Wording.of("42702", 209, 16, Reach.ROUTINE, "Ambiguous column name '{0}'.")
           .elsewhere("Column reference is ambiguous: '{0}'.")
           .inPostgres("column reference \"{0}\" is ambiguous")),
+  AMBIGUOUS_CASE(
+      Wording.of(
+          "42702",
+          209,
+          16,
+          Reach.ROUTINE,
+          "the name \"{0}\" is ambiguous: it may mean \"{1}\", which differs only in case")),
   UNKNOWN_FUNCTION(
       Wording.of(
               "42883", 195, 15, Reach.ROUTINE, "'{0}' is not a recognized built-in function name.")

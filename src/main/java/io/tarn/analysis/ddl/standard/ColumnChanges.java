@@ -2,6 +2,7 @@ package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Language;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.ddl.ColumnAlterations;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ExistingRows;
@@ -119,6 +120,8 @@ final class ColumnChanges {
           statement.ifExists(),
           RelationError.NO_SUCH_COLUMN.error(
               statement.name(), " of relation \"" + table.name() + "\""));
+    } else if (statement.ifExists()) {
+      LetterCase.requireExact(context, statement.name(), column.name());
     }
     requireNoPartitionKey(column, "drop");
     Removal removal = new Removal(context);

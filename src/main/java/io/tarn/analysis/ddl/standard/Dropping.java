@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.ir.error.RelationError;
@@ -29,6 +30,9 @@ final class Dropping {
     for (Name name : statement.names()) {
       CatalogObject object =
           kind == PostgresDdl.Kind.SCHEMA ? Containers.schema(context, name.last()) : null;
+      if (object != null && statement.ifExists()) {
+        LetterCase.requireExact(context, name.last(), object.name());
+      }
       if (kind == PostgresDdl.Kind.DATABASE) {
         steps.add(Containers.dropDatabase(context, name.last(), statement.ifExists()));
       } else if (kind == PostgresDdl.Kind.EXTENSION) {
@@ -43,7 +47,8 @@ final class Dropping {
         steps.add(
             PostgresDefinitions.skipOrFail(
                 statement.ifExists(), RelationError.NO_SUCH_SCHEMA.error(name.last())));
-      } else if (!addRelation(context, removal, kind, name)) {
+      } else if ((statement.ifExists() && findsAnother(context, name))
+          || !addRelation(context, removal, kind, name)) {
         steps.add(
             PostgresDefinitions.skipOrFail(
                 statement.ifExists(), relations.missing(Relations.word(kind), name)));
@@ -51,6 +56,21 @@ final class Dropping {
     }
     steps.add(removal.command(statement.cascade()));
     return Defining.together(steps);
+  }
+
+  /** Whether the name finds only a relation that differs in case, and is not meant. */
+  private static boolean findsAnother(Context context, Name name) {
+    String found =
+        context.names().find(name, Namespace.OBJECT) instanceof CatalogObject object
+            ? object.name()
+            : new Relations(context).index(name) instanceof Relations.TableIndex(_, var index)
+                ? index.name()
+                : "";
+    if (!LetterCase.counts(context) || !LetterCase.isAllThatDiffers(name.last(), found)) {
+      return false;
+    }
+    LetterCase.requireDistinct(name.last(), found, name.position());
+    return true;
   }
 
   /** Returns false if there is none of that name. */

@@ -2,6 +2,7 @@ package io.tarn.analysis.ddl.standard;
 
 import com.google.common.base.Utf8;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Placement;
@@ -198,8 +199,11 @@ public final class Relations {
    * What a statement does instead of creating a relation whose name is taken; null if it is free.
    */
   public @Nullable Command ifTaken(long place, String name, boolean ifNotExists) {
-    return hasObject(place, name)
-            || (ifNotExists && catalog.find(place, Namespace.OBJECT, name) != null)
+    CatalogObject like = ifNotExists ? catalog.find(place, Namespace.OBJECT, name) : null;
+    if (like != null) {
+      LetterCase.requireExact(context, name, like.name());
+    }
+    return like != null || hasObject(place, name)
         ? PostgresDefinitions.skipOrFail(ifNotExists, RelationError.RELATION_TAKEN.error(name, ""))
         : null;
   }

@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.ExistingRows;
 import io.tarn.analysis.ddl.Moves;
@@ -69,12 +70,16 @@ final class TableChanges {
     checkInherited(action);
     ColumnChanges columns = new ColumnChanges(context, table);
     return switch (action) {
-      case Alteration.Add(var elements, boolean ifNotExists) ->
-          elements.getFirst() instanceof TableElement.Column added
-                  && table.column(added.name()).isPresent()
-              ? PostgresDefinitions.skipOrFail(
-                  ifNotExists, RelationError.COLUMN_TAKEN.error(added.name(), table.name()))
-              : add(elements);
+      case Alteration.Add(var elements, boolean ifNotExists) -> {
+        if (!(elements.getFirst() instanceof TableElement.Column added)
+            || !(table.column(added.name()).orElse(null) instanceof TableColumn taken)) {
+          yield add(elements);
+        } else if (ifNotExists) {
+          LetterCase.requireExact(context, added.name(), taken.name());
+        }
+        yield PostgresDefinitions.skipOrFail(
+            ifNotExists, RelationError.COLUMN_TAKEN.error(added.name(), table.name()));
+      }
       case Alteration.DropColumn drop -> columns.drop(drop);
       case Alteration.DropConstraint drop -> dropConstraint(drop);
       case Alteration.DropProperty drop ->
@@ -273,6 +278,8 @@ final class TableChanges {
         instanceof Constraint constraint)) {
       return PostgresDefinitions.skipOrFail(
           statement.ifExists(), Relations.noConstraint(table, statement.name()));
+    } else if (statement.ifExists()) {
+      LetterCase.requireExact(context, statement.name(), constraint.name());
     }
     if (Inheritance.inherits(context, table, (Record) constraint)
         || (Partitions.parentOf(context, table) instanceof Table parent
