@@ -2,12 +2,15 @@ package io.tarn.tables;
 
 import io.tarn.catalog.ObjectChanges;
 import io.tarn.ir.error.TableError;
+import io.tarn.lake.remote.Requests;
 import io.tarn.tables.iceberg.HistoryUpdate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 
 /** Makes one transaction's changes durable: all tables' files first, then one swap for all. */
 final class Commit {
@@ -49,7 +52,18 @@ final class Commit {
 
   private void publish(Map<Long, TableCommit.Outcome> outcomes, Runnable more) {
     for (int attempt = 1; ; attempt++) {
-      drafts.forEach((id, draft) -> outcomes.computeIfAbsent(id, _ -> write(draft)));
+      List<Long> unwritten =
+          drafts.keySet().stream().filter(id -> !outcomes.containsKey(id)).toList();
+      // The tables' metadata is written and synced side by side.
+      List<TableCommit.Outcome> written =
+          Requests.each(
+              unwritten.stream()
+                  .map(id -> writeRows(Objects.requireNonNull(drafts.get(id))))
+                  .toList(),
+              Supplier::get);
+      for (int i = 0; i < written.size(); i++) {
+        outcomes.put(unwritten.get(i), written.get(i));
+      }
       try {
         warehouse.publisher().publish(changes, outcomes, more);
         return;
@@ -69,7 +83,7 @@ final class Commit {
     return changes.added().stream().anyMatch(object -> object.id() == table);
   }
 
-  private TableCommit.Outcome write(TableDraft draft) {
+  private Supplier<TableCommit.Outcome> writeRows(TableDraft draft) {
     TableVersion latest = warehouse.edition().tables().get(draft.table().id());
     if (latest == null && warehouse.edition().objects().byId(draft.table().id()) != null) {
       throw TableError.COMMIT_CONFLICT.error(draft.table().name());
@@ -77,7 +91,7 @@ final class Commit {
     if (latest != null) {
       latest.checkWritable();
     }
-    return new TableCommit(warehouse.locations(), scopes, draft, latest).write();
+    return new TableCommit(warehouse.locations(), scopes, draft, latest).writeRows();
   }
 
   private void tidyUp(long table, TableCommit.Outcome outcome) {

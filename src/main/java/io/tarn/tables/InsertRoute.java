@@ -3,6 +3,7 @@ package io.tarn.tables;
 import com.google.common.math.LongMath;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
 
 /** Where the rows of a plan go, judging by how many its sources could give. */
@@ -25,7 +26,9 @@ enum InsertRoute {
     if (estimate <= MOST_BUFFERED_ROWS) {
       return BUFFER;
     }
-    return estimate > MOST_HELD_ROWS
+    // Nothing changes a refresh's rows before its commit, so holding them would only copy them.
+    boolean areFinal = table.isMaterializedView() || table.facet(Facet.Partials.class) != null;
+    return (estimate > MOST_HELD_ROWS || areFinal)
             && table.kind() == Table.Kind.STORED
             && table.partitioning().isEmpty()
         ? FILES

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one table's draft into files and a new metadata file. */
@@ -50,6 +51,7 @@ final class TableCommit {
   private final List<FileSegment> kept = new ArrayList<>();
   private final List<FileSegment> added = new ArrayList<>();
   private final List<TableFile> removed = new ArrayList<>();
+  private final List<TableDraft.Rewritten> rewrites = new ArrayList<>();
   private final Map<TableFile, TableFile> thinned = new LinkedHashMap<>();
 
   /** The segments whose remaining rows go into new files. */
@@ -67,7 +69,8 @@ final class TableCommit {
     this.writer = update.writer(table, scopes.engine());
   }
 
-  Outcome write() {
+  /** Writes the rows. The rest, which it returns, needs no engine and may run on any thread. */
+  Supplier<Outcome> writeRows() {
     Long restored = draft.shape().restored();
     if (restored != null) {
       update.restore(restored);
@@ -77,10 +80,6 @@ final class TableCommit {
     contents.committed().forEach(this::sortCommitted);
     contents.added().forEach(this::sortAdded);
     added.addAll(writeFiles(contents.only(unwritten)));
-    update.apply(filesOf(added), removed, thinned);
-    if (base != null && update.isEmpty() && draft.rewritten() == null) {
-      return new Outcome(base, base, null);
-    }
     List<FileSegment> files = new ArrayList<>(kept);
     files.addAll(added);
     if (draft.rewritten() instanceof TableDraft.Rewritten rewritten) {
@@ -89,6 +88,15 @@ final class TableCommit {
     // A restore must leave the table at exactly the snapshot that was asked for.
     if (!added.isEmpty()) {
       compact(files);
+    }
+    return () -> writeMetadata(files);
+  }
+
+  private Outcome writeMetadata(List<FileSegment> files) {
+    update.apply(filesOf(added), removed, thinned);
+    rewrites.forEach(each -> update.compact(filesOf(each.before()), filesOf(each.after())));
+    if (base != null && update.isEmpty() && rewrites.isEmpty()) {
+      return new Outcome(base, base, null);
     }
     HistoryUpdate.Written written = update.write();
     return new Outcome(base, new TableVersion(locations, table.id(), written, files), written);
@@ -188,7 +196,7 @@ final class TableCommit {
   }
 
   private void replace(List<FileSegment> files, TableDraft.Rewritten rewritten) {
-    update.compact(filesOf(rewritten.before()), filesOf(rewritten.after()));
+    rewrites.add(rewritten);
     Set<TableFile> gone = new HashSet<>(filesOf(rewritten.before()));
     files.removeIf(file -> gone.contains(file.file()));
     files.addAll(rewritten.after());

@@ -4,6 +4,7 @@ import io.tarn.engine.EngineConnection;
 import io.tarn.engine.ParquetSchema;
 import io.tarn.engine.WrittenFile;
 import io.tarn.ir.function.TableFunction;
+import io.tarn.ir.lake.FileField;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
@@ -125,8 +126,15 @@ final class DuckDbConnection implements EngineConnection {
 
   @Override
   public List<WrittenFile> writeParquet(Plan plan, Path folder, List<Integer> fieldIds) {
-    return run(execution ->
-        ParquetWriter.write(execution, plan, folder, fieldIds, FileLayout.Compression.SNAPPY));
+    List<WrittenFile> files =
+        run(execution ->
+            ParquetWriter.write(execution, plan, folder, fieldIds, FileLayout.Compression.SNAPPY));
+    // This spares the next read a statement.
+    if (ParquetWriter.fields(plan.columns(), fieldIds) instanceof List<FileField> fields) {
+      files.forEach(file ->
+          instance.get().footers().put(file.path(), new ParquetSchema(fields, file.rowCount())));
+    }
+    return files;
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class ParquetFiles {
 
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
+
+  private static final Set<String> STORED_AS_NAMED =
+      Set.of("BOOLEAN", "INTEGER", "BIGINT", "FLOAT", "DOUBLE", "VARCHAR", "DATE", "TIMESTAMP");
 
   private ParquetFiles() {}
 
@@ -59,6 +63,13 @@ final class ParquetFiles {
     return files.stream()
         .map(file -> Objects.requireNonNull(byFile.get(file.toAbsolutePath().toString())))
         .toList();
+  }
+
+  /** What a footer says of a column that DuckDB wrote as a type; null unless that is certain. */
+  static @Nullable FileField written(String name, String type, int id) {
+    return STORED_AS_NAMED.contains(type) || DECIMAL.matcher(type).matches()
+        ? field(new Element(name, type, id, false, List.of()))
+        : null;
   }
 
   private static List<FileField> fields(String elements) {

@@ -5,6 +5,7 @@ import io.tarn.engine.sql.Instants;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.numeric.Numerics;
+import io.tarn.ir.lake.FileField;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
@@ -55,6 +56,20 @@ final class ParquetWriter {
         .map(row -> written(file, row, columns))
         .filter(written -> written.rowCount() > 0)
         .toList();
+  }
+
+  /** The fields of a table's file with these columns; null if only its footer can tell. */
+  static @Nullable List<FileField> fields(List<Column> columns, List<Integer> fieldIds) {
+    List<FileField> fields = new ArrayList<>();
+    for (int i = 0; i < fieldIds.size(); i++) {
+      Column column = columns.get(i);
+      if (!(ParquetFiles.written(column.name(), fileType(column.type(), true), fieldIds.get(i))
+          instanceof FileField field)) {
+        return null;
+      }
+      fields.add(field);
+    }
+    return fields.isEmpty() ? null : List.copyOf(fields);
   }
 
   /**
