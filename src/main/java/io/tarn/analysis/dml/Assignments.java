@@ -45,6 +45,10 @@ final class Assignments {
   private final RowFunctions sequences = new RowFunctions(List.of());
   private final AssignedRows assignedRows = new AssignedRows();
   private final Map<Integer, Expr> values = new HashMap<>();
+
+  /** The same before they are made to fit. */
+  private final Map<Integer, Expr> given = new HashMap<>();
+
   private final List<Write.Step> steps = new ArrayList<>();
 
   /** For each variable that is set, the column that keeps its value for the row. */
@@ -96,6 +100,7 @@ final class Assignments {
     }
     if (column.computed() == null) {
       values.put(place, value);
+      given.put(place, written);
     }
     return value;
   }
@@ -157,7 +162,8 @@ final class Assignments {
   /** The builder's plan for updating some rows. */
   Plan update(Plan source, WriteBuilder builder) {
     if (steps.isEmpty()) {
-      return builder.updating(sequences.addTo(assignedRows.addTo(source)), values);
+      return builder.updating(
+          sequences.addTo(assignedRows.addTo(source)), builder.logsErrors() ? given : values);
     }
     Plan rows = sequences.addTo(inClusteredOrder(source));
     List<Column> columns = new ArrayList<>(rows.columns());

@@ -7,6 +7,7 @@ import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.Sources;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
@@ -38,8 +39,18 @@ public final class Changes {
     return switch (statement) {
       case Dml.Insert insert
           when insert.change().target() instanceof FromItem.Named named
-              && context.names().object(named.name()) instanceof ExternalTable table ->
-          ExternalWrites.insert(context, table, insert);
+              && context.names().object(named.name()) instanceof ExternalTable table -> {
+        if (insert.change().logging() != null) {
+          throw GeneralError.UNSUPPORTED.error("LOG ERRORS for an external table");
+        }
+        yield ExternalWrites.insert(context, table, insert);
+      }
+      case Dml change
+          when changeOf(change) instanceof Dml.Change head
+              && head.logging() != null
+              && !(change instanceof Dml.Insert)
+              && InheritedChanges.members(context, head.target()).size() > 1 ->
+          throw GeneralError.UNSUPPORTED.error("LOG ERRORS for a table that others inherit from");
       case Dml.InsertAll insert -> new Distributions(context, insert).bind();
       case Dml.Truncate truncate -> truncate(context, truncate);
       case Dml.Restore restore -> restore(context, restore);

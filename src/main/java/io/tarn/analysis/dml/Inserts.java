@@ -89,6 +89,7 @@ final class Inserts {
             Upserts.events(insert.onConflict()),
             change.outputs(),
             List.of());
+    builder.logErrors(change.logging());
   }
 
   static Destination destination(
@@ -174,6 +175,8 @@ final class Inserts {
     }
     if (values.rows().size() == 1) {
       builder.add(Write.Trait.ONE_ROW);
+    } else if (builder.logsErrors()) {
+      throw GeneralError.UNSUPPORTED.error("LOG ERRORS after several rows of VALUES");
     }
     List<Integer> given =
         IntStream.range(0, places.size())
@@ -214,6 +217,9 @@ final class Inserts {
 
   private Write build(Plan rows, List<Integer> places) {
     Map<Integer, Expr> values = stored(context, destination, places, rows.columns());
+    if (builder.logsErrors()) {
+      values.replaceAll((place, _) -> rows.columns().get(places.indexOf(place)));
+    }
     values.putAll(fixed);
     Plan limited = WriteBuilder.limited(context, rows, insert.change().top(), scope);
     return insert.onConflict() == null
@@ -278,7 +284,12 @@ final class Inserts {
     List<Column> columns = new ArrayList<>();
     for (int place : places) {
       store(values, rows, columns.size(), destination.column(place));
-      columns.add(Column.fresh("", destination.column(place).type()));
+      columns.add(
+          Column.fresh(
+              "",
+              builder.logsErrors()
+                  ? rows.getFirst().get(columns.size()).type()
+                  : destination.column(place).type()));
     }
     if (sources.stream().allMatch(Plan.ONE_ROW::equals)) {
       return new Plan.Values(columns, rows);
@@ -308,8 +319,7 @@ final class Inserts {
             : ExpressionBinder.at(values.position(), () -> context.rules().unify(cells));
     for (int i = 0; i < given.size(); i++) {
       Position position = values.rows().get(given.get(i)).get(index).position();
-      rows.get(given.get(i))
-          .set(index, InsertList.stored(context, unified.get(i), column, position));
+      rows.get(given.get(i)).set(index, builder.taken(unified.get(i), column, position));
     }
   }
 

@@ -101,6 +101,7 @@ final class Merges {
         new WriteBuilder(
             context, destination, "MERGE", events, merge.change().outputs(), source.ranges());
     builder.add(Write.Trait.REPEATS_FAIL);
+    builder.logErrors(merge.change().logging());
     Computed number = Computed.fresh("", clauseNumber());
     Plan found =
         new Plan.Filter(
@@ -128,7 +129,10 @@ final class Merges {
         Contents.of(changes).exprs().filter(Column.class::isInstance).collect(Collectors.toSet());
     Plan.PreviousRows narrowed =
         new Plan.PreviousRows(
-            staged.id(), staged.columns().stream().filter(read::contains).toList());
+            staged.id(),
+            staged.columns().stream()
+                .filter(column -> builder.logsErrors() || read.contains(column))
+                .toList());
     builder.feed(new Write.Staged(Plan.select(rows, narrowed.columns()), List.of(), narrowed));
     return Write.fill(changes, staged, narrowed);
   }
@@ -312,8 +316,7 @@ final class Merges {
         list.checkGiven(place);
       }
       Expr value = InsertList.bind(written, binder, sequences, destination, place);
-      values.put(
-          place, InsertList.stored(context, value, destination.column(place), written.position()));
+      values.put(place, builder.taken(value, destination.column(place), written.position()));
     }
     return builder.inserting(sequences.addTo(rows), list.overridden(values));
   }

@@ -1,5 +1,7 @@
 package io.tarn.analysis.dml;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.query.ExpressionBinder;
@@ -9,13 +11,17 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.StatementError;
 import io.tarn.ir.error.ViolationError;
+import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
+import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
+import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.program.RowRule;
 import io.tarn.ir.program.RowTest;
+import io.tarn.ir.result.ValueText;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
@@ -31,9 +37,29 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says which rows of a table lie in each of Oracle's partitions. The rows are not kept apart. */
 public final class SlicedRows {
+  private static final ScalarFunction HASH =
+      ScalarFunction.specialised(
+              "slice_hash",
+              call ->
+                  key -> {
+                    Hasher hasher = Hashing.murmur3_32_fixed().newHasher();
+                    for (int i = 0; i < key.length; i++) {
+                      hasher.putUnencodedChars(
+                          key[i] == null
+                              ? ""
+                              : key[i] instanceof Number number
+                                  ? ImpliedSlices.literal(number, Type.Simple.NUMBER)
+                                  : ValueText.of(key[i], call.arguments().get(i).type())
+                                      .stripTrailing());
+                    }
+                    return hasher.hash().padToLong();
+                  })
+          .acceptingNulls();
+
   private final Table table;
   private final Facet.Sliced scheme;
   private final TableCode code;
@@ -45,7 +71,7 @@ public final class SlicedRows {
     if (!(table.facet(Facet.Sliced.class) instanceof Facet.Sliced found)) {
       throw StatementError.NOT_PARTITIONED
           .error(table.name())
-          .withHint("Only the partitions of RANGE and LIST have names in Tarn.");
+          .withHint("Only the partitions of RANGE, LIST and HASH have names in Tarn.");
     }
     this.context = context;
     this.table = table;
@@ -76,12 +102,73 @@ public final class SlicedRows {
   /** Whether a row of the table lies in a partition. It is never NULL. */
   public Expr test(Slice.Choice choice, List<Column> row) {
     List<Expr> key = List.copyOf(TableCode.pick(table, scheme.columns(), row));
-    return choice.key().isEmpty() ? holds(indexOf(choice), key) : besides(keyOf(choice), key);
+    return isDefined(choice) ? holds(indexOf(choice), key) : besides(keyOf(choice), key);
   }
 
-  /** The values after PARTITION FOR. */
+  /** Whether it gives the name of a partition that a statement has defined, rather than a key. */
+  public boolean isDefined(Slice.Choice choice) {
+    return choice.key().isEmpty() && impliedKey(choice.name()) == null;
+  }
+
+  private @Nullable Expr impliedKey(String name) {
+    return (scheme.interval() != null || scheme.automatic())
+            && scheme.slices().stream().noneMatch(part -> part.name().equals(name))
+        ? ImpliedSlices.keyNamed(name, keyType())
+        : null;
+  }
+
+  private Type keyType() {
+    return ImpliedSlices.keyType(table.column(scheme.columns().getFirst()).type());
+  }
+
+  /** For each implied partition that has rows, in order: its least key, and its bound or value. */
+  Plan implied() {
+    Plan.Scan rows = Plan.Scan.of(table);
+    List<Expr> key = List.copyOf(TableCode.pick(table, scheme.columns(), rows.values()));
+    Expr isDefined =
+        scheme.ranges()
+            ? isBelow(key, bound(scheme.slices().getLast()))
+            : isListed(key, scheme.slices());
+    Plan found =
+        distinct(
+            new Plan.Filter(rows, new Expr.Not(isDefined)),
+            rules.convert(key.getFirst(), keyType(), TypeRules.Conversion.CAST));
+    if (scheme.ranges()) {
+      found = distinct(found, intervalOf(found.columns().getFirst()));
+    }
+    Column own = found.columns().getFirst();
+    List<Expr> values =
+        scheme.ranges()
+            ? List.of(
+                boundAfter(own),
+                boundAfter(rules.apply(TypeRules.Operator.ADD, own, Expr.integer(1))))
+            : List.of(own, own);
+    return new Plan.Project(
+        new Plan.Sort(found, List.of(new SortKey(rules.orderKey(own), false, false))),
+        values.stream().map(value -> Computed.fresh("", value)).toList());
+  }
+
+  private static Plan distinct(Plan rows, Expr value) {
+    Computed only = Computed.fresh("", value);
+    return new Plan.Aggregate(
+        new Plan.Project(rows, List.of(only)), List.of(only.column()), List.of(), List.of());
+  }
+
+  /** The bound that lies so many intervals after the last that is defined. */
+  private Expr boundAfter(Expr intervals) {
+    Expr last =
+        rules.convert(
+            bound(scheme.slices().getLast()).getFirst(), keyType(), TypeRules.Conversion.CAST);
+    Expr width = code.value(Objects.requireNonNull(scheme.interval()), List.of());
+    return rules.apply(
+        TypeRules.Operator.ADD, last, rules.apply(TypeRules.Operator.MULTIPLY, width, intervals));
+  }
+
+  /** The values after PARTITION FOR, or those that an implied partition's name spells. */
   public List<Expr> keyOf(Slice.Choice choice) {
-    if (choice.key().size() != scheme.columns().size()) {
+    if (impliedKey(choice.name()) instanceof Expr key) {
+      return typed(List.of(key));
+    } else if (choice.key().size() != scheme.columns().size()) {
       throw StatementError.PARTITION_VALUES.error().at(choice.position());
     }
     return typed(new ExpressionBinder(context, Scope.EMPTY).bindAll(choice.key()));
@@ -150,7 +237,12 @@ public final class SlicedRows {
   public Expr holds(int index, List<Expr> key) {
     List<Facet.Sliced.Part> parts = scheme.slices();
     Facet.Sliced.Part part = parts.get(index);
-    if (scheme.ranges()) {
+    if (scheme.hashed()) {
+      return rules.compare(
+          Comparison.EQUAL,
+          call("mod", hashOf(key), Expr.integer(parts.size())),
+          Expr.integer(index));
+    } else if (scheme.ranges()) {
       return index == 0
           ? isBelow(key, bound(part))
           : Expr.and(
@@ -161,6 +253,16 @@ public final class SlicedRows {
     return part.values().isEmpty()
         ? new Expr.Not(isListed(key, parts))
         : isListed(key, List.of(part));
+  }
+
+  /** It is not Oracle's hash, and no setting changes it. */
+  private static Expr hashOf(List<Expr> key) {
+    return new Expr.Call(HASH, key, Type.Int.INT64);
+  }
+
+  /** Whether a row's key is in a list. */
+  public Expr hasValueOf(Facet.Sliced.Part list, List<Column> row) {
+    return isListed(List.copyOf(TableCode.pick(table, scheme.columns(), row)), List.of(list));
   }
 
   private Expr isListed(List<Expr> key, List<Facet.Sliced.Part> parts) {
@@ -195,7 +297,10 @@ public final class SlicedRows {
   private List<Expr> typed(List<Expr> values) {
     List<Expr> typed = new ArrayList<>();
     for (Expr value : values) {
-      Type type = table.column(scheme.columns().get(scheme.ranges() ? typed.size() : 0)).type();
+      Type type =
+          table
+              .column(scheme.columns().get(scheme.ranges() || scheme.hashed() ? typed.size() : 0))
+              .type();
       typed.add(
           type instanceof Type.Text || Numbers.isNumber(value.type())
               ? value

@@ -63,6 +63,7 @@ final class Updates {
     WriteBuilder builder =
         new WriteBuilder(
             context, found.destination(), "UPDATE", events, change.outputs(), found.others());
+    builder.logErrors(change.logging());
     boolean takesAny = context.has(Language.Trait.UPDATE_TAKES_ANY_MATCH);
     Input chosen = chosen(found, update.where(), update.assignments(), takesAny);
     ExpressionBinder binder = new ExpressionBinder(context, outer.nested(chosen.ranges()));
@@ -85,6 +86,7 @@ final class Updates {
     WriteBuilder builder =
         new WriteBuilder(
             context, found.destination(), "DELETE", events, change.outputs(), found.others());
+    builder.logErrors(change.logging());
     // Removing a row twice does no harm, unless rows are counted off.
     boolean once =
         !builder.needsOnlyIds()

@@ -4,15 +4,20 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.query.Limits;
 import io.tarn.analysis.query.Range;
 import io.tarn.analysis.query.Scope;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.Position;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Write;
+import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.ErrorLogging;
 import io.tarn.syntax.tree.Top;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -21,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +52,7 @@ final class WriteBuilder {
   private final Set<Write.Trait> traits = EnumSet.noneOf(Write.Trait.class);
   private Write.@Nullable Feed feed;
   private Write.@Nullable Overwrite overwrite;
+  private @Nullable ErrorLog log;
 
   WriteBuilder(Context context, Destination destination, String verb, Set<Trigger.Event> events) {
     this(context, destination, verb, events, List.of(), List.of());
@@ -133,6 +140,46 @@ final class WriteBuilder {
     overwrite = new Write.Overwrite(partition);
   }
 
+  /** With LOG ERRORS, values are given as they are, and not in their columns' types. */
+  void logErrors(@Nullable ErrorLogging clause) {
+    if (clause == null) {
+      return;
+    }
+    if (!returned.isEmpty() || !triggers.isEmpty() || !destination.instead().isEmpty()) {
+      throw GeneralError.UNSUPPORTED
+          .error(
+              returned.isEmpty()
+                  ? "LOG ERRORS with INSTEAD OF triggers or T-SQL's"
+                  : "LOG ERRORS with RETURNING")
+          .at(clause.position());
+    }
+    log = new ErrorLog(context, destination, clause);
+  }
+
+  /** A value as this builder takes it for a column. */
+  Expr taken(Expr value, TableColumn column, Position position) {
+    Expr stored = InsertList.stored(context, value, column, position);
+    return log == null || value.type() == Type.Simple.NULL || value.type() == Type.Simple.UNKNOWN
+        ? stored
+        : value;
+  }
+
+  boolean logsErrors() {
+    return log != null;
+  }
+
+  private Plan part(
+      Trigger.Event event,
+      Plan source,
+      Map<Integer, Expr> values,
+      BiFunction<Plan, Map<Integer, Expr>, Plan> change) {
+    BiFunction<Plan, Map<Integer, Expr>, Plan> tagging =
+        change.andThen(rows -> tagged(rows, event));
+    return log == null
+        ? tagging.apply(source, values)
+        : log.cut(event, source, kept.isEmpty(), values, tagging);
+  }
+
   void routed() {
     newRows.trustBounds();
     functions = functions.none();
@@ -161,24 +208,35 @@ final class WriteBuilder {
     if (values.containsKey(destination.identityPlace())) {
       traits.add(Write.Trait.GIVES_IDENTITY);
     }
-    return tagged(
-        newRows.inserted(source, values, isProposed ? functions.none() : functions),
-        Trigger.Event.INSERT);
+    return part(
+        Trigger.Event.INSERT,
+        source,
+        values,
+        (rows, fitted) ->
+            newRows.inserted(rows, fitted, isProposed ? functions.none() : functions));
   }
 
   /** Takes values of the columns' types, by place. */
   Plan updating(Plan source, Map<Integer, Expr> values) {
     assigned.addAll(values.keySet());
-    return tagged(newRows.updated(source, values, functions), Trigger.Event.UPDATE);
+    return part(
+        Trigger.Event.UPDATE,
+        source,
+        values,
+        (rows, fitted) -> newRows.updated(rows, fitted, functions));
   }
 
   Plan deleting(Plan source) {
+    return part(Trigger.Event.DELETE, source, Map.of(), (rows, _) -> deleted(rows));
+  }
+
+  private Plan deleted(Plan source) {
     List<Computed> outputs = new ArrayList<>();
     layout.after().forEach(column -> outputs.add(new Computed(column, Expr.nullOf(column.type()))));
     outputs.addAll(Computed.passing(kept));
     Plan rows =
         functions.intercept(source, Trigger.Event.DELETE, destination.old(), List.of(), Set.of());
-    return tagged(new Plan.Project(rows, outputs), Trigger.Event.DELETE);
+    return new Plan.Project(rows, outputs);
   }
 
   private Plan tagged(Plan rows, Trigger.Event event) {
@@ -191,6 +249,10 @@ final class WriteBuilder {
 
   /** Takes a plan from this builder, or the union of several. */
   Write build(Plan changes) {
+    return build(changes, log == null ? feed : log.feed(feed, part -> build(part, null)));
+  }
+
+  private Write build(Plan changes, Write.@Nullable Feed step) {
     Plan rows = Plan.extend(changes, early);
 
     Write.Integrity integrity =
@@ -201,7 +263,7 @@ final class WriteBuilder {
     return new Write(
         destination.table(),
         events,
-        feed,
+        step,
         rows,
         layout,
         traits,

@@ -27,6 +27,13 @@ public enum StatementError implements Condition {
   NOT_PARTITIONED("42809", 14501, "object {0} is not partitioned"),
   UNKNOWN_PARTITION("42704", 2149, "Specified partition {0} does not exist"),
   PARTITION_REPEATED("42710", 14013, "duplicate partition name {0}"),
+  LOG_LACKS_COLUMN("42703", 38900, "missing mandatory column \"{0}\" of error log table \"{1}\""),
+  LAST_RANGE("42P16", 14758, "Last partition in the range section cannot be dropped"),
+  NOT_ADJACENT("42P16", 14274, "partitions being merged are not adjacent"),
+  LISTED_ROWS("23514", 14518, "partition contains rows corresponding to values being dropped"),
+  DEFAULT_ROWS("23514", 14324, "values being added already exist in DEFAULT partition"),
+  PARTITIONING_METHOD(
+      "42809", 14255, "table is not partitioned by a method that allows this change"),
   PARTITION_VALUES(
       "42601", 14018, "the number of values differs from that of the partitioning columns"),
   PARTITIONS_OVERLAP(

@@ -177,6 +177,36 @@ public record Write(
       Plan.PreviousRows rows,
       List<Deferred<Write>> inserts) {}
 
+  /**
+   * LOG ERRORS. The statement's parts take the place of its plan, and a row that fails in one of
+   * them is set aside.
+   *
+   * @param first the step that the parts' plans read, if any
+   * @param limit how many rows may be set aside before the statement fails
+   * @param log keeps those rows, whatever becomes of the transaction; each is its error's number
+   *     and text, and then its part's entry
+   */
+  public record Logged(
+      @Nullable Staged first,
+      List<LoggedPart> parts,
+      long limit,
+      Function<List<@Nullable Object[]>, Deferred<Command>> log)
+      implements Feed {
+    @Override
+    public Plan.PreviousRows into() {
+      return parts.getFirst().into();
+    }
+  }
+
+  /**
+   * One kind of change.
+   *
+   * @param rows what it is made from, before anything that can fail for a row
+   * @param into stands for any of those rows in the write and in the entry
+   */
+  public record LoggedPart(
+      Trigger.Event event, Plan rows, Plan.PreviousRows into, Write write, List<Expr> entry) {}
+
   /** The rows that the client sends for COPY FROM STDIN. */
   public record Sent(FileLayout.Copied layout, Plan.PreviousRows into) implements Feed {}
 

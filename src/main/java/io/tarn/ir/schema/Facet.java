@@ -85,6 +85,7 @@ public sealed interface Facet {
    *
    * @param interval the width of the ranges that follow the last one
    * @param automatic whether a value that no list has is a partition by itself
+   * @param hashed whether a hash of the key chooses among the parts, which then have no values
    */
   record Sliced(
       Dialect dialect,
@@ -92,8 +93,14 @@ public sealed interface Facet {
       List<Integer> columns,
       @Nullable Code interval,
       boolean automatic,
+      boolean hashed,
       List<Part> slices)
       implements Facet {
+    public Sliced with(@Nullable Code newInterval, List<Part> parts) {
+      return new Sliced(
+          dialect, ranges, columns, newInterval, automatic, hashed, List.copyOf(parts));
+    }
+
     /**
      * The values are a range's upper bound up to its first MAXVALUE, or a list's; none for DEFAULT.
      */

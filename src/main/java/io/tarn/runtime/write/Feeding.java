@@ -32,6 +32,8 @@ final class Feeding {
         switch (feed) {
           case Write.Staged staged -> staged.steps().isEmpty() ? held(staged) : stepped(staged);
           case Write.Arbitrated upsert -> new Arbitration(upsert)::rows;
+          case Write.Logged _ ->
+              throw new IllegalArgumentException("has a run of its own: " + feed);
           case Write.Sent sent -> run -> ClientCopy.rows(run, sent);
           case Write.Captured captured -> captured(captured);
         };

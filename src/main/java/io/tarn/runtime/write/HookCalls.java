@@ -58,20 +58,38 @@ final class HookCalls {
 
   void after(WriteRun run, RowBatch rows) {
     try (TransitionTables tables = new TransitionTables(run, write, rows)) {
-      if (!eachRow.isEmpty() && rows.count() > 0) {
-        var _ =
-            run.mutating(
-                write.table(),
-                () -> {
-                  for (@Nullable Object[] row : run.list(rows, write.rows().columns())) {
-                    run.frame().connection().poll();
-                    call(run, eachRow, tables, row);
-                  }
-                  return rows;
-                });
-      }
+      afterEach(run, rows, tables);
       call(run, last, tables, Evaluation.NO_ROW);
     }
+  }
+
+  /**
+   * For a statement that makes its changes in several goes: after one of them, or else after all.
+   */
+  void afterPart(WriteRun run, RowBatch rows, boolean isEnd) {
+    try (TransitionTables tables = new TransitionTables(run, write, rows)) {
+      if (isEnd) {
+        call(run, last, tables, Evaluation.NO_ROW);
+      } else {
+        afterEach(run, rows, tables);
+      }
+    }
+  }
+
+  private void afterEach(WriteRun run, RowBatch rows, TransitionTables tables) {
+    if (eachRow.isEmpty() || rows.count() == 0) {
+      return;
+    }
+    var _ =
+        run.mutating(
+            write.table(),
+            () -> {
+              for (@Nullable Object[] row : run.list(rows, write.rows().columns())) {
+                run.frame().connection().poll();
+                call(run, eachRow, tables, row);
+              }
+              return rows;
+            });
   }
 
   private static void call(

@@ -69,7 +69,20 @@ final class WriteRun {
     return run(() -> new JointRun(this).run(statement));
   }
 
-  private long run(LongSupplier changes) {
+  /**
+   * Makes and checks some of a statement's changes, with their row triggers, or else none of them.
+   */
+  long runPart(Writer writer, Plan.PreviousRows placeholder, RowBatch source) {
+    return run(() -> {
+      RowBatch rows = apply(writer, writer.changesFrom(this, placeholder, source));
+      check();
+      applied.removeFirst();
+      writer.firePart(this, rows, false);
+      return rows.count();
+    });
+  }
+
+  long run(LongSupplier changes) {
     try {
       count = tables().atomically(changes);
       for (int i = applied.size() - 1; i >= 0 && !endedInTrigger; i--) {

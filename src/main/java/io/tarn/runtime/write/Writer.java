@@ -359,6 +359,17 @@ final class Writer {
     return count;
   }
 
+  void firePart(WriteRun run, RowBatch rows, boolean isEnd) {
+    if (hooks != null) {
+      hooks.afterPart(run, rows, isEnd);
+    }
+  }
+
+  /** Whether making a change again, after undoing it, could be noticed. */
+  boolean callsOut() {
+    return callsOut || hooks != null;
+  }
+
   /** Returns false if a trigger ended the transaction. */
   boolean fire(WriteRun run, RowBatch rows) {
     if (hooks != null) {

@@ -24,6 +24,11 @@ public final class Writes {
   private Writes() {}
 
   public static Action write(Write write) {
+    if (write.feed() instanceof Write.Logged logged) {
+      LoggingWriter writer = new LoggingWriter(write.table(), logged);
+      ObjLongConsumer<Frame> report = reporter(write);
+      return Action.of(Action.Kind.WRITES, frame -> report.accept(frame, writer.run(frame)));
+    }
     Writer writer = new Writer(write);
     ObjLongConsumer<Frame> report = reporter(write);
     if (write.firing().triggers().isEmpty() && write.integrity().cascades().isEmpty()) {

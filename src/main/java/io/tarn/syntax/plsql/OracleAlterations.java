@@ -43,8 +43,10 @@ final class OracleAlterations {
       actions.add(new Alteration.SetOptions(OracleElements.sequenceOptions(grammar), false));
     }
     while (actions.isEmpty() || !OracleStatements.atEnd(tokens)) {
-      if (kind == PostgresDdl.Kind.INDEX && tokens.accept("rebuild")) {
-        if (tokens.accept("partition")) {
+      if (kind == PostgresDdl.Kind.INDEX
+          && (tokens.accept("rebuild")
+              || (tokens.peek(1).key().endsWith("partition") && tokens.accept("modify")))) {
+        if (tokens.acceptAny("partition", "subpartition")) {
           tokens.identifier();
         }
         new OracleStorage(tokens).skip();
@@ -68,6 +70,7 @@ final class OracleAlterations {
     if (new OracleStorage(tokens).skip()
         || tokens.acceptAny("move", "compile", "coalesce")
         || tokens.accept("shrink", "space")
+        || tokens.accept("modify", "default", "attributes")
         || tokens.accept("drop", "unused", "columns")
         || tokens.accept("update", "indexes")
         || tokens.accept("update", "global", "indexes")) {

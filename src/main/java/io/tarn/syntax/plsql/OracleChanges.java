@@ -5,6 +5,7 @@ import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.ErrorLogging;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
@@ -58,22 +59,21 @@ final class OracleChanges {
         tokens.acceptAny("returning", "return")
             ? List.of(new Dml.Output(grammar.selects().items(false), null, List.of(), at))
             : List.of();
-    errorLog();
-    return new Dml.Change(List.of(), null, target, outputs, List.of());
+    return new Dml.Change(List.of(), null, target, outputs, List.of(), errorLog());
   }
 
-  private void errorLog() {
+  private @Nullable ErrorLogging errorLog() {
     Position at = tokens.position();
-    if (tokens.accept("log", "errors")) {
-      grammar.refuse("LOG ERRORS", at);
-      if (tokens.accept("into")) {
-        tokens.name();
-      }
-      tokens.skipParentheses();
-      if (tokens.accept("reject", "limit")) {
-        tokens.next();
-      }
+    if (!tokens.accept("log", "errors")) {
+      return null;
     }
+    Name table = tokens.accept("into") ? tokens.name() : null;
+    Expression tag = tokens.at("(") ? tokens.parenthesized(grammar::value) : null;
+    long limit =
+        !tokens.accept("reject", "limit")
+            ? 0
+            : tokens.accept("unlimited") ? Long.MAX_VALUE : tokens.integer();
+    return new ErrorLogging(table, tag, limit, at);
   }
 
   private Dml insert() {
@@ -141,7 +141,9 @@ final class OracleChanges {
       List<Name> columns = columns();
       targets.add(
           new Dml.InsertAll.Into(target, columns, tokens.accept("values") ? row() : List.of()));
-      errorLog();
+      if (errorLog() instanceof ErrorLogging logging) {
+        grammar.refuse("LOG ERRORS in INSERT ALL", logging.position());
+      }
     } while (tokens.at("into"));
     return List.copyOf(targets);
   }

@@ -17,6 +17,7 @@ import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -103,12 +104,15 @@ final class OracleCreations {
       return grammar.unsupported("object tables (CREATE TABLE … OF)", position);
     }
     List<String> untyped = new ArrayList<>();
+    storage.skip();
     List<TableElement> elements =
-        tokens.at("(")
-            ? tokens.parenthesizedList(() -> element(untyped)).stream()
-                .flatMap(List::stream)
-                .toList()
-            : List.of();
+        tokens.accept("for", "exchange", "with", "table")
+            ? List.of(new TableElement.Like(tokens.name(), Set.of("generated"), position))
+            : tokens.at("(")
+                ? tokens.parenthesizedList(() -> element(untyped)).stream()
+                    .flatMap(List::stream)
+                    .toList()
+                : List.of();
     List<Option> options = scope.isEmpty() ? List.of() : List.of(lifetime(scope.equals("global")));
     storage.skip();
     if (tokens.at("organization", "external")) {

@@ -8,6 +8,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Slice;
 import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * over.
  */
 final class OraclePartitions {
+  private static final int MOST_HASHED = 65_536;
+
   private final Grammar grammar;
   private final Tokens tokens;
   private final OracleStorage storage;
@@ -28,10 +31,12 @@ final class OraclePartitions {
     this.storage = new OracleStorage(tokens);
   }
 
-  /** Reads PARTITION BY if it comes next. Only ranges and lists say which rows a partition has. */
+  /** Reads PARTITION BY if it comes next. Those by reference are passed over. */
   List<TableElement> clause() {
     Position position = tokens.position();
-    if (!tokens.at("partition", "by", "range") && !tokens.at("partition", "by", "list")) {
+    if (tokens.accept("partition", "by", "hash")) {
+      return List.of(hashed(position));
+    } else if (!tokens.at("partition", "by", "range") && !tokens.at("partition", "by", "list")) {
       storage.skipPartitioning();
       return List.of();
     }
@@ -52,15 +57,38 @@ final class OraclePartitions {
     }
     return List.of(
         new TableElement.Sliced(
-            ranges, columns, interval, automatic, tokens.parenthesizedList(this::slice), position));
+            ranges,
+            columns,
+            interval,
+            automatic,
+            false,
+            tokens.parenthesizedList(this::slice),
+            position));
+  }
+
+  private TableElement hashed(Position position) {
+    List<String> columns = tokens.parenthesizedList(tokens::identifier);
+    if (tokens.accept("subpartition", "by")) {
+      storage.skipMethod();
+    }
+    int count = tokens.accept("partitions") ? tokens.integer() : 1;
+    if (count < 1 || count > MOST_HASHED) {
+      throw tokens.unexpected(position, "from 1 to " + MOST_HASHED + " partitions");
+    }
+    storage.skip();
+    List<Slice> slices =
+        tokens.at("(")
+            ? tokens.parenthesizedList(this::slice)
+            : Collections.nCopies(count, new Slice("", List.of()));
+    return new TableElement.Sliced(false, columns, null, false, true, slices, position);
   }
 
   private Slice slice() {
     tokens.expect("partition");
-    String name = tokens.at("values") ? "" : tokens.identifier();
-    tokens.expect("values");
+    String name = tokens.atName() && !tokens.at("tablespace") ? tokens.identifier() : "";
+    boolean isBounded = tokens.accept("values");
     tokens.accept("less", "than");
-    Slice slice = new Slice(name, values());
+    Slice slice = new Slice(name, isBounded ? values() : List.of());
     storage.skip();
     if (tokens.accept("subpartitions")) {
       tokens.integer();
@@ -92,9 +120,16 @@ final class OraclePartitions {
 
   /** Reads a change of partitions; null if what comes next is none that Tarn makes. */
   @Nullable Alteration alteration() {
-    if ((!tokens.peek(1).is("partition") && !tokens.peek(1).is("partitions"))
+    if (tokens.accept("set", "interval")) {
+      return new Alteration.OfSlices(
+          new Slice.SetInterval(
+              tokens.accept("(", ")")
+                  ? null
+                  : tokens.parenthesized(() -> grammar.stored(grammar::value))));
+    } else if ((!tokens.peek(1).is("partition") && !tokens.peek(1).is("partitions"))
         || tokens.peek(2).is("by")
-        || !tokens.acceptAny("add", "drop", "truncate", "rename", "split", "exchange", "move")) {
+        || !tokens.acceptAny(
+            "add", "drop", "truncate", "rename", "split", "exchange", "move", "merge", "modify")) {
       return null;
     }
     String verb = tokens.previous().key();
@@ -109,6 +144,8 @@ final class OraclePartitions {
                   new Slice.Clear(tokens.list(this::choice), verb.equals("truncate")));
           case "rename" -> new Alteration.OfSlices(rename(choice()));
           case "split" -> new Alteration.OfSlices(split(choice()));
+          case "merge" -> new Alteration.OfSlices(merge());
+          case "modify" -> modification(choice());
           case "exchange" -> new Alteration.OfSlices(exchange(choice()));
           default -> {
             var _ = choice();
@@ -120,6 +157,29 @@ final class OraclePartitions {
       tokens.next();
     }
     return alteration;
+  }
+
+  private Slice.Change merge() {
+    return new Slice.Merge(tokens.list(this::choice), tokens.accept("into") ? part() : "");
+  }
+
+  /** Whatever else follows is about storage. */
+  private Alteration modification(Slice.Choice slice) {
+    if (tokens.peek(1).is("values") && tokens.acceptAny("add", "drop")) {
+      boolean adds = tokens.previous().is("add");
+      tokens.next();
+      return new Alteration.OfSlices(new Slice.Relist(slice, values(), adds));
+    } else if (tokens.accept("rebuild", "unusable", "local", "indexes")
+        || tokens.accept("unusable", "local", "indexes")
+        || storage.skip()
+        || tokens.accept("shrink", "space")) {
+      return new Alteration.Tune(null);
+    }
+    grammar.refuse("MODIFY PARTITION … " + tokens.peek().upperCase(), tokens.position());
+    while (!OracleStatements.atEnd(tokens)) {
+      tokens.next();
+    }
+    return new Alteration.Tune(null);
   }
 
   private Slice.Change rename(Slice.Choice slice) {

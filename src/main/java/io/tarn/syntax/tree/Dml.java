@@ -18,7 +18,17 @@ public sealed interface Dml extends Statement {
       @Nullable Top top,
       FromItem target,
       List<Output> outputs,
-      List<Option> options) {}
+      List<Option> options,
+      @Nullable ErrorLogging logging) {
+    public Change(
+        List<Query.CommonTable> with,
+        @Nullable Top top,
+        FromItem target,
+        List<Output> outputs,
+        List<Option> options) {
+      this(with, top, target, outputs, options, null);
+    }
+  }
 
   record Output(
       List<SelectItem> items, @Nullable FromItem into, List<Name> columns, Position position) {}

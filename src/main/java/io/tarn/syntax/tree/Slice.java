@@ -3,6 +3,7 @@ package io.tarn.syntax.tree;
 import io.tarn.ir.error.Position;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of Oracle's partitions, which is a name for some of a table's rows.
@@ -47,4 +48,13 @@ public record Slice(String name, List<StoredExpression> values) {
   public record Split(Choice slice, Slice first, String second) implements Change {}
 
   public record Exchange(Choice slice, Name table) implements Change {}
+
+  /** Makes one partition of several; an empty name is left to be chosen. */
+  public record Merge(List<Choice> slices, String name) implements Change {}
+
+  /** ADD VALUES, or else DROP VALUES. */
+  public record Relist(Choice slice, List<StoredExpression> values, boolean adds)
+      implements Change {}
+
+  public record SetInterval(@Nullable StoredExpression interval) implements Change {}
 }

@@ -36,6 +36,7 @@ public sealed interface TableElement {
       List<String> columns,
       @Nullable StoredExpression interval,
       boolean automatic,
+      boolean hashed,
       List<Slice> slices,
       Position position)
       implements TableElement {}

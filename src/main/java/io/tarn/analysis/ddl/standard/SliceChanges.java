@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.dml.Changes;
+import io.tarn.analysis.dml.ImpliedSlices;
 import io.tarn.analysis.dml.SlicedRows;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
@@ -23,6 +24,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Slice;
+import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,6 +33,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Defines and changes Oracle's partitions. */
 final class SliceChanges {
@@ -58,6 +61,7 @@ final class SliceChanges {
                 .toList(),
             written.interval() == null ? null : new Code(dialect, written.interval().text()),
             written.automatic(),
+            written.hashed(),
             written.slices().stream().map(slice -> part(context, slice)).toList()));
     new SliceChanges(context, draft.table()).check();
   }
@@ -82,9 +86,10 @@ final class SliceChanges {
       Facet.Sliced.Part part = parts.get(i);
       if (!names.add(part.name())) {
         throw StatementError.PARTITION_REPEATED.error(part.name());
-      } else if (scheme.ranges() && part.values().size() > scheme.columns().size()) {
+      } else if (part.values().size()
+          > (scheme.hashed() ? 0 : scheme.ranges() ? scheme.columns().size() : Integer.MAX_VALUE)) {
         throw StatementError.PARTITION_VALUES.error();
-      } else if (i > 0 && overlaps(i)) {
+      } else if (i > 0 && !scheme.hashed() && overlaps(i)) {
         throw StatementError.PARTITIONS_OVERLAP.error(part.name());
       }
     }
@@ -113,6 +118,7 @@ final class SliceChanges {
   Command apply(Slice.Change change) {
     return switch (change) {
       case Slice.Add(List<Slice> added) -> {
+        require(slices.scheme().interval() == null);
         added.forEach(slice -> parts.add(part(context, slice)));
         yield redefined();
       }
@@ -122,6 +128,17 @@ final class SliceChanges {
         yield redefined();
       }
       case Slice.Split split -> split(split);
+      case Slice.Merge merge -> merge(merge);
+      case Slice.Relist relist -> relist(relist);
+      case Slice.SetInterval(StoredExpression interval) -> {
+        require(
+            slices.scheme().ranges()
+                && parts.getLast().values().size() == 1
+                && slices.scheme().columns().size() == 1);
+        parts.addAll(ImpliedSlices.of(context, table));
+        yield redefined(
+            interval == null ? null : new Code(slices.scheme().dialect(), interval.text()));
+      }
       case Slice.Clear(List<Slice.Choice> chosen, boolean keeps) -> clear(chosen, keeps);
       case Slice.Exchange(Slice.Choice choice, Name other) ->
           exchange(choice, new Relations(context).table(other));
@@ -130,7 +147,7 @@ final class SliceChanges {
 
   /** -1 for a partition that INTERVAL or AUTOMATIC would have made. */
   private int indexOf(Slice.Choice choice) {
-    if (choice.key().isEmpty()) {
+    if (slices.isDefined(choice)) {
       return slices.indexOf(choice);
     }
     List<Expr> key = slices.keyOf(choice);
@@ -144,28 +161,73 @@ final class SliceChanges {
     int index = indexOf(choice);
     if (index < 0) {
       throw GeneralError.UNSUPPORTED.error(
-          "renaming or splitting a partition that no statement has defined");
+          "renaming, splitting or merging a partition that no statement has defined");
     }
     return index;
   }
 
+  private static void require(boolean isOfRightMethod) {
+    if (!isOfRightMethod) {
+      throw StatementError.PARTITIONING_METHOD.error();
+    }
+  }
+
   private Command redefined() {
+    return redefined(slices.scheme().interval());
+  }
+
+  private Command redefined(@Nullable Code interval) {
     Facet.Sliced old = slices.scheme();
     TableDraft draft = TableDraft.altering(context, table);
     draft.remove(old);
-    draft.add(
-        new Facet.Sliced(
-            old.dialect(),
-            old.ranges(),
-            old.columns(),
-            old.interval(),
-            old.automatic(),
-            List.copyOf(parts)));
+    draft.add(old.with(interval, parts));
     new SliceChanges(context, draft.table()).check();
     return Command.Define.put(draft.table());
   }
 
+  private Command merge(Slice.Merge merge) {
+    require(!slices.scheme().hashed());
+    List<Integer> places = merge.slices().stream().map(this::named).distinct().sorted().toList();
+    List<Facet.Sliced.Part> merged = places.stream().map(parts::get).toList();
+    if (slices.scheme().ranges() && places.getLast() - places.getFirst() >= places.size()) {
+      throw StatementError.NOT_ADJACENT.error();
+    }
+    List<Code> values =
+        slices.scheme().ranges() || merged.getLast().values().isEmpty()
+            ? merged.getLast().values()
+            : merged.stream().flatMap(part -> part.values().stream()).toList();
+    parts.set(places.getLast(), new Facet.Sliced.Part(nameOr(context, merge.name()), values));
+    places.subList(0, places.size() - 1).reversed().forEach(place -> parts.remove((int) place));
+    return redefined();
+  }
+
+  /** No row may have one of the values, since it would then belong elsewhere. */
+  private Command relist(Slice.Relist relist) {
+    require(!slices.scheme().ranges() && !slices.scheme().hashed());
+    int index = named(relist.slice());
+    Facet.Sliced.Part old = parts.get(index);
+    Facet.Sliced.Part given = part(context, new Slice(old.name(), relist.values()));
+    List<Code> values =
+        relist.adds()
+            ? Stream.concat(old.values().stream(), given.values().stream()).toList()
+            : old.values().stream().filter(value -> !given.values().contains(value)).toList();
+    if (old.values().isEmpty()
+        || values.isEmpty()
+        || Math.abs(values.size() - old.values().size()) != given.values().size()) {
+      throw StatementError.PARTITION_VALUES.error();
+    }
+    parts.set(index, new Facet.Sliced.Part(old.name(), values));
+    Command definition = redefined();
+    Plan.Scan rows = Plan.Scan.of(table);
+    Command verify =
+        new DefinitionCommand.Verify(
+            new Plan.Filter(rows, slices.hasValueOf(given, rows.values())),
+            (relist.adds() ? StatementError.DEFAULT_ROWS : StatementError.LISTED_ROWS)::error);
+    return Defining.together(List.of(verify, definition));
+  }
+
   private Command split(Slice.Split split) {
+    require(!slices.scheme().hashed());
     int index = named(split.slice());
     Facet.Sliced.Part whole = parts.get(index);
     Facet.Sliced.Part first = part(context, split.first());
@@ -199,8 +261,15 @@ final class SliceChanges {
     parts.removeAll(
         chosen.stream().map(this::indexOf).filter(index -> index >= 0).map(parts::get).toList());
     Facet.Sliced scheme = slices.scheme();
-    if (parts.isEmpty()
-        || (scheme.interval() != null && !parts.contains(scheme.slices().getLast()))) {
+    require(!scheme.hashed());
+    if (scheme.interval() != null && !parts.contains(scheme.slices().getLast())) {
+      // The first of the implied partitions becomes the one from which intervals are counted.
+      parts.add(
+          ImpliedSlices.of(context, table).stream()
+              .filter(part -> chosen.stream().noneMatch(each -> each.name().equals(part.name())))
+              .findFirst()
+              .orElseThrow(StatementError.LAST_RANGE::error));
+    } else if (parts.isEmpty()) {
       throw StatementError.LAST_PARTITION.error();
     }
     return Defining.together(List.of(removal, redefined()));

@@ -4,6 +4,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.dictionary.Tabulation;
 import io.tarn.analysis.plsql.function.EnvironmentFunctions;
 import io.tarn.analysis.plsql.type.NlsParameters;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
@@ -34,6 +35,10 @@ public final class DataDictionary {
           Map.entry("tab_columns", RelationViews::columns),
           Map.entry("tab_cols", RelationViews::columns),
           Map.entry("tab_partitions", PartitionViews::partitions),
+          Map.entry("part_tables", PartitionViews::tables),
+          Map.entry("part_key_columns", PartitionViews::keyColumns),
+          Map.entry("ind_partitions", PartitionViews::ofIndexes),
+          Map.entry("ind_subpartitions", PartitionViews::ofIndexes),
           Map.entry("tab_comments", RelationViews::tableComments),
           Map.entry("col_comments", RelationViews::columnComments),
           Map.entry("views", RelationViews::views),
@@ -61,6 +66,11 @@ public final class DataDictionary {
           "user_synonyms");
   private static final Pattern NAME = Pattern.compile("(user|all|dba)_(.+)");
 
+  /** A handler must not take one of these for a table that is missing. */
+  private static final Pattern LACKING =
+      Pattern.compile(
+          "g?v\\$\\w+|(user|all|dba)_(segments|extents|free_space|data_files|dependencies|arguments|types|directories|db_links|jobs|lobs|recyclebin|external_\\w+|scheduler_\\w+|mview_\\w+|\\w+_privs|\\w+_statistics|tab_(subpartitions|modifications|identity_cols)|subpart_key_columns|part_indexes|ind_expressions)");
+
   /** Storage clauses have no effect, so all tables are shown in Oracle's usual tablespace. */
   static final String TABLESPACE = "USERS";
 
@@ -72,6 +82,12 @@ public final class DataDictionary {
         name.qualifier().isEmpty() || name.qualifier().getLast().equalsIgnoreCase("sys");
     String written = name.last().toLowerCase(Locale.ROOT);
     Plan rows = maybeOurs ? view(SYNONYMS.getOrDefault(written, written)) : null;
+    if (rows == null
+        && maybeOurs
+        && LACKING.matcher(written).matches()
+        && context.names().object(name) == null) {
+      throw GeneralError.UNSUPPORTED.error("the view " + name.last()).at(name.position());
+    }
     return rows == null
             || (name.qualifier().isEmpty() && context.names().find(name, Namespace.OBJECT) != null)
         ? null

@@ -1,11 +1,16 @@
 package io.tarn.analysis.plsql.function;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.dml.ErrorLog;
+import io.tarn.analysis.plsql.type.OracleTypeNames;
 import io.tarn.analysis.program.Statements;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.OracleCodes;
+import io.tarn.ir.error.OracleError;
+import io.tarn.ir.error.Source;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
@@ -13,6 +18,7 @@ import io.tarn.ir.program.DefinitionCommand;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.Parser;
@@ -22,17 +28,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * DBMS_MVIEW's refresh, and DBMS_STATS's gathering. Statistics are always computed from all the
- * rows, so the options that tune that have no effect.
+ * DBMS_MVIEW's refresh, DBMS_ERRLOG, and DBMS_STATS's gathering. Statistics are always computed
+ * from all the rows, so the options that tune that have no effect.
  */
 final class UpkeepPackages {
   private static final int CANNOT_ANALYZE = 20_000;
+  private static final int UNSUPPORTED_COLUMN = 20_069;
   private static final String TUNING =
       "estimate_percent?, block_sample?, method_opt?, degree?, granularity?, cascade?, stattab?, statid?";
 
@@ -59,6 +67,9 @@ final class UpkeepPackages {
     all.procedure(
         "dbms_mview.refresh(list, method?, rollback_seg?, push_deferred_rpc?, refresh_after_errors?, purge_option?, parallelism?, heap_size?, atomic_refresh?, nested?, out_of_place?)",
         call -> committing(call, 1, UpkeepPackages::refreshes));
+    all.procedure(
+        "dbms_errlog.create_error_log(dml_table_name, err_log_table_name?, err_log_table_owner?, err_log_table_space?, skip_unsupported?)",
+        call -> committing(call, 5, UpkeepPackages::errorLog));
     // Nothing gathers statistics unasked, or by preferences.
     all.procedure(
         "dbms_stats.lock_table_stats|unlock_table_stats(ownname, tabname, stattype?)",
@@ -123,6 +134,49 @@ final class UpkeepPackages {
             context.defer(later ->
                 Statements.bind(
                     later, new Ddl.RefreshMaterializedView(name, false, true, name.position()))));
+  }
+
+  private static Stream<Deferred<Command>> errorLog(Context context, List<String> arguments) {
+    Table table = context.names().table(Parser.name(Dialect.PLSQL, arguments.getFirst()));
+    context.permits().require(Privilege.SELECT, table);
+    List<String> columns =
+        new ArrayList<>(
+            Streams.zip(
+                    ErrorLog.CONTROL.stream(),
+                    Stream.of(
+                        "NUMBER", "VARCHAR2(2000)", "UROWID", "VARCHAR2(2)", "VARCHAR2(2000)"),
+                    (name, type) -> name + " " + type)
+                .toList());
+    for (TableColumn column : table.columns()) {
+      String type = OracleTypeNames.nameOf(column.type());
+      if (!type.endsWith("LOB")
+          && !(column.type() instanceof Type.Row || column.type() instanceof Type.Array)) {
+        columns.add(
+            quoted(column.name()) + (type.equals("RAW") ? " RAW(2000)" : " VARCHAR2(4000)"));
+      } else if (!arguments.getLast().equals("TRUE")) {
+        throw OracleCodes.raise(
+            UNSUPPORTED_COLUMN, "Unsupported column type(s) found: " + column.name());
+      }
+    }
+    String name =
+        (arguments.get(2).isEmpty() ? "" : quoted(arguments.get(2).toUpperCase(Locale.ROOT)) + ".")
+            + quoted(
+                (arguments.get(1).isEmpty() ? ErrorLog.usualName(table) : arguments.get(1))
+                    .toUpperCase(Locale.ROOT));
+    Source text =
+        new Source(
+            Source.DYNAMIC, "CREATE TABLE " + name + " (" + String.join(", ", columns) + ")");
+    return Stream.of(
+        context.defer(later ->
+            Statements.bind(
+                later.procedural(false), Parser.batch(Dialect.PLSQL, text, Set.of()).getFirst())));
+  }
+
+  private static String quoted(String name) {
+    if (name.contains("\"")) {
+      throw OracleError.INVALID_SQL_NAME.error();
+    }
+    return '"' + name + '"';
   }
 
   private static List<Table> tables(Context context, List<String> names) {

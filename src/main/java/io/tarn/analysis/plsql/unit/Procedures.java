@@ -64,6 +64,11 @@ final class Procedures {
     String supplied = Symbols.supplied(name);
     if (supplied.equals("raise_application_error")) {
       return Failures.applicationError(context, arguments);
+    } else if (supplied.equals("dbms_utility.exec_ddl_statement")
+        && Mistakes.arranged(supplied, List.of("parse_string"), arguments).get(0)
+            instanceof Expression text) {
+      return DynamicSql.call(
+          DynamicSql.text(context, text), List.of(), false, false, DynamicSql.home(context));
     } else if (SqlPackage.procedure(context, supplied, arguments) instanceof Command call) {
       return call;
     }
