@@ -56,6 +56,7 @@ public final class Context {
     @Nullable Map<Integer, Type> inferred;
     long deepestRecursion = DEFAULT_DEEPEST_RECURSION;
     final List<Table> changed = new ArrayList<>();
+    Map<Setting, Object> overruled = Map.of();
     boolean hasEffects;
     boolean defining;
     final Uses uses = new Uses();
@@ -348,7 +349,15 @@ public final class Context {
     if (setting == Setting.ANSI_NULLS && Modules.codeOf(module) instanceof Code code) {
       return !code.nullEqualsNull();
     }
-    return observeSession(session -> session.settings().get(setting));
+    return binding.overruled.get(setting) instanceof Object value
+        ? value
+        : observeSession(session -> session.settings().get(setting));
+  }
+
+  /** Has the rest of the statement bound as if a setting had this value. */
+  public void overrule(Setting setting, Object value) {
+    binding.overruled = new HashMap<>(binding.overruled);
+    binding.overruled.put(setting, value);
   }
 
   /** Gives the environment itself, and makes the statement be bound anew each time it runs. */

@@ -17,6 +17,7 @@ import io.tarn.ir.program.Command;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.LakeDdl;
@@ -24,6 +25,7 @@ import io.tarn.syntax.tree.Name;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -54,6 +56,7 @@ final class CopyInto {
     this.statement = statement;
     this.table = context.names().table(statement.table());
     this.options = new Options(statement.options());
+    takeDateOrder();
     this.matchesNames = options.flag("match_by_name");
     this.layout = matchesNames ? withHeader(layout()) : layout();
     boolean keepsIdentity = options.flag("identity_insert");
@@ -75,6 +78,25 @@ final class CopyInto {
             : ChangeError.COMPUTED_COLUMN_ASSIGNED.error(column.name());
       }
     }
+  }
+
+  private void takeDateOrder() {
+    if (!(options.text("dateformat") instanceof String written)) {
+      return;
+    }
+    String order = written.toLowerCase(Locale.ROOT);
+    List<String> orders =
+        switch (context.language().dialect()) {
+          case TSQL -> List.of("mdy", "dmy", "ymd", "ydm", "myd", "dym");
+          case POSTGRES -> List.of("mdy", "dmy", "ymd");
+          case LPSQL, PLSQL -> throw GeneralError.UNSUPPORTED.error("DATEFORMAT in this dialect");
+        };
+    if (!orders.contains(order)) {
+      throw options
+          .invalid("dateformat")
+          .withHint("It is one of: " + String.join(", ", orders) + ".");
+    }
+    context.overrule(Setting.DATE_ORDER, order);
   }
 
   Command bind() {

@@ -1,11 +1,11 @@
 package io.tarn.lake.text;
 
-import com.google.common.base.CharMatcher;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.lake.FieldKind;
 import io.tarn.ir.lake.TextFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the headers from which inference would make up columns that the file does not have. */
@@ -44,12 +44,20 @@ final class DoubtfulHeader {
     return row.fields().stream().allMatch(field -> FieldKind.of(field) == FieldKind.TEXT);
   }
 
-  private static @Nullable String otherSeparator(TextFormat format, String name, String value) {
+  /** Says how to read a line that was taken for one field; null if it may well be one. */
+  static @Nullable String separatorAdvice(TextFormat format, TextRecord line) {
+    return line.field(0) instanceof String text
+            && otherSeparator(format, text) instanceof String separator
+        ? "Its fields seem to be separated by '%1$s': set FIELDTERMINATOR = '%1$s'."
+            .formatted(separator)
+        : null;
+  }
+
+  /** A usual separator that all of some texts hold. */
+  private static @Nullable String otherSeparator(TextFormat format, String... texts) {
     for (String separator : SEPARATORS) {
-      CharMatcher mark = CharMatcher.anyOf(separator);
       if (!separator.equals(format.fieldEnd())
-          && mark.matchesAnyOf(name)
-          && mark.matchesAnyOf(value)) {
+          && Stream.of(texts).allMatch(text -> text.contains(separator))) {
         return separator.replace("\t", "\\t");
       }
     }

@@ -9,15 +9,19 @@ import io.tarn.ir.lake.TextFormat;
 import io.tarn.lake.ListedFile;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one file of delimited text. */
 public final class TextFile implements AutoCloseable {
+  private static final int MOST_TITLE_LINES = 30;
+
   private final TextInput input;
   private final FileLayout.Delimited layout;
   private final Tokenizer tokenizer;
@@ -194,11 +198,45 @@ public final class TextFile implements AutoCloseable {
     if (layout.fullRows() && fields < expectedFields) {
       return input
           .bad(row.line(), "it has " + fields + " of " + expectedFields + " fields")
-          .withHint("Check FIELDTERMINATOR and ROWTERMINATOR.");
+          .withHint(
+              Objects.requireNonNullElse(
+                  DoubtfulHeader.separatorAdvice(layout.format(), row),
+                  "Check FIELDTERMINATOR and ROWTERMINATOR. If the line is no row, leave it out with FIRSTROW or MAXERRORS."));
     }
     return fields < width && !row.ended() && layout.secondParser()
         ? input.bad(row.line(), "the file ends after field " + fields + " of " + width)
         : null;
+  }
+
+  /**
+   * Says why the header lacks some names, if the first lines show it. It uses those lines up.
+   *
+   * @param offset how far FIRSTROW is past the header
+   */
+  public @Nullable String headerAdvice(Collection<String> wanted, int offset) {
+    Set<String> known = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    known.addAll(wanted);
+    if (header == null || names.stream().anyMatch(known::contains)) {
+      return null;
+    }
+    try {
+      for (int i = 0; i < MOST_TITLE_LINES && next() instanceof TextRecord row; i++) {
+        if (namesOf(row).stream().filter(known::contains).count() * 2 >= known.size()) {
+          return "Line %d looks like the header: set FIRSTROW = %d."
+              .formatted(row.line(), row.line() + offset);
+        }
+      }
+    } catch (SqlException _) {
+      // Quotes do not pair off under the wrong separator.
+    }
+    return DoubtfulHeader.separatorAdvice(layout.format(), header);
+  }
+
+  /** Whether a blank follows each of the header's separators, as it then will in the rows. */
+  public boolean hasPaddedHeader() {
+    return header != null
+        && width > 1
+        && header.fields().stream().skip(1).allMatch(name -> name != null && name.startsWith(" "));
   }
 
   /** Whether the header has one name, as a title has, or a line with another separator. */

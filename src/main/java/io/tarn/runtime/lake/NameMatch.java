@@ -13,9 +13,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares the columns of a load's files with those that it wants, and tells of each that has no
@@ -24,6 +26,7 @@ import java.util.stream.Collectors;
 final class NameMatch {
   private final Connection connection;
   private final LakeCommand.LoadFiles load;
+  private @Nullable ListedFile padded;
 
   NameMatch(Connection connection, LakeCommand.LoadFiles load) {
     this.connection = connection;
@@ -53,6 +56,12 @@ final class NameMatch {
     });
     tell(lacking, "Columns that a file lacks get their defaults: ");
     tell(unused, "Columns of a file that match none are left out: ");
+    if (padded != null) {
+      connection.notice(
+          Notice.of(
+              "In '%s' a blank follows each separator, and text keeps it. To drop it, end FIELDTERMINATOR with a blank."
+                  .formatted(padded.shownPath())));
+    }
     return absent;
   }
 
@@ -66,6 +75,9 @@ final class NameMatch {
         .map(file -> {
           connection.poll();
           try (TextFile text = new TextFile(file, layout, 0)) {
+            if (padded == null && text.hasPaddedHeader()) {
+              padded = file;
+            }
             return text.names();
           }
         })
@@ -85,9 +97,17 @@ final class NameMatch {
             "It has: '"
                 + String.join("', '", fields)
                 + "'."
-                + (load.layout() instanceof FileLayout.Delimited
-                    ? " Check FIELDTERMINATOR, and that the header is the line before FIRSTROW."
+                + (load.layout() instanceof FileLayout.Delimited layout
+                    ? " " + advice(file, layout)
                     : ""));
+  }
+
+  private String advice(ListedFile file, FileLayout.Delimited layout) {
+    try (TextFile text = new TextFile(file, layout, 0)) {
+      return Objects.requireNonNullElse(
+          text.headerAdvice(load.names(), 1),
+          "Check FIELDTERMINATOR, and that the header is the line before FIRSTROW.");
+    }
   }
 
   private void tell(Map<String, ListedFile> columns, String opening) {

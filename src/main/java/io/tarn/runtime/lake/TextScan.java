@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -118,7 +119,11 @@ final class TextScan implements AutoCloseable {
           .withHint(
               "It has: "
                   + String.join(", ", text.names().stream().map(name -> "'" + name + "'").toList())
-                  + ". Check FIELDTERMINATOR and FIRSTROW, or bind the column by its ordinal.");
+                  + ". "
+                  + Objects.requireNonNullElse(
+                      text.headerAdvice(
+                          scan.values().stream().map(each -> each.column().name()).toList(), 0),
+                      "Check FIELDTERMINATOR and FIRSTROW, or bind the column by its ordinal."));
     }
   }
 
