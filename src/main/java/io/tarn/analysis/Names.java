@@ -254,7 +254,10 @@ public final class Names {
     if (found == null) {
       throw NameError.UNKNOWN_OBJECT
           .error(name)
-          .withHint(suggest(name, _ -> true))
+          .withHint(
+              name.last().startsWith("##")
+                  ? "In Tarn, only the connection that made a ## table sees it."
+                  : suggest(name, _ -> true))
           .at(name.position());
     }
     return found;

@@ -15,6 +15,8 @@ import io.tarn.ir.session.CursorState;
 import io.tarn.tables.StatementScope;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,13 +122,17 @@ final class Cursor implements CursorState {
     return switch (site == null ? null : site.resolve(variables)) {
       case Queries ready -> ready;
       case TrackedQuery tracked -> {
-        tracker = new Tracker(tracked, variables);
+        tracker = new Tracker(tracked, variables, this::allRows);
         yield new Queries(tracked.rows());
       }
       case Delivery(Command source, _) -> Recipient.held(source, variables);
       case Command.Late late -> resolve(site(Actions.resolve(late, variables)));
       case null, default -> throw RoutineError.CURSOR_NEEDS_QUERY.error();
     };
+  }
+
+  private Stream<@Nullable Object[]> allRows() {
+    return IntStream.range(0, (int) size()).mapToObj(i -> buffer.get(i));
   }
 
   /** Moves, and returns the row there; null before the first row and after the last. */
@@ -214,7 +220,9 @@ final class Cursor implements CursorState {
             ? position + distance
             : distance < 0 ? size() + 1 + distance : distance;
     if (wanted > dropped + buffer.size() && rest != null) {
-      if (!declaration.scrolls() && buffer.size() >= keptBehind) {
+      if (!declaration.scrolls()
+          && buffer.size() >= keptBehind
+          && (tracker == null || !tracker.looksBack())) {
         dropped += buffer.size();
         buffer.clear();
       }

@@ -1,15 +1,20 @@
 package io.tarn.runtime;
 
 import io.tarn.ir.error.RoutineError;
-import io.tarn.ir.plan.Column;
+import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Expr;
-import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.TrackedQuery;
 import io.tarn.tables.StatementScope;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an open cursor the changes that its own connection has made to its table. */
@@ -18,13 +23,22 @@ final class Tracker {
   private final Frame variables;
   private final long writesAtOpen;
   private final Set<Long> checkedForNewRows = new HashSet<>();
+  private final @Nullable KeylessRows keyless;
+  private final Map<List<Integer>, Queries> lookups = new HashMap<>();
+  private @Nullable Object[] sought = {};
   private long greatestKey = Long.MIN_VALUE;
 
-  Tracker(TrackedQuery query, Frame variables) {
+  Tracker(TrackedQuery query, Frame variables, Supplier<Stream<@Nullable Object[]>> opened) {
+    this.keyless = query.hasKey() || query.again() == null ? null : new KeylessRows(query, opened);
     this.query = query;
     this.variables = variables;
     this.writesAtOpen = writes();
     checkedForNewRows.add(writesAtOpen);
+  }
+
+  /** Whether it may ask for all the cursor's rows, those that were fetched too. */
+  boolean looksBack() {
+    return keyless != null;
   }
 
   int width() {
@@ -43,16 +57,30 @@ final class Tracker {
     if (query.again() == null || writes() == writesAtOpen) {
       return row;
     }
-    List<Column> columns = query.rows().columns();
-    List<@Nullable Object[]> now =
-        rows(
-            query
-                .again()
-                .apply(
-                    IntStream.range(width(), row.length)
-                        .<Expr>mapToObj(i -> new Expr.Constant(row[i], columns.get(i).type()))
-                        .toList()));
+    List<Integer> clues =
+        keyless == null
+            ? IntStream.range(width(), row.length).boxed().toList()
+            : keyless.clues(
+                row,
+                variables.connection().transactions().assignedSince(query.table(), writesAtOpen));
+    sought = row;
+    List<@Nullable Object[]> now = rows(lookups.computeIfAbsent(clues, this::lookup));
+    if (keyless != null) {
+      return keyless.among(now, row);
+    }
     return now.isEmpty() ? null : now.getFirst();
+  }
+
+  /** The query for the rows that agree with the sought one in some columns. */
+  private Queries lookup(List<Integer> clues) {
+    Map<Integer, Expr> values = new LinkedHashMap<>();
+    for (int i : clues) {
+      SessionFunction value = SessionFunction.of("sought_value", (_, _) -> sought[i]);
+      values.put(
+          query.placeOf(i),
+          new Expr.SessionCall(value, List.of(), query.rows().columns().get(i).type()));
+    }
+    return new Queries(Objects.requireNonNull(query.again()).apply(values));
   }
 
   List<@Nullable Object[]> laterRows() {
@@ -62,9 +90,11 @@ final class Tracker {
       return List.of();
     }
     return rows(
-        query
-            .later()
-            .apply(new Expr.Constant(greatestKey, query.rows().columns().get(width()).type())));
+        new Queries(
+            query
+                .later()
+                .apply(
+                    new Expr.Constant(greatestKey, query.rows().columns().get(width()).type()))));
   }
 
   @Nullable Object identifyingValue(@Nullable Object[] row, long table, int place) {
@@ -85,9 +115,9 @@ final class Tracker {
     return variables.connection().transactions().writesTo(query.table());
   }
 
-  private List<@Nullable Object[]> rows(Plan plan) {
+  private List<@Nullable Object[]> rows(Queries prepared) {
     try (StatementScope _ = variables.connection().tables().beginStatement()) {
-      return new Queries(plan).list(variables);
+      return prepared.list(variables);
     }
   }
 }

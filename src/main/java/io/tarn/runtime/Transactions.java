@@ -1,5 +1,6 @@
 package io.tarn.runtime;
 
+import com.google.common.collect.Maps;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.ClauseError;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,10 @@ public final class Transactions {
   private final List<Runnable> held = new ArrayList<>();
   private final List<Saved> savepoints = new ArrayList<>();
   private final Map<Long, Long> watched = new HashMap<>();
+
+  /** For each watched table, the number of the last write that assigned each column. */
+  private final Map<Long, Map<Integer, Long>> assigned = new HashMap<>();
+
   private final Deque<Table> beingChanged = new ArrayDeque<>();
   private final Deque<Mutation> mutations = new ArrayDeque<>();
   private int depth;
@@ -197,6 +203,19 @@ public final class Transactions {
   /** Counts this connection's writes to a table, from the first time that it is asked. */
   long writesTo(Table table) {
     return watched.computeIfAbsent(table.id(), _ -> 0L);
+  }
+
+  /** Notes the places of the columns that a table's latest write assigns. */
+  public void assigning(Table table, Set<Integer> places) {
+    if (!watched.isEmpty() && watched.get(table.id()) instanceof Long write) {
+      Map<Integer, Long> last = assigned.computeIfAbsent(table.id(), _ -> new HashMap<>());
+      places.forEach(place -> last.put(place, write));
+    }
+  }
+
+  Set<Integer> assignedSince(Table table, long writes) {
+    return Maps.filterValues(assigned.getOrDefault(table.id(), Map.of()), write -> write > writes)
+        .keySet();
   }
 
   /** Checks that a table may be changed now, and locks it. */

@@ -13,6 +13,12 @@ import io.tarn.ir.program.TrackedQuery;
 import io.tarn.ir.schema.Constraint;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.type.Type;
+import io.tarn.syntax.tree.Control;
+import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.FromItem;
+import io.tarn.syntax.tree.Nodes;
+import io.tarn.syntax.tree.Statement;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +29,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a T-SQL cursor sees of later changes. As in SQL Server, a cursor is dynamic if an
- * index gives its order, and otherwise keyset. Both need one table with a key; any other cursor is
- * static.
+ * index gives its order, and otherwise keyset. Both need one table, and a keyset needs its key; any
+ * other cursor is static.
  */
 public final class CursorTracking {
   /** A variable of this name marks a body that has WHERE CURRENT OF. */
   static final String POSITIONED = "current of";
+
+  /** These mark a body that calls other code, or changes the table that is named after them. */
+  private static final String CALLS = "calls code";
+
+  private static final String CHANGES = "changes ";
 
   private final Context context;
   private final Plan plan;
@@ -49,6 +60,34 @@ public final class CursorTracking {
                 instanceof TrackedQuery tracked
         ? tracked
         : query;
+  }
+
+  /**
+   * The variables that tell what a statement may change. A table with no key is followed only if
+   * they say that it may change, since its cursor must then carry all the columns.
+   */
+  static Stream<String> marksOf(Statement statement) {
+    return switch (statement) {
+      case Control.Call _, Control.Execute _ -> Stream.of(CALLS);
+      case Dml.Insert insert -> changing(insert.change(), List.of());
+      case Dml.Update update -> changing(update.change(), update.from());
+      case Dml.Delete delete -> changing(delete.change(), delete.from());
+      case Dml.Merge merge -> changing(merge.change(), List.of());
+      default -> Stream.empty();
+    };
+  }
+
+  private static Stream<String> changing(Dml.Change change, List<FromItem> from) {
+    List<Object> sources = List.of(change.target(), change.with(), from);
+    return Stream.concat(
+            Nodes.within(sources, FromItem.Named.class).stream().map(table -> table.name().last()),
+            Nodes.within(sources, FromItem.TableVariable.class).stream()
+                .map(FromItem.TableVariable::name))
+        .map(name -> CHANGES + name);
+  }
+
+  private boolean isMarked(String mark) {
+    return context.variables().find(mark) != null;
   }
 
   /** Lets WHERE CURRENT OF find the rows of a cursor that sees no later changes. */
@@ -81,11 +120,25 @@ public final class CursorTracking {
 
   private TrackedQuery identified() {
     Table table = scan.table();
-    List<Integer> places =
-        keyOf(table).isEmpty()
-            ? IntStream.range(0, table.columns().size()).boxed().toList()
-            : keyOf(table);
-    return new TrackedQuery(reshaped(places, Expr.TRUE, true), table, places, null, null, false);
+    List<Integer> places = identifying(table);
+    return new TrackedQuery(
+        reshaped(places, Expr.TRUE, true),
+        table,
+        places,
+        !keyOf(table).isEmpty(),
+        null,
+        null,
+        false);
+  }
+
+  /** The places of the key; or else of all columns, with an identity column first. */
+  private static List<Integer> identifying(Table table) {
+    return keyOf(table).isEmpty()
+        ? IntStream.range(0, table.columns().size())
+            .boxed()
+            .sorted(Comparator.comparing(place -> table.columns().get(place).identity() == null))
+            .toList()
+        : keyOf(table);
   }
 
   private static Plan.@Nullable Scan onlyScan(Plan plan) {
@@ -101,13 +154,8 @@ public final class CursorTracking {
 
   private @Nullable TrackedQuery tracked(Set<String> options) {
     Table table = scan.table();
-    List<Integer> key = keyOf(table);
-    if (key.isEmpty()) {
-
-      boolean positioned =
-          options.contains("for update") || context.variables().find(POSITIONED) != null;
-      return positioned ? identified() : null;
-    }
+    List<Integer> key = identifying(table);
+    boolean hasKey = !keyOf(table).isEmpty();
     Column leading = leadingSortColumn();
     boolean indexed =
         leading == null
@@ -119,26 +167,29 @@ public final class CursorTracking {
         indexed
             && !options.contains("keyset")
             && (options.contains("dynamic") || !options.contains("scroll"));
-    if (!dynamic && options.contains("fast_forward")) {
+    if (!hasKey && !(dynamic && (isMarked(CALLS) || isMarked(CHANGES + table.name())))) {
+      return options.contains("for update") || isMarked(POSITIONED) ? identified() : null;
+    } else if (!dynamic && options.contains("fast_forward")) {
       return null;
     }
     Column first = scan.values().get(key.getFirst());
     boolean seesNewRows =
-        dynamic && first.type() instanceof Type.Int && (leading == null || leading.equals(first));
+        dynamic
+            && (hasKey || table.columns().get(key.getFirst()).identity() != null)
+            && first.type() instanceof Type.Int
+            && (leading == null || leading.equals(first));
     return new TrackedQuery(
         reshaped(key, Expr.TRUE, true),
         table,
         key,
+        hasKey,
         values ->
             reshaped(
                 key,
                 Expr.and(
-                    IntStream.range(0, key.size())
-                        .mapToObj(i ->
-                            context
-                                .rules()
-                                .compare(
-                                    Comparison.EQUAL, scan.values().get(key.get(i)), values.get(i)))
+                    values.entrySet().stream()
+                        .map(known ->
+                            equal(scan.values().get(known.getKey()), known.getValue(), hasKey))
                         .toList()),
                 dynamic),
         seesNewRows
@@ -147,10 +198,24 @@ public final class CursorTracking {
         dynamic);
   }
 
-  /** Where the columns of a table's primary key stand. */
+  /** A key is the same by its collation. Other columns must be just as they were. */
+  private Expr equal(Column column, Expr value, boolean isKey) {
+    return isKey
+        ? context.rules().compare(Comparison.EQUAL, column, value)
+        : new Expr.Compare(Comparison.EQUAL, column, value);
+  }
+
+  /** Where the columns of a table's primary key stand, or those of an index that is as good. */
   static List<Integer> keyOf(Table table) {
     return table.constraints(Constraint.Index.class).stream()
-        .filter(index -> index.kind() == Constraint.Index.Kind.PRIMARY_KEY)
+        .filter(index ->
+            index.kind() == Constraint.Index.Kind.PRIMARY_KEY
+                || (index.enforces()
+                    && index.filter() == null
+                    && !index.columns().isEmpty()
+                    && index.columns().stream().noneMatch(id -> table.column(id).nullable())))
+        .min(Comparator.comparing(Constraint.Index::kind))
+        .stream()
         .flatMap(index -> index.columns().stream())
         .map(id -> table.columns().indexOf(table.column(id)))
         .toList();

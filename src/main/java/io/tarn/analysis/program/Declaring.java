@@ -36,6 +36,7 @@ final class Declaring {
   private final Declarations declarations;
   private final Assembly code;
   private boolean impliesInBlock;
+  private boolean hasCursor;
   private final List<Runnable> tables = new ArrayList<>();
 
   Declaring(Context context, Declarations declarations, Assembly code) {
@@ -209,6 +210,10 @@ final class Declaring {
         || (statement instanceof Dml.Delete delete
             && delete.where() instanceof Expression.CurrentOf)) {
       imply(CursorTracking.POSITIONED, Variables.Slot.Kind.CONSTANT);
+    }
+    hasCursor |= statement instanceof Control.DeclareCursor;
+    if (hasCursor && context.has(Language.Trait.NAMED_CURSORS)) {
+      CursorTracking.marksOf(statement).forEach(mark -> imply(mark, Variables.Slot.Kind.CONSTANT));
     }
     if (!context.has(Language.Trait.BARE_VARIABLES)) {
       return;

@@ -4,6 +4,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the query's columns, and after them the table's columns that identify a row
  * @param places where the identifying columns stand in the table: its key, or else all
- * @param again gives the row that has some identifying values, as it is now; null if rows are not
- *     read again
+ * @param again gives the rows that have some values at some places of the table, as they are now;
+ *     null if rows are not read again
  * @param later gives the rows whose first identifying value is above a given one; null if new rows
  *     stay unseen
  */
@@ -21,12 +22,18 @@ public record TrackedQuery(
     Plan rows,
     Table table,
     List<Integer> places,
-    @Nullable Function<List<Expr>, Plan> again,
+    boolean hasKey,
+    @Nullable Function<Map<Integer, Expr>, Plan> again,
     @Nullable Function<Expr, Plan> later,
     boolean skipsMissing)
     implements Command {
   /** How many columns the query itself has. */
   public int width() {
     return rows.columns().size() - places.size();
+  }
+
+  /** The place in the table of one of the identifying columns of {@link #rows}. */
+  public int placeOf(int index) {
+    return places.get(index - width());
   }
 }

@@ -183,6 +183,7 @@ final class Writer {
   void lock(WriteRun run) {
     boolean appends = oldIds == null && write.overwrite() == null;
     run.frame().connection().transactions().lock(table, appends, write.integrity().parents());
+    run.frame().connection().transactions().assigning(table, write.firing().updatedColumns());
     if (router != null) {
       router.lock(run);
     }
