@@ -9,6 +9,7 @@ import io.tarn.ir.function.arithmetic.Numbers;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrinoErrors {
   private static final String QUERY_FAILED = "Query failed (#";
+
+  /** A decimal of more than 18 digits is quoted without its type. */
+  private static final Pattern NUMBER_DOES_NOT_FIT =
+      Pattern.compile("Cannot cast (DECIMAL|BIGINT|'-?[0-9.]+' to (INTEGER|BIGINT))");
 
   private static final int GENERIC_USER_ERROR = 0;
   private static final int USER_CANCELED = 3;
@@ -63,7 +68,7 @@ final class TrinoErrors {
       case SUBQUERY_MULTIPLE_ROWS -> QueryError.MANY_ROWS.error();
       case NUMERIC_VALUE_OUT_OF_RANGE -> overflow(line);
       case INVALID_CAST_ARGUMENT ->
-          line.startsWith("Cannot cast DECIMAL") || line.startsWith("Cannot cast BIGINT")
+          NUMBER_DOES_NOT_FIT.matcher(line).lookingAt()
               ? overflow(line)
               : GeneralError.INVALID_VALUE.error(line);
       default -> GeneralError.ENGINE_FAILED.error(line);
