@@ -28,17 +28,21 @@ public record ListedFile(StoredFile stored, String shownPath, List<String> wildc
 
   /** Local Parquet files in which the footer and the columns at these indexes can be read. */
   public static List<Path> localParquet(List<ListedFile> files, Set<Integer> columns) {
-    return local(files, file -> file.storage().localParquet(file, columns));
+    List<StoredFile> stored = files.stream().map(ListedFile::stored).toList();
+    Function<StoredFile, Path> copy = file -> file.storage().localParquet(file, columns);
+    return isRemote(stored)
+        ? new ParquetCopies(stored, copy, ParquetCopies.Outline::of)
+        : stored.stream().map(copy).toList();
   }
 
   public static List<Path> local(List<ListedFile> files) {
-    return local(files, StoredFile::local);
+    List<StoredFile> stored = files.stream().map(ListedFile::stored).toList();
+    return isRemote(stored)
+        ? Requests.each(stored, StoredFile::local)
+        : stored.stream().map(StoredFile::local).toList();
   }
 
-  private static List<Path> local(List<ListedFile> files, Function<StoredFile, Path> way) {
-    List<StoredFile> stored = files.stream().map(ListedFile::stored).toList();
-    return stored.stream().anyMatch(file -> file.storage().isRemote())
-        ? Requests.each(stored, way)
-        : stored.stream().map(way).toList();
+  private static boolean isRemote(List<StoredFile> files) {
+    return files.stream().anyMatch(file -> file.storage().isRemote());
   }
 }

@@ -26,6 +26,11 @@ public interface Storage {
     return false;
   }
 
+  /** What Trino and Spark call an object; null for a local file. */
+  default @Nullable String url(String path) {
+    return null;
+  }
+
   /** The names of the files and folders in a folder; null if there is no such folder. */
   @Nullable List<String> names(String folder);
 

@@ -5,6 +5,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
+import io.tarn.lake.ParquetCopies;
 
 /** Where the rows of a plan go, judging by how many its sources could give. */
 enum InsertRoute {
@@ -40,7 +41,10 @@ enum InsertRoute {
       case Plan.Values values -> values.rows().size();
       case Plan.Held held -> held.relation().rowCount();
       case Plan.DataFiles files ->
-          files.files().stream().mapToLong(file -> file.toFile().length()).sum() / BYTES_PER_ROW;
+          ParquetCopies.outlines(files.files()).stream()
+                  .mapToLong(file -> file.footer().toFile().length())
+                  .sum()
+              / BYTES_PER_ROW;
       case Plan.Filter filter -> estimate(filter.input());
       case Plan.Project project -> estimate(project.input());
       case Plan.Window window -> estimate(window.input());

@@ -28,11 +28,17 @@ public abstract sealed class EngineServer implements AutoCloseable
    * @param folder receives the configuration and the logs
    * @param catalog a JDBC URL that holds the user's name
    * @param warehouse where the engine puts the tables that it creates itself
+   * @param store the endpoint of the S3 server that it reads
    * @param distributed whether a worker runs in a process of its own
    * @param javaOptions for every process, such as the size of its heap
    */
   public record Setup(
-      Path folder, String catalog, Path warehouse, boolean distributed, List<String> javaOptions) {}
+      Path folder,
+      String catalog,
+      Path warehouse,
+      String store,
+      boolean distributed,
+      List<String> javaOptions) {}
 
   final Setup setup;
   private final Map<Process, Path> logs = new LinkedHashMap<>();

@@ -4,6 +4,7 @@ import io.tarn.catalog.Metastore;
 import io.tarn.catalog.Metastores;
 import io.tarn.engine.jdbc.Drivers;
 import io.tarn.ir.schema.RemoteEngine;
+import io.tarn.storage.ObjectServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -90,6 +91,7 @@ public final class RealEngine {
               folder,
               catalog,
               Files.createDirectories(folder.resolve("warehouse")),
+              ObjectServer.SEAWEEDFS.endpoint(ObjectServer.SEAWEEDFS.port()),
               true,
               javaOptions);
       EngineServer server =

@@ -1,5 +1,6 @@
 package io.tarn.engine;
 
+import io.tarn.storage.ObjectServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,16 +118,28 @@ public final class SparkServer extends EngineServer {
     spark.sql.catalog.main.warehouse=file://%5$s
     spark.sql.catalog.main.jdbc.schema-version=V1
     spark.sql.catalog.main.cache-enabled=false
+    spark.sql.catalog.main.io-impl=org.apache.iceberg.io.ResolvingFileIO
+    spark.sql.catalog.main.client.region=us-east-1
+    spark.sql.catalog.main.s3.endpoint=%7$s
+    spark.sql.catalog.main.s3.path-style-access=true
+    spark.sql.catalog.main.s3.access-key-id=tarn
+    spark.sql.catalog.main.s3.secret-access-key=%8$s
     """
         .formatted(
             options.getOrDefault(true, List.of()).stream()
                 .map(option -> option.substring("-Xmx".length()))
                 .findFirst()
                 .orElse("1g"),
-            prefix.resolve("iceberg.jar") + ":" + postgres,
+            prefix.resolve("iceberg.jar")
+                + ":"
+                + prefix.resolve("iceberg-aws.jar")
+                + ":"
+                + postgres,
             String.join(" ", options.getOrDefault(false, List.of())),
             setup.catalog(),
             setup.warehouse(),
-            setup.folder());
+            setup.folder(),
+            setup.store(),
+            ObjectServer.KEY);
   }
 }

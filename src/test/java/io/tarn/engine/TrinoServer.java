@@ -1,5 +1,6 @@
 package io.tarn.engine;
 
+import io.tarn.storage.ObjectServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +93,13 @@ public final class TrinoServer extends EngineServer {
     iceberg.jdbc-catalog.default-warehouse-dir=file://%s
     fs.native-local.enabled=true
     local.location=/
+    fs.native-s3.enabled=true
+    s3.endpoint=%s
+    s3.region=us-east-1
+    s3.path-style-access=true
+    s3.aws-access-key=tarn
+    s3.aws-secret-key=%s
     """
-        .formatted(setup.catalog(), setup.warehouse());
+        .formatted(setup.catalog(), setup.warehouse(), setup.store(), ObjectServer.KEY);
   }
 }

@@ -2,6 +2,8 @@ package io.tarn.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.tarn.catalog.Metastore;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Source;
@@ -26,6 +28,8 @@ import io.tarn.tables.iceberg.Collector;
 import io.tarn.tables.iceberg.Locations;
 import io.tarn.tables.iceberg.Placements;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -178,6 +182,27 @@ public final class Workbench implements AutoCloseable {
     } finally {
       open();
     }
+  }
+
+  /** Forgets every copy of an object. */
+  public void emptyCache() throws IOException {
+    close();
+    MoreFiles.deleteRecursively(folder.resolve("cache"), RecursiveDeleteOption.ALLOW_INSECURE);
+    open();
+  }
+
+  /** How much of the objects has been fetched, by the lists of ranges beside their copies. */
+  public long cachedBytes() throws IOException {
+    long bytes = 0;
+    for (Path file : filesIn(folder.resolve("cache"))) {
+      if (file.toString().endsWith(".ranges")) {
+        for (LongBuffer ends = ByteBuffer.wrap(Files.readAllBytes(file)).asLongBuffer();
+            ends.hasRemaining(); ) {
+          bytes += -ends.get() + ends.get();
+        }
+      }
+    }
+    return bytes;
   }
 
   /** Lets another process own the home for a while. */

@@ -1,5 +1,6 @@
 package io.tarn.analysis.dictionary;
 
+import com.google.common.base.Strings;
 import io.tarn.ir.access.Rights;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Catalog;
@@ -41,6 +42,7 @@ final class EngineView {
         .text("url", entry -> entry.engine().address())
         .text("catalog_name", entry -> entry.engine().catalog())
         .text("credential_name", Entry::credential)
+        .text("reads", entry -> Strings.emptyToNull(String.join(", ", entry.engine().stores())))
         .text("set_for", Entry::subjects)
         .scan(session -> {
           Catalog visible = session.rights().visible();

@@ -1,5 +1,6 @@
 package io.tarn.analysis.session;
 
+import com.google.common.base.Splitter;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.lake.Options;
 import io.tarn.analysis.routine.Namesakes;
@@ -70,9 +71,27 @@ public final class EngineStatements {
             ? Long.valueOf(credential(named).id())
             : null;
     String ownCatalog = Objects.requireNonNullElse(options.text("catalog"), Database.FIRST);
+    List<String> stores = stores(options);
     options.refuseOthers();
     Identity identity = existing == null ? fresh(name) : existing.identity().modified();
-    return Command.Define.put(new RemoteEngine(identity, kind, url, credential, ownCatalog));
+    return Command.Define.put(
+        new RemoteEngine(identity, kind, url, credential, ownCatalog, stores));
+  }
+
+  private static List<String> stores(Options options) {
+    List<String> stores =
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToStream(Objects.requireNonNullElse(options.text("reads"), ""))
+            .map(url -> url.endsWith("/") ? url : url + "/")
+            .toList();
+    if (!stores.stream().allMatch(url -> url.startsWith("s3://") || url.startsWith("abfss://"))) {
+      throw options
+          .invalid("reads")
+          .withHint("It lists s3:// or abfss:// URLs, with commas between.");
+    }
+    return stores;
   }
 
   private CatalogObject credential(String name) {

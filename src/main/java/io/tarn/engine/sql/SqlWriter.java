@@ -3,6 +3,7 @@ package io.tarn.engine.sql;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.result.Rows;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes closed plans in the SQL of an engine that Tarn reaches over JDBC. Whatever the engine
@@ -17,6 +18,11 @@ public interface SqlWriter {
 
   /** The name of the JDBC driver's class. */
   String driver();
+
+  /** What the driver is told, unless the URL says otherwise. */
+  default Map<String, String> driverOptions() {
+    return Map.of();
+  }
 
   /** The statements that each new connection must run, since the SQL relies on their settings. */
   List<String> settings();

@@ -2,6 +2,7 @@ package io.tarn.engine.trino;
 
 import io.tarn.engine.sql.cluster.ClusterWriter;
 import java.util.List;
+import java.util.Map;
 
 /** Writes closed plans for Trino. */
 public final class TrinoWriter extends ClusterWriter {
@@ -12,6 +13,12 @@ public final class TrinoWriter extends ClusterWriter {
   @Override
   public String driver() {
     return "io.trino.jdbc.TrinoDriver";
+  }
+
+  /** A query does not outlive its coordinator, for which the driver would wait two minutes. */
+  @Override
+  public Map<String, String> driverOptions() {
+    return Map.of("timeout", "30s");
   }
 
   @Override

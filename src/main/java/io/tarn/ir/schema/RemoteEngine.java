@@ -1,5 +1,7 @@
 package io.tarn.ir.schema;
 
+import com.google.common.base.CharMatcher;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,9 +9,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param credential the id of the server credential with which Tarn signs in
  * @param catalog the engine's name for its Iceberg JDBC catalog of Tarn's first database
+ * @param stores the folders of object stores that the engine can read by itself, each ending in a
+ *     slash
  */
 public record RemoteEngine(
-    Identity identity, Kind kind, String url, @Nullable Long credential, String catalog)
+    Identity identity,
+    Kind kind,
+    String url,
+    @Nullable Long credential,
+    String catalog,
+    List<String> stores)
     implements CatalogObject {
   /** The engines for which Tarn writes SQL. */
   public enum Kind {
@@ -32,6 +41,12 @@ public record RemoteEngine(
     public String urlStart() {
       return urlStart;
     }
+  }
+
+  /** Readers of URLs may take what follows these characters for no part of the key. */
+  public boolean reads(String object) {
+    return stores.stream().anyMatch(object::startsWith)
+        && CharMatcher.anyOf("?#").matchesNoneOf(object);
   }
 
   /** The URL without its options, which may hold a password. */

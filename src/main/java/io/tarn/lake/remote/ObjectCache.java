@@ -63,11 +63,6 @@ public final class ObjectCache {
     this.mostBytes = mostBytes;
   }
 
-  /** Whether a file lies in the cache. */
-  public boolean holds(Path file) {
-    return file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize());
-  }
-
   public synchronized Hold hold() {
     Hold hold = new Hold(++tick);
     holds.add(hold);

@@ -52,6 +52,11 @@ final class ObjectStorage implements Storage {
   }
 
   @Override
+  public String url(String path) {
+    return route.url() + "/" + key(path);
+  }
+
+  @Override
   public @Nullable List<String> names(String folder) {
     Bucket.Contents contents = listings.get(folder);
     if (contents == null) {

@@ -87,6 +87,13 @@ record Route(
     return endpoint + "/" + bucket + (key.isEmpty() ? "" : "/" + key);
   }
 
+  /** The bucket's name in Hadoop's file systems and in Iceberg. */
+  String url() {
+    return account == null
+        ? "s3://" + bucket
+        : "abfss://" + bucket + "@" + endpoint.getHost().replaceFirst("\\.blob\\.", ".dfs.");
+  }
+
   Route toBucket() {
     return new Route(endpoint, bucket, account, region, ownEndpoint, List.of());
   }

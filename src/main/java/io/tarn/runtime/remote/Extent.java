@@ -7,6 +7,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.EngineChoice;
 import io.tarn.ir.schema.RemoteEngine;
+import io.tarn.lake.ParquetCopies;
 import io.tarn.tables.iceberg.ParquetFacts;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,7 +51,9 @@ final class Extent {
   }
 
   private static long rowsIn(List<Path> files) {
-    return files.stream().mapToLong(file -> ParquetFacts.of(file).rowCount()).sum();
+    return ParquetCopies.outlines(files).stream()
+        .mapToLong(file -> ParquetFacts.of(file.footer()).rowCount())
+        .sum();
   }
 
   /**

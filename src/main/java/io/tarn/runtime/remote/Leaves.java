@@ -19,6 +19,7 @@ import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.schema.RemoteEngine;
 import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
+import io.tarn.lake.ParquetCopies;
 import io.tarn.tables.iceberg.FilePlans;
 import io.tarn.tables.iceberg.ParquetFacts;
 import io.tarn.tables.iceberg.ScratchField;
@@ -181,7 +182,19 @@ final class Leaves extends Rewriter implements AutoCloseable {
     if (files.file() != null && firstIds.get(files.file()) instanceof FirstIds known) {
       fields.put(known.column(), new ScratchField.OfFile(known.values()));
     }
-    return scratch(files.files(), fields, files.file(), files.position());
+    return scratch(
+        isInReach(files.files())
+            ? ParquetCopies.outlines(files.files())
+            : ParquetCopies.whole(files.files()),
+        fields,
+        files.file(),
+        files.position());
+  }
+
+  /** Whether the engine can read files where they lie. */
+  private boolean isInReach(List<Path> files) {
+    return ParquetCopies.outlines(files).stream()
+        .allMatch(file -> file.url() == null || engine.reads(file.url()));
   }
 
   private Plan lakeFiles(Plan.ParquetFiles files) {
@@ -200,13 +213,14 @@ final class Leaves extends Rewriter implements AutoCloseable {
     }
     outputs.addAll(Computed.passing(List.of(files.file(), files.position())));
     return new Plan.Project(
-        scratch(files.files(), fields, files.file(), files.position()), outputs);
+        scratch(ParquetCopies.outlines(files.files()), fields, files.file(), files.position()),
+        outputs);
   }
 
   /** What keeps an engine from reading such files exactly; null if nothing does. */
   private @Nullable String obstacle(Plan.ParquetFiles files) {
-    if (files.files().stream().anyMatch(engines::isCached)) {
-      return "files in an object store";
+    if (!isInReach(files.files())) {
+      return "files in an object store that is not among its READS,";
     }
     for (Plan.ParquetFiles.Read read : files.reads()) {
       FileField field = read.field();
@@ -220,13 +234,14 @@ final class Leaves extends Rewriter implements AutoCloseable {
             + field.name();
       }
     }
-    return ParquetFacts.of(files.files().getFirst()).hasDistinctColumns()
+    return ParquetFacts.of(ParquetCopies.outlines(files.files()).getFirst().footer())
+            .hasDistinctColumns()
         ? null
         : "Parquet columns that neither names nor ids tell apart";
   }
 
   private Plan scratch(
-      List<Path> files,
+      List<ParquetCopies.Outline> files,
       Map<Column, ScratchField> fields,
       @Nullable Column file,
       @Nullable Column position) {
@@ -241,7 +256,7 @@ final class Leaves extends Rewriter implements AutoCloseable {
     List<ScratchField> layout = List.copyOf(fields.values());
     ScratchTable table = ScratchTable.over(engines.scratch(), files, layout);
     tables.add(table);
-    List<ParquetFacts> facts = files.stream().map(ParquetFacts::of).toList();
+    List<ParquetFacts> facts = files.stream().map(each -> ParquetFacts.of(each.footer())).toList();
     Named named =
         new Named(
             source(naming.apply(table), layout, facts),

@@ -1,5 +1,6 @@
 package io.tarn.runtime.remote;
 
+import com.google.common.collect.Maps;
 import io.tarn.engine.jdbc.Drivers;
 import io.tarn.engine.jdbc.Endpoint;
 import io.tarn.engine.jdbc.ScratchAccess;
@@ -52,11 +53,6 @@ public final class RemoteEngines {
     return openRelations;
   }
 
-  /** Whether a file is a copy of an object, of which only some parts may be there. */
-  boolean isCached(Path file) {
-    return stores.cache().holds(file);
-  }
-
   SqlWriter writer(RemoteEngine engine) {
     return writers.computeIfAbsent(
         engine.kind(),
@@ -72,7 +68,9 @@ public final class RemoteEngines {
       RemoteEngine engine, @Nullable Credential credential, FileLayout.Compression compression) {
     requireAllowed(engine);
     SqlWriter writer = writer(engine);
-    Map<String, String> login = new HashMap<>();
+    Map<String, String> login =
+        new HashMap<>(
+            Maps.filterKeys(writer.driverOptions(), name -> !engine.url().contains(name + "=")));
     if (credential != null) {
       login.put("user", credential.principal());
       if (credential.sealedSecret() != null) {

@@ -6,7 +6,9 @@ import io.tarn.catalog.Metastore;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.Table;
+import io.tarn.lake.ParquetCopies;
 import io.tarn.lake.Place;
+import io.tarn.lake.StoredFile;
 import io.tarn.lake.remote.Requests;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,13 +86,24 @@ public final class Locations {
   List<Path> readable(List<Path> files) {
     return files.stream().allMatch(file -> placementOf(file) == null)
         ? files
-        : Requests.each(files, this::readable);
+        : new ParquetCopies(files, this::readable, this::outline);
   }
 
   Path readable(Path file) {
+    return sent(file) instanceof StoredFile stored ? stored.local() : file;
+  }
+
+  private ParquetCopies.Outline outline(Path file) {
+    return sent(file) instanceof StoredFile stored
+        ? ParquetCopies.Outline.of(stored)
+        : ParquetCopies.Outline.of(file);
+  }
+
+  /** Null if the file's bytes are in the home. */
+  private @Nullable StoredFile sent(Path file) {
     return placementOf(file) instanceof Placements.Placement placed && file.toFile().length() == 0
-        ? placements.folder(placed).resolve(within(placed, file)).requireFile().local()
-        : file;
+        ? placements.folder(placed).resolve(within(placed, file)).requireFile()
+        : null;
   }
 
   /**

@@ -6,6 +6,7 @@ import io.tarn.engine.WrittenFile;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.schema.Database;
 import io.tarn.ir.schema.TableColumn;
+import io.tarn.lake.ParquetCopies.Outline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +62,8 @@ public final class ScratchTable implements AutoCloseable {
   }
 
   /** A table of Parquet files, which stay where they are. */
-  public static ScratchTable over(ScratchSpace space, List<Path> files, List<ScratchField> fields) {
+  public static ScratchTable over(
+      ScratchSpace space, List<Outline> files, List<ScratchField> fields) {
     return new ScratchTable(space, fields).register(files, Map.of());
   }
 
@@ -94,7 +96,7 @@ public final class ScratchTable implements AutoCloseable {
     return new Schema(columns);
   }
 
-  private ScratchTable register(List<Path> files, Map<String, String> properties) {
+  private ScratchTable register(List<Outline> files, Map<String, String> properties) {
     awaitsFiles = files.isEmpty();
     try {
       String location = TableHistory.guarded(folder, () -> writeMetadata(files, properties));
@@ -106,7 +108,7 @@ public final class ScratchTable implements AutoCloseable {
     }
   }
 
-  private String writeMetadata(List<Path> files, Map<String, String> more) {
+  private String writeMetadata(List<Outline> files, Map<String, String> more) {
     Map<String, String> properties = new HashMap<>(more);
     properties.put(TableProperties.GC_ENABLED, "false");
     properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "false");
@@ -146,17 +148,17 @@ public final class ScratchTable implements AutoCloseable {
     return location;
   }
 
-  private void append(PendingOperations operations, List<Path> files) {
+  private void append(PendingOperations operations, List<Outline> files) {
     PartitionSpec spec = operations.current().spec();
     AppendFiles append = new BaseTable(operations, name.table(), _ -> {}).newFastAppend();
     append.scanManifestsWith(MoreExecutors.newDirectExecutorService());
     append.writeManifestsWith(MoreExecutors.newDirectExecutorService(), 1);
     for (int i = 0; i < files.size(); i++) {
-      ParquetFacts facts = ParquetFacts.of(files.get(i));
+      ParquetFacts facts = ParquetFacts.of(files.get(i).footer());
       if (facts.rowCount() > 0) {
         DataFiles.Builder file =
             DataFiles.builder(spec)
-                .withPath("file://" + files.get(i).toAbsolutePath().normalize())
+                .withPath(locationOf(files.get(i)))
                 .withFormat(FileFormat.PARQUET)
                 .withFileSizeInBytes(facts.byteCount())
                 .withMetrics(facts.metrics(fields, schema));
@@ -165,6 +167,11 @@ public final class ScratchTable implements AutoCloseable {
       }
     }
     append.commit();
+  }
+
+  private static String locationOf(Outline file) {
+    return Objects.requireNonNullElseGet(
+        file.url(), () -> "file://" + file.footer().toAbsolutePath().normalize());
   }
 
   private PartitionData partitionOf(PartitionSpec spec, int file) {
