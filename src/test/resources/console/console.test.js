@@ -132,6 +132,12 @@ test("forms call the routines of other dialects", async () => {
     .waitFor();
   await role("treeitem", "TILLS").click();
   await page.locator(".code").getByText("BODY").waitFor();
+  await role("link", "CHANGE_FOR").click();
+  await page.getByLabel("Overload").selectOption("1");
+  await page.getByLabel("PAID").fill("50");
+  await page.getByLabel("PRICE").fill("13");
+  await role("button", "Run").click();
+  await page.getByRole("log").getByText("37").waitFor();
 });
 
 test("the history leads to a failed call, with its stack", async () => {
@@ -175,12 +181,19 @@ test("the keyboard leads through the lake to a file", async () => {
   await page.getByRole("gridcell", { name: '"purchase"' }).first().waitFor();
 });
 
-test("a schedule is paused from its page", async () => {
+test("a schedule is paused from its page, and a run has a profile", async () => {
   await role("treeitem", "Schedules").click();
   // The first is the procedure of that name, which is there before the schedules have loaded.
   await role("treeitem", "nightly").nth(1).click();
   await role("button", "Pause").click();
   await role("button", "Resume").waitFor();
+  await Promise.all([
+    page.waitForResponse((response) => response.request().postData()?.includes("PROFILE")),
+    page.getByLabel("Time each line").click(),
+  ]);
+  await role("button", "Run now").click();
+  await role("link", "Profile").click();
+  await page.getByRole("row").filter({ hasText: "INSERT shop.takings" }).waitFor();
 });
 
 test("a token from the page works, and logging out ends the cookie", async () => {

@@ -57,9 +57,13 @@ END;
 /
 CREATE PACKAGE shop.tills IS
     PROCEDURE close_all;
+    FUNCTION change_for(paid NUMBER) RETURN NUMBER;
+    FUNCTION change_for(paid NUMBER, price NUMBER) RETURN NUMBER;
 END;
 /
 CREATE PACKAGE BODY shop.tills IS
     PROCEDURE close_all IS BEGIN DELETE FROM shop.takings; END;
+    FUNCTION change_for(paid NUMBER) RETURN NUMBER IS BEGIN RETURN paid; END;
+    FUNCTION change_for(paid NUMBER, price NUMBER) RETURN NUMBER IS BEGIN RETURN paid - price; END;
 END;
 /

@@ -71,6 +71,14 @@ export const RUNS = [
         </details>
       `,
   },
+  {
+    title: "",
+    of: (run) =>
+      run.has_profile === "YES" &&
+      html`
+        <a href=${link("run", run.database, run.schedule_name, run.run_id)}>Profile</a>
+      `,
+  },
   { title: "Time", numeric: true, of: (run) => run.elapsed_ms && duration(run.elapsed_ms) },
   {
     title: "Started",

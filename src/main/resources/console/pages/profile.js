@@ -61,7 +61,7 @@ function Line({ place, code, took, longest, isWrong }) {
 function Text({ text, call, longest, whole }) {
   const lines = useMemo(() => colouredLines(text.text.trimEnd(), text.dialect), [text]);
   const measured = byLine(text.lines);
-  const places = call.error?.position ? [call.error.position, ...call.error.stack] : [];
+  const places = call?.error?.position ? [call.error.position, ...call.error.stack] : [];
   const isWrong = (place) =>
     text.kind !== "DYNAMIC" && places.some(({ source, line }) => source === text.name && line === place);
   const start = Math.max(

@@ -79,14 +79,39 @@ function Form({ routine, declared, isOverloaded, run, onRun }) {
   `;
 }
 
-function Routine({ database, overloads, parameters }) {
+function Members({ database, members }) {
+  const byName = new Map(members.map((each) => [each.routine_name, each]));
+  return html`
+    <nav class="panel" aria-label="Its routines">
+      <h2>Run one of its routines</h2>
+      ${[...byName.values()].map((each) => {
+        const { href, icon, name } = objectOf(database, each.schema_name, each.routine_name, each.routine_type);
+        return html`
+          <a class="member" href=${href}>
+            <${Icon} name=${icon} />
+            ${name.slice(name.indexOf(".") + 1)}
+          </a>
+        `;
+      })}
+      ${
+        byName.size === 0 &&
+        html`
+          <p class="faint">It has none that others may call.</p>
+        `
+      }
+    </nav>
+  `;
+}
+
+function Routine({ database, overloads, parameters, members }) {
   const [place, setPlace] = useState(0);
   const [tab, setTab] = useState("source");
   const [run, setRun] = useState(null);
   const routine = overloads[place];
   const { schema_name: schema, routine_name: name, dialect, definition } = routine;
   const object = objectOf(database, schema, name, routine.routine_type);
-  const parametersOf = ({ routine_id: id }) => parameters.filter((parameter) => parameter.routine_id === id);
+  const parametersOf = ({ routine_id: id, member_id: member }) =>
+    parameters.filter((each) => each.routine_id === id && each.member_id === member);
   const signatures = overloads.map((each, index) => [
     index,
     `${each.routine_name}(${parametersOf(each)
@@ -146,22 +171,28 @@ function Routine({ database, overloads, parameters }) {
           tab === "source"
             ? source()
             : html`
-                <${Lineage} database=${database} focus=${object} />
+                <${Lineage}
+                  database=${database}
+                  focus=${routine.member_id > 0 ? objectOf(database, schema, name.split(".")[0], "PACKAGE") : object}
+                />
               `
         }
       </div>
       ${
-        routine.routine_type !== "PACKAGE" &&
-        html`
-          <${Form}
-            key=${place}
-            routine=${routine}
-            declared=${parametersOf(routine)}
-            isOverloaded=${overloads.length > 1}
-            run=${run}
-            onRun=${start}
-          />
-        `
+        routine.routine_type === "PACKAGE"
+          ? html`
+              <${Members} database=${database} members=${members} />
+            `
+          : html`
+              <${Form}
+                key=${place}
+                routine=${routine}
+                declared=${parametersOf(routine)}
+                isOverloaded=${overloads.length > 1}
+                run=${run}
+                onRun=${start}
+              />
+            `
       }
     </div>
     ${
@@ -175,7 +206,7 @@ function Routine({ database, overloads, parameters }) {
 
 export function RoutinePage({ parts: [database, schema, name] }) {
   // A member of a package has the package's name in its own.
-  const object = { database, schema, name, written: nameIn("tsql", schema, ...name.split(".")) };
+  const object = { database, schema, name, written: nameIn("tsql", schema, name.split(".")[0]) };
   const views = [
     `SELECT schema_name, package_name AS routine_name, 'PACKAGE' AS routine_type, dialect, modified, definition
     FROM tarn.packages(@name)`,
@@ -184,10 +215,11 @@ export function RoutinePage({ parts: [database, schema, name] }) {
   ];
   const loaded = useLoaded(() => Promise.all(views.map((sql) => factsOf(object, sql))), []);
   function show([packages, routines, parameters]) {
-    const overloads = packages.length ? packages : routines;
+    const named = (each) => each.routine_name.toLowerCase() === name.toLowerCase();
+    const overloads = [packages.filter(named), routines.filter(named)].find((found) => found.length) ?? [];
     return overloads.length
       ? html`
-          <${Routine} ...${{ database, overloads, parameters }} />
+          <${Routine} ...${{ database, overloads, parameters }} members=${routines} />
         `
       : html`
           <${Gone} name="${schema}.${name}" />

@@ -16,7 +16,7 @@ import { Gone } from "./table.js";
 const RELOAD_MILLIS = 1500;
 const QUERIES = [
   "SELECT * FROM tarn.schedules WHERE schedule_name = @name",
-  "SELECT TOP 200 * FROM tarn.runs WHERE schedule_name = @name ORDER BY run_id DESC",
+  "SELECT TOP 200 DB_NAME() AS [database], * FROM tarn.runs WHERE schedule_name = @name ORDER BY run_id DESC",
 ];
 
 const causeOf = (schedule) =>
@@ -30,6 +30,7 @@ function Schedule({ database, schedule, runs, onChange }) {
   const [error, setError] = useState(null);
   const { schedule_name: name, statement_text: sql, dialect, state } = schedule;
   const isPaused = state === "disabled";
+  const isProfiled = schedule.is_profiled === "YES";
   async function alter(clause) {
     const order = { database, sql: `ALTER SCHEDULE ${nameIn("tsql", name)} ${clause}` };
     setError(
@@ -58,16 +59,14 @@ function Schedule({ database, schedule, runs, onChange }) {
         `${DIALECTS[dialect].title}, as ${schedule.owner_name}`,
       ]}
     >
+      <label class="check" title="Later runs get a profile. Loops that only compute run more slowly then.">
+        <input type="checkbox" checked=${isProfiled} onChange=${() => alter(`SET (PROFILE = ${!isProfiled})`)} />
+        Time each line
+      </label>
       ${
         sql &&
         html`
-          <${Button}
-            icon="code"
-            title="Opens its statement, which you can run there with a profile"
-            onClick=${() => sheets.open({ name, sql, dialect, database })}
-          >
-            Open in the editor
-          <//>
+          <${Button} icon="code" onClick=${() => sheets.open({ name, sql, dialect, database })}>Open in the editor<//>
         `
       }
       <${Button}

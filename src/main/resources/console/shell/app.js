@@ -9,6 +9,7 @@ import { HistoryPage } from "../pages/history.js";
 import { LineagePage } from "../pages/lineage.js";
 import { QueryPage } from "../pages/query.js";
 import { RoutinePage } from "../pages/routine.js";
+import { RunPage } from "../pages/run.js";
 import { SchedulePage } from "../pages/schedule.js";
 import { TablePage } from "../pages/table.js";
 import { TokensPage } from "../pages/tokens.js";
@@ -25,6 +26,7 @@ const PAGES = new Map([
   ["routine", RoutinePage],
   ["file", FilePage],
   ["schedule", SchedulePage],
+  ["run", RunPage],
   ["history", HistoryPage],
   ["call", CallPage],
   ["lineage", LineagePage],

@@ -17,6 +17,7 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitDeclaration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,9 @@ public interface Units {
       List<Command.Argument> arguments,
       @Nullable Target status,
       boolean answers);
+
+  /** The routines that a package's specification declares, once for each overload. */
+  List<UnitDeclaration.Subprogram> publicRoutines(RoutinePackage owner);
 
   /** A trigger once for each time at which it has code to run. */
   List<Trigger> timings(Trigger trigger);

@@ -14,6 +14,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -116,6 +117,7 @@ public final class ObjectFormat {
     }
     switch (value) {
       case String _, Boolean _, Integer _, Long _, Double _ -> out.writeObject(value);
+      case BigDecimal number -> out.writeNumber(number);
       case Enum<?> constant -> out.writeString(constant.name());
       case Collection<?> items -> {
         out.writeStartArray();
@@ -175,6 +177,7 @@ public final class ObjectFormat {
       case "int", "Integer" -> in.getIntValue();
       case "long", "Long" -> in.getLongValue();
       case "double", "Double" -> Double.valueOf(in.getText());
+      case "BigDecimal" -> in.getDecimalValue();
       default -> throw new IllegalArgumentException("no stored form for " + type);
     };
   }

@@ -9,6 +9,7 @@ import io.tarn.session.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -265,6 +266,51 @@ class SchedulesTest extends WorkbenchTest {
     assertThat(tarn.run("SELECT SUM(n) FROM t")).containsExactly("1000");
     at("00:21:00");
     assertThat(tarn.run("SELECT SUM(n) FROM t")).containsExactly("1011");
+  }
+
+  @Test
+  void theFilesOfAFailedRunAreLoadedByTheNextWhateverTimeTheyBear() throws IOException {
+    watchFiles();
+    tarn.run("EXEC sp_rename 't', 'away'");
+    write("a.csv", "1\n");
+    Files.setLastModifiedTime(
+        tarn.lake.resolve("in/a.csv"), FileTime.from(Instant.now().plusSeconds(86_400)));
+    at("00:00:00", "00:01:00");
+    tarn.run("EXEC sp_rename 'away', 't'");
+    write("b.csv", "2\n");
+    at("00:02:00", "00:03:00");
+    assertThat(tarn.run("SELECT status FROM tarn.runs ORDER BY run_id"))
+        .containsExactly("failed", "succeeded");
+    assertThat(tarn.run("SELECT * FROM t ORDER BY 1")).containsExactly("1", "2");
+  }
+
+  @Test
+  void theLatestRunsKeepTheirProfiles() {
+    tarn.run(
+        """
+        CREATE PROCEDURE work AS
+        DECLARE @i int = 0
+        WHILE @i < 3
+          SET @i += 1
+        GO
+        CREATE SCHEDULE s WITH (CRON = '* * * * *', PROFILE = TRUE) AS EXEC work
+        CREATE LOGIN ann WITH PASSWORD = 'a' CREATE USER ann
+        GRANT VIEW DEFINITION TO ann
+        """);
+    for (int minute = 10; minute <= 22; minute++) {
+      at("00:" + minute + ":00");
+    }
+    restart();
+    assertThat(tarn.run("SELECT MIN(run_id), MAX(run_id) FROM tarn.runs WHERE has_profile = 'YES'"))
+        .containsExactly("3|12");
+    assertThat(
+            tarn.run(
+                "SELECT line, TRIM(code), executions FROM tarn.run_profiles WHERE run_id = 12 AND source = 'work' AND line IN (1, 4) ORDER BY line"))
+        .containsExactly("1|CREATE PROCEDURE work AS|NULL", "4|SET @i += 1|3");
+    assertThat(
+            tarn.run(
+                "EXECUTE AS USER = 'ann' SELECT COUNT(*), MAX(has_profile), (SELECT COUNT(*) FROM tarn.run_profiles) FROM tarn.runs REVERT"))
+        .containsExactly("12|NO|0");
   }
 
   @Test

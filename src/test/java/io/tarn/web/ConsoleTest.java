@@ -3,11 +3,15 @@ package io.tarn.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarn.pgwire.Clients;
+import io.tarn.server.Server;
 import io.tarn.server.ServerLimits;
 import io.tarn.server.TestServer;
+import io.tarn.session.Timekeeper;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** Runs src/test/resources/console/console.test.js, which uses the console in headless Chromium. */
@@ -25,7 +29,9 @@ class ConsoleTest {
 
   @Test
   void theConsoleWorksInABrowser() throws Exception {
-    try (TestServer server = ApiClient.newServer(ServerLimits.DEFAULT, false)) {
+    List<String> log = new CopyOnWriteArrayList<>();
+    try (TestServer server = ApiClient.newServer(ServerLimits.DEFAULT, false);
+        var _ = new Timekeeper(server.home(), Server.STACK_BYTES, log::add)) {
       Files.writeString(
           Files.createDirectory(server.lake().resolve("events")).resolve("may.jsonl"),
           EVENTS.repeat(20));
@@ -44,6 +50,7 @@ class ConsoleTest {
                   "TARN_PASSWORD",
                   TestServer.PASSWORD));
       assertThat(Clients.run(node, "").succeeded()).contains("# fail 0").doesNotContain("# pass 0");
+      assertThat(log).noneMatch(line -> line.contains("fault"));
     }
   }
 }

@@ -2,7 +2,10 @@ package io.tarn.analysis.dictionary;
 
 import com.google.common.collect.Streams;
 import io.tarn.analysis.Definitions;
+import io.tarn.analysis.Language;
+import io.tarn.analysis.Units;
 import io.tarn.analysis.ddl.Modules;
+import io.tarn.ir.Dialect;
 import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
@@ -14,17 +17,47 @@ import io.tarn.syntax.tree.ParameterDefinition;
 import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.TypeName;
+import io.tarn.syntax.tree.UnitDeclaration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The dictionary's views of stored code. */
 public final class CodeViews {
+  /**
+   * A routine that is an object, or one that a package declares in its own text.
+   *
+   * @param place that of the declaration among the package's, from 1; else 0
+   */
+  private record Callable(
+      Described holder, UnitDeclaration.@Nullable Subprogram member, int place) {
+    String name() {
+      return holder.name() + (member == null ? "" : "." + member.name());
+    }
+
+    String kind() {
+      return member == null ? holder.kind() : member.result() == null ? "PROCEDURE" : "FUNCTION";
+    }
+
+    Dialect dialect() {
+      return holder.object() instanceof RoutinePackage owner
+          ? owner.specification().dialect()
+          : code(holder).dialect();
+    }
+
+    @Nullable String returnType() {
+      return member == null
+          ? CodeViews.returnType(holder)
+          : member.pipelined() ? "TABLE" : written(member.result());
+    }
+  }
+
   private record Parameter(
-      Described routine,
+      Callable routine,
       int position,
       String name,
       String mode,
@@ -35,16 +68,23 @@ public final class CodeViews {
 
   private CodeViews() {}
 
+  private static <T> Tabulation<T> listing(Function<T, Callable> routine) {
+    return new Tabulation<T>()
+        .text("schema_name", each -> routine.apply(each).holder.schema())
+        .text("routine_name", each -> routine.apply(each).name());
+  }
+
   static ObjectView<?> routines() {
     return new ObjectView<>(
-        ObjectView.<Described>listing("routine", routine -> routine)
-            .text("routine_type", Described::kind)
-            .text("dialect", routine -> code(routine).dialect().name().toLowerCase(Locale.ROOT))
-            .text("return_type", CodeViews::returnType)
-            .time("created", routine -> routine.object().identity().createdMillis())
-            .time("modified", routine -> routine.object().identity().modifiedMillis())
-            .text("definition", Described::definition)
-            .number("routine_id", routine -> routine.object().id()),
+        CodeViews.<Callable>listing(routine -> routine)
+            .text("routine_type", Callable::kind)
+            .text("dialect", routine -> routine.dialect().id())
+            .text("return_type", Callable::returnType)
+            .time("created", routine -> routine.holder.object().identity().createdMillis())
+            .time("modified", routine -> routine.holder.object().identity().modifiedMillis())
+            .text("definition", routine -> routine.holder.definition())
+            .number("routine_id", routine -> routine.holder.object().id())
+            .number("member_id", Callable::place),
         CodeViews::routinesOf);
   }
 
@@ -61,18 +101,19 @@ public final class CodeViews {
 
   static ObjectView<?> parameters() {
     return new ObjectView<>(
-        ObjectView.listing("routine", Parameter::routine)
+        listing(Parameter::routine)
             .text("parameter_name", Parameter::name)
             .number("position", Parameter::position)
             .text("mode", Parameter::mode)
             .text("data_type", parameter -> written(parameter.type))
             .flag("has_default", Parameter::hasDefault)
-            .number("routine_id", parameter -> parameter.routine.object().id()),
+            .number("routine_id", parameter -> parameter.routine.holder.object().id())
+            .number("member_id", parameter -> parameter.routine.place),
         (session, owner) -> routinesOf(session, owner).flatMap(CodeViews::parameters));
   }
 
-  private static Stream<Parameter> parameters(Described routine) {
-    if (tree(routine) instanceof RoutineStatement.Create create) {
+  private static Stream<Parameter> parameters(Callable routine) {
+    if (routine.member == null && tree(routine.holder) instanceof RoutineStatement.Create create) {
       return Streams.mapWithIndex(
           create.parameters().stream().filter(each -> each.mode() != RoutineHeader.Mode.COLUMN),
           (each, i) ->
@@ -85,7 +126,8 @@ public final class CodeViews {
                   each.fallback() != null));
     }
     return Streams.mapWithIndex(
-        parametersOf(routine).stream(),
+        (routine.member == null ? parametersOf(routine.holder) : routine.member.parameters())
+            .stream(),
         (each, i) ->
             new Parameter(
                 routine,
@@ -125,8 +167,16 @@ public final class CodeViews {
         .mapToObj(i -> new Line(owner, type, i + 1, lines.get(i)));
   }
 
-  private static Stream<Described> routinesOf(SessionState session, Described owner) {
-    return withMembers(session, owner).filter(member -> member.object() instanceof Routine);
+  private static Stream<Callable> routinesOf(SessionState session, Described owner) {
+    if (owner.object() instanceof RoutinePackage routines
+        && Language.of(routines.specification().dialect()).units() instanceof Units units) {
+      return Streams.mapWithIndex(
+          units.publicRoutines(routines).stream(),
+          (member, i) -> new Callable(owner, member, (int) i + 1));
+    }
+    return withMembers(session, owner)
+        .filter(member -> member.object() instanceof Routine)
+        .map(routine -> new Callable(routine, null, 0));
   }
 
   static Stream<Described> withMembers(SessionState session, Described owner) {

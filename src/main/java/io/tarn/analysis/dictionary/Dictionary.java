@@ -67,7 +67,9 @@ public final class Dictionary {
           "schedules",
           ScheduleViews::schedules,
           "runs",
-          ScheduleViews::runs);
+          ScheduleViews::runs,
+          "run_profiles",
+          ScheduleViews::profiles);
 
   private Dictionary() {}
 

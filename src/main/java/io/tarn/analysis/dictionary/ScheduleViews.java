@@ -1,5 +1,7 @@
 package io.tarn.analysis.dictionary;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.tarn.ir.access.Actor;
 import io.tarn.ir.access.Grants;
 import io.tarn.ir.access.Principals;
@@ -7,12 +9,19 @@ import io.tarn.ir.access.Privilege;
 import io.tarn.ir.access.Rights;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schedule.CronTimes;
+import io.tarn.ir.schedule.RunProfile;
 import io.tarn.ir.schedule.ScheduleRun;
 import io.tarn.ir.schedule.ScheduleState;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Schedule;
+import io.tarn.ir.session.ProfiledText;
 import io.tarn.ir.session.SessionState;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +46,16 @@ final class ScheduleViews {
 
     /** What a run printed was read with its owner's rights, which may reach beyond the database. */
     boolean showsResults() {
-      return rights.mayBecome(Actor.of(rights.catalog(), owner()))
-          || rights.holdsOnServer(Privilege.VIEW_SERVER_STATE);
+      return showsProfiles() || rights.holdsOnServer(Privilege.VIEW_SERVER_STATE);
+    }
+
+    /** A profile has all the code that the owner may view. */
+    boolean showsProfiles() {
+      return rights.mayBecome(Actor.of(rights.catalog(), owner()));
     }
   }
 
-  private record Past(String schedule, ScheduleRun run, boolean showsResults) {
+  private record Past(String schedule, ScheduleRun run, boolean showsResults, boolean hasProfile) {
     @Nullable String result(Tabulation.Value<ScheduleRun.Ending, String> part) {
       return showsResults && run.ending() instanceof ScheduleRun.Ending ending
           ? part.of(ending)
@@ -51,6 +64,19 @@ final class ScheduleViews {
 
     @Nullable Long finished() {
       return run.ending() == null ? null : run.ending().millis();
+    }
+  }
+
+  private record Line(
+      String schedule,
+      long run,
+      int textId,
+      ProfiledText text,
+      int number,
+      String code,
+      ProfiledText.@Nullable Line took) {
+    <V> @Nullable V of(Function<ProfiledText.Line, V> figure) {
+      return took == null ? null : figure.apply(took);
     }
   }
 
@@ -104,6 +130,7 @@ final class ScheduleViews {
         .text("dialect", each -> each.schedule.code().dialect().id())
         .text(
             "statement_text", each -> each.rights.shown(each.schedule, each.schedule.code().text()))
+        .flag("is_profiled", each -> each.schedule.isProfiled())
         .scan(ScheduleViews::visible);
   }
 
@@ -126,13 +153,63 @@ final class ScheduleViews {
         .text("output", each -> each.result(ScheduleRun.Ending::output))
         .text("error_code", each -> each.result(ScheduleRun.Ending::errorCode))
         .text("error", each -> each.result(ScheduleRun.Ending::error))
+        .flag("has_profile", Past::hasProfile)
         .scan(session ->
             visible(session)
                 .flatMap(each -> {
                   boolean showsResults = each.showsResults();
+                  Set<Long> profiled =
+                      each.showsProfiles()
+                          ? session.scheduleLog().profiledRuns(each.schedule)
+                          : Set.of();
                   return session.scheduleLog().runs(each.schedule).stream()
-                      .map(run -> new Past(each.schedule.name(), run, showsResults));
+                      .map(run ->
+                          new Past(
+                              each.schedule.name(),
+                              run,
+                              showsResults,
+                              profiled.contains(run.id())));
                 }));
+  }
+
+  static Plan profiles() {
+    return new Tabulation<Line>()
+        .text("schedule_name", Line::schedule)
+        .number("run_id", Line::run)
+        .number("text_id", Line::textId)
+        .text("source", each -> each.text.name())
+        .text("kind", each -> each.text.kind().name())
+        .text("dialect", each -> each.text.dialect())
+        .number("line", Line::number)
+        .text("code", Line::code)
+        .number("executions", each -> each.of(ProfiledText.Line::executions))
+        .fraction("total_ms", each -> each.of(line -> line.totalMs().doubleValue()))
+        .fraction("own_ms", each -> each.of(line -> line.ownMs().doubleValue()))
+        .number("row_count", each -> each.of(ProfiledText.Line::rows))
+        .number("bytes_read", each -> each.of(ProfiledText.Line::bytes))
+        .scan(session ->
+            visible(session)
+                .filter(Shown::showsProfiles)
+                .flatMap(each ->
+                    session.scheduleLog().profiles(each.schedule).stream()
+                        .flatMap(profile -> lines(each.schedule, profile).stream())));
+  }
+
+  private static List<Line> lines(Schedule schedule, RunProfile profile) {
+    List<Line> lines = new ArrayList<>();
+    int textId = 0;
+    for (ProfiledText text : profile.texts()) {
+      Map<Integer, ProfiledText.Line> took =
+          Maps.uniqueIndex(text.lines(), ProfiledText.Line::line);
+      int number = text.firstLine();
+      textId++;
+      for (String code : Splitter.on('\n').split(text.text())) {
+        lines.add(
+            new Line(schedule.name(), profile.run(), textId, text, number, code, took.get(number)));
+        number++;
+      }
+    }
+    return lines;
   }
 
   private static Stream<Shown> visible(SessionState session) {

@@ -77,6 +77,7 @@ public final class ScheduleDefinitions {
                 : context.uncached().session().schema().id(),
             limits(options, kept == null ? USUAL_LIMITS : kept.limits()),
             isEnabled,
+            options.flag("profile", kept != null && kept.isProfiled()),
             existing == null
                 ? 1
                 : existing.arming()

@@ -18,6 +18,7 @@ public record Schedule(
     long schema,
     Limits limits,
     boolean isEnabled,
+    boolean isProfiled,
     long arming,
     long requests)
     implements CatalogObject {
@@ -55,7 +56,8 @@ public record Schedule(
   }
 
   public Schedule requested() {
-    return new Schedule(identity, start, code, schema, limits, isEnabled, arming, requests + 1);
+    return new Schedule(
+        identity, start, code, schema, limits, isEnabled, isProfiled, arming, requests + 1);
   }
 
   public static List<Schedule> in(Catalog catalog, long database) {

@@ -11,13 +11,22 @@ import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.Schedule;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.session.Peer;
+import io.tarn.ir.session.ProfiledText;
 import io.tarn.runtime.Connection;
 import io.tarn.runtime.lake.Settling;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a schedule's statement once, as its owner, on a connection of its own. */
 final class Attempt {
   private static final String DOOR = "schedule";
+
+  /** Dynamic SQL can have new text each time. */
+  private static final int MOST_PROFILED_TEXTS = 100;
 
   private record Stop(Status status, String reason) {}
 
@@ -28,6 +37,7 @@ final class Attempt {
   private final RunReport report;
   private @Nullable Connection running;
   private @Nullable Stop stop;
+  private List<ProfiledText> profile = List.of();
 
   Attempt(Premises premises, Schedule schedule, @Nullable Settling settling) {
     this.premises = premises;
@@ -75,6 +85,34 @@ final class Attempt {
       connection.context().put(Settling.KEY, settling);
     }
     expose(connection);
+    if (schedule.isProfiled()) {
+      profile = slowest(connection.client().profile(() -> perform(connection)));
+    } else {
+      perform(connection);
+    }
+  }
+
+  private static List<ProfiledText> slowest(List<ProfiledText> texts) {
+    Set<ProfiledText> kept =
+        texts.stream()
+            .sorted(Comparator.comparing(Attempt::ownMillis).reversed())
+            .limit(MOST_PROFILED_TEXTS)
+            .collect(Collectors.toSet());
+    return texts.stream().filter(kept::contains).toList();
+  }
+
+  private static BigDecimal ownMillis(ProfiledText text) {
+    return text.lines().stream()
+        .map(ProfiledText.Line::ownMs)
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  /** Empty unless the run has ended, and its schedule asks for one. */
+  List<ProfiledText> profile() {
+    return profile;
+  }
+
+  private void perform(Connection connection) {
     if (!connection.client().request(schedule.code().text(), report)
         || connection.transactionDepth() == 0) {
       return;
@@ -82,7 +120,8 @@ final class Attempt {
       // As Oracle's scheduler does when a job ends well.
       connection.client().request("COMMIT", report);
     } else {
-      throw ScheduleError.RUN_FAILED.error("it left a transaction open, which was rolled back");
+      report.error(
+          ScheduleError.RUN_FAILED.error("it left a transaction open, which was rolled back"));
     }
   }
 

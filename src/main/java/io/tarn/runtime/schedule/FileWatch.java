@@ -120,11 +120,12 @@ final class FileWatch {
         ready.size() == sightings.size()
             || ready.values().stream()
                 .anyMatch(each -> now - each.sinceMillis >= LONGEST_WAIT * quietMillis);
+    // A file whose run has failed has settled too, whatever time it bears.
+    Map<String, String> settled = new HashMap<>(Maps.transformValues(seen, LoadedFile::version));
+    ready.forEach((name, each) -> settled.put(name, each.file.version()));
     settling =
         new Settling(
-            Map.copyOf(Maps.transformValues(ready, each -> each.file.version())),
-            Set.copyOf(Sets.difference(sightings.keySet(), ready.keySet())),
-            quietMillis);
+            settled, Set.copyOf(Sets.difference(sightings.keySet(), ready.keySet())), quietMillis);
     if (ready.isEmpty() || !hasWaited) {
       return null;
     }

@@ -1,11 +1,14 @@
 package io.tarn.runtime.schedule;
 
+import io.tarn.ir.schedule.RunProfile;
 import io.tarn.ir.schedule.ScheduleRun;
 import io.tarn.ir.schedule.ScheduleRun.Ending;
 import io.tarn.ir.schedule.ScheduleRun.Status;
 import io.tarn.ir.schedule.ScheduleState;
 import io.tarn.ir.schema.Schedule;
+import io.tarn.ir.session.ProfiledText;
 import io.tarn.tables.Journal;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +50,8 @@ final class Job {
     if (state.latest() instanceof ScheduleRun run && run.ending() == null) {
       finish(
           run,
-          new Ending(Status.INTERRUPTED, null, "", null, "The server ended before the run did."));
+          new Ending(Status.INTERRUPTED, null, "", null, "The server ended before the run did."),
+          List.of());
     }
     if (state.covered().arming() != schedule.arming()) {
       save(
@@ -91,11 +95,12 @@ final class Job {
     if (due.ending() == null) {
       Attempt started = new Attempt(premises, schedule, due.settling());
       attempt = started;
-      finish(run, started.run());
+      Ending ending = started.run();
+      finish(run, ending, started.profile());
     }
   }
 
-  private void finish(ScheduleRun run, Ending ending) {
+  private void finish(ScheduleRun run, Ending ending, List<ProfiledText> profile) {
     boolean succeeded = ending.status() == Status.SUCCEEDED;
     boolean retries =
         !succeeded && schedule.isEnabled() && run.attempt() <= schedule.limits().retries();
@@ -109,7 +114,11 @@ final class Job {
                 ? Long.valueOf(premises.now() + schedule.limits().retryDelaySeconds() * 1000)
                 : null),
         ended,
-        _ -> {});
+        journal -> {
+          if (!profile.isEmpty()) {
+            new StoredRuns(journal).put(schedule, new RunProfile(run.id(), profile));
+          }
+        });
   }
 
   private void save(ScheduleState next, @Nullable ScheduleRun run, Consumer<Journal> more) {

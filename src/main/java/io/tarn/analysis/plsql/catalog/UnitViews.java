@@ -16,6 +16,7 @@ import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.schema.UserType;
 import io.tarn.ir.schema.View;
+import io.tarn.syntax.tree.UnitDeclaration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -168,7 +169,7 @@ final class UnitViews {
 
   private static Stream<String> members(Owned owner, RoutinePackage routines) {
     return routines.specification().dialect() == Dialect.PLSQL
-        ? Validity.publicRoutines(routines).stream()
+        ? Validity.publicRoutines(routines).stream().map(UnitDeclaration.Subprogram::name)
         : owner.session().catalog().children(routines.id(), Namespace.OBJECT).stream()
             .map(CatalogObject::name);
   }

@@ -23,6 +23,7 @@ import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitDeclaration;
 import io.tarn.syntax.tree.UnitStatement;
 import io.tarn.syntax.tree.UnitStep;
 import java.util.List;
@@ -121,6 +122,11 @@ public final class PlsqlUnits implements Units {
       throw GeneralError.UNSUPPORTED.error("DEFAULT before other arguments of a PL/SQL routine");
     }
     return MemberCalls.procedure(context, found.symbols(), given, status, answers);
+  }
+
+  @Override
+  public List<UnitDeclaration.Subprogram> publicRoutines(RoutinePackage owner) {
+    return Validity.publicRoutines(owner);
   }
 
   @Override

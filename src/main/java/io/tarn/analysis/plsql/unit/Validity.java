@@ -17,6 +17,7 @@ import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitDeclaration;
 import io.tarn.syntax.tree.UnitStatement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -97,12 +98,12 @@ public final class Validity {
         : start;
   }
 
-  /** The names of the routines that a package's specification declares, once for each overload. */
-  public static List<String> publicRoutines(RoutinePackage owner) {
+  /** The routines that a package's specification declares, once for each overload. */
+  public static List<UnitDeclaration.Subprogram> publicRoutines(RoutinePackage owner) {
     return OpenPackage.of(new RoutinePackage(owner.identity(), owner.specification(), null))
         .members()
         .stream()
-        .map(member -> member.definition().name())
+        .map(Member::definition)
         .toList();
   }
 
