@@ -9,6 +9,7 @@ import io.tarn.ir.function.collation.Matching;
 import io.tarn.ir.function.collation.ValueKeys;
 import io.tarn.ir.function.temporal.Moments;
 import io.tarn.ir.function.temporal.TemporalCasts;
+import io.tarn.ir.function.text.CodePages;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Collation;
@@ -104,7 +105,8 @@ record Comparisons(Collations collations, Function<Setting, Object> settings) {
     return asText(value);
   }
 
-  private static Expr textKey(Expr text, Collation collation, boolean national, boolean ordered) {
+  private static Expr textKey(Expr value, Collation collation, boolean national, boolean ordered) {
+    Expr text = national ? value : CodePages.under(collation, value);
     return Constants.fold(
         ordered
             ? CollationKeys.orderKey(text, collation, national)

@@ -21,8 +21,10 @@ import io.tarn.ir.function.temporal.Moments;
 import io.tarn.ir.function.temporal.TemporalCasts;
 import io.tarn.ir.function.temporal.TemporalReading;
 import io.tarn.ir.function.temporal.TemporalWriting;
+import io.tarn.ir.function.text.CodePages;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.Setting;
+import io.tarn.ir.type.Collation;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.TypeLabel;
 import io.tarn.ir.type.Variant;
@@ -179,7 +181,11 @@ record Conversions(
       // A cast of text keeps its collation.
       case TEXT ->
           fitted(
-              value,
+              isCast()
+                      && !text.national()
+                      && ((Type.Text) source).collation() instanceof Collation kept
+                  ? CodePages.under(kept, value)
+                  : value,
               isCast() && text.collation() == null
                   ? text.withCollation(((Type.Text) source).collation())
                   : text);

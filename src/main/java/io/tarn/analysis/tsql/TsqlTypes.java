@@ -9,6 +9,7 @@ import io.tarn.ir.error.SyntaxError;
 import io.tarn.ir.error.TypeError;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.cast.Lengths;
+import io.tarn.ir.function.text.CodePages;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.type.Collation;
@@ -192,7 +193,9 @@ public final class TsqlTypes implements TypeRules {
     if (!(typed.type() instanceof Type.Text text)) {
       throw TypeError.COLLATE_NEEDS_TEXT.error(nameOf(value.type()));
     }
-    return Lengths.relabel(typed, text.withCollation(collation(collation).withExplicit(true)));
+    Collation named = collation(collation).withExplicit(true);
+    return Lengths.relabel(
+        text.national() ? typed : CodePages.under(named, typed), text.withCollation(named));
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.tarn.analysis.function.Subject;
 import io.tarn.analysis.rules.Arguments;
 import io.tarn.analysis.rules.BuiltIn;
 import io.tarn.analysis.rules.TypeRules;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.json.JsonSelections;
@@ -20,6 +21,8 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,6 +31,10 @@ final class ImpalaStrings {
   private static final Type INT = Type.Int.INT32;
   private static final Type STRING = Type.STRING;
   private static final Expr EXACT = Templates.option(Folding.NONE);
+
+  private static final ScalarFunction UNDOUBTED_REPLACE =
+      ScalarFunction.of(
+          "undoubted_replace", a -> replaceUndoubted((String) a[0], (String) a[1], (String) a[2]));
 
   private ImpalaStrings() {}
 
@@ -84,11 +91,36 @@ final class ImpalaStrings {
     defineSearches(library);
   }
 
+  private static Expr replace(Arguments call) {
+    return call.isProcedural()
+        ? onTexts(call, UNDOUBTED_REPLACE, STRING)
+        : Searches.REPLACE.call(STRING, text(call, 0), text(call, 1), text(call, 2), EXACT);
+  }
+
+  /**
+   * HPL/SQL reads what it seeks as a regular expression, and Impala as plain text. Nobody means a
+   * single character, or a broken expression, in the first way; otherwise the two must agree.
+   */
+  private static String replaceUndoubted(String text, String sought, String replacement) {
+    String plain = sought.isEmpty() ? text : text.replace(sought, replacement);
+    try {
+      if (sought.length() < 2
+          || plain.equals(text.replaceAll(sought, Matcher.quoteReplacement(replacement)))) {
+        return plain;
+      }
+    } catch (PatternSyntaxException _) {
+      return plain;
+    }
+    throw GeneralError.UNSUPPORTED
+        .error(
+            "replace of '"
+                + sought
+                + "' in procedural code, which HPL/SQL reads as a regular expression")
+        .withHint("Use regexp_replace, with regexp_escape for plain text.");
+  }
+
   private static void defineSearches(Subject library) {
-    library.define(
-        "replace",
-        3,
-        call -> Searches.REPLACE.call(STRING, text(call, 0), text(call, 1), text(call, 2), EXACT));
+    library.define("replace", 3, ImpalaStrings::replace);
     library.define(
         "translate",
         3,

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Routines, their languages, and triggers. */
 final class RoutineViews {
   private static final List<String> LANGUAGES =
-      List.of("internal", "c", "sql", "plpgsql", Dialect.TSQL.id(), Dialect.LPSQL.id());
+      Stream.concat(
+              Stream.of("internal", "c", "sql", "plpgsql"),
+              Stream.of(Dialect.values())
+                  .filter(other -> other != Dialect.POSTGRES)
+                  .map(Dialect::id))
+          .toList();
   private static final long FIRST_LANGUAGE_OID = 12;
 
   private RoutineViews() {}
