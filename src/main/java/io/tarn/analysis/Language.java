@@ -147,6 +147,8 @@ public interface Language {
     PSEUDOCOLUMNS,
     /** A trigger or function may not use a table that its caller is in the middle of changing. */
     HIDES_MUTATING_TABLES,
+    /** Empty text in a file is read as NULL. */
+    FILES_HAVE_NO_EMPTY_TEXT,
     /** A column with no alias is named after its text, in capitals and without blanks. */
     NAMES_COLUMNS_IN_CAPITALS,
     /**

@@ -2,6 +2,7 @@ package io.tarn.analysis;
 
 import io.tarn.analysis.ddl.Placement;
 import io.tarn.ir.access.Principals;
+import io.tarn.ir.access.RunsAs;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.RelationError;
@@ -354,9 +355,19 @@ public final class Names {
       return List.of();
     }
     boolean bare = part(name, 2).isEmpty() && part(name, 3).isEmpty();
-    return bare && moduleSchema() instanceof Schema own && own.id() != named.id()
-        ? List.of(own, named)
-        : List.of(named);
+    if (!bare || !(moduleSchema() instanceof Schema own) || own.id() == named.id()) {
+      return List.of(named);
+    }
+    return isInvokersSql() ? List.of(named, own) : List.of(own, named);
+  }
+
+  /** The SQL of a unit that has its caller's rights also has its caller's tables. */
+  private boolean isInvokersSql() {
+    return context.has(Language.Trait.USERS_HAVE_SCHEMAS)
+        && !context.isProcedural()
+        && context.module() instanceof CatalogObject module
+        && (module instanceof Routine || module instanceof RoutinePackage)
+        && !RunsAs.isDeclared(module);
   }
 
   private @Nullable Database databaseOf(Name name) {

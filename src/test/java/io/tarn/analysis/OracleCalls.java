@@ -7,6 +7,7 @@ import io.tarn.ir.function.Templates;
 import io.tarn.ir.function.calendar.DatePeriods;
 import io.tarn.ir.function.numeric.Centesimals;
 import io.tarn.ir.function.regex.PerlRegexes;
+import io.tarn.ir.function.text.FilledTexts;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.type.Type;
@@ -106,6 +107,10 @@ final class OracleCalls {
               Templates.option(mode)));
     }
     calls.add(Centesimals.NEAREST.call(Type.Simple.NUMBER, column(Type.Simple.NUMBER)));
+    calls.add(FilledTexts.BYTE_PREFIX.call(Type.VARCHAR, column(Type.VARCHAR), Expr.integer(3)));
+    calls.add(
+        FilledTexts.FIT.call(
+            new Type.Text(6, true, false, null).countingBytes(), column(Type.VARCHAR)));
     return calls;
   }
 

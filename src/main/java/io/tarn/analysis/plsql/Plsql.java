@@ -37,6 +37,7 @@ public final class Plsql implements Language, OwnStatements {
           Trait.LOGIN_NAMES_DEFAULT_SCHEMA,
           Trait.LOOSE_COLUMN_NAMES,
           Trait.PSEUDOCOLUMNS,
+          Trait.FILES_HAVE_NO_EMPTY_TEXT,
           Trait.HIDES_MUTATING_TABLES,
           Trait.WITH_DRAWS_ONCE,
           Trait.LENIENT_LIMITS,

@@ -1,15 +1,18 @@
 package io.tarn.analysis.query;
 
 import io.tarn.analysis.Context;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.syntax.tree.Expression;
+import io.tarn.syntax.tree.FromItem;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Nodes;
 import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.QueryBody;
+import io.tarn.syntax.tree.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -62,6 +65,28 @@ public final class FilteredRows {
         .toList();
   }
 
+  /**
+   * Scripts count on Oracle's own objects, of which there are tens of thousands, to generate rows.
+   */
+  private static void refuseCountingObjects(QueryBody.Select select, Input from) {
+    if (mentions(select, "ROWNUM")
+        && select.from().stream()
+            .anyMatch(item ->
+                item instanceof FromItem.Named named
+                    && named.name().last().matches("(ALL|DBA)_(OBJECTS|SOURCE|TAB_COLUMNS)"))
+        && Nodes.outsideQueries(select, SelectItem.Star.class).isEmpty()
+        && Nodes.within(select, Expression.Reference.class).stream()
+            .noneMatch(reference ->
+                from.ranges().stream()
+                    .flatMap(range -> range.fields().stream())
+                    .anyMatch(field -> field.name().equals(reference.name().last())))) {
+      throw GeneralError.UNSUPPORTED
+          .error("generating rows from the dictionary's views")
+          .withHint("Use FROM dual CONNECT BY LEVEL <= n.")
+          .at(select.position());
+    }
+  }
+
   Input of(QueryBody.Select select, Query query) {
     List<?> readers =
         List.of(
@@ -70,6 +95,7 @@ public final class FilteredRows {
             Stream.ofNullable(select.having()).toList(),
             query.orderBy());
     Input from = new OuterJoins(context, outer).bind(select.from(), conditions);
+    refuseCountingObjects(select, from);
     from = RowLocks.apply(context, from, query.locks());
     if (select.hierarchy() != null) {
       from = joined(from);

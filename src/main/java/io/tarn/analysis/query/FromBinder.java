@@ -116,7 +116,7 @@ public final class FromBinder {
             joined.plan(),
             new Range(List.of(), Range.shown(joined.ranges()), Range.Methods.NONE).loosely(alias));
       }
-      case FromItem.Rowset rowset -> Rowsets.bind(context, rowset);
+      case FromItem.Rowset rowset -> FileTexts.read(context, Rowsets.bind(context, rowset));
       case FromItem.Join join -> join(join, outer, beside);
       case FromItem.Pivot pivot ->
           new Pivots(context, bind(pivot.input(), outer), outer).pivot(pivot);

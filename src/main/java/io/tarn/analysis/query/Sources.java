@@ -162,7 +162,8 @@ public final class Sources {
       case Sequence sequence when context.has(Language.Trait.SEQUENCE_FUNCTIONS) ->
           of(sequence, name, SystemColumns.of(sequence));
       case View view -> view(view, name);
-      case ExternalTable table -> of(table, name, Rowsets.read(context, table));
+      case ExternalTable table ->
+          FileTexts.read(context, of(table, name, Rowsets.read(context, table)));
       default -> throw NameError.WRONG_KIND.error(name, "table or view");
     };
   }
@@ -292,7 +293,7 @@ public final class Sources {
 
   /** Those of the language whose collection an item gives, if it gives one. */
   private @Nullable Units units(FromItem.TableFunction item) {
-    return item.name().last().equals("table")
+    return item.name().last().equals("table") || item.name().last().equals("%json_table")
         ? context.language().units()
         : Units.ofCallee(context, item.name());
   }

@@ -56,6 +56,12 @@ public enum OracleError implements Condition {
   INVALID_OBJECT_NAME("22023", 44002, "invalid object name"),
   INVALID_SQL_NAME("22023", 44003, "invalid SQL name"),
   INVALID_QUALIFIED_NAME("22023", 44004, "invalid qualified SQL name"),
+  JSON_SYNTAX("22032", 40441, "JSON syntax error"),
+  JSON_PATH_SYNTAX("42601", 40597, "JSON path expression syntax error ('{0}')"),
+  JSON_NO_VALUE("22035", 40462, "JSON_VALUE evaluated to no value"),
+  JSON_SEVERAL_VALUES("22034", 40470, "JSON_VALUE evaluated to multiple values"),
+  JSON_NOT_SCALAR("2203F", 40456, "JSON_VALUE evaluated to non-scalar value"),
+  JSON_NEEDS_WRAPPER("22034", 40480, "result cannot be returned without array wrapper"),
   SCRIPT_FAILED("72000", 20_999, "the script ended with EXIT {0}"),
   /** Has whatever number and text a program gives it. */
   RAISED_BY_NUMBER("72000", 20000, "{0}");

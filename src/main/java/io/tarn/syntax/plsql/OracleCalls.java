@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +40,8 @@ final class OracleCalls {
       Vocabulary.words(
 """
 treat xmlagg xmlattributes xmlcast xmlcolattval xmlelement xmlexists xmlforest xmlparse xmlpi
-xmlquery xmlroot xmlserialize json_array json_arrayagg json_exists json_mergepatch json_object
-json_objectagg json_query json_serialize json_transform json_value\
+xmlquery xmlroot xmlserialize json_array json_arrayagg json_mergepatch json_object
+json_objectagg json_serialize json_transform\
 """);
 
   private static final Set<String> SIDES = Set.of("both", "leading", "trailing");
@@ -70,6 +71,9 @@ json_objectagg json_query json_serialize json_transform json_value\
           ? plain(tokens.word(), position)
           : null;
     }
+    if (new JoinedXml(grammar).call() instanceof Expression joined) {
+      return joined;
+    }
     Supplier<Expression> content =
         switch (tokens.peek().key()) {
           case "cast" -> this::cast;
@@ -79,6 +83,10 @@ json_objectagg json_query json_serialize json_transform json_value\
                       "%cursor",
                       position, new Expression.Subquery(grammar.queries().query(), position));
           case "extract" -> tokens.peek(3).is("from") ? () -> extract(position) : null;
+          case "json_value", "json_query", "json_exists" -> {
+            String name = tokens.peek().key();
+            yield () -> new OracleJson(grammar).call(name);
+          }
           case "trim" -> () -> trim(position);
           case "validate_conversion" -> () -> validation(position);
           case "sys_connect_by_path" -> () -> path(position);
@@ -188,7 +196,7 @@ json_objectagg json_query json_serialize json_transform json_value\
     List<Expression> arguments =
         star || tokens.at(")") ? List.of() : tokens.nested(() -> argumentsFrom(argument()));
     Expression.Call.Nulls inner = nulls();
-    overflow();
+    arguments = overflow(arguments);
     tokens.expect(")");
     if (tokens.at("from", "first") || tokens.at("from", "last")) {
       countingFrom();
@@ -223,15 +231,25 @@ json_objectagg json_query json_serialize json_transform json_value\
     return ranking;
   }
 
-  /** Reads what LISTAGG does with too long a result. */
-  private void overflow() {
+  /** Reads what LISTAGG does with too long a result. TRUNCATE gives it two more arguments. */
+  private List<Expression> overflow(List<Expression> arguments) {
     Position position = tokens.position();
-    if (tokens.accept("on", "overflow") && !tokens.accept("error")) {
-      grammar.refuse("ON OVERFLOW TRUNCATE", position);
-      while (!tokens.at(")")) {
-        tokens.next();
-      }
+    if (!tokens.accept("on", "overflow") || tokens.expectAny("error", "truncate").equals("error")) {
+      return arguments;
     }
+    Expression indicator =
+        tokens.atString() ? grammar.operands().constant() : OperandGrammar.string("...", position);
+    boolean counts = tokens.accept("with", "count") || !tokens.accept("without", "count");
+    return Stream.concat(
+            arguments.stream(),
+            Stream.of(
+                new Expression.NamedArgument("%indicator", indicator, position),
+                new Expression.NamedArgument(
+                    "%counts",
+                    new Expression.Literal(
+                        Expression.Literal.Kind.BOOLEAN, Boolean.toString(counts), position),
+                    position)))
+        .toList();
   }
 
   /** Reads the end from which NTH_VALUE counts, unless FIRST or LAST is a table. */

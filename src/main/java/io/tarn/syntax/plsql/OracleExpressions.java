@@ -174,9 +174,7 @@ final class OracleExpressions {
     } else if (tokens.accept("empty")) {
       test = OracleCalls.plain("is empty", position, left);
     } else if (tokens.accept("json")) {
-      tokens.acceptAny("strict", "lax");
-      tokens.skipParentheses();
-      test = new Expression.Unsupported("IS JSON", position);
+      test = new OracleJson(grammar).test(left);
     } else if (tokens.accept("a", "set")) {
       test = OracleCalls.plain("is a set", position, left);
     } else if (tokens.accept("of")) {

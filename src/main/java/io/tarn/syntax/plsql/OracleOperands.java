@@ -1,5 +1,6 @@
 package io.tarn.syntax.plsql;
 
+import io.tarn.ir.error.OracleError;
 import io.tarn.ir.error.Position;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.grammar.OperandGrammar;
@@ -38,9 +39,8 @@ final class OracleOperands {
     Position position = value.position();
     if (tokens.accept("at", "time", "zone")) {
       return OracleCalls.plain("%at_zone", position, value, tokens.nested(this::primary));
-    } else if (tokens.previous().is(")") && acceptIntervalFields()) {
-      return new Expression.Unsupported(
-          "DAY TO SECOND and YEAR TO MONTH after a difference", position);
+    } else if (tokens.previous().is(")") && atIntervalFields()) {
+      return difference(value);
     } else if (tokens.accept("at", "local")) {
       return OracleCalls.plain("%at_zone", position, value);
     }
@@ -49,15 +49,27 @@ final class OracleOperands {
         : value;
   }
 
-  private boolean acceptIntervalFields() {
-    if ((!tokens.at("day") && !tokens.at("year"))
-        || (!tokens.peek(1).is("to") && !tokens.peek(1).is("("))) {
-      return false;
+  private boolean atIntervalFields() {
+    return (tokens.at("day") || tokens.at("year"))
+        && (tokens.peek(1).is("to") || tokens.peek(1).is("("));
+  }
+
+  private Expression difference(Expression value) {
+    Position position = value.position();
+    TypeName type = new OracleTypeNames(tokens).intervalFields(position);
+    if (type.arguments().size() == 1) {
+      return new Expression.Unsupported("YEAR TO MONTH after a difference", position);
     }
-    var _ = field();
-    tokens.expect("to");
-    var _ = field();
-    return true;
+    List<Expression> digits =
+        type.arguments().stream()
+            .<Expression>map(
+                each -> new Expression.Literal(Expression.Literal.Kind.INTEGER, each, position))
+            .toList();
+    if (type.arguments().stream().anyMatch(each -> !each.matches("[0-9]"))) {
+      throw OracleError.FRACTION_PRECISION_RANGE.error().at(position);
+    }
+    return OracleCalls.plain(
+        "%day_to_second", position, value, digits.getFirst(), digits.getLast());
   }
 
   private Expression primary() {

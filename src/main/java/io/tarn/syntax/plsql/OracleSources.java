@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * named {@code table}, and so is a call that stands there without that word.
  */
 final class OracleSources {
-  private static final Set<String> DOCUMENT_TABLES = Set.of("json_table", "xmltable");
 
   private final Grammar grammar;
   private final Tokens tokens;
@@ -55,7 +54,14 @@ final class OracleSources {
       return files;
     } else if (tokens.accept("table")) {
       return collection(grammar.operands().parentheses(), position);
-    } else if (tokens.atAny(DOCUMENT_TABLES) && tokens.peek(1).is("(")) {
+    } else if (tokens.at("json_table", "(") && tokens.accept("json_table")) {
+      return new FromItem.TableFunction(
+          Name.of("%json_table", position),
+          tokens.parenthesized(new OracleJson(grammar)::table),
+          List.of(),
+          alias(),
+          position);
+    } else if (tokens.at("xmltable", "(")) {
       return refused(tokens.next().text(), position);
     } else if (!tokens.atName()) {
       throw tokens.unexpected("a table");

@@ -30,7 +30,8 @@ final class OracleTypeNames {
   TypeName type() {
     Position position = tokens.position();
     if (tokens.at("interval", "year") || tokens.at("interval", "day")) {
-      return interval(position);
+      tokens.next();
+      return intervalFields(position);
     } else if (tokens.at("ref") && tokens.isName(tokens.peek(1)) && tokens.accept("ref")) {
       return TypeName.of("ref " + tokens.name().last().toLowerCase(Locale.ROOT), position);
     }
@@ -79,8 +80,8 @@ final class OracleTypeNames {
     return tokens.accept("with", "time", "zone") ? " with time zone" : "";
   }
 
-  private TypeName interval(Position position) {
-    tokens.expect("interval");
+  /** Reads from after INTERVAL. */
+  TypeName intervalFields(Position position) {
     boolean years = tokens.word().equals("year");
     String leading = precision(LEADING_DIGITS);
     tokens.expect("to", years ? "month" : "second");

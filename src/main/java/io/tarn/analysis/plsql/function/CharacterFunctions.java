@@ -7,6 +7,7 @@ import io.tarn.ir.function.regex.PerlRegexes;
 import io.tarn.ir.function.text.ByteStrings;
 import io.tarn.ir.function.text.CharacterCodes;
 import io.tarn.ir.function.text.CodePoints;
+import io.tarn.ir.function.text.Codes;
 import io.tarn.ir.function.text.Compositions;
 import io.tarn.ir.function.text.FilledTexts;
 import io.tarn.ir.function.text.Folding;
@@ -45,6 +46,15 @@ final class CharacterFunctions {
         "substr|substrc|substr4(text, start, length?)", call -> part(call, FilledTexts.SUBSTRING));
     all.function("substrb(text, start, length?)", call -> part(call, FilledTexts.BYTE_SUBSTRING));
     all.function("instr|instrc|instr4(text, sought, start?, nth?)", CharacterFunctions::position);
+    all.function(
+        "instrb(text, sought, start?, nth?)",
+        call ->
+            call.whole(
+                FilledTexts.POSITION,
+                inBytes(call, 0),
+                inBytes(call, 1),
+                call.count(2, 1),
+                call.count(3, 1)));
     all.function("lpad(text, length, pad?)", call -> padded(call, CodePoints.PAD_START));
     all.function("rpad(text, length, pad?)", call -> padded(call, CodePoints.PAD_END));
     all.function("trim(text, set?)", call -> trimmed(call, Slices.TRIM));
@@ -146,6 +156,11 @@ final class CharacterFunctions {
   static Expr position(Given call) {
     return call.whole(
         FilledTexts.POSITION, call.text(0), call.text(1), call.count(2, 1), call.count(3, 1));
+  }
+
+  private static Expr inBytes(Given call, int place) {
+    return ByteStrings.AS_CHARACTERS.call(
+        Type.VARCHAR, Codes.TO_UTF8.call(Type.BYTES, call.text(place)));
   }
 
   private static Expr recased(Given call, ScalarFunction entry) {

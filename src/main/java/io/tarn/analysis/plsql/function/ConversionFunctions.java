@@ -4,7 +4,6 @@ import io.tarn.analysis.plsql.type.Family;
 import io.tarn.analysis.plsql.type.NlsParameters;
 import io.tarn.analysis.plsql.type.OracleTypeNames;
 import io.tarn.analysis.plsql.type.OracleTypes;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.OracleError;
 import io.tarn.ir.function.cast.Cast;
 import io.tarn.ir.function.cast.Lengths;
@@ -53,7 +52,10 @@ final class ConversionFunctions {
         "rawtohex(raw)",
         call ->
             call.rules()
-                .asText(call.rules().isProcedural() ? call.as(0, Type.BYTES) : bytes(call)));
+                .asText(
+                    call.rules().isProcedural()
+                        ? call.as(0, Type.BYTES)
+                        : RawFunctions.stored(call)));
     all.function("standard_hash(value, method?)", ConversionFunctions::hashed);
     all.function("utl_raw.cast_to_raw(c)", call -> Codes.TO_UTF8.call(rawType(), call.text(0)));
     all.function(
@@ -146,16 +148,6 @@ final class ConversionFunctions {
     return call.rules().whole(Expr.choose(valid, Expr.integer(1), Expr.integer(0)));
   }
 
-  private static Expr bytes(Given call) {
-    return switch (call.family(0)) {
-      case BYTES -> call.get(0);
-      case TEXT, UNTYPED -> Codes.TO_UTF8.call(Type.BYTES, call.text(0));
-      default ->
-          throw GeneralError.UNSUPPORTED.error(
-              "the stored bytes of a " + call.rules().nameOf(call.get(0).type()));
-    };
-  }
-
   /** NULL is hashed as no bytes. */
   private static Expr hashed(Given call) {
     String method = call.has(1) ? call.constant(1).toUpperCase(Locale.ROOT) : "SHA1";
@@ -168,7 +160,7 @@ final class ConversionFunctions {
     Expr bytes =
         new Expr.Coalesce(
             List.of(
-                Lengths.relabel(bytes(call), Type.BYTES),
+                Lengths.relabel(RawFunctions.stored(call), Type.BYTES),
                 new Expr.Constant(new byte[0], Type.BYTES)),
             Type.BYTES);
     return ByteStrings.DIGEST.call(

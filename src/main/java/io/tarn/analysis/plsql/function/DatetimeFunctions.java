@@ -2,6 +2,7 @@ package io.tarn.analysis.plsql.function;
 
 import com.google.common.base.Splitter;
 import io.tarn.analysis.function.Operands;
+import io.tarn.analysis.plsql.type.Family;
 import io.tarn.analysis.plsql.type.OracleTypes;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.OracleError;
@@ -48,6 +49,16 @@ final class DatetimeFunctions {
     all.function(
         "numtodsinterval|numtoyminterval(n, unit)",
         call -> Spans.OF_NUMBER.call(INTERVAL, call.number(0), call.text(1)));
+    all.marker(
+        "%day_to_second(difference, days, fraction)",
+        call ->
+            Spans.FIT.call(
+                INTERVAL,
+                call.family(0) == Family.NUMBER
+                    ? Spans.OF_NUMBER.call(INTERVAL, call.number(0), Expr.string("day"))
+                    : call.as(0, INTERVAL),
+                call.count(1),
+                call.count(2)));
     all.function(
         "from_tz(timestamp, zone)",
         call -> Datetimes.IN_ZONE.call(ZONED, call.as(0, OracleTypes.TIMESTAMP), call.text(1)));

@@ -33,6 +33,11 @@ final class Declarations {
     add(BuiltIn.Kind.SCALAR, declaration, rule.andThen(Constants::fold));
   }
 
+  /** One whose call tells something of its value, and so must not become a constant. */
+  void marker(String declaration, Function<Given, Expr> rule) {
+    add(BuiltIn.Kind.SCALAR, declaration, rule);
+  }
+
   void constant(String name, int value) {
     function(name + "()", call -> call.rules().number(Integer.toString(value)));
   }

@@ -65,7 +65,7 @@ final class GroupFunctions {
                 .asNumber(
                     Regressions.of(
                         call.written(), List.of(call.as(0, DOUBLE), call.as(1, DOUBLE)))));
-    all.aggregate("listagg(value, delimiter?)", GroupFunctions::joined);
+    all.aggregate("listagg(value, delimiter?, %indicator?, %counts?)", GroupFunctions::joined);
     all.aggregate("collect(value)", GroupFunctions::collection);
     all.aggregate("median(value)", GroupFunctions::median);
     all.aggregate(
@@ -163,6 +163,15 @@ final class GroupFunctions {
       keys.add(new SortKey(value, false, false));
     }
     Expr delimiter = call.textOrEmpty(1);
+    if (call.has(2)) {
+      Expr values = collected(value, keys, value);
+      return Joining.TRUNCATED.call(
+          Type.VARCHAR,
+          distinct ? Multisets.DISTINCT.call(values.type(), values) : values,
+          Expr.string(call.has(1) && !Family.isAbsent(call.get(1)) ? call.constant(1) : ""),
+          call.textOrEmpty(2),
+          call.get(3));
+    }
     if (Operands.known(delimiter) instanceof String known && (!distinct || keys.size() == 1)) {
       return new Expr.Aggregate(
           AggregateFunction.JOIN_TEXT,

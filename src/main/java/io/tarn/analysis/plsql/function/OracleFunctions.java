@@ -31,9 +31,9 @@ public final class OracleFunctions implements FunctionLibrary {
 
   private static final Pattern LACKING =
       Pattern.compile(
-          "(xml|json_|stats_|approx_|sys_xml|prediction|cluster_|feature_|vector_|nls_charset_|rowidto).*|dump|vsize|ora_hash|nlssort"
+          "(xml|json_|stats_|approx_|sys_xml|prediction|cluster_|feature_|vector_|nls_charset_|rowidto).*|dump|ora_hash|nlssort"
               + "|extractvalue|existsnode|updatexml|corr_[ks]|checksum|kurtosis_.*|skewness_.*|bfilename|chartorowid"
-              + "|to_multi_byte|to_single_byte|to_utc_timestamp_tz|group_id|sys_typeid|sys_op_map_nonnull|treat|instrb|convert");
+              + "|to_multi_byte|to_single_byte|to_utc_timestamp_tz|group_id|sys_typeid|treat|convert");
   private static final Pattern SUPPLIED_PACKAGE =
       Pattern.compile("(dbms|utl|owa|apex|ctx)_\\w+|ht[pf]");
 
@@ -55,6 +55,8 @@ public final class OracleFunctions implements FunctionLibrary {
     LobPackage.define(all);
     UpkeepPackages.define(all);
     SmallPackages.define(all);
+    RawFunctions.define(all);
+    JsonFunctions.define(all);
     return all;
   }
 

@@ -8,6 +8,7 @@ import io.tarn.analysis.type.RowConversions;
 import io.tarn.ir.function.arithmetic.Numbers;
 import io.tarn.ir.function.calendar.Datetimes;
 import io.tarn.ir.function.calendar.MomentArithmetic;
+import io.tarn.ir.function.calendar.Spans;
 import io.tarn.ir.function.cast.Lengths;
 import io.tarn.ir.function.cast.NumberCasts;
 import io.tarn.ir.function.cast.SmallCasts;
@@ -171,6 +172,10 @@ final class OracleCasts {
    * An interval that has just been computed shows nine digits of days, and any other the usual two.
    */
   private static Expr intervalText(Expr value) {
+    if (value instanceof Expr.Call call && call.function().equals(Spans.FIT)) {
+      return IntervalModels.WRITE.call(
+          Type.VARCHAR, value, call.arguments().get(1), call.arguments().get(2));
+    }
     boolean computed = value instanceof Expr.Call;
     boolean isDifference =
         value instanceof Expr.Call call && call.function().equals(MomentArithmetic.DIFFERENCE);

@@ -84,7 +84,9 @@ public final class PlsqlUnits implements Units {
 
   @Override
   public Input table(ExpressionBinder binder, FromItem.TableFunction item) {
-    return CollectionRows.of(binder, item);
+    return item.name().last().equals(JsonRows.NAME)
+        ? JsonRows.of(binder, item)
+        : CollectionRows.of(binder, item);
   }
 
   @Override

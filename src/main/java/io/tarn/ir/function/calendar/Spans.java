@@ -29,6 +29,10 @@ public final class Spans {
           "divide_span",
           a -> scaled((Interval) a[0], size -> Centesimals.divide(size, (BigDecimal) a[1])));
 
+  /** (interval, digits of days, digits of a second's fraction). */
+  public static final ScalarFunction FIT =
+      ScalarFunction.of("fit_span", a -> fit((Interval) a[0], (Long) a[1], (Long) a[2]));
+
   /** (interval, the name of a field), as a NUMBER. */
   public static final ScalarFunction FIELD =
       ScalarFunction.of("span_field", a -> field((Interval) a[0], (String) a[1]));
@@ -63,6 +67,17 @@ public final class Spans {
           default -> throw OracleError.ILLEGAL_ARGUMENT.error();
         };
     return of(number.multiply(BigDecimal.valueOf(size)), size < Timeline.SECOND);
+  }
+
+  private static Interval fit(Interval span, long dayDigits, long fractionDigits) {
+    Interval rounded =
+        scaled(
+            span,
+            micros -> micros.setScale((int) Math.min(0, fractionDigits - 6), RoundingMode.HALF_UP));
+    if (field(rounded, "day").abs().compareTo(BigDecimal.TEN.pow((int) dayDigits)) >= 0) {
+      throw OracleError.INTERVAL_TOO_LONG.error();
+    }
+    return rounded;
   }
 
   private static Interval add(Interval left, Interval right) {

@@ -1,5 +1,7 @@
 package io.tarn.ir.function.text;
 
+import com.google.common.base.Strings;
+import com.google.common.base.Utf8;
 import com.google.common.primitives.Bytes;
 import io.tarn.ir.function.ScalarFunction;
 import io.tarn.ir.type.Values;
@@ -19,7 +21,44 @@ public final class Joining {
       ScalarFunction.of(
           "join_delimited", a -> join((List<?>) a[0], (List<?>) a[1], (Boolean) a[2]));
 
+  /**
+   * (texts, delimiter, what marks a cut, whether it is followed by the number of texts left out).
+   * Oracle's ON OVERFLOW TRUNCATE.
+   */
+  public static final ScalarFunction TRUNCATED =
+      ScalarFunction.of(
+          "join_truncated",
+          a ->
+              truncated(
+                  ((List<?>) a[0]).stream().map(String::valueOf).toList(),
+                  (String) a[1],
+                  (String) a[2],
+                  (Boolean) a[3]));
+
+  private static final int MOST_BYTES = 4000;
+  private static final int BYTES_OF_COUNT = 24;
+
   private Joining() {}
+
+  private static @Nullable String truncated(
+      List<String> texts, String delimiter, String mark, boolean counts) {
+    String whole = String.join(delimiter, texts);
+    if (Utf8.encodedLength(whole) <= MOST_BYTES) {
+      return Strings.emptyToNull(whole);
+    }
+    int room = MOST_BYTES - Utf8.encodedLength(mark) - (counts ? BYTES_OF_COUNT : 0);
+    StringBuilder kept = new StringBuilder();
+    int taken = 0;
+    for (String text : texts) {
+      room -= Utf8.encodedLength(text + delimiter);
+      if (room < 0) {
+        break;
+      }
+      kept.append(text).append(delimiter);
+      taken++;
+    }
+    return Strings.emptyToNull(kept + mark + (counts ? "(" + (texts.size() - taken) + ")" : ""));
+  }
 
   private static Object join(List<?> values, List<?> delimiters, boolean distinct) {
     List<Object> pieces = new ArrayList<>();
