@@ -1,6 +1,5 @@
 package io.tarn.cli;
 
-import io.tarn.ir.error.SqlException;
 import java.util.EnumSet;
 import java.util.Set;
 
@@ -14,11 +13,7 @@ final class AdoptCommand implements Command {
   @Override
   public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
     call.refuseOperands();
-    try {
-      new Workplaces(call, surroundings, screen).existing().adopt();
-    } catch (SqlException problem) {
-      throw WrongCall.of(problem);
-    }
+    new Workplaces(call, surroundings, screen).existing().adopt();
     screen.say("This home has taken the place of the original, which must not be used again.");
     return ExitStatus.SUCCESS;
   }

@@ -1,6 +1,5 @@
 package io.tarn.cli;
 
-import io.tarn.ir.error.SqlException;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Set;
@@ -17,8 +16,6 @@ final class BackupCommand implements Command {
     Path folder = Path.of(call.onlyOperand("backup needs a new or empty folder to write to"));
     try (Workplace workplace = new Workplaces(call, surroundings, screen).existing().any()) {
       workplace.backUp(folder).forEach(screen::say);
-    } catch (SqlException problem) {
-      throw WrongCall.of(problem);
     }
     return ExitStatus.SUCCESS;
   }

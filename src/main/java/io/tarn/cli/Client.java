@@ -2,7 +2,6 @@ package io.tarn.cli;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.ir.Dialect;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.result.Output;
 import io.tarn.session.Home;
 import io.tarn.session.Session;
@@ -35,11 +34,7 @@ final class Client implements AutoCloseable {
   private Client(Screen screen, Supplier<Workplace> opening, Map<String, String> variables) {
     this.screen = screen;
     this.variables = variables;
-    try {
-      workplace = opening.get();
-    } catch (SqlException problem) {
-      throw WrongCall.of(problem);
-    }
+    workplace = opening.get();
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 

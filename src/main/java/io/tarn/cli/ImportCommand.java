@@ -1,7 +1,6 @@
 package io.tarn.cli;
 
 import io.tarn.importer.Import;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Database;
 import io.tarn.session.Home;
 import java.sql.SQLException;
@@ -34,8 +33,6 @@ final class ImportCommand implements Command {
       throw new WrongCall(
           "cannot read the source: "
               + String.valueOf(problem.getMessage()).replace(order.url(), "the URL"));
-    } catch (SqlException problem) {
-      throw WrongCall.of(problem);
     }
   }
 }

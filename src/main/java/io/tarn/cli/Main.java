@@ -1,7 +1,6 @@
 package io.tarn.cli;
 
 import com.google.common.base.Throwables;
-import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
 import io.tarn.server.Server;
 import java.util.List;
@@ -115,8 +114,9 @@ public final class Main {
       return ExitStatus.WRONG_CALL;
     }
     if (problem instanceof SqlException error) {
-      screen.say(ErrorReport.of(error, Dialect.TSQL));
-      return ExitStatus.SQL_ERROR;
+      // A script's errors go to its printer, so this is about the home or a file that the call
+      // names.
+      return report(WrongCall.of(error), screen);
     }
     screen.say(
         "tarn: this is a fault in Tarn itself. Please report it, with the SQL and this trace:");

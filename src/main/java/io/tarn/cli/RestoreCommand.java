@@ -1,6 +1,5 @@
 package io.tarn.cli;
 
-import io.tarn.ir.error.SqlException;
 import io.tarn.session.Backup;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -17,11 +16,7 @@ final class RestoreCommand implements Command {
   public ExitStatus execute(Call call, Surroundings surroundings, Screen screen) {
     Path backup = Path.of(call.onlyOperand("restore needs the folder of a backup"));
     Path home = call.home(surroundings.defaultHome());
-    try {
-      new Backup(backup).restoreTo(home);
-    } catch (SqlException problem) {
-      throw WrongCall.of(problem);
-    }
+    new Backup(backup).restoreTo(home);
     screen.say("Restored " + backup + " as the home " + home + ".");
     return ExitStatus.SUCCESS;
   }

@@ -3,7 +3,6 @@ package io.tarn.cli;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.OperatingSystemMXBean;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.schema.Login;
 import io.tarn.ir.schema.PasswordVerifier;
 import io.tarn.server.Logins;
@@ -88,8 +87,6 @@ final class ServeCommand implements Command {
       LiveServer.withdraw(folder);
     } catch (IOException problem) {
       throw WrongCall.cannotUse(folder, problem);
-    } catch (SqlException problem) {
-      throw WrongCall.of(problem);
     }
     screen.say("Stopped.");
     return ExitStatus.SUCCESS;

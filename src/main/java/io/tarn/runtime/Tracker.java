@@ -4,6 +4,7 @@ import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.function.SessionFunction;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.TrackedQuery;
+import io.tarn.ir.schema.Table;
 import io.tarn.tables.StatementScope;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ final class Tracker {
   private final TrackedQuery query;
   private final Frame variables;
   private final long writesAtOpen;
+  private final long ownWritesAtOpen;
   private final Set<Long> checkedForNewRows = new HashSet<>();
   private final @Nullable KeylessRows keyless;
   private final Map<List<Integer>, Queries> lookups = new HashMap<>();
@@ -33,6 +35,7 @@ final class Tracker {
     this.query = query;
     this.variables = variables;
     this.writesAtOpen = writes();
+    this.ownWritesAtOpen = variables.connection().transactions().writesTo(query.table());
     checkedForNewRows.add(writesAtOpen);
   }
 
@@ -62,7 +65,10 @@ final class Tracker {
             ? IntStream.range(width(), row.length).boxed().toList()
             : keyless.clues(
                 row,
-                variables.connection().transactions().assignedSince(query.table(), writesAtOpen));
+                variables
+                    .connection()
+                    .transactions()
+                    .assignedSince(query.table(), ownWritesAtOpen));
     sought = row;
     List<@Nullable Object[]> now = rows(lookups.computeIfAbsent(clues, this::lookup));
     if (keyless != null) {
@@ -112,7 +118,11 @@ final class Tracker {
   }
 
   private long writes() {
-    return variables.connection().transactions().writesTo(query.table());
+    long writes = 0;
+    for (Table table : query.watched()) {
+      writes += variables.connection().transactions().writesTo(table);
+    }
+    return writes;
   }
 
   private List<@Nullable Object[]> rows(Queries prepared) {

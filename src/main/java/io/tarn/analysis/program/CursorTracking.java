@@ -124,6 +124,7 @@ public final class CursorTracking {
     return new TrackedQuery(
         reshaped(places, Expr.TRUE, true),
         table,
+        List.of(),
         places,
         !keyOf(table).isEmpty(),
         null,
@@ -167,7 +168,11 @@ public final class CursorTracking {
         indexed
             && !options.contains("keyset")
             && (options.contains("dynamic") || !options.contains("scroll"));
-    if (!hasKey && !(dynamic && (isMarked(CALLS) || isMarked(CHANGES + table.name())))) {
+    List<Table> watched =
+        dynamic && !options.contains("fast_forward") ? tablesRead() : List.of(table);
+    boolean mayChange =
+        isMarked(CALLS) || watched.stream().anyMatch(each -> isMarked(CHANGES + each.name()));
+    if (!hasKey && !(dynamic && mayChange)) {
       return options.contains("for update") || isMarked(POSITIONED) ? identified() : null;
     } else if (!dynamic && options.contains("fast_forward")) {
       return null;
@@ -181,6 +186,7 @@ public final class CursorTracking {
     return new TrackedQuery(
         reshaped(key, Expr.TRUE, true),
         table,
+        watched,
         key,
         hasKey,
         values ->
@@ -196,6 +202,22 @@ public final class CursorTracking {
             ? last -> reshaped(key, new Expr.Compare(Comparison.GREATER, first, last), true)
             : null,
         dynamic);
+  }
+
+  /** A dynamic cursor runs its subqueries at each fetch too, unless they must store their rows. */
+  private List<Table> tablesRead() {
+    List<Plan> parts = Contents.of(plan).plans().toList();
+    return parts.stream()
+            .anyMatch(part ->
+                part instanceof Plan.Aggregate
+                    || part instanceof Plan.Limit
+                    || part instanceof Plan.UnionAll)
+        ? List.of(scan.table())
+        : parts.stream()
+            .filter(Plan.Scan.class::isInstance)
+            .map(part -> ((Plan.Scan) part).table())
+            .distinct()
+            .toList();
   }
 
   /** A key is the same by its collation. Other columns must be just as they were. */

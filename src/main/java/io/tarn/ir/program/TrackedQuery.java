@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A cursor's query over one table, whose rows can be found there again.
  *
  * @param rows the query's columns, and after them the table's columns that identify a row
+ * @param watched the tables after whose changes rows are read again
  * @param places where the identifying columns stand in the table: its key, or else all
  * @param again gives the rows that have some values at some places of the table, as they are now;
  *     null if rows are not read again
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record TrackedQuery(
     Plan rows,
     Table table,
+    List<Table> watched,
     List<Integer> places,
     boolean hasKey,
     @Nullable Function<Map<Integer, Expr>, Plan> again,
