@@ -167,6 +167,13 @@ test("the palette finds a table, whose lineage shows what writes and reads it", 
   );
 });
 
+test("a materialized view shows its refreshes", async () => {
+  await role("treeitem", "by_town").click();
+  await role("heading", "shop.by_town").or(role("heading", "shop. by_town")).waitFor();
+  await role("tab", "Refreshes").click();
+  await role("cell", "the first refresh").waitFor();
+});
+
 test("the keyboard leads through the lake to a file", async () => {
   await role("treeitem", "Lake").focus();
   for (const name of ["lake", "events", "may.jsonl"]) {
@@ -179,6 +186,8 @@ test("the keyboard leads through the lake to a file", async () => {
   }
   await page.keyboard.press("Enter");
   await page.getByRole("gridcell", { name: '"purchase"' }).first().waitFor();
+  await page.getByLabel("Read as").selectOption("Parquet");
+  assert.match(await page.getByRole("alert").innerText(), /may\.jsonl/);
 });
 
 test("a schedule is paused from its page, and a run has a profile", async () => {

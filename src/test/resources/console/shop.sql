@@ -36,6 +36,8 @@ END;
 GO
 CREATE VIEW shop.best_days AS SELECT day, SUM(amount) AS amount FROM shop.sales GROUP BY day;
 GO
+CREATE MATERIALIZED VIEW shop.by_town AS SELECT town, SUM(amount) AS amount FROM shop.sales GROUP BY town;
+GO
 CREATE SCHEDULE nightly WITH (CRON = '0 2 * * *') AS EXEC shop.nightly
 GO
 SET dialect = postgres

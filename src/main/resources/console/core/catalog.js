@@ -40,7 +40,7 @@ export function objectOf(database, schema, name, type) {
     name,
     type,
     isCode,
-    icon: isCode ? (type === "FUNCTION" ? "function" : "procedure") : tableIcon,
+    icon: isCode ? ({ FUNCTION: "function", PACKAGE: "package" }[type] ?? "procedure") : tableIcon,
     href: link(isCode ? "routine" : "table", database, schema, name),
   };
 }

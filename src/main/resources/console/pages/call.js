@@ -32,7 +32,8 @@ function Figures({ run, statements }) {
       `,
     ],
     ["Rows returned", number(run.call.rows)],
-    ["Rows changed", number(run.call.rowsAffected)],
+    // Under NOCOUNT, or in a block, no count is reported.
+    ...(run.call.rowsAffected ? [["Rows changed", number(run.call.rowsAffected)]] : []),
     ["Engine statements", number(statements.length)],
     ["Lake files read", number(sum(statements, "files"))],
     ["Bytes read", size(sum(statements, "bytes"))],

@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
+import { records } from "../core/api.js";
 import { columnsOf, factsOf, isOpen, objectOf } from "../core/catalog.js";
 import { DIALECTS, nameIn, usualDialect } from "../core/dialects.js";
 import { html } from "../core/html.js";
 import { sheets } from "../core/sheets.js";
 import { useLoaded } from "../core/state.js";
-import { capitalised, counted, millisOf } from "../core/words.js";
+import { capitalised, counted, duration, millisOf, number } from "../core/words.js";
 import { Code } from "../editor/code.js";
 import { Button } from "../parts/icon.js";
 import { Empty, Loaded, When } from "../parts/notices.js";
@@ -36,6 +37,40 @@ const COLUMNS = [
   },
   { title: "Comment", wide: true, of: (row) => row.comment },
 ];
+
+const REFRESHES = [
+  { title: "Method", of: (row) => capitalised(row.method) },
+  { title: "Reason", wide: true, of: (row) => row.reason },
+  { title: "Files read", numeric: true, of: (row) => number(row.files_read) },
+  { title: "Rows", numeric: true, of: (row) => number(row.row_count) },
+  { title: "Time", numeric: true, of: (row) => duration(millisOf(row.finished_at) - millisOf(row.started_at)) },
+  {
+    title: "Finished",
+    numeric: true,
+    of: (row) => html`
+      <${When} millis=${millisOf(row.finished_at)} />
+    `,
+  },
+];
+
+function Refreshes({ table: { database, schema, name } }) {
+  const sql = "SELECT * FROM tarn.refreshes(@name) ORDER BY finished_at DESC";
+  const loaded = useLoaded(() => records(database, sql, { name: nameIn("tsql", schema, name) }), []);
+  return html`
+    <${Loaded} from=${loaded}>
+      ${(rows) =>
+        rows.length
+          ? html`
+              <${Listing} columns=${REFRESHES} rows=${rows} />
+            `
+          : html`
+              <${Empty} icon="refresh" title="No refresh to show">
+                <p>REFRESH MATERIALIZED VIEW fills it, and SELECT on it shows its refreshes.</p>
+              <//>
+            `}
+    <//>
+  `;
+}
 
 export const Hidden = () => html`
   <${Empty} icon="key" title="You may not see this code">
@@ -109,6 +144,14 @@ function Table({ table, facts }) {
         "Definition",
         () => html`
           <${Definition} table=${table} />
+        `,
+      ],
+    }),
+    ...(table.type === "MATERIALIZED VIEW" && {
+      refreshes: [
+        "Refreshes",
+        () => html`
+          <${Refreshes} table=${table} />
         `,
       ],
     }),

@@ -9,7 +9,9 @@ export const PREVIEW_ROWS = 1000;
 
 /** The rows of a query that gives at most PREVIEW_ROWS. */
 export function Preview({ order }) {
-  const loaded = useLoaded(() => resultOf(order), [order.sql]);
+  // An error's place is in SQL that the user has not seen.
+  const withoutPlace = (error) => Promise.reject(Object.assign(error, { position: null, stack: [] }));
+  const loaded = useLoaded(() => resultOf(order).catch(withoutPlace), [order.sql]);
   return html`
     <${Loaded} from=${loaded}>
       ${(result) => html`

@@ -17,13 +17,26 @@ function objectNode(object) {
   return { name: object.name, icon: object.icon, href: object.href, load: object.isCode ? null : columns };
 }
 
-function schemaNode([name, objects], _, all) {
+function packageNode(object, members) {
+  const nodes = members.map((member) => ({ ...objectNode(member), name: member.name.slice(object.name.length + 1) }));
+  return { ...objectNode(object), load: async () => orNote(nodes, "No routines") };
+}
+
+function schemaNode([name, everything], _, all) {
+  const packages = new Set(everything.filter(({ type }) => type === "PACKAGE").map((each) => each.name));
+  const byPackage = Map.groupBy(everything, (object) => {
+    const [start, member] = object.name.split(".");
+    return object.isCode && member && packages.has(start) ? start : null;
+  });
+  const objects = byPackage.get(null) ?? [];
+  const nodeOf = (object) =>
+    object.type === "PACKAGE" ? packageNode(object, byPackage.get(object.name) ?? []) : objectNode(object);
   const shown = objects.toSorted((one, other) => one.isCode - other.isCode).slice(0, MOST_CHILDREN);
   const rest =
     objects.length > shown.length
       ? [note(`${number(objects.length - shown.length)} more; find them with “Go to”`)]
       : [];
-  return { name, icon: "schema", startsOpen: all.length <= 3, load: async () => [...shown.map(objectNode), ...rest] };
+  return { name, icon: "schema", startsOpen: all.length <= 3, load: async () => [...shown.map(nodeOf), ...rest] };
 }
 
 async function scheduleNodes(database) {

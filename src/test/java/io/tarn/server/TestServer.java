@@ -11,6 +11,7 @@ import io.tarn.storage.Workbench;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -77,6 +78,11 @@ public final class TestServer implements AutoCloseable {
   /** Opens one more door, and returns its port. */
   public int listen(Door door) throws IOException {
     return server.listen(door, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+  }
+
+  /** Takes a connection that the test has accepted. The password then proves any login. */
+  public void receive(Door door, Socket socket) {
+    server.receive(door, socket, PasswordVerifier.of(PASSWORD));
   }
 
   public int port() {

@@ -9,6 +9,8 @@ import io.tarn.server.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -247,6 +249,48 @@ class WebAccessTest {
           .isEqualTo("[[1]]");
       assertThat(logIn(encrypted, Login.ADMIN, TestServer.PASSWORD).header("Set-Cookie"))
           .contains("HttpOnly", "SameSite=Strict", "Secure");
+    }
+  }
+
+  @Test
+  void aClientOnAnotherMachineMustUseTls() throws Exception {
+    WebDoor door = new WebDoor(server.homeFolder(), Dialect.TSQL, "");
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor();
+        Disguising listener = new Disguising();
+        HttpClient trusting =
+            HttpClient.newBuilder()
+                .sslContext(trusting(server.certificate()))
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .build()) {
+      String address = "://" + TestServer.HOST + ":" + listener.getLocalPort();
+      List<String> answers = new ArrayList<>();
+      for (String scheme : List.of("http", "https")) {
+        ApiClient client = new ApiClient(trusting, scheme + address, admin.headers());
+        Future<ApiClient.Received> answer = threads.submit(() -> client.sql("SELECT 1"));
+        server.receive(door, listener.accept());
+        answers.add(answer.get().status() == 200 ? answer.get().rows() : answer.get().refusal());
+      }
+      assertThat(answers).containsExactly("403 tls_required", "[[1]]");
+    }
+  }
+
+  /** Listens on loopback, and says that its clients are elsewhere. */
+  private static final class Disguising extends ServerSocket {
+    Disguising() throws IOException {
+      super(0, 1, InetAddress.getLoopbackAddress());
+    }
+
+    @Override
+    public Socket accept() throws IOException {
+      Socket socket =
+          new Socket() {
+            @Override
+            public InetAddress getInetAddress() {
+              return InetAddress.ofLiteral("192.0.2.1");
+            }
+          };
+      implAccept(socket);
+      return socket;
     }
   }
 

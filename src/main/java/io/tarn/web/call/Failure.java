@@ -49,7 +49,8 @@ public record Failure(
     } else if (sqlState.startsWith("53") || sqlState.equals("57P01")) {
       return HttpStatus.SC_SERVICE_UNAVAILABLE;
     }
-    return sqlState.startsWith("XX")
+    // A damaged file, XX001, is no fault of the server, and a retry would not help.
+    return sqlState.equals("XX000")
         ? HttpStatus.SC_INTERNAL_SERVER_ERROR
         : HttpStatus.SC_BAD_REQUEST;
   }
