@@ -33,12 +33,14 @@ final class Executable {
   private final Type[] slots;
   private final List<@Nullable Site<?, Action>> sites;
   private final List<Receiver> parameters;
+  private final long[] runs;
   private final Regions regions;
   private final Shortcut shortcut;
 
   Executable(Program program) {
     this.program = program;
     this.code = program.code().toArray(Instruction[]::new);
+    this.runs = new long[code.length];
     this.regions = new Regions(code.length);
     this.shortcut = new Shortcut(program.policy().deepestCall());
     this.slots = program.slots().toArray(Type[]::new);
@@ -53,6 +55,14 @@ final class Executable {
 
   Instruction[] code() {
     return code;
+  }
+
+  void countRun(int index) {
+    runs[index]++;
+  }
+
+  long runsOf(int index) {
+    return index < runs.length ? runs[index] : 0;
   }
 
   Regions regions() {

@@ -147,6 +147,12 @@ public final class Frame implements Host, Environment {
     return next;
   }
 
+  /** How often the running statement has run, or the one that made it as dynamic SQL. */
+  long runsOfStatement() {
+    long own = executable.runsOf(next);
+    return module == null && caller != null ? Math.max(own, caller.runsOfStatement()) : own;
+  }
+
   void moveTo(int instruction) {
     next = instruction;
   }
@@ -367,6 +373,16 @@ public final class Frame implements Host, Environment {
   public @Nullable ResidentTable resident(Table table, boolean locks, long mostRows) {
     connection.transactions().beforeRead(table, locks);
     return connection.readsResidentRows() ? connection.tables().resident(table, mostRows) : null;
+  }
+
+  @Override
+  public long estimateRows(Table table) {
+    return connection.tables().estimateRows(table);
+  }
+
+  @Override
+  public void lockAtOnce(Table table) {
+    connection.transactions().lockAtOnce(table);
   }
 
   @Override

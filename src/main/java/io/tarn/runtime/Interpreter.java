@@ -40,6 +40,7 @@ final class Interpreter {
     int place = frame.place();
     try {
       connection.tick();
+      frame.executable().countRun(place);
       Site<?, Action> site = frame.executable().site(place);
       Profile profile = connection.profile();
       boolean held =

@@ -1,6 +1,5 @@
 package io.tarn.runtime;
 
-import io.tarn.ir.error.DataError;
 import io.tarn.ir.error.Reach;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.TableFunction;
@@ -248,7 +247,7 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
       try {
         computedOnce.put(shared.key(), hold(closed).relation());
       } catch (SqlException e) {
-        if (!(e.condition() instanceof DataError)) {
+        if (!e.isAboutValue()) {
           throw e;
         }
         // The error may lie in rows that every use filters out.

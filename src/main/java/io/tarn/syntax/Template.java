@@ -30,6 +30,8 @@ public record Template(String text, List<String> variables, List<Token> literals
     VALUES,
     SET,
     WHERE,
+    /** The numbers that follow IN in a WHERE clause. */
+    LIST,
     ARGUMENTS,
     OTHER
   }
@@ -70,6 +72,11 @@ public record Template(String text, List<String> variables, List<Token> literals
       if (token.is(Token.Kind.WORD)) {
         clause = after(token, clause, inserts && depth == 0);
       } else if (token.is(Token.Kind.SYMBOL)) {
+        if (clause == Clause.WHERE && previous.is("in") && next.is(Token.Kind.INTEGER)) {
+          clause = Clause.LIST;
+        } else if (clause == Clause.LIST && !token.is(",")) {
+          clause = Clause.WHERE;
+        }
         depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
       } else if (isLifted(clause, depth, previous, token)
           && (next.is(Token.Kind.END) || AFTER_VALUE.contains(next.key()))) {
@@ -135,6 +142,7 @@ public record Template(String text, List<String> variables, List<Token> literals
       case VALUES -> isValue && depth == 1 && (previous.is("(") || previous.is(","));
       case SET -> isExact && depth == 0 && previous.is("=");
       case WHERE -> isExact && COMPARISONS.contains(previous.key());
+      case LIST -> token.is(Token.Kind.INTEGER) && (previous.is("(") || previous.is(","));
       case ARGUMENTS ->
           (token.is(Token.Kind.INTEGER) || token.is(Token.Kind.STRING))
               && depth == 1

@@ -6,8 +6,10 @@ import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The ids of the rows that a transaction has removed, in the order of their removal. */
@@ -27,7 +29,10 @@ final class Removals implements UndoLog.Undo {
     return ids[index];
   }
 
-  /** The removed positions of a segment, which the caller must not change. */
+  /**
+   * The removed positions of a segment, which the caller must not change. The set only ever grows:
+   * an undo puts another in its place.
+   */
   BitSet positions(int segment) {
     return size == 0 ? NONE : bySegment.getOrDefault(segment, NONE);
   }
@@ -48,9 +53,14 @@ final class Removals implements UndoLog.Undo {
 
   @Override
   public void backTo(int newSize) {
+    Set<Integer> copied = new HashSet<>();
     while (size > newSize) {
       long id = ids[size - 1];
-      positions(Segment.numberOf(id)).clear(Segment.positionOf(id));
+      int segment = Segment.numberOf(id);
+      if (copied.add(segment)) {
+        bySegment.put(segment, (BitSet) positions(segment).clone());
+      }
+      positions(segment).clear(Segment.positionOf(id));
       size--;
     }
     mirror.truncate(newSize);

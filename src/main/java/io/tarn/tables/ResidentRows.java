@@ -22,6 +22,7 @@ final class ResidentRows {
   private final List<@Nullable Object[]> rows;
   private List<TableColumn> columns;
   private long rowBytes;
+  private int pins;
   private volatile RowIndex[] indexes = {};
   private volatile List<SortedIndex> sorted = List.of();
 
@@ -43,7 +44,9 @@ final class ResidentRows {
   /** Roughly what it takes, with room for at least one index. */
   long byteCount() {
     return rowBytes
-        + (long) rows.size() * INDEX_BYTES_PER_ROW * Math.max(1, indexes.length + sorted.size());
+        + (long) rows.size()
+            * INDEX_BYTES_PER_ROW
+            * Math.max(1, indexes.length + 2 * sorted.size());
   }
 
   /**
@@ -110,7 +113,7 @@ final class ResidentRows {
     return index;
   }
 
-  SortedIndex sorted(RowKey key) {
+  SortedIndex sorted(RowOrder key) {
     for (SortedIndex index : sorted) {
       if (index.isOn(key)) {
         index.catchUp(rows);
@@ -121,6 +124,15 @@ final class ResidentRows {
     index.catchUp(rows);
     sorted = Stream.concat(Stream.of(index), sorted.stream().limit(MOST_INDEXES - 1)).toList();
     return index;
+  }
+
+  /** Counts a reader that comes or goes, who may need rows that have been removed since. */
+  void pin(int change) {
+    pins += change;
+  }
+
+  boolean isPinned() {
+    return pins > 0;
   }
 
   void relink(int position) {

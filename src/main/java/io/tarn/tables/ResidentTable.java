@@ -5,14 +5,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose rows are all at hand as Java values. It must not change while it is read. Each way
- * of reading returns false if the visitor stopped it.
+ * A table whose rows are all at hand as Java values. It must not change while it is read, unless it
+ * is {@link #pinned}. Each way of reading returns false if the visitor stopped it.
  */
 public final class ResidentTable {
+  private static final int FEW_ROWS = 48;
+
   /** Takes a row, whose id lasts until the next insert into the table. */
   @FunctionalInterface
   public interface Visitor {
@@ -25,10 +26,15 @@ public final class ResidentTable {
    *
    * @param deleted the positions that earlier transactions removed
    * @param removed those that this one has
+   * @param size how many of the rows belong to it
    */
-  record Part(Segment segment, ResidentRows rows, BitSet deleted, BitSet removed) {
+  record Part(Segment segment, ResidentRows rows, BitSet deleted, BitSet removed, int size) {
+    Part(Segment segment, ResidentRows rows, BitSet deleted, BitSet removed) {
+      this(segment, rows, deleted, removed, rows.rows().size());
+    }
+
     boolean has(int position) {
-      return !deleted.get(position) && !removed.get(position);
+      return position < size && !deleted.get(position) && !removed.get(position);
     }
 
     boolean give(int position, Visitor visitor) {
@@ -42,12 +48,68 @@ public final class ResidentTable {
     this.parts = parts;
   }
 
+  /**
+   * The rows as they are now, whatever is changed until {@link #unpin}. Only {@link #ordered} must
+   * still not meet a change while it runs.
+   */
+  public ResidentTable pinned() {
+    Part[] kept = new Part[parts.length];
+    for (int i = 0; i < kept.length; i++) {
+      Part part = parts[i];
+      kept[i] = new Part(part.segment, part.rows, part.deleted, (BitSet) part.removed.clone());
+    }
+    pin(1);
+    return new ResidentTable(kept);
+  }
+
+  public void unpin() {
+    pin(-1);
+  }
+
+  private void pin(int change) {
+    for (Part part : parts) {
+      if (part.segment instanceof RowBuffer) {
+        part.rows.pin(change);
+      }
+    }
+  }
+
+  /** Builds an index now, so that a key which fails in some row does so before any is given. */
+  public void prepare(RowKey key) {
+    for (Part part : parts) {
+      part.rows.index(key);
+    }
+  }
+
+  public void prepare(RowOrder order) {
+    for (Part part : parts) {
+      part.rows.sorted(order);
+    }
+  }
+
+  /** Whether finding the rows in which a key has a value would pass more than a few. */
+  public boolean isCommon(RowKey key, Object value) {
+    int passed = 0;
+    for (Part part : parts) {
+      RowIndex index = part.rows.index(key);
+      boolean shrinks = part.segment instanceof RowBuffer;
+      for (int at = index.first(value); at != RowIndex.END; at = index.after(at)) {
+        if (shrinks && (at = live(part, index, at)) == RowIndex.END) {
+          break;
+        }
+        if (++passed > FEW_ROWS) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** Gives all rows, in the table's order. */
   public boolean scan(Visitor visitor) {
     for (Part part : parts) {
-      int size = part.rows.rows().size();
       for (int position = part.removed.nextClearBit(0);
-          position < size;
+          position < part.size;
           position = part.removed.nextClearBit(position + 1)) {
         if (!part.deleted.get(position) && !part.give(position, visitor)) {
           return false;
@@ -113,7 +175,7 @@ public final class ResidentTable {
     int position = from;
     while (position != RowIndex.END && !part.has(position)) {
       int next = index.after(position);
-      if (part.segment instanceof RowBuffer) {
+      if (part.segment instanceof RowBuffer && !part.rows.isPinned()) {
         index.unlink(position);
       }
       position = next;
@@ -121,53 +183,42 @@ public final class ResidentTable {
     return position;
   }
 
-  /** Gives the rows in which a key of one part is NULL. */
-  public boolean findNulls(RowKey key, Visitor visitor) {
-    return merge(key, _ -> 0, index -> index.countBefore(null, true), false, visitor);
-  }
-
   /**
-   * Gives the rows in which a key of one part is not NULL, in its order.
+   * Gives a group's rows in their order, and perhaps some of other groups among them.
    *
-   * @param low the least value to give; null for no limit
-   * @param high the greatest
+   * @param first the value of the first key at which to start; null for no limit
+   * @param last the one at which to end; with either limit, NULLs may be left out
    */
-  public boolean range(
-      RowKey key,
-      @Nullable Object low,
-      @Nullable Object high,
-      boolean descending,
+  public boolean ordered(
+      RowOrder order,
+      Object group,
+      @Nullable Object first,
+      @Nullable Object last,
       Visitor visitor) {
-    return merge(
-        key,
-        index -> index.countBefore(low, low == null),
-        index -> high == null ? index.size() : index.countBefore(high, true),
-        descending,
-        visitor);
-  }
-
-  private boolean merge(
-      RowKey key,
-      ToIntFunction<SortedIndex> from,
-      ToIntFunction<SortedIndex> to,
-      boolean descending,
-      Visitor visitor) {
-    List<Run> runs = new ArrayList<>(parts.length);
-    for (Part part : parts) {
-      SortedIndex index = part.rows.sorted(key);
-      runs.add(new Run(part, index, from.applyAsInt(index), to.applyAsInt(index), descending));
+    int hash = group.hashCode();
+    Run[] runs = new Run[parts.length];
+    for (int i = 0; i < runs.length; i++) {
+      SortedIndex index = parts[i].rows.sorted(order);
+      runs[i] =
+          new Run(
+              parts[i],
+              index,
+              first == null && last != null
+                  ? index.rankAfterNulls(hash)
+                  : index.rankOf(hash, first, false),
+              index.rankOf(hash, last, true));
     }
     while (true) {
       Run best = null;
       for (Run run : runs) {
-        if (run.skipRemoved() && (best == null || run.precedes(best))) {
+        if (run.skipRemoved() && (best == null || order.compare(run.keys(), best.keys()) < 0)) {
           best = run;
         }
       }
       if (best == null) {
         return true;
       }
-      if (!best.part.give(best.take(), visitor)) {
+      if (!best.part.give(best.index.positionAt(best.rank++), visitor)) {
         return false;
       }
     }
@@ -177,36 +228,38 @@ public final class ResidentTable {
   private static final class Run {
     private final Part part;
     private final SortedIndex index;
-    private final int step;
+    private final int end;
     private int rank;
-    private int left;
 
-    Run(Part part, SortedIndex index, int from, int to, boolean descending) {
+    Run(Part part, SortedIndex index, int from, int end) {
       this.part = part;
       this.index = index;
-      this.step = descending ? -1 : 1;
-      this.rank = descending ? to - 1 : from;
-      this.left = to - from;
+      this.rank = from;
+      this.end = end;
     }
 
     /** Returns whether a row is left. */
+    @SuppressWarnings("ReferenceEquality")
     boolean skipRemoved() {
-      while (left > 0 && !part.has(index.positionAt(rank))) {
-        take();
+      int start = rank;
+      while (rank < end && !part.has(index.positionAt(rank))) {
+        rank =
+            index.gap() instanceof SortedIndex.Gap(var deleted, var removed, int from, int to)
+                    && deleted == part.deleted
+                    && removed == part.removed
+                    && from <= rank
+                    && rank < to
+                ? to
+                : rank + 1;
       }
-      return left > 0;
+      if (rank - start > FEW_ROWS) {
+        index.remember(new SortedIndex.Gap(part.deleted, part.removed, start, rank));
+      }
+      return rank < end;
     }
 
-    boolean precedes(Run other) {
-      int order = SortedIndex.ORDER.compare(index.valueAt(rank), other.index.valueAt(other.rank));
-      return step > 0 ? order < 0 : order > 0;
-    }
-
-    int take() {
-      int position = index.positionAt(rank);
-      rank += step;
-      left--;
-      return position;
+    @Nullable Object[] keys() {
+      return index.valuesAt(rank);
     }
   }
 }

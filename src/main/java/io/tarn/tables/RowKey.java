@@ -41,9 +41,9 @@ public final class RowKey {
     return valueOf(evaluations, Bindings.NONE, row);
   }
 
-  /** The value of a key of one part, as it compares. */
-  @Nullable Object only(@Nullable Object[] row) {
-    return evaluations[0].evaluate(Bindings.NONE, row);
+  /** The parts' values in a row, as they compare. */
+  @Nullable Object[] parts(@Nullable Object[] row) {
+    return Evaluator.values(evaluations, Bindings.NONE, row);
   }
 
   /** The value of a key whose parts are computed in another way. NULL equals NULL in it. */
@@ -63,7 +63,8 @@ public final class RowKey {
     return value == NULL || (value instanceof List<?> parts && parts.contains(NULL));
   }
 
-  private static Object hashKey(@Nullable Object value) {
+  /** The value of a key of one part. */
+  public static Object hashKey(@Nullable Object value) {
     return value instanceof Long ? value : Objects.requireNonNullElse(Values.hashKey(value), NULL);
   }
 

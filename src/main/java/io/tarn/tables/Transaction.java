@@ -85,6 +85,9 @@ public interface Transaction extends NameLocks, AutoCloseable {
    */
   @Nullable ResidentTable resident(Table table, long mostRows);
 
+  /** How many rows a table has at most. */
+  long estimateRows(Table table);
+
   /** The committed states that time travel can reach, oldest first. */
   List<TableHistory.State> history(Table table);
 

@@ -297,6 +297,11 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
+  public long estimateRows(Table table) {
+    return contents(table).rowCount();
+  }
+
+  @Override
   public void lockForWrite(Table table, boolean appendOnly, long timeoutMillis) {
     if (lock(table, modeFor(table, appendOnly), timeoutMillis) == null) {
       throw TableError.LOCK_TIMEOUT.error().withState(56);

@@ -27,6 +27,9 @@ final class LoopPrograms {
     INSERT INTO items
       SELECT i, nullif(i % 5, 4), i * 1.25, nullif('n' || i % 7, 'n3') FROM generate_series(0, 24, 2) i;
     INSERT INTO parts SELECT i % 12, i FROM generate_series(1, 30) i;
+    INSERT INTO items
+      SELECT i, nullif(i % 3, 2), nullif(i % 40, 7), (ARRAY['n1', 'N1 ', 'n12', NULL])[i % 4 + 1]
+      FROM generate_series(101, 300) i;
     """;
   }
 
@@ -199,7 +202,16 @@ final class LoopPrograms {
   }
 
   private String filter() {
-    return switch (dice.below(8)) {
+    return switch (dice.below(17)) {
+      case 8 -> "((" + filter() + ") " + dice.pick("OR", "AND") + " (" + filter() + "))";
+      case 9 -> "(%1$s IS NULL OR kind = %1$s)".formatted(key());
+      case 10 -> "kind = coalesce(" + key() + ", kind)";
+      case 11 -> "note LIKE concat('%s', %s, '%%')".formatted(dice.pick("n", "N", "_", ""), key());
+      case 12 -> "id IN (SELECT place + 100 FROM parts WHERE item = " + key() + ")";
+      case 13 -> dice.pick("kind IS NULL", "kind IS NOT DISTINCT FROM " + key());
+      case 14 -> "(kind > %1$s OR (kind = %1$s AND id > 200 + %2$s))".formatted(key(), key());
+      case 15 -> "kind = %s %% 2 AND amount %s %s".formatted(key(), dice.pick("<", ">="), key());
+      case 16 -> tsql ? "kind = " + key() + " % 2" : "id = ANY (xs || " + key() + ")";
       case 0, 1 -> "id = " + key();
       case 2 -> "kind = " + key() + " AND id <> " + key();
       case 3 -> "id BETWEEN " + key() + " AND " + key() + " + 6";
@@ -218,7 +230,19 @@ final class LoopPrograms {
     String column = dice.pick("id", "kind");
     String order = column + dice.pick("", " DESC");
     String join = dice.pick("JOIN", "LEFT JOIN") + " parts ON item = " + column;
-    return switch (dice.below(6)) {
+    return switch (dice.below(12)) {
+      case 6, 7 -> first("id", dice.pick("kind", "amount", "amount DESC", "kind DESC, amount"));
+      case 8 -> window();
+      case 9 ->
+          "SELECT count(id) * 100 + count(item) FROM (SELECT * FROM items WHERE %s) f FULL JOIN parts ON item = %s"
+              .formatted(filter(), column);
+      case 10 -> grouped();
+      case 11 ->
+          """
+          SELECT sum(n) FROM (SELECT id AS n FROM items UNION ALL SELECT place FROM parts) u
+          WHERE n %s %s\
+          """
+              .formatted(dice.pick("=", "<"), key());
       case 0 -> "SELECT kind FROM items WHERE " + filter();
       case 1 -> "SELECT " + dice.pick("min(", "max(") + column + ") FROM items WHERE " + filter();
       case 2 ->
@@ -237,9 +261,48 @@ final class LoopPrograms {
     };
   }
 
+  private String first(String column, String order) {
+    return (tsql
+            ? "SELECT TOP 1 %s FROM items WHERE %s ORDER BY %s, id"
+            : "SELECT %s FROM items WHERE %s ORDER BY %s, id LIMIT 1")
+        .formatted(column, filter(), order);
+  }
+
+  private String grouped() {
+    String groups =
+        "(SELECT %1$s AS k, count(*) AS n FROM items GROUP BY %1$s) g"
+            .formatted(dice.pick("kind", "id % 7"));
+    return dice.pick(
+        "SELECT n FROM %s WHERE k = %s".formatted(groups, key()),
+        "SELECT sum(n) FROM parts %s JOIN %s ON k = item WHERE place > %s"
+            .formatted(dice.pick("", "LEFT"), groups, key()),
+        "SELECT max(n) FROM (SELECT note, count(*) AS n FROM items GROUP BY note) g WHERE note %s"
+            .formatted(dice.pick("= 'n1'", "= 'N1'", "LIKE 'n1_'")));
+  }
+
+  private String window() {
+    String frame =
+        dice.pick(
+            "",
+            "ROWS UNBOUNDED PRECEDING",
+            "ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING",
+            "ROWS BETWEEN 3 PRECEDING AND 2 PRECEDING",
+            "ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING");
+    String call =
+        dice.pick(
+            "%s(amount) OVER (%%s ORDER BY id %s)"
+                .formatted(dice.pick("sum", "min", "count", "first_value", "last_value"), frame),
+            dice.pick("lag(id)", "lead(id, 2)", "lag(amount, 1, 5)") + " OVER (%s ORDER BY id)",
+            dice.pick("rank()", "dense_rank()", "sum(id)") + " OVER (%s ORDER BY amount)",
+            "count(*) OVER (%s)");
+    return "SELECT sum(w * (id %% 7)) FROM (SELECT *, %s AS w FROM items) v WHERE %s"
+        .formatted(call.formatted(dice.pick("", "PARTITION BY kind")), filter());
+  }
+
   private String change() {
     String row = "(%s, %s, %s, concat('n', %s))".formatted(key(), key(), variable("d"), key());
-    return switch (dice.below(7)) {
+    return switch (dice.below(8)) {
+      case 7 -> "UPDATE items SET kind = 3 WHERE id = (" + first("id", "amount") + ");";
       case 0, 1 -> "INSERT INTO items VALUES " + row + ";";
       case 2 ->
           "UPDATE items SET kind = " + key() + ", amount = amount + 1 WHERE " + filter() + ";";

@@ -104,6 +104,11 @@ public final class SqlException extends RuntimeException {
     return condition;
   }
 
+  /** Whether it is one of the standard's data exceptions, which some value has caused. */
+  public boolean isAboutValue() {
+    return condition instanceof DataError || wording.sqlState().startsWith("22");
+  }
+
   public Wording wording() {
     return wording;
   }

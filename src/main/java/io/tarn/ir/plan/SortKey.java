@@ -18,7 +18,7 @@ public record SortKey(Expr value, boolean descending, boolean nullsFirst) {
     };
   }
 
-  private int compare(@Nullable Object left, @Nullable Object right) {
+  public int compare(@Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
       return nullsFirst
           ? Boolean.compare(left != null, right != null)

@@ -51,9 +51,16 @@ public final class Accumulator {
       case MIN_BY, MAX_BY ->
           call.order().isEmpty() && call.type().equals(call.arguments().getFirst().type());
       case JOIN_TEXT -> call.arguments().get(1) instanceof Expr.Constant;
-      case SUM -> isExact(call.arguments().getFirst().type()) && isExact(call.type());
+      case SUM ->
+          isDouble(call) || (isExact(call.arguments().getFirst().type()) && isExact(call.type()));
+      case AVERAGE -> isDouble(call);
       default -> false;
     };
+  }
+
+  private static boolean isDouble(Expr.Aggregate call) {
+    return call.type() == Type.Simple.DOUBLE
+        && call.arguments().getFirst().type().equals(call.type());
   }
 
   private static boolean isExact(Type type) {
@@ -117,7 +124,10 @@ public final class Accumulator {
     return switch (call.function()) {
       case MIN -> Values.compare(value, earlier) < 0 ? value : earlier;
       case MAX -> Values.compare(value, earlier) > 0 ? value : earlier;
-      case SUM -> Numbers.exact(earlier).add(Numbers.exact(value));
+      case SUM, AVERAGE ->
+          earlier instanceof Double sum
+              ? (Object) (sum + (Double) value)
+              : Numbers.exact(earlier).add(Numbers.exact(value));
       default -> earlier;
     };
   }
@@ -133,7 +143,9 @@ public final class Accumulator {
       case COUNT, COUNT_ROWS -> call.type() instanceof Type.Int ? (Object) count : total(count);
       case COLLECT -> count == 0 ? null : new ArrayList<>(collected);
       case JOIN_TEXT -> count == 0 ? null : joined();
-      case SUM -> soFar == null ? null : total(soFar);
+      case SUM ->
+          soFar instanceof Double sum ? (Object) (sum + 0.0) : soFar == null ? null : total(soFar);
+      case AVERAGE -> soFar instanceof Double sum ? (sum + 0.0) / count : null;
       default -> soFar;
     };
   }

@@ -7,6 +7,7 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -46,6 +47,26 @@ record Conditions(List<Expr> movable, List<Expr> fixed) {
 
   /** The ways in which a condition can be read as a limit. */
   static Stream<Limit> limits(Expr condition) {
+    // A comparison of rows, which their first fields decide unless those are equal.
+    if (condition instanceof Expr.Case(var branches, _, _)
+        && !branches.isEmpty()
+        && branches.getFirst() instanceof Expr.When(Expr differ, Expr decided)) {
+      return limits(decided)
+          .filter(limit ->
+              differ.equals(
+                  new Expr.Compare(
+                      Comparison.DISTINCT,
+                      new Expr.Compare(Comparison.EQUAL, limit.own, limit.given),
+                      Expr.TRUE)));
+    }
+    if (condition instanceof Expr.Or(var alternatives) && !alternatives.isEmpty()) {
+      // The next page after a key of several parts: a > x OR (a = x AND b > y).
+      return alternatives.stream()
+          .flatMap(Conditions::conjuncts)
+          .flatMap(Conditions::limits)
+          .distinct()
+          .filter(limit -> alternatives.stream().allMatch(each -> implies(each, limit)));
+    }
     if (!(condition instanceof Expr.Compare(Comparison operator, Expr left, Expr right))
         || !operator.needsOrder()) {
       return Stream.empty();
@@ -59,6 +80,13 @@ record Conditions(List<Expr> movable, List<Expr> fixed) {
           ofNumbers(numbers.getLast(), numbers.getFirst(), !greater));
     }
     return Stream.of(new Limit(left, right, greater), new Limit(right, left, !greater));
+  }
+
+  private static boolean implies(Expr condition, Limit limit) {
+    return conjuncts(condition)
+        .anyMatch(part ->
+            part.equals(new Expr.Compare(Comparison.EQUAL, limit.own, limit.given))
+                || limits(part).anyMatch(limit::equals));
   }
 
   /**
@@ -75,18 +103,34 @@ record Conditions(List<Expr> movable, List<Expr> fixed) {
 
   static Conditions of(Expr condition) {
     Map<Boolean, List<Expr>> parts =
-        conjuncts(condition)
-            .collect(
-                Collectors.partitioningBy(part -> {
-                  Contents contents = Contents.of(part);
-                  return contents.isVolatile()
-                      || contents.exprs().anyMatch(Expr.RoutineCall.class::isInstance);
-                }));
+        conjuncts(condition).collect(Collectors.partitioningBy(Conditions::isFixed));
     return new Conditions(
         parts.getOrDefault(false, List.of()), parts.getOrDefault(true, List.of()));
   }
 
-  private static Stream<Expr> conjuncts(Expr condition) {
+  private static boolean isFixed(Expr condition) {
+    return switch (condition) {
+      // Such a subquery runs once, wherever it stands.
+      case Expr.AnyRow(_, Expr value, Plan rows) when Contents.of(rows).freeColumns().isEmpty() ->
+          isFixed(value);
+      case Expr.Compare(_, Expr left, Expr right)
+          when isSought(left, right) || isSought(right, left) ->
+          false;
+      default -> Contents.of(condition).mayHaveEffects();
+    };
+  }
+
+  /** Whether something of a row is compared with a value that is the same in each call. */
+  private static boolean isSought(Expr own, Expr given) {
+    Contents sought = Contents.of(given);
+    Contents compared = Contents.of(own);
+    return sought.freeColumns().isEmpty()
+        && !sought.isVolatile()
+        && !compared.freeColumns().isEmpty()
+        && compared.isRepeatable();
+  }
+
+  static Stream<Expr> conjuncts(Expr condition) {
     return switch (condition) {
       case Expr.And(var operands) -> operands.stream().flatMap(Conditions::conjuncts);
       case Expr.InList(var value, var candidates) when candidates.size() == 1 ->

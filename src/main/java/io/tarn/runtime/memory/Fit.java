@@ -47,7 +47,12 @@ public record Fit(
       return NONE;
     }
     boolean mayWrite = has(nodes, Plan.RoutineScan.class) || callsOut(contents);
-    boolean hasEffects = mayWrite || has(nodes, Plan.Numbered.class);
+    boolean hasEffects =
+        mayWrite
+            || (has(nodes, Plan.Numbered.class)
+                && Contents.of(beforeNumbering(plan))
+                    .plans()
+                    .anyMatch(Plan.Numbered.class::isInstance));
     boolean readsTables = has(nodes, Plan.Scan.class);
     boolean readsCatalog =
         nodes.stream()
@@ -75,6 +80,26 @@ public record Fit(
         !hasEffects && !readsCatalog && nodes.stream().anyMatch(Fit::dropsComputed));
   }
 
+  /** Counters at the top of a plan are taken only once all the rows below them are known. */
+  private static Plan beforeNumbering(Plan plan) {
+    return switch (plan) {
+      case Plan.Numbered numbered -> beforeNumbering(numbered.input());
+      case Plan.Project(Plan input, var outputs)
+          when outputs.stream().allMatch(output -> hasNoQuery(output.value())) ->
+          beforeNumbering(input);
+      default -> plan;
+    };
+  }
+
+  /** Whether running a plan twice gives the same rows, and does nothing else. */
+  static boolean isStable(Plan plan) {
+    Contents contents = Contents.of(plan);
+    return !contents.mayHaveEffects()
+        && contents
+            .plans()
+            .noneMatch(node -> node instanceof Plan.RoutineScan || node instanceof Plan.Numbered);
+  }
+
   private static boolean has(List<Plan> nodes, Class<? extends Plan> kind) {
     return nodes.stream().anyMatch(kind::isInstance);
   }
@@ -93,20 +118,18 @@ public record Fit(
 
   private static boolean isSupported(Plan node) {
     return switch (node) {
-      case Plan.Values _, Plan.SessionScan _, Plan.RoutineScan _ -> true;
-      case Plan.Locking locking -> locking.waits();
+      case Plan.Values _, Plan.SessionScan _, Plan.RoutineScan _, Plan.Locking _ -> true;
       case Plan.Filter _, Plan.Project _, Plan.Sort _, Plan.Limit _ -> true;
       case Plan.UnionAll _, Plan.Expand _, Plan.Numbered _, Plan.TableCall _ -> true;
       case Plan.Scan scan -> scan.asOf() == null && !scan.table().refreshesItself();
       case Plan.Recursive recursive -> Turns.goesRowByRow(recursive);
-      case Plan.Join join -> join.kind() != Plan.JoinKind.FULL;
+      case Plan.Join join -> join.kind() != Plan.JoinKind.FULL || isStable(join);
       case Plan.Aggregate(_, _, var sets, var calls) ->
           sets.isEmpty()
               && calls.stream()
                   .allMatch(call -> Accumulator.supports((Expr.Aggregate) call.value()));
       case Plan.Window(_, var functions) ->
-          functions.stream()
-              .allMatch(function -> Gathering.numbers((Expr.Window) function.value()));
+          functions.stream().allMatch(function -> Windows.supports((Expr.Window) function.value()));
       case Plan.Shared(_, Plan input) ->
           !Contents.of(input).isVolatile() && !callsOut(Contents.of(input));
       default -> false;
@@ -171,7 +194,7 @@ public record Fit(
     return isOneRow(input) || hasNoQuery(expr);
   }
 
-  private static boolean isOneRow(Plan plan) {
+  static boolean isOneRow(Plan plan) {
     return switch (plan) {
       case Plan.Values values -> values.rows().size() == 1;
       case Plan.Project project -> isOneRow(project.input());

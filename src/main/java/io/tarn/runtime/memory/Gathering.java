@@ -3,7 +3,6 @@ package io.tarn.runtime.memory;
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
-import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +34,8 @@ final class Gathering {
     this.registers = query.registers;
   }
 
-  static boolean numbers(Expr.Window window) {
-    AggregateFunction function = window.call().function();
-    return function == AggregateFunction.ROW_NUMBER
-        || function == AggregateFunction.RANK
-        || function == AggregateFunction.DENSE_RANK;
-  }
-
   /** Reads a plan's rows, each as these values. */
-  private Supplier<List<@Nullable Object[]>> all(Plan input, List<? extends Expr> values) {
+  Supplier<List<@Nullable Object[]>> all(Plan input, List<? extends Expr> values) {
     Evaluation[] cells = query.compile(values);
     List<@Nullable Object[]> rows = new ArrayList<>();
     Step read = query.feed(input, List.of(), () -> rows.add(registers.values(cells)));
@@ -56,12 +47,18 @@ final class Gathering {
     };
   }
 
-  private List<Column> read(Plan plan) {
+  List<Column> read(Plan plan) {
     return plan.columns().stream().filter(registers::isRead).toList();
   }
 
+  /** Gives a plan's rows once it has found them all. */
+  Step buffered(Plan input, Step next) {
+    List<Column> kept = read(input);
+    return query.giving(kept, all(input, kept), next);
+  }
+
   Step sort(Plan.Sort sort, Step next) {
-    if (sort.keys().size() == 1 && query.arrange(sort.input(), sort.keys().getFirst())) {
+    if (query.arrange(sort.input(), sort.keys())) {
       return query.feed(sort.input(), List.of(), next);
     }
     List<Column> kept = read(sort);
@@ -72,63 +69,10 @@ final class Gathering {
   }
 
   /** Adds the keys to a row's values, and returns the order of such rows. */
-  private static Comparator<@Nullable Object[]> appended(List<SortKey> keys, List<Expr> values) {
+  static Comparator<@Nullable Object[]> appended(List<SortKey> keys, List<Expr> values) {
     int first = values.size();
     keys.forEach(key -> values.add(key.value()));
     return SortKey.order(keys, first);
-  }
-
-  /** The rows come out in the order of the last window, as they do in PostgreSQL. */
-  Step window(Plan.Window node, Step next) {
-    List<Column> columns = new ArrayList<>(read(node.input()));
-    List<Expr> values = new ArrayList<>(columns);
-    int firstNumber = columns.size();
-    for (Computed function : node.functions()) {
-      columns.add(function.column());
-      values.add(Expr.bigint(0));
-    }
-    List<Consumer<List<@Nullable Object[]>>> numberings = new ArrayList<>();
-    for (Computed function : node.functions()) {
-      Expr.Window window = (Expr.Window) function.value();
-      var partition =
-          appended(
-              window.partition().stream().map(key -> new SortKey(key, false, false)).toList(),
-              values);
-      var order = appended(window.order(), values);
-      int place = firstNumber + numberings.size();
-      numberings.add((List<@Nullable Object[]> rows) ->
-          number(rows, window.call().function(), partition, order, place));
-    }
-    Supplier<List<@Nullable Object[]>> input = all(node.input(), values);
-    return query.giving(
-        columns,
-        () -> {
-          List<@Nullable Object[]> rows = input.get();
-          numberings.forEach(numbering -> numbering.accept(rows));
-          return rows;
-        },
-        next);
-  }
-
-  private static void number(
-      List<@Nullable Object[]> rows,
-      AggregateFunction function,
-      Comparator<@Nullable Object[]> partition,
-      Comparator<@Nullable Object[]> order,
-      int place) {
-    rows.sort(partition.thenComparing(order));
-    long count = 0;
-    long number = 0;
-    for (int i = 0; i < rows.size(); i++) {
-      boolean starts = i == 0 || partition.compare(rows.get(i - 1), rows.get(i)) != 0;
-      count = starts ? 1 : count + 1;
-      if (starts
-          || function == AggregateFunction.ROW_NUMBER
-          || order.compare(rows.get(i - 1), rows.get(i)) != 0) {
-        number = function == AggregateFunction.DENSE_RANK && !starts ? number + 1 : count;
-      }
-      rows.get(i)[place] = number;
-    }
   }
 
   /** If all that a node computes is one MIN or MAX, the order in which its value comes first. */
@@ -144,7 +88,7 @@ final class Gathering {
 
   Step aggregate(Plan.Aggregate aggregate, Step next) {
     boolean firstDecides =
-        extreme(aggregate) instanceof SortKey key && query.arrange(aggregate.input(), key);
+        extreme(aggregate) instanceof SortKey key && query.arrange(aggregate.input(), List.of(key));
     List<Supplier<Accumulator>> calls =
         aggregate.aggregates().stream()
             .map(call -> Accumulator.of((Expr.Aggregate) call.value(), query::compile))

@@ -22,6 +22,12 @@ public interface Host extends Bindings {
   /** A table's rows, if there are no more than so many and they are at hand. */
   @Nullable ResidentTable resident(Table table, boolean locks, long mostRows);
 
+  /** How many rows a table has at most. */
+  long estimateRows(Table table);
+
+  /** Takes the lock of FOR UPDATE NOWAIT. */
+  void lockAtOnce(Table table);
+
   /** Takes the next value of a counter. */
   Object next(Plan.Numbered numbered);
 }

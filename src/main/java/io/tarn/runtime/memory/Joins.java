@@ -7,7 +7,6 @@ import io.tarn.ir.plan.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +26,7 @@ final class Joins {
     return switch (join.kind()) {
       case LEFT -> outer(join.left(), join.right(), join.condition(), conditions, next);
       case RIGHT -> outer(join.right(), join.left(), join.condition(), conditions, next);
+      case FULL -> full(join, query.testing(conditions, next));
       case SEMI, ANTI -> filtering(join, conditions, next);
       default -> {
         List<Plan> inputs = new ArrayList<>();
@@ -34,9 +34,27 @@ final class Joins {
         flatten(join, inputs, on);
         Conditions own = Conditions.of(new Expr.And(on));
         yield inner(
-            inputs, Conditions.both(own.movable(), conditions), query.testing(own.fixed(), next));
+            inputs,
+            Conditions.both(own.movable(), conditions),
+            query.runsOnce(join),
+            query.testing(own.fixed(), next));
       }
     };
+  }
+
+  /** The left join, and then the right side's rows that have no match. */
+  private Step full(Plan.Join join, Step next) {
+    Expr isAlone = new Expr.Not(new Expr.Exists(new Plan.Filter(join.left(), join.condition())));
+    Step left = outer(join.left(), join.right(), join.condition(), List.of(), next);
+    Step right =
+        query.feed(
+            join.right(), List.of(), query.testing(List.of(isAlone), nulls(join.left(), next)));
+    return () -> left.run() && right.run();
+  }
+
+  private Step nulls(Plan absent, Step next) {
+    List<@Nullable Object[]> row = Collections.singletonList(new Object[absent.columns().size()]);
+    return query.giving(absent.columns(), () -> row, next);
   }
 
   private Step filtering(Plan.Join join, List<Expr> conditions, Step next) {
@@ -55,49 +73,42 @@ final class Joins {
     }
   }
 
-  private Step inner(List<Plan> inputs, List<Expr> conditions, Step next) {
+  private Step inner(List<Plan> inputs, List<Expr> conditions, boolean runsOnce, Step next) {
     if (inputs.size() == 1) {
       return query.feed(inputs.getFirst(), conditions, next);
     }
     int best = 0;
-    for (int i = 0, highest = -1; i < inputs.size(); i++) {
-      int merit = merit(inputs.get(i), columnsOf(without(inputs, i)), conditions);
-      if (merit > highest) {
+    double least = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < inputs.size(); i++) {
+      double turns = turns(inputs.get(i), columnsOf(without(inputs, i)), conditions);
+      if (turns < least) {
         best = i;
-        highest = merit;
+        least = turns;
       }
+    }
+    if (runsOnce) {
+      query.willRunOnce(inputs.get(best));
     }
     List<Plan> later = without(inputs, best);
     Conditions.Split split = Conditions.avoiding(conditions, columnsOf(later));
-    return query.feed(inputs.get(best), split.chosen(), inner(later, split.others(), next));
+    return query.feed(inputs.get(best), split.chosen(), inner(later, split.others(), false, next));
   }
 
   /**
-   * How good an input is as the next loop: negative if it cannot be, and highest if a key finds its
-   * rows.
+   * How many turns an input would take as the next loop: no end of them if it cannot be that, and
+   * none if an outer row's key finds its rows.
    */
-  private static int merit(Plan input, Set<Column> unknown, List<Expr> conditions) {
+  private double turns(Plan input, Set<Column> unknown, List<Expr> conditions) {
     if (!Collections.disjoint(Contents.of(input).freeColumns(), unknown)) {
-      return -1;
+      return Double.POSITIVE_INFINITY;
     }
-    List<Column> columns = input.columns();
-    List<Expr> usable =
-        Conditions.avoiding(conditions, unknown).chosen().stream()
-            .filter(each -> Conditions.reads(each, columns))
-            .toList();
-    List<Conditions.Key> keys =
+    List<Expr> usable = Conditions.avoiding(conditions, unknown).chosen();
+    boolean follows =
         usable.stream()
-            .map(each -> Conditions.key(each, columns))
-            .filter(Objects::nonNull)
-            .toList();
-    if (keys.stream().anyMatch(key -> !Contents.of(key.given()).freeColumns().isEmpty())) {
-      return 3;
-    }
-    if (!keys.isEmpty()) {
-      return 2;
-    }
-    // A table is better as an inner loop, where an index finds its rows.
-    return Contents.of(input).plans().anyMatch(Plan.Scan.class::isInstance) ? 0 : 1;
+            .anyMatch(each ->
+                Conditions.key(each, input.columns()) instanceof Conditions.Key(_, Expr given)
+                    && !Contents.of(given).freeColumns().isEmpty());
+    return follows ? 0 : Sizes.of(query, input, usable);
   }
 
   private static List<Plan> without(List<Plan> inputs, int index) {
@@ -122,9 +133,7 @@ final class Joins {
               matched[0] = true;
               return tested.run();
             });
-    List<@Nullable Object[]> nulls =
-        Collections.singletonList(new Object[optional.columns().size()]);
-    Step unmatched = query.giving(optional.columns(), () -> nulls, tested);
+    Step unmatched = nulls(optional, tested);
     return query.feed(
         kept,
         split.chosen(),

@@ -66,22 +66,21 @@ final class Lookup {
         source instanceof Plan.Values
             || source instanceof Plan.TableCall
             || source instanceof Plan.Expand;
-    return query.runsOnce(source)
+    boolean isReadAnew =
+        query.runsOnce(source)
             || !Contents.of(source).freeColumns().isEmpty()
             || (isCheap
                 && conditions.stream()
                     .allMatch(condition -> Conditions.readsOnly(condition, columns))
-                && isStable())
-        ? query.produce(source, query.testing(conditions, next))
-        : indexed();
-  }
-
-  /** Whether reading it again gives the same rows, and does nothing else. */
-  private boolean isStable() {
-    Contents contents = Contents.of(source);
-    return !contents.isVolatile()
-        && contents.exprs().noneMatch(Expr.RoutineCall.class::isInstance)
-        && contents.plans().noneMatch(Plan.RoutineScan.class::isInstance);
+                && Fit.isStable(source));
+    if (!isReadAnew) {
+      return indexed();
+    }
+    Plan narrowed = Descent.narrowed(source, conditions);
+    if (query.runsOnce(source)) {
+      query.willRunOnce(narrowed);
+    }
+    return query.produce(narrowed, query.testing(conditions, next));
   }
 
   private Step searched(SessionTable.Searchable table, int column, Evaluation given) {
@@ -123,24 +122,32 @@ final class Lookup {
     List<Expr> own = new ArrayList<>();
     List<Conditions.Key> keys = new ArrayList<>();
     List<Expr> others = new ArrayList<>();
+    List<Expr> sought = new ArrayList<>();
     for (Expr condition : conditions) {
       if (Conditions.readsOnly(condition, columns) && isHarmless(condition)) {
         own.add(condition);
       } else if (Conditions.key(condition, columns) instanceof Conditions.Key key) {
         keys.add(key);
+        if (Fit.isStable(source) && Descent.reachesIndex(source, condition)) {
+          sought.add(condition);
+        }
       } else {
         others.add(condition);
       }
+    }
+    if (!sought.isEmpty()) {
+      return keyByKey(own, sought);
     }
     Step tested = query.testing(others, next);
     Evaluation[] given = query.compile(keys.stream().map(Conditions.Key::given).toList());
     Evaluation[] held = query.compile(keys.stream().map(Conditions.Key::own).toList());
     int[] places = registers.placesOf(columns);
     Map<List<?>, List<@Nullable Object[]>> index = new HashMap<>();
-    query.willRunOnce(source);
+    Plan narrowed = Descent.narrowed(source, own);
+    query.willRunOnce(narrowed);
     Step fill =
         query.produce(
-            source,
+            narrowed,
             query.testing(
                 own,
                 () ->
@@ -157,6 +164,38 @@ final class Lookup {
               ? List.of()
               : index.getOrDefault(key, List.of());
         },
+        tested);
+  }
+
+  /** Reads the rows of each key when it is first asked for, through the tables' own indexes. */
+  private Step keyByKey(List<Expr> own, List<Expr> sought) {
+    List<Expr> known = Conditions.both(own, sought);
+    Step tested =
+        query.testing(conditions.stream().filter(each -> !known.contains(each)).toList(), next);
+    Evaluation[] given =
+        query.compile(
+            sought.stream()
+                .map(each -> Objects.requireNonNull(Conditions.key(each, columns)).given())
+                .toList());
+    int[] places = registers.placesOf(columns);
+    List<@Nullable Object[]> found = new ArrayList<>();
+    Step read =
+        query.produce(
+            Descent.narrowed(source, known),
+            query.testing(known, () -> found.add(registers.get(places))));
+    Map<List<?>, List<@Nullable Object[]>> index = new HashMap<>();
+    query.atEnd(index::clear);
+    query.atEnd(found::clear);
+    return query.giving(
+        columns,
+        () ->
+            index.computeIfAbsent(
+                keyOf(given),
+                _ -> {
+                  found.clear();
+                  read.run();
+                  return List.copyOf(found);
+                }),
         tested);
   }
 

@@ -12,6 +12,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.plan.SortKey;
+import io.tarn.ir.schema.Table;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,7 +48,8 @@ public final class MemoryQuery {
 
   private final List<BooleanSupplier> atStart = new ArrayList<>();
   private final List<Runnable> atEnd = new ArrayList<>();
-  private final IdentityHashMap<Plan.Scan, SortKey> orders = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan.Scan, List<SortKey>> orders = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Supplier<List<?>>> valueLists = new IdentityHashMap<>();
   private final Set<Plan> runOnce = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Step whole;
   private final List<Column> columns;
@@ -57,7 +59,8 @@ public final class MemoryQuery {
 
   private List<@Nullable Object[]> result = List.of();
   private long rowsLeft;
-  private boolean buildsIndexes;
+  private boolean hasNumbered;
+  private boolean restsOnSizes;
 
   /** Ends a run that an engine would do faster. */
   @SuppressWarnings("serial")
@@ -67,7 +70,8 @@ public final class MemoryQuery {
     }
   }
 
-  public MemoryQuery(Plan plan, Fit fit, boolean repeats) {
+  public MemoryQuery(Plan plan, Fit fit, boolean repeats, Host host) {
+    registers.serve(host);
     this.fit = fit;
     this.repeats = repeats;
     this.columns = plan.columns();
@@ -82,9 +86,20 @@ public final class MemoryQuery {
     return repeats;
   }
 
+  /** Whether the tables' sizes at the time decided how it runs. */
+  public boolean restsOnSizes() {
+    return restsOnSizes;
+  }
+
+  long estimateRows(Table table) {
+    restsOnSizes = true;
+    return host().estimateRows(table);
+  }
+
   /** Runs the query. Returns null, having done nothing, if a table's rows are not at hand. */
   public @Nullable List<@Nullable Object[]> rows(Host host) {
     registers.serve(host);
+    hasNumbered = false;
     try {
       for (int i = 0; i < atStart.size(); i++) {
         if (!atStart.get(i).getAsBoolean()) {
@@ -110,12 +125,17 @@ public final class MemoryQuery {
 
   /** Whether an error in a value may lie in a row that an engine would not have computed. */
   public boolean mayErrNeedlessly() {
-    return fit.mayComputeUnread() || (buildsIndexes && !fit.hasEffects());
+    return fit.mayComputeUnread() && !hasNumbered;
   }
 
-  /** Notes that a key is computed for all of a table's rows, whatever the other conditions. */
-  void indexes(Expr key) {
-    buildsIndexes |= !(key instanceof Column);
+  /** The values of a subquery that reads no outer column, which all its readers share. */
+  Supplier<List<?>> valuesOf(Plan rows, Supplier<Supplier<List<?>>> compilation) {
+    Supplier<List<?>> values = valueLists.get(rows);
+    if (values == null) {
+      values = compilation.get();
+      valueLists.put(rows, values);
+    }
+    return values;
   }
 
   /** Notes that a node runs once, and with it those that it reads only once. */
@@ -128,6 +148,8 @@ public final class MemoryQuery {
       case Plan.Sort sort -> willRunOnce(sort.input());
       case Plan.Aggregate aggregate -> willRunOnce(aggregate.input());
       case Plan.Numbered numbered -> willRunOnce(numbered.input());
+      case Plan.Window window -> willRunOnce(window.input());
+      case Plan.Shared shared -> willRunOnce(shared.input());
       case Plan.UnionAll union -> union.inputs().forEach(this::willRunOnce);
       case Plan.Join(Plan.JoinKind kind, Plan left, _, _, _) when kind == Plan.JoinKind.LEFT ->
           willRunOnce(left);
@@ -172,11 +194,11 @@ public final class MemoryQuery {
   }
 
   /** Has a table's index give a plan's rows in an order, and returns whether it can. */
-  boolean arrange(Plan plan, SortKey key) {
+  boolean arrange(Plan plan, List<SortKey> keys) {
     if (repeats
         && fit.stopsEarly()
         && fit.bounded()
-        && Ordering.of(plan, key) instanceof Ordering(Plan.Scan scan, SortKey own)) {
+        && Ordering.of(plan, keys) instanceof Ordering(Plan.Scan scan, var own)) {
       orders.put(scan, own);
       return true;
     }
@@ -198,12 +220,23 @@ public final class MemoryQuery {
       case Plan.Shared(_, var input) -> feed(input, conditions, next);
       case Plan.Project project -> project(project, conditions, next);
       case Plan.Join join -> new Joins(this).feed(join, conditions, next);
-      case Plan.Scan scan ->
-          new TableSource(this, scan, false).step(conditions, orders.get(scan), next);
-      case Plan.Locking(Plan.Scan scan, _) ->
-          new TableSource(this, scan, true).step(conditions, null, next);
+      case Plan.Scan scan -> table(scan, false, conditions, next);
+      case Plan.Locking(Plan.Scan scan, boolean waits) -> {
+        if (!waits) {
+          atStart(() -> {
+            host().lockAtOnce(scan.table());
+            return true;
+          });
+        }
+        yield table(scan, true, conditions, next);
+      }
       default -> new Lookup(this, plan, conditions, next).step();
     };
+  }
+
+  private Step table(Plan.Scan scan, boolean locks, List<Expr> conditions, Step next) {
+    List<SortKey> order = Objects.requireNonNullElse(orders.remove(scan), List.of());
+    return new TableSource(this, scan, locks, conditions, order, next)::run;
   }
 
   /** Gives all the rows of a node that takes no conditions. */
@@ -238,7 +271,7 @@ public final class MemoryQuery {
       case Plan.Limit limit -> limit(limit, next);
       case Plan.Sort sort -> new Gathering(this).sort(sort, next);
       case Plan.Aggregate aggregate -> new Gathering(this).aggregate(aggregate, next);
-      case Plan.Window window -> new Gathering(this).window(window, next);
+      case Plan.Window window -> new Windows(this).step(window, next);
       default -> throw new IllegalArgumentException("does not fit: " + plan.getClass());
     };
   }
@@ -266,10 +299,13 @@ public final class MemoryQuery {
   }
 
   Step testing(List<Expr> conditions, Step next) {
-    if (conditions.isEmpty()) {
+    return testing(compile(conditions), next);
+  }
+
+  Step testing(Evaluation[] tests, Step next) {
+    if (tests.length == 0) {
       return next;
     }
-    Evaluation[] tests = compile(conditions);
     return () -> {
       for (Evaluation test : tests) {
         if (!test.holds(registers.bindings(), registers.row())) {
@@ -334,11 +370,17 @@ public final class MemoryQuery {
   }
 
   private Step numbered(Plan.Numbered numbered, Step next) {
-    Evaluation[] number = {(_, _) -> host().next(numbered)};
-    return feed(
-        numbered.input(),
-        List.of(),
-        computing(registers.placesOf(List.of(numbered.number())), number, next));
+    Evaluation[] number = {
+      (_, _) -> {
+        hasNumbered = true;
+        rowsLeft = Long.MAX_VALUE;
+        return host().next(numbered);
+      }
+    };
+    Step numbering = computing(registers.placesOf(List.of(numbered.number())), number, next);
+    return fit.hasEffects() || Fit.isOneRow(numbered.input())
+        ? feed(numbered.input(), List.of(), numbering)
+        : new Gathering(this).buffered(numbered.input(), numbering);
   }
 
   private Step expand(Plan.Expand expand, Step next) {

@@ -50,13 +50,28 @@ final class Subqueries extends Rewriter {
     };
   }
 
+  /** A condition in which what rows are compared with is computed once, not for each row. */
+  Expr hoisting(Expr condition) {
+    return condition instanceof Expr.Compare(var operator, Expr left, Expr right)
+            && operator != Comparison.EQUAL
+            && !query.fit.mayWrite()
+        ? new Expr.Compare(operator, hoisted(left), hoisted(right))
+        : condition;
+  }
+
+  private Expr hoisted(Expr value) {
+    Contents contents = Contents.of(value);
+    return value instanceof Expr.Call && contents.freeColumns().isEmpty() && contents.isRepeatable()
+        ? once(value)
+        : value;
+  }
+
   /** Such a call has one value throughout the statement. */
-  private Expr once(Expr.SessionCall call) {
+  private Expr once(Expr call) {
     Evaluation evaluation = query.registers.compile(call);
     Supplier<Optional<Object>> value =
         query.remembered(() -> Optional.ofNullable(query.registers.value(evaluation)));
-    return ScalarFunction.of(call.function().name(), _ -> value.get().orElse(null))
-        .call(call.type());
+    return ScalarFunction.of("once", _ -> value.get().orElse(null)).call(call.type());
   }
 
   private static @Nullable Object only(List<?> values) {
@@ -67,7 +82,7 @@ final class Subqueries extends Rewriter {
   }
 
   private Expr anyRow(Comparison operator, Expr value, Plan rows) {
-    Supplier<List<?>> values = values(rows, Integer.MAX_VALUE);
+    Supplier<List<?>> values = allValues(rows);
     if (operator == Comparison.EQUAL && Contents.of(rows).freeColumns().isEmpty()) {
       Supplier<Set<?>> members =
           query.remembered(() ->
@@ -92,6 +107,12 @@ final class Subqueries extends Rewriter {
       return true;
     }
     return (!members.isEmpty() && (value == null || members.contains(null))) ? null : false;
+  }
+
+  Supplier<List<?>> allValues(Plan rows) {
+    return Contents.of(rows).freeColumns().isEmpty()
+        ? query.valuesOf(rows, () -> values(rows, Integer.MAX_VALUE))
+        : values(rows, Integer.MAX_VALUE);
   }
 
   /** The values of a query's first column, in at most so many rows. */

@@ -1,119 +1,229 @@
 package io.tarn.runtime.memory;
 
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluation;
-import io.tarn.ir.plan.Contents;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
-import io.tarn.ir.type.Values;
 import io.tarn.tables.ResidentTable;
 import io.tarn.tables.RowKey;
+import io.tarn.tables.RowOrder;
 import io.tarn.tables.StoredRow;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one of Tarn's tables for a query, through an index where the conditions allow that. */
+/**
+ * Reads one of Tarn's tables for a query. Each run takes the first way that suits its values: a key
+ * that few rows have, a search that finds few, an index in the wanted order, or the whole table.
+ */
 final class TableSource {
   /** Going through this many rows takes about as long as one call of the engine. */
-  private static final int MOST_LISTED_ROWS = 4096;
+  static final int MOST_LISTED_ROWS = 4096;
+
+  /** After a search has found too many rows, so many runs do without. */
+  private static final int RUNS_WITHOUT_SEARCH = 16;
 
   private final MemoryQuery query;
   private final Registers registers;
   private final Plan.Scan scan;
-  private final boolean locks;
+  private final RowKey key;
+  private final Evaluation[] given;
+  private final boolean keyMayFail;
+  private final boolean isOrdered;
+  private final RowOrder order;
+  private final Evaluation first;
+  private final Evaluation last;
+  private final List<Searches.Search> searches;
+
+  /** Tests all conditions. */
+  private final ResidentTable.Visitor ofAnyRow;
+
+  /** Tests those that are no part of the key. */
+  private final ResidentTable.Visitor ofKeyedRow;
+
   private @Nullable ResidentTable table;
-  private List<StoredRow> listed = List.of();
+  private int runsWithoutSearch;
 
-  /** A way to visit the rows that may be wanted. */
-  @FunctionalInterface
-  private interface Access {
-    boolean visit(ResidentTable rows, ResidentTable.Visitor visitor);
-  }
-
-  TableSource(MemoryQuery query, Plan.Scan scan, boolean locks) {
+  TableSource(
+      MemoryQuery query,
+      Plan.Scan scan,
+      boolean locks,
+      List<Expr> conditions,
+      List<SortKey> sortKeys,
+      Step next) {
     this.query = query;
     this.registers = query.registers;
     this.scan = scan;
-    this.locks = locks;
-  }
-
-  /** Whether an index can be built on an expression: it depends on the row, and nothing else. */
-  static boolean isIndexable(Expr expr, Plan.Scan scan) {
-    Contents contents = Contents.of(expr);
-    return !contents.freeColumns().isEmpty()
-        && scan.values().containsAll(contents.freeColumns())
-        && contents.isRepeatable()
-        && contents
-            .exprs()
-            .noneMatch(part -> part instanceof Expr.Variable || part instanceof Expr.SessionCall);
-  }
-
-  /** Code that the query calls may change the table, so then its rows are listed at the start. */
-  private boolean isKnownInTime(Expr given) {
-    Contents contents = Contents.of(given);
-    return !Conditions.reads(given, scan.columns())
-        && (query.fit.mayWrite()
-            ? contents.isRepeatable() && contents.freeColumns().isEmpty()
-            : !contents.isVolatile());
-  }
-
-  /** With an order, the rows come in it. */
-  Step step(List<Expr> conditions, @Nullable SortKey order, Step next) {
+    Searches finder = new Searches(query, scan);
+    Evaluation[] tests =
+        query.compile(conditions.stream().map(new Subqueries(query)::hoisting).toList());
     List<Conditions.Key> keys = new ArrayList<>();
     List<Expr> others = new ArrayList<>();
-    for (Expr condition : conditions) {
-      if (order == null
-          && Conditions.key(condition, scan.columns()) instanceof Conditions.Key key
-          && isIndexable(key.own(), scan)
-          && isKnownInTime(key.given())) {
-        keys.add(key);
+    List<Evaluation> otherTests = new ArrayList<>();
+    for (int i = 0; i < tests.length; i++) {
+      if (finder.key(conditions.get(i)) instanceof Conditions.Key part) {
+        keys.add(part);
       } else {
-        others.add(condition);
+        others.add(conditions.get(i));
+        otherTests.add(tests[i]);
       }
     }
-    Step tested = query.testing(others, next);
-    Access indexed =
-        order != null ? ordered(order, others) : keys.isEmpty() ? withoutKey(others) : keyed(keys);
-    Access access = indexed == null ? ResidentTable::scan : indexed;
-    ResidentTable.Visitor visitor = visitor(tested);
-    query.atStart(() -> open(indexed != null, access));
+    this.key = new RowKey(scan.values(), keys.stream().map(Conditions.Key::own).toList());
+    this.given = query.compile(keys.stream().map(Conditions.Key::given).toList());
+    this.keyMayFail = keys.stream().anyMatch(part -> !(part.own() instanceof Column));
+    this.isOrdered = !sortKeys.isEmpty();
+    this.order = new RowOrder(scan.values(), key, sortKeys);
+    SortKey leading = isOrdered ? sortKeys.getFirst() : new SortKey(Expr.TRUE, false, false);
+    this.first = finder.limit(leading.value(), others, !leading.descending());
+    this.last = finder.limit(leading.value(), others, leading.descending());
+    this.searches = query.repeats ? finder.all(others, key, leading.value()) : List.of();
+    this.ofAnyRow = visitor(query.testing(tests, next));
+    this.ofKeyedRow = visitor(query.testing(otherTests.toArray(Evaluation[]::new), next));
+    query.atStart(() -> open(locks));
     query.atEnd(this::close);
-    return query.fit.mayWrite()
-        ? () -> giveAll(listed, visitor)
-        : () -> access.visit(Objects.requireNonNull(table), visitor);
   }
 
-  private boolean open(boolean isIndexed, Access access) {
+  private boolean open(boolean locks) {
     Fit fit = query.fit;
-    boolean readsFew = isIndexed || (fit.stopsEarly() && fit.bounded());
+    boolean readsFew =
+        given.length > 0 || !searches.isEmpty() || (fit.stopsEarly() && fit.bounded());
     long mostRows =
         readsFew
             ? Long.MAX_VALUE
             : fit.bounded() && query.repeats ? MemoryQuery.MOST_ROWS : MOST_LISTED_ROWS;
-    table = query.host().resident(scan.table(), locks, mostRows);
-    if (table == null || !fit.mayWrite()) {
-      return table != null;
-    }
-    listed = new ArrayList<>();
-    return access.visit(table, collecting(listed));
+    ResidentTable rows = query.host().resident(scan.table(), locks, mostRows);
+    // Code that the query calls may change the table, which the query must not see.
+    table = rows != null && fit.mayWrite() ? rows.pinned() : rows;
+    return table != null;
   }
 
   private void close() {
+    if (table != null && query.fit.mayWrite()) {
+      table.unpin();
+    }
     table = null;
-    listed = List.of();
+  }
+
+  /** Gives the rows that meet the conditions, and returns whether more are wanted. */
+  boolean run() {
+    ResidentTable rows = Objects.requireNonNull(table);
+    Object value;
+    try {
+      value = RowKey.valueOf(given, registers.bindings(), registers.row());
+      if (keyMayFail) {
+        rows.prepare(key);
+      }
+    } catch (SqlException e) {
+      requireDataError(e);
+      return withoutIndex(rows);
+    }
+    if (RowKey.hasNull(value)) {
+      return true;
+    }
+    boolean isKeyed = given.length > 0;
+    boolean mayWalk = query.repeats && isKeyed && query.fit.stopsEarly() && !query.fit.mayWrite();
+    boolean hasChoice = isOrdered || mayWalk || !searches.isEmpty();
+    if (isKeyed && !(hasChoice && rows.isCommon(key, value))) {
+      if (!isOrdered) {
+        return rows.find(key, value, ofKeyedRow);
+      }
+      List<StoredRow> found = new ArrayList<>();
+      rows.find(key, value, collecting(found));
+      return give(rows, found);
+    }
+    if (search(rows, value) instanceof List<StoredRow> found) {
+      return give(rows, found);
+    }
+    if (isOrdered || mayWalk) {
+      return walk(rows, value);
+    }
+    return isKeyed ? rows.find(key, value, ofKeyedRow) : rows.scan(ofAnyRow);
+  }
+
+  /**
+   * An index computes its key for every row, and a look-up its value for none in particular, though
+   * another condition may be there to guard them. So their errors count only if they come again
+   * when the conditions are tested in turn.
+   */
+  private static void requireDataError(SqlException error) {
+    if (!error.isAboutValue()) {
+      throw error;
+    }
+  }
+
+  private boolean withoutIndex(ResidentTable rows) {
+    if (isOrdered) {
+      throw new MemoryQuery.TooLarge();
+    }
+    return rows.scan(ofAnyRow);
+  }
+
+  /** The rows in the table's order, on which code that was tested on a heap tends to rely. */
+  private @Nullable List<StoredRow> search(ResidentTable rows, Object group) {
+    if (runsWithoutSearch > 0) {
+      runsWithoutSearch--;
+      return null;
+    }
+    boolean foundTooMany = false;
+    for (Searches.Search search : searches) {
+      List<StoredRow> found = new ArrayList<>();
+      try {
+        if (search.visit(rows, group, collecting(found))) {
+          found.sort(Comparator.comparingLong(StoredRow::id));
+          return distinct(found);
+        }
+      } catch (SqlException e) {
+        requireDataError(e);
+      }
+      foundTooMany |= found.size() > MOST_LISTED_ROWS;
+    }
+    runsWithoutSearch = foundTooMany && (isOrdered || given.length > 0) ? RUNS_WITHOUT_SEARCH : 0;
+    return null;
+  }
+
+  private static List<StoredRow> distinct(List<StoredRow> sorted) {
+    List<StoredRow> kept = new ArrayList<>(sorted.size());
+    for (StoredRow row : sorted) {
+      if (kept.isEmpty() || kept.getLast().id() != row.id()) {
+        kept.add(row);
+      }
+    }
+    return kept;
+  }
+
+  private boolean walk(ResidentTable rows, Object group) {
+    Object from;
+    Object to;
+    try {
+      from = registers.value(first);
+      to = registers.value(last);
+      rows.prepare(order);
+    } catch (SqlException e) {
+      requireDataError(e);
+      return withoutIndex(rows);
+    }
+    return rows.ordered(order, group, from, to, ofAnyRow);
   }
 
   private static ResidentTable.Visitor collecting(List<StoredRow> rows) {
     return (id, values) -> rows.add(new StoredRow(id, values)) && rows.size() <= MOST_LISTED_ROWS;
   }
 
-  private static boolean giveAll(List<StoredRow> rows, ResidentTable.Visitor visitor) {
-    for (StoredRow row : rows) {
-      if (!visitor.visit(row.id(), row.values())) {
+  private boolean give(ResidentTable rows, List<StoredRow> found) {
+    if (isOrdered) {
+      try {
+        order.sort(found);
+      } catch (SqlException e) {
+        requireDataError(e);
+        return withoutIndex(rows);
+      }
+    }
+    for (StoredRow row : found) {
+      if (!ofAnyRow.visit(row.id(), row.values())) {
         return false;
       }
     }
@@ -131,89 +241,5 @@ final class TableSource {
       }
       return next.run();
     };
-  }
-
-  private RowKey keyOf(List<Expr> parts) {
-    parts.forEach(query::indexes);
-    return new RowKey(scan.values(), parts);
-  }
-
-  private Access keyed(List<Conditions.Key> keys) {
-    RowKey key = keyOf(keys.stream().map(Conditions.Key::own).toList());
-    Evaluation[] given = query.compile(keys.stream().map(Conditions.Key::given).toList());
-    return (rows, visitor) -> {
-      Object value = RowKey.valueOf(given, registers.bindings(), registers.row());
-      return RowKey.hasNull(value) || rows.find(key, value, visitor);
-    };
-  }
-
-  /** Null if the whole table must be read. The caller still tests all conditions. */
-  private @Nullable Access withoutKey(List<Expr> conditions) {
-    if (!query.repeats) {
-      return null;
-    }
-    for (Expr condition : conditions) {
-      if (condition instanceof Expr.InList(Expr own, List<Expr> candidates)
-          && isIndexable(own, scan)
-          && candidates.stream().allMatch(this::isKnownInTime)) {
-        return inTableOrder(among(own, candidates));
-      }
-    }
-    return conditions.stream()
-        .flatMap(Conditions::limits)
-        .filter(limit -> isIndexable(limit.own(), scan) && isKnownInTime(limit.given()))
-        .findFirst()
-        .map(limit -> inTableOrder(range(limit.own(), conditions, false)))
-        .orElse(null);
-  }
-
-  private Access among(Expr own, List<Expr> candidates) {
-    RowKey key = keyOf(List.of(own));
-    Evaluation[] given = query.compile(candidates);
-    return (rows, visitor) ->
-        Arrays.stream(registers.values(given))
-            .map(Values::hashKey)
-            .filter(Objects::nonNull)
-            .distinct()
-            .allMatch(value -> rows.find(key, value, visitor));
-  }
-
-  /** Code that was tested on a heap tends to rely on its order. */
-  private static Access inTableOrder(Access access) {
-    return (rows, visitor) -> {
-      List<StoredRow> found = new ArrayList<>();
-      if (!access.visit(rows, collecting(found))) {
-        return rows.scan(visitor);
-      }
-      found.sort(Comparator.comparingLong(StoredRow::id));
-      return giveAll(found, visitor);
-    };
-  }
-
-  private Access range(Expr own, List<Expr> conditions, boolean descending) {
-    RowKey key = keyOf(List.of(own));
-    Evaluation low = limit(own, conditions, true);
-    Evaluation high = limit(own, conditions, false);
-    return (rows, visitor) ->
-        rows.range(key, registers.value(low), registers.value(high), descending, visitor);
-  }
-
-  private Evaluation limit(Expr own, List<Expr> conditions, boolean lower) {
-    return query.compile(
-        conditions.stream()
-            .flatMap(Conditions::limits)
-            .filter(limit -> limit.isLower() == lower && limit.own().equals(own))
-            .map(Conditions.Limit::given)
-            .filter(this::isKnownInTime)
-            .findFirst()
-            .orElse(Expr.nullOf(own.type())));
-  }
-
-  private Access ordered(SortKey order, List<Expr> conditions) {
-    RowKey key = keyOf(List.of(order.value()));
-    Access values = range(order.value(), conditions, order.descending());
-    return order.nullsFirst()
-        ? (rows, visitor) -> rows.findNulls(key, visitor) && values.visit(rows, visitor)
-        : (rows, visitor) -> values.visit(rows, visitor) && rows.findNulls(key, visitor);
   }
 }

@@ -5,7 +5,6 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.program.JointWrites;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Table;
 import io.tarn.runtime.Connection;
@@ -65,8 +64,8 @@ final class WriteRun {
     return run(() -> change(writer));
   }
 
-  long run(JointWrites statement) {
-    return run(() -> new JointRun(this).run(statement));
+  long run(JointRun statement) {
+    return run(() -> statement.run(this));
   }
 
   /**

@@ -62,8 +62,9 @@ public final class Writes {
         statement.main() instanceof Write write
             ? reporter(write)
             : reporter(RowCount.Kind.SELECT, true);
+    JointRun parts = new JointRun(statement);
     return Action.of(
-        Action.Kind.WRITES, frame -> report.accept(frame, new WriteRun(frame).run(statement)));
+        Action.Kind.WRITES, frame -> report.accept(frame, new WriteRun(frame).run(parts)));
   }
 
   private static RowCount.Kind kindOf(Write write) {

@@ -82,7 +82,7 @@ public final class CollationKeys {
     return Lengths.relabel(text, new Type.Text(Type.UNLIMITED, false, national, collation));
   }
 
-  static Collation collationOf(Type text) {
+  public static Collation collationOf(Type text) {
     return Objects.requireNonNullElse(((Type.Text) text).collation(), Collation.CODE_POINTS);
   }
 

@@ -100,6 +100,15 @@ public final class LikePattern {
     return start;
   }
 
+  /** What each text that matches starts with, once it is folded. */
+  String prefix() {
+    StringBuilder prefix = new StringBuilder();
+    for (int i = 0; i < parts.length && parts[i] instanceof Letter(int codePoint); i++) {
+      prefix.appendCodePoint(codePoint);
+    }
+    return prefix.toString();
+  }
+
   List<Part> parts() {
     return List.of(parts);
   }

@@ -67,6 +67,11 @@ public final class Matching {
     return ((String) text).codePoints().count() == 1;
   }
 
+  /** What all texts that a call of LIKE accepts start with, once they are folded. */
+  public static String prefix(Expr.Call call, List<Object> patternAndEscape) {
+    return pattern(call, patternAndEscape, call.function().equals(LIKE_WITH_CLASSES)).prefix();
+  }
+
   /** Null unless the pattern is a constant. */
   public static @Nullable LikeSql likeSql(Expr.Call call, boolean classes) {
     List<Object> written = new ArrayList<>();

@@ -78,6 +78,20 @@ public record JsonText(String text) {
         : string(member.start());
   }
 
+  /** Whether an object's member has a key. */
+  public boolean hasKey(Member member, String key) {
+    int start = member.start() + 1;
+    for (int i = 0; i <= key.length(); i++) {
+      char written = at(start + i);
+      if (written == '\\') {
+        return key(member).equals(key);
+      } else if (written == '"' || i == key.length() || written != key.charAt(i)) {
+        return written == '"' && i == key.length();
+      }
+    }
+    return false;
+  }
+
   /** A string's content, null for JSON's null, and the text of any other value. */
   @Nullable String content(int value) {
     Kind kind = kind(value);
@@ -128,9 +142,10 @@ public record JsonText(String text) {
   private int stringEnd(int start) {
     require(at(start) == '"', start);
     int i = start + 1;
-    for (; at(i) != '"'; i++) {
-      require(at(i) >= ' ', Math.min(i, text.length()));
-      if (at(i) == '\\') {
+    for (char next; (next = at(i)) != '"'; i++) {
+      if (next < ' ') {
+        throw malformed(Math.min(i, text.length()));
+      } else if (next == '\\') {
         i++;
         require("\"\\/bfnrtu".indexOf(at(i)) >= 0, i);
         for (int digits = at(i) == 'u' ? 4 : 0; digits > 0; digits--) {

@@ -13,9 +13,18 @@ import org.jspecify.annotations.Nullable;
  * A value within the text of a valid document. Reading parts through this takes nothing else apart.
  */
 record Fragment(JsonText document, int start) {
+  private static final CharMatcher NO_BLANK = CharMatcher.anyOf(" \t\r\n").negate().precomputed();
+
+  /** A loop over a long array's elements would otherwise read all of it for each one. */
+  private static final LastDocument<Listing> LISTED = new LastDocument<>();
+
+  private static final int FEW_ELEMENTS = 16;
+
+  private record Listing(int container, List<JsonText.Member> members) {}
+
   static Fragment of(Object document) {
     String text = (String) document;
-    return new Fragment(new JsonText(text), CharMatcher.anyOf(" \t\r\n").negate().indexIn(text));
+    return new Fragment(new JsonText(text), NO_BLANK.indexIn(text));
   }
 
   JsonText.Kind kind() {
@@ -65,16 +74,31 @@ record Fragment(JsonText document, int start) {
     for (JsonText.Member member = isObject() ? document.first(start) : null;
         member != null;
         member = document.next(start, member)) {
-      found = document.key(member).equals(key) ? valueOf(member) : found;
+      found = document.hasKey(member, key) ? valueOf(member) : found;
     }
     return found;
   }
 
   /** Counts from 0, or from the end if negative; null if there is no such element. */
   @Nullable Fragment element(long index) {
-    List<JsonText.Member> members = isArray() ? members() : List.of();
+    List<JsonText.Member> members = isArray() ? elements() : List.of();
     long place = index < 0 ? index + members.size() : index;
     return place < 0 || place >= members.size() ? null : valueOf(members.get((int) place));
+  }
+
+  int length() {
+    return elements().size();
+  }
+
+  private List<JsonText.Member> elements() {
+    if (LISTED.of(document.text()) instanceof Listing known && known.container == start) {
+      return known.members;
+    }
+    List<JsonText.Member> members = members();
+    if (members.size() > FEW_ELEMENTS) {
+      LISTED.remember(document.text(), new Listing(start, members));
+    }
+    return members;
   }
 
   Json tree() {

@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one jsonb value from another. */
@@ -21,7 +20,7 @@ public final class JsonEdits {
    * themselves.
    */
   public static final ScalarFunction JOIN =
-      edit("jsonb_join", (document, a) -> join(document, JsonInput.tree(a[1])));
+      ScalarFunction.of("jsonb_join", a -> join((String) a[0], (String) a[1]));
 
   /** (document, a key or an array of keys), which also removes equal strings from an array. */
   public static final ScalarFunction WITHOUT_KEYS =
@@ -72,11 +71,23 @@ public final class JsonEdits {
   public static final ScalarFunction PRETTY =
       ScalarFunction.of("jsonb_pretty", a -> JsonOutput.pretty(JsonInput.tree(a[0])));
 
+  /** A loop edits one document again and again, which then need not be taken apart. */
+  private static final LastDocument<Json> EDITED = new LastDocument<>();
+
   private JsonEdits() {}
 
+  private static Json tree(Object document) {
+    return EDITED.of((String) document) instanceof Json known ? known : JsonInput.tree(document);
+  }
+
+  private static String written(Json document) {
+    String text = JsonOutput.canonical(document);
+    EDITED.remember(text, document);
+    return text;
+  }
+
   private static ScalarFunction edit(String name, BiFunction<Json, Object[], Json> change) {
-    return ScalarFunction.of(
-        name, a -> JsonOutput.canonical(change.apply(JsonInput.tree(a[0]), a)));
+    return ScalarFunction.of(name, a -> written(change.apply(tree(a[0]), a)));
   }
 
   private static ScalarFunction atPath(String name, PathEdit.Kind ifTrue, PathEdit.Kind ifFalse) {
@@ -94,18 +105,22 @@ public final class JsonEdits {
     return (List<?>) array;
   }
 
-  private static Json join(Json left, Json right) {
-    if (left instanceof Json.Members(SortedMap<String, Json> first)
-        && right instanceof Json.Members(SortedMap<String, Json> second)) {
-      Json.Members merged = Json.Members.of(first);
-      merged.values().putAll(second);
-      return merged;
+  private static String join(String left, String right) {
+    if (Fragment.of(left).isObject() && Fragment.of(right).isObject()) {
+      Json.Members merged = Json.Members.of(((Json.Members) tree(left)).values());
+      merged.values().putAll(((Json.Members) JsonInput.tree(right)).values());
+      return written(merged);
     }
-    return new Json.Items(
-        Stream.of(left, right)
-            .flatMap(side ->
-                side instanceof Json.Items items ? items.values().stream() : Stream.of(side))
-            .toList());
+    String first = elements(left);
+    String second = elements(right);
+    return "[" + first + (first.isEmpty() || second.isEmpty() ? "" : ", ") + second + "]";
+  }
+
+  /** The canonical form has no blanks around an array's elements. */
+  private static String elements(String document) {
+    return Fragment.of(document).isArray()
+        ? document.substring(1, document.length() - 1)
+        : document;
   }
 
   private static Json withoutKeys(Json document, List<?> keys) {
@@ -156,9 +171,8 @@ public final class JsonEdits {
       throw JsonError.JSON_NULL_SUBSCRIPT.error();
     }
     Json document =
-        JsonInput.tree(
-            arguments[0] != null ? arguments[0] : arguments[2] instanceof Long ? "[]" : "{}");
-    return JsonOutput.canonical(
+        tree(arguments[0] != null ? arguments[0] : arguments[2] instanceof Long ? "[]" : "{}");
+    return written(
         PathEdit.apply(
             PathEdit.Kind.BUILD,
             document,

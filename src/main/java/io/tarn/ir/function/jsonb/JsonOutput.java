@@ -33,11 +33,12 @@ public final class JsonOutput {
 
   static StringBuilder appendQuoted(StringBuilder text, String content) {
     text.append('"');
+    int copied = 0;
     for (int i = 0; i < content.length(); i++) {
       char character = content.charAt(i);
-      if (character >= ' ' && character != '"' && character != '\\') {
-        text.append(character);
-      } else {
+      if (character < ' ' || character == '"' || character == '\\') {
+        text.append(content, copied, i);
+        copied = i + 1;
         int named = "\"\\\b\f\n\r\t".indexOf(character);
         text.append('\\')
             .append(
@@ -46,7 +47,8 @@ public final class JsonOutput {
                     : "\"\\bfnrt".substring(named, named + 1));
       }
     }
-    return text.append('"');
+    return (copied == 0 ? text.append(content) : text.append(content, copied, content.length()))
+        .append('"');
   }
 
   private StringBuilder write(Json value, int depth) {

@@ -69,7 +69,7 @@ public final class JsonParts {
               throw JsonError.JSON_WRONG_KIND.error(
                   "get array length of a " + (document.isObject() ? "non-array" : "scalar"));
             }
-            return (long) document.values().size();
+            return (long) document.length();
           });
 
   public static final ScalarFunction ELEMENTS =

@@ -37,7 +37,8 @@ record PathEdit(Kind kind, List<?> path, Json value) {
     }
     PathEdit edit = new PathEdit(kind, path, value);
     boolean isEmpty =
-        document.equals(new Json.Items(List.of())) || document.equals(Json.Members.of(Map.of()));
+        (document instanceof Json.Items items && items.values().isEmpty())
+            || (document instanceof Json.Members members && members.values().isEmpty());
     return path.isEmpty() || (isEmpty && !edit.adds()) ? document : edit.within(document, 0);
   }
 
