@@ -2,6 +2,7 @@ package io.tarn.analysis;
 
 import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Position;
+import io.tarn.syntax.tree.Name;
 import java.util.Locale;
 
 /**
@@ -32,6 +33,17 @@ public final class LetterCase {
           .withHint("Qualify it, or write \"" + other + "\" if you mean that.")
           .at(position);
     }
+  }
+
+  /**
+   * Whether a name has found only something in another case, which it cannot have been meant for.
+   */
+  public static boolean findsAnother(Context context, Name name, String found) {
+    if (!counts(context) || !isAllThatDiffers(name.last(), found)) {
+      return false;
+    }
+    requireDistinct(name.last(), found, name.position());
+    return true;
   }
 
   /** IF EXISTS and IF NOT EXISTS must not decide by an object that PostgreSQL would not find. */

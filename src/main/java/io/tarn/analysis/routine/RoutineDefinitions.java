@@ -2,6 +2,7 @@ package io.tarn.analysis.routine;
 
 import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.block.BlockCompiler;
@@ -199,6 +200,9 @@ public final class RoutineDefinitions {
     for (RoutineStatement.Reference reference : drop.routines()) {
       try {
         Routine routine = Namesakes.require(context, drop.kind(), reference);
+        if (drop.ifExists()) {
+          LetterCase.requireExact(context, reference.name().last(), routine.name());
+        }
         removal.add(
             drop.kind() == RoutineStatement.Kind.FUNCTION ? unlessAggregate(routine) : routine);
       } catch (SqlException e) {

@@ -66,11 +66,7 @@ final class Dropping {
             : new Relations(context).index(name) instanceof Relations.TableIndex(_, var index)
                 ? index.name()
                 : "";
-    if (!LetterCase.counts(context) || !LetterCase.isAllThatDiffers(name.last(), found)) {
-      return false;
-    }
-    LetterCase.requireDistinct(name.last(), found, name.position());
-    return true;
+    return LetterCase.findsAnother(context, name, found);
   }
 
   /** Returns false if there is none of that name. */

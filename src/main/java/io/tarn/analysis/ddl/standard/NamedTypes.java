@@ -2,6 +2,7 @@ package io.tarn.analysis.ddl.standard;
 
 import com.google.common.base.Utf8;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Moves;
@@ -76,7 +77,8 @@ final class NamedTypes {
     Removal removal = new Removal(context);
     List<Command> steps = new ArrayList<>();
     for (Name name : statement.names()) {
-      if (context.names().find(name, Namespace.TYPE) == null) {
+      if (!(context.names().find(name, Namespace.TYPE) instanceof CatalogObject found)
+          || (statement.ifExists() && LetterCase.findsAnother(context, name, found.name()))) {
         steps.add(PostgresDefinitions.skipOrFail(statement.ifExists(), missing(name)));
       } else {
         removal.add(require(context, name, statement.domain()));

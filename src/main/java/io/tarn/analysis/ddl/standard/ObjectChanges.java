@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.access.Ownership;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Moves;
@@ -41,7 +42,9 @@ final class ObjectChanges {
               .map(action -> onIndex(context, table, index, action))
               .toList());
     }
-    if (statement.ifExists() && context.names().object(name) == null) {
+    if (statement.ifExists()
+        && (!(context.names().object(name) instanceof CatalogObject found)
+            || LetterCase.findsAnother(context, name, found.name()))) {
       return PostgresDefinitions.skipping(
           RelationError.NO_SUCH_RELATION.error("relation", name.last()));
     }

@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.Pins;
 import io.tarn.analysis.Variables;
 import io.tarn.analysis.ddl.Defining;
@@ -62,7 +63,10 @@ public final class StoredQueries {
     long place = relations.placeFor(name, declaredTemporary || readsTemporary(code));
     CatalogObject old =
         statement.creation() == Creation.OR_REPLACE
-            ? context.names().find(place, Namespace.OBJECT, name.last())
+                && context.names().find(place, Namespace.OBJECT, name.last())
+                    instanceof CatalogObject found
+                && !LetterCase.findsAnother(context, name, found.name())
+            ? found
             : null;
     if (old != null) {
       checkReplacement(context, old, columns, rows);
