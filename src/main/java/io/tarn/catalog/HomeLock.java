@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -21,8 +22,10 @@ final class HomeLock implements AutoCloseable {
 
   private final Semaphore turn;
   private final FileChannel channel;
+  private final String inode;
 
-  private HomeLock(Semaphore turn, FileChannel channel) {
+  private HomeLock(Semaphore turn, FileChannel channel, String inode) {
+    this.inode = inode;
     this.turn = turn;
     this.channel = channel;
   }
@@ -33,15 +36,14 @@ final class HomeLock implements AutoCloseable {
     while (!turn.tryAcquire()) {
       pause(onWait);
     }
+    Path file = home.resolve("lock");
     FileChannel channel = null;
     try {
-      channel =
-          FileChannel.open(
-              home.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       while (channel.tryLock() == null) {
         pause(onWait);
       }
-      return new HomeLock(turn, channel);
+      return new HomeLock(turn, channel, Files.getAttribute(file, "unix:ino").toString());
     } catch (IOException | RuntimeException e) {
       turn.release();
       if (channel != null) {
@@ -49,6 +51,11 @@ final class HomeLock implements AutoCloseable {
       }
       throw e;
     }
+  }
+
+  /** Tells the home from a copy that has the same path, as on another machine. */
+  String inode() {
+    return inode;
   }
 
   private static void pause(Runnable onWait) {

@@ -31,6 +31,7 @@ public final class Metastore implements AutoCloseable {
 
   private static final String FORMAT = "format";
   private static final String FOLDER = "folder";
+  private static final String INODE = "inode";
   private static final String LAST_OBJECT_ID = "last object id";
 
   /** The first database and its schema have the id 1 and this one, and users' objects follow. */
@@ -109,11 +110,14 @@ public final class Metastore implements AutoCloseable {
   /** Where the home lay before it was moved or copied; null once it has been settled here. */
   public @Nullable String formerFolder() {
     String folder = settings.get(FOLDER);
-    return home.toString().equals(folder) ? null : folder;
+    return home.toString().equals(folder) && lock.inode().equals(settings.get(INODE))
+        ? null
+        : folder;
   }
 
   /** Notes that whatever the home keeps outside its folder belongs to the one in this folder. */
   public void settle() {
+    settings.put(INODE, lock.inode());
     settings.put(FOLDER, home);
   }
 

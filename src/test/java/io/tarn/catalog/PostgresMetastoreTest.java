@@ -124,6 +124,15 @@ class PostgresMetastoreTest {
   }
 
   @Test
+  void aCopyAtTheOriginalsPathIsNotTakenForIt() throws IOException {
+    Metastores.use(home(), url);
+    Metastore.open(home(), () -> {}).close();
+    Files.move(home(), folder.resolve("on another machine"));
+    Metastores.use(home(), url);
+    assertThatThrownBy(() -> Metastore.open(home(), () -> {})).hasMessageContaining("tarn adopt");
+  }
+
+  @Test
   void aBackupRestoresAsAHomeWithAMetastoreOfItsOwn() throws IOException {
     Metastores.use(home(), url);
     assertThat(failures("CREATE TABLE t (n int) INSERT t VALUES (7)")).isEmpty();
