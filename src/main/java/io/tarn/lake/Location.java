@@ -1,6 +1,7 @@
 package io.tarn.lake;
 
 import com.google.common.base.Splitter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -22,7 +23,8 @@ public record Location(List<String> parts) {
 
   private static final Pattern AZURE_BY_HOST =
       Pattern.compile(
-          "(?i)(?:https?|abs|adls)://([^./@]+)\\.(?:dfs|blob)\\.([^/]+)/?(.*)", Pattern.DOTALL);
+          "(?i)(?:https?|abs|adls)://([^./@]+)\\.(?:dfs|blob)\\.([^/]+?)(?::443)?(?:/|\\z)(.*)",
+          Pattern.DOTALL);
   private static final Pattern AZURE_BY_CONTAINER =
       Pattern.compile(
           "(?i)(?:abfss?|wasbs?|abs|adls)://([^@/]+)@([^./]+)\\.(?:dfs|blob)\\.([^/]+)/?(.*)",
@@ -88,7 +90,15 @@ public record Location(List<String> parts) {
 
   /** The one text that all spellings of the place share. */
   public String canonical() {
-    String text = String.join("/", parts);
+    List<String> direct = new ArrayList<>();
+    for (String part : parts) {
+      if (part.equals("..") && direct.size() > 1) {
+        direct.removeLast();
+      } else if (!part.equals(".")) {
+        direct.add(part);
+      }
+    }
+    String text = String.join("/", direct);
     return isWindows() ? text.toLowerCase(Locale.ROOT) : text;
   }
 }

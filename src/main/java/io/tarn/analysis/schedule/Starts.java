@@ -104,11 +104,7 @@ final class Starts {
                     value -> nameIn(new Option(option.name(), value, List.of(), option.position())))
                 .toList()
             : List.of(nameIn(option));
-    List<Long> followed =
-        names.stream()
-            .map(name -> ScheduleDefinitions.require(context, name).id())
-            .distinct()
-            .toList();
+    List<Long> followed = names.stream().map(name -> visible(name).id()).distinct().toList();
     Set<Long> reached = new HashSet<>(followed);
     for (Deque<Long> waiting = new ArrayDeque<>(followed); !waiting.isEmpty(); ) {
       if (Defining.catalog(context).byId(waiting.remove()) instanceof Schedule earlier) {
@@ -119,6 +115,15 @@ final class Starts {
       throw invalid("it would run after itself");
     }
     return new Schedule.After(followed);
+  }
+
+  /** A follower learns when the other succeeds, and keeps it from being dropped. */
+  private Schedule visible(String name) {
+    Schedule schedule = ScheduleDefinitions.require(context, name);
+    if (!context.uncached().session().rights().sees(schedule)) {
+      throw ScheduleError.UNKNOWN_SCHEDULE.error(name);
+    }
+    return schedule;
   }
 
   private String nameIn(Option option) {

@@ -15,6 +15,8 @@ import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +25,35 @@ import org.jspecify.annotations.Nullable;
  * with a star follows the wall clock.
  */
 public final class CronTimes {
+  private static final Map<String, String> NICKNAMES =
+      Map.of(
+          "@hourly",
+          "0 * * * *",
+          "@daily",
+          "0 0 * * *",
+          "@weekly",
+          "0 0 * * 0",
+          "@monthly",
+          "0 0 1 * *",
+          "@yearly",
+          "0 0 1 1 *");
+
   private final ExecutionTime readings;
   private final ZoneRules rules;
   private final boolean isFixedTime;
 
   /** Throws IllegalArgumentException for an expression that is not valid. */
   public CronTimes(Schedule.Cron cron) {
+    String written = cron.expression().strip().toLowerCase(Locale.ROOT);
+    // To the parser, Sunday's name is 7, from which no range can start.
     List<String> fields =
-        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(cron.expression());
+        Splitter.on(CharMatcher.whitespace())
+            .omitEmptyStrings()
+            .splitToList(
+                NICKNAMES
+                    .getOrDefault(written, written)
+                    .replace("sun-sun", "0-0")
+                    .replace("sun-", "0-"));
     this.readings =
         ExecutionTime.forCron(
             new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX))

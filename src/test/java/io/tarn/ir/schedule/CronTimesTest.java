@@ -44,6 +44,14 @@ class CronTimesTest {
   }
 
   @Test
+  void aRangeMayStartOnSundayAndADayHasANickname() {
+    assertThat(times("0 0 * * SUN-mon", "UTC", "2024-01-02T00:00:00Z", 3))
+        .containsExactly("2024-01-07T00:00:00Z", "2024-01-08T00:00:00Z", "2024-01-14T00:00:00Z");
+    assertThat(times("@daily", "+01:00", "2024-01-02T00:00:00Z", 1))
+        .containsExactly("2024-01-02T23:00:00Z");
+  }
+
+  @Test
   void rareDaysSundaysAndRanges() {
     assertThat(times("0 6 29 2 *", "America/New_York", "2024-03-01T00:00:00Z", 1))
         .containsExactly("2028-02-29T11:00:00Z");
