@@ -160,7 +160,7 @@ public final class Connection implements SessionState, AutoCloseable {
     client.deallocate(null);
     acting.forget();
     tables.discardScope(OUTERMOST_SCOPE);
-    tables.unlockLastingNames();
+    tables.nameLocks().unlockLastingNames();
     takenValues.forget();
     outcome.identity(null);
     blocks.change(_ -> loginSettings, false);
@@ -629,7 +629,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public NameLocks nameLocks() {
-    return tables;
+    return tables.nameLocks();
   }
 
   @Override

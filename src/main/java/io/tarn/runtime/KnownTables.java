@@ -41,13 +41,13 @@ final class KnownTables implements TableFacts {
   @Override
   public List<DataFile> files(Table table) {
     commitRowsOf(table);
-    return readable.test(table) ? tables.files(table) : List.of();
+    return readable.test(table) ? tables.committed().files(table) : List.of();
   }
 
   @Override
   public List<TableFacts.Snapshot> snapshots(Table table) {
     commitRowsOf(table);
-    return tables.history(table).stream()
+    return tables.committed().history(table).stream()
         .filter(_ -> readable.test(table))
         .map(state ->
             new TableFacts.Snapshot(

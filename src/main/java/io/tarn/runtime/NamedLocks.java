@@ -7,7 +7,7 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.program.Target;
-import io.tarn.tables.Transaction;
+import io.tarn.ir.session.NameLocks;
 
 /** Runs the statements on named locks. */
 final class NamedLocks {
@@ -24,13 +24,13 @@ final class NamedLocks {
     return Action.of(
         Action.Kind.STEERS,
         frame -> {
-          Transaction tables = frame.connection().tables();
+          NameLocks locks = frame.connection().nameLocks();
           frame.connection().transactions().flush();
-          if (lock.mode() == null && !tables.unlockName(lock.name(), lock.outlastsTransaction())) {
+          if (lock.mode() == null && !locks.unlockName(lock.name(), lock.outlastsTransaction())) {
             throw ProcedureError.LOCK_NOT_HELD.error(
                 lock.name().substring(lock.name().indexOf(':') + 1));
           }
-          long code = lock.mode() == null ? 0 : take(tables, lock, lock.mode());
+          long code = lock.mode() == null ? 0 : take(locks, lock, lock.mode());
           if (lock.status() instanceof Target status) {
             Actions.perform(
                 new Command.Assign(
@@ -40,11 +40,11 @@ final class NamedLocks {
         });
   }
 
-  private static long take(Transaction tables, NamedLock lock, NamedLock.Mode mode) {
+  private static long take(NameLocks locks, NamedLock lock, NamedLock.Mode mode) {
     try {
-      return tables.lockName(lock.name(), mode, lock.outlastsTransaction(), 0)
+      return locks.lockName(lock.name(), mode, lock.outlastsTransaction(), 0)
           ? 0
-          : tables.lockName(lock.name(), mode, lock.outlastsTransaction(), lock.timeoutMillis())
+          : locks.lockName(lock.name(), mode, lock.outlastsTransaction(), lock.timeoutMillis())
               ? 1
               : TIMED_OUT;
     } catch (SqlException e) {

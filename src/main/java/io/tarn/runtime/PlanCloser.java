@@ -204,6 +204,7 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
         }
         yield connection
             .tables()
+            .committed()
             .read(new Plan.Changes(table, columns, constant(from), constant(to), gained));
       }
       case Plan.UnionAll union -> PartitionScans.withoutEmpty(union);

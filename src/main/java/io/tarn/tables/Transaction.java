@@ -6,11 +6,8 @@ import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.session.NameLocks;
-import io.tarn.ir.session.TableFacts;
 import io.tarn.tables.iceberg.TableFile;
-import io.tarn.tables.iceberg.TableHistory;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -26,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * constraint is checked here. Whatever changes a table locks it first, waiting without limit,
  * unless the caller has locked it already.
  */
-public interface Transaction extends NameLocks, AutoCloseable {
+public interface Transaction extends AutoCloseable {
   /** The time-out that never ends. */
   long FOREVER = -1;
 
@@ -38,6 +35,10 @@ public interface Transaction extends NameLocks, AutoCloseable {
 
   /** Changes whenever {@link #catalog} may answer differently. */
   long catalogVersion();
+
+  CommittedTables committed();
+
+  NameLocks nameLocks();
 
   long newObjectId();
 
@@ -88,23 +89,11 @@ public interface Transaction extends NameLocks, AutoCloseable {
   /** How many rows a table has at most. */
   long estimateRows(Table table);
 
-  /** The committed states that time travel can reach, oldest first. */
-  List<TableHistory.State> history(Table table);
-
-  /** A table's committed files, in the order of their partitions. */
-  List<TableFacts.DataFile> files(Table table);
-
-  /** As {@link #read}, for the committed files that have these versions. */
-  Plan readFiles(Table table, Set<String> versions);
-
   /**
    * A stored table's rows as they are now, in portions: its wanted files, and this transaction's
    * changes.
    */
   Portions portions(Plan.Scan scan, Predicate<TableFile> wanted);
-
-  /** As {@link #read}, for changes whose two points are constants. */
-  Plan read(Plan.Changes changes);
 
   /** The id of the snapshot whose rows a read of a table gives; null if there is none. */
   @Nullable Long snapshotOf(Table table);

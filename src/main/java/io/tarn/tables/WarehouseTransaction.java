@@ -8,7 +8,6 @@ import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.program.NamedLock;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
@@ -17,21 +16,17 @@ import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
-import io.tarn.ir.session.LockEntry;
-import io.tarn.ir.session.TableFacts;
+import io.tarn.ir.session.NameLocks;
 import io.tarn.lake.remote.Requests;
 import io.tarn.tables.iceberg.HistoryUpdate;
 import io.tarn.tables.iceberg.StoredColumn;
 import io.tarn.tables.iceberg.TableFile;
-import io.tarn.tables.iceberg.TableHistory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -45,6 +40,7 @@ final class WarehouseTransaction implements Transaction {
   private final Warehouse warehouse;
   private final ReadScopes scopes;
   private final Claims claims;
+  private final CommittedTables committed;
   private final DraftCatalog catalog;
   private final UndoLog undo = new UndoLog();
   private final UndoLog variableUndo = new UndoLog();
@@ -65,6 +61,7 @@ final class WarehouseTransaction implements Transaction {
     this.warehouse = warehouse;
     this.scopes = scopes;
     this.claims = new Claims(warehouse, owner);
+    this.committed = new CommittedTables(claims, scopes);
     this.catalog = claims.catalog();
     this.drafts = new Drafts(scopes, undo, variableUndo);
     this.counters = new Counters(warehouse, undo);
@@ -74,6 +71,16 @@ final class WarehouseTransaction implements Transaction {
   @Override
   public Catalog catalog() {
     return catalog;
+  }
+
+  @Override
+  public CommittedTables committed() {
+    return committed;
+  }
+
+  @Override
+  public NameLocks nameLocks() {
+    return new OwnedNames(claims.owner());
   }
 
   @Override
@@ -190,7 +197,9 @@ final class WarehouseTransaction implements Transaction {
     scopes.pinFiles(claims.edition().publishedMillis());
     TableContents contents =
         scan.asOf() instanceof Expr.Constant asOf
-            ? TableContents.of(scan.table(), filesOf(scan.table(), snapshot(scan.table(), asOf)))
+            ? TableContents.of(
+                scan.table(),
+                committed.filesOf(scan.table(), committed.snapshot(scan.table(), asOf)))
             : contents(scan.table());
     TableContents pruned = contents.pruned(wanted);
     if (scan.asOf() == null && pruned.hasDeleteFiles()) {
@@ -215,53 +224,14 @@ final class WarehouseTransaction implements Transaction {
     drafts.follow(current);
     draft = drafts.find(table);
     return draft == null
-        ? TableContents.of(current, version(table).files())
+        ? TableContents.of(current, committed.version(table).files())
         : draft.contents(claims.edition().tables().get(table.id()));
-  }
-
-  private TableVersion version(Table table) {
-    TableVersion version = claims.edition().tables().get(table.id());
-    if (version == null) {
-      throw GeneralError.STORAGE_FAILED.error(
-          table.name(), "another program dropped or renamed its Iceberg table");
-    }
-    return version;
-  }
-
-  @Override
-  public List<TableHistory.State> history(Table table) {
-    TableVersion version = claims.edition().tables().get(table.id());
-    return version == null ? List.of() : version.history().states();
-  }
-
-  @Override
-  public List<TableFacts.DataFile> files(Table table) {
-    TableVersion version = claims.edition().tables().get(table.id());
-    return version == null ? List.of() : version.describeFiles(scopes.engine());
-  }
-
-  @Override
-  public Plan readFiles(Table table, Set<String> versions) {
-    scopes.pinFiles(claims.edition().publishedMillis());
-    return TableContents.of(
-            table,
-            version(table).files().stream()
-                .filter(file -> versions.contains(file.file().version()))
-                .toList())
-        .read(scopes);
   }
 
   @Override
   public Portions portions(Plan.Scan scan, Predicate<TableFile> wanted) {
     scopes.pinFiles(claims.edition().publishedMillis());
     return contents(scan.table()).portions(scan, wanted, scopes);
-  }
-
-  @Override
-  public Plan read(Plan.Changes changes) {
-    scopes.pinFiles(claims.edition().publishedMillis());
-    return StateDifference.read(
-        changes, claims.edition().tables().get(changes.table().id()), scopes);
   }
 
   @Override
@@ -280,17 +250,6 @@ final class WarehouseTransaction implements Transaction {
         && draft.changesRows();
   }
 
-  private long snapshot(Table table, Expr.Constant asOf) {
-    TableVersion version = claims.edition().tables().get(table.id());
-    return (version == null ? OptionalLong.empty() : version.history().snapshot(asOf.value()))
-        .orElseThrow(
-            () -> TableError.NO_SUCH_SNAPSHOT.error(table.name(), String.valueOf(asOf.value())));
-  }
-
-  private List<FileSegment> filesOf(Table table, long snapshotId) {
-    return TableVersion.segments(version(table).history().files(snapshotId));
-  }
-
   @Override
   public @Nullable ResidentTable resident(Table table, long mostRows) {
     return table.isPartitioned() ? null : contents(table).resident(mostRows, scopes);
@@ -306,37 +265,6 @@ final class WarehouseTransaction implements Transaction {
     if (lock(table, modeFor(table, appendOnly), timeoutMillis) == null) {
       throw TableError.LOCK_TIMEOUT.error().withState(56);
     }
-  }
-
-  @Override
-  public boolean lockName(
-      String name, NamedLock.Mode mode, boolean outlastsTransaction, long timeoutMillis) {
-    return claims.owner().acquireName(name, LockMode.of(mode), outlastsTransaction, timeoutMillis);
-  }
-
-  @Override
-  public boolean unlockName(String name, boolean outlastsTransaction) {
-    return claims.owner().releaseName(name, outlastsTransaction);
-  }
-
-  @Override
-  public List<LockEntry> allLocks() {
-    return claims.owner().ofEveryone();
-  }
-
-  @Override
-  public void unlockLastingNames() {
-    claims.owner().releaseLastingNames();
-  }
-
-  @Override
-  public NamedLock.@Nullable Mode modeOfName(String name, boolean outlastsTransaction) {
-    return claims.owner().modeOfName(name, outlastsTransaction);
-  }
-
-  @Override
-  public boolean couldLockName(String name, NamedLock.Mode mode) {
-    return claims.owner().couldAcquire(name, LockMode.of(mode));
   }
 
   @Override
@@ -463,14 +391,14 @@ final class WarehouseTransaction implements Transaction {
   @Override
   public void restore(Table table, Expr.Constant asOf) {
     TableDraft draft = draftFor(table, LockMode.EXCLUSIVE);
-    long snapshotId = snapshot(table, asOf);
+    long snapshotId = committed.snapshot(table, asOf);
     for (TableColumn column : table.columns()) {
-      if (!version(table).history().hadColumn(snapshotId, column.id())) {
+      if (!committed.version(table).history().hadColumn(snapshotId, column.id())) {
         throw TableError.RESTORE_ACROSS_CHANGE.error(
             table.name(), String.valueOf(asOf.value()), column.name());
       }
     }
-    draft.startOver(filesOf(table, snapshotId), snapshotId);
+    draft.startOver(committed.filesOf(table, snapshotId), snapshotId);
   }
 
   /**
@@ -478,7 +406,7 @@ final class WarehouseTransaction implements Transaction {
    * commit, and returns false if the files are too large, or a writer has come between.
    */
   boolean compact(Table table, long mostBytes) {
-    TableVersion version = version(table);
+    TableVersion version = committed.version(table);
     List<FileSegment> before = Compaction.thinned(version.files(), mostBytes);
     if (before == null || before.isEmpty()) {
       return before != null;
@@ -493,7 +421,7 @@ final class WarehouseTransaction implements Transaction {
       warehouse.collector().noteLitter(table.id());
       TableDraft draft = lock(table, LockMode.EXCLUSIVE, 0);
       if (draft == null
-          || !TableCommit.filesOf(version(table).files())
+          || !TableCommit.filesOf(committed.version(table).files())
               .containsAll(TableCommit.filesOf(before))) {
         return false;
       }

@@ -27,10 +27,10 @@ class CollectorTest extends SiteTest {
       first.commit();
     }
     collect(Duration.ZERO);
-    assertThat(first.history(table)).hasSizeBetween(80, 100);
+    assertThat(first.committed().history(table)).hasSizeBetween(80, 100);
     assertThat(site.files(".json")).hasSizeLessThan(25);
     assertThat(site.files(".parquet")).hasSizeLessThan(115);
-    Expr.Constant oldest = Expr.bigint(first.history(table).getFirst().snapshotId());
+    Expr.Constant oldest = Expr.bigint(first.committed().history(table).getFirst().snapshotId());
     Transaction later = site.reopen();
     assertThat(site.keys(later, table)).hasSize(200);
     assertThat(site.rows(later, new Plan.Scan(table, Plan.Scan.of(table).values(), null, oldest)))

@@ -97,7 +97,7 @@ class TransactionTest extends SiteTest {
     first.truncate(table);
     Site.insert(first, table, 2L);
     first.commit();
-    Expr.Constant good = Expr.bigint(first.history(table).getFirst().snapshotId());
+    Expr.Constant good = Expr.bigint(first.committed().history(table).getFirst().snapshotId());
     assertThat(site.rows(first, new Plan.Scan(table, Plan.Scan.of(table).values(), null, good)))
         .containsExactly(List.of(1L));
 

@@ -120,12 +120,12 @@ public final class FieldSurvey {
     return profile(
         table.id(),
         Maps.uniqueIndex(
-            connection.tables().files(table),
+            connection.tables().committed().files(table),
             file -> table.columns() + file.location() + file.version()),
         (unread, found) -> {
           for (TableFacts.DataFile file :
               complete ? unread : unread.reversed().stream().limit(SAMPLED_FILES).toList()) {
-            Plan rows = connection.tables().readFiles(table, Set.of(file.version()));
+            Plan rows = connection.tables().committed().readFiles(table, Set.of(file.version()));
             found.accept(
                 file,
                 sketch(connection.engine().upkeep().query(rows), Plan.Scan.of(table).values()));

@@ -93,7 +93,7 @@ public final class StatisticsStore {
       rowsRead = parts.getFirst().rows();
     } else {
       Map<String, TableFacts.DataFile> unread = new LinkedHashMap<>();
-      for (TableFacts.DataFile file : tables.files(table)) {
+      for (TableFacts.DataFile file : tables.committed().files(table)) {
         unread.put(file.version(), file);
         partitionRows.merge(file.partition().path(), file.rows(), Long::sum);
       }
@@ -107,7 +107,8 @@ public final class StatisticsStore {
         add(
             table,
             parts,
-            measuring.measure(table, columns, tables.readFiles(table, Set.copyOf(files)), files),
+            measuring.measure(
+                table, columns, tables.committed().readFiles(table, Set.copyOf(files)), files),
             columns);
       }
     }
