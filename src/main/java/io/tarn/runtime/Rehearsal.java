@@ -25,6 +25,7 @@ import io.tarn.syntax.tree.RoutineStatement;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,7 @@ public final class Rehearsal {
   private final Connection connection;
   private final Set<Position> defined = new HashSet<>();
   private final Map<String, CatalogObject> doomed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<Long, Position> makers = new HashMap<>();
   private final Schema firstSchema;
 
   private final boolean mayDefine;
@@ -239,8 +241,20 @@ public final class Rehearsal {
     if (lasting && mayDefine && define.put().isEmpty()) {
       define.dropped().forEach(object -> doomed.put(object.name(), object));
       return;
+    } else if (define.dropped().stream().anyMatch(object -> isMadeAfter(object, position))) {
+      return;
     }
+    define.put().stream()
+        .filter(object -> object.id() > 0)
+        .forEach(object -> makers.putIfAbsent(object.id(), position));
     perform(define, lasting, frame, position);
+  }
+
+  /** When a script is rehearsed again, its first lines meet what its later ones have made. */
+  private boolean isMadeAfter(CatalogObject object, Position position) {
+    return makers.get(object.id()) instanceof Position maker
+        && maker.source().name().equals(position.source().name())
+        && maker.fileLine() > position.fileLine();
   }
 
   private void perform(Command definition, boolean lasting, Frame frame, Position position) {

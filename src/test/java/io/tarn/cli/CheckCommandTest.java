@@ -77,6 +77,23 @@ class CheckCommandTest {
   }
 
   @Test
+  void aDumpMayStartByCleaning() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("dump.sql"),
+            """
+            DROP SEQUENCE IF EXISTS t_id_seq;
+            DROP TABLE IF EXISTS t;
+            CREATE TABLE t (id int);
+            CREATE SEQUENCE t_id_seq;
+            ALTER SEQUENCE t_id_seq OWNED BY t.id;
+            SELECT setval('t_id_seq', 7);
+            """);
+    assertThat(Invocation.of(folder, "check", "--dialect", "postgres", script.toString()).out())
+        .isEqualTo("1 of 1 files ok\n");
+  }
+
+  @Test
   void quotedDefinitionsCount() throws Exception {
     Path script =
         Files.writeString(
