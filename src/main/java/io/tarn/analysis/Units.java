@@ -5,11 +5,13 @@ import io.tarn.analysis.query.Input;
 import io.tarn.analysis.routine.TriggerCode;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Code;
+import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Trigger;
@@ -75,4 +77,7 @@ public interface Units {
 
   /** Takes one of a trigger's timings, and the relation that a change names. */
   TriggerCode trigger(Context context, Trigger timing, CatalogObject relation);
+
+  /** The rows of an external table that this language has defined in its own way. */
+  Plan rows(Context context, ExternalTable table);
 }

@@ -45,6 +45,8 @@ import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +70,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private final EngineSelection selection = new EngineSelection(this);
   private Transaction tables;
   private final Lake lake;
+  private final Deque<Runnable> afterCall = new ArrayDeque<>();
   private Transactions transactions;
   private final Results results;
   private final KnownTables knownTables;
@@ -516,6 +519,17 @@ public final class Connection implements SessionState, AutoCloseable {
   @Override
   public int sharedSlot(RoutinePackage owner, int slot, Type type) {
     return shared.slot(owner, slot, type);
+  }
+
+  @Override
+  public void afterCall(Runnable work) {
+    afterCall.add(work);
+  }
+
+  void endCall() {
+    while (!afterCall.isEmpty()) {
+      afterCall.remove().run();
+    }
   }
 
   @Override

@@ -185,6 +185,9 @@ public final class Invocation {
         connection.configure(settings);
         connection.use(schema);
       }
+      if (callee.depth() == 1) {
+        connection.endCall();
+      }
     }
   }
 

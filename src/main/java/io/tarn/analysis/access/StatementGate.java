@@ -171,6 +171,7 @@ public final class StatementGate {
           Ddl.CreateFunction _,
           Ddl.CreatePackage _,
           UnitStatement.CreateType _,
+          UnitStatement.DefineLoaded _,
           UnitStatement.CreateTrigger _,
           UnitStatement.Alter _,
           UnitStatement.Drop _,

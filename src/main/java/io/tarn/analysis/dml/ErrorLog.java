@@ -3,10 +3,7 @@ package io.tarn.analysis.dml;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import io.tarn.analysis.Context;
-import io.tarn.analysis.Variables;
-import io.tarn.analysis.program.Assembly;
-import io.tarn.analysis.program.Declarations;
-import io.tarn.analysis.program.Statements;
+import io.tarn.analysis.program.Autonomy;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.RowAddresses;
 import io.tarn.analysis.query.Scope;
@@ -23,7 +20,6 @@ import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.Rewriter;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
-import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
@@ -31,7 +27,6 @@ import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.ErrorLogging;
 import io.tarn.syntax.tree.Name;
-import io.tarn.syntax.tree.SessionStatement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -239,25 +234,9 @@ public final class ErrorLog {
         this::keeping);
   }
 
-  /** A program that inserts entries in a transaction of its own. */
   private Deferred<Command> keeping(List<@Nullable Object[]> entries) {
     Position start = new Source(log.name(), "").at(0);
-    Deferred<Program> program =
-        Context.defer(
-            context.language(),
-            Variables.NONE,
-            context.module(),
-            later -> {
-              Declarations slots = new Declarations();
-              Assembly code = new Assembly(later, slots);
-              code.runAlways(start, inside -> insert(inside, entries, start));
-              code.runAlways(
-                  start,
-                  inside -> Statements.bind(inside, new SessionStatement.End(true, false, start)));
-              return code.finish(List.of(), slots.unnamed(Type.Simple.NULL))
-                  .with(new Program.Framing(0, Program.Work.AUTONOMOUS));
-            });
-    return Deferred.of(new Command.Call(new Command.Compiled(program), List.of(), null, List.of()));
+    return Autonomy.committing(context.module(), start, inside -> insert(inside, entries, start));
   }
 
   private Command insert(Context inside, List<@Nullable Object[]> entries, Position start) {

@@ -38,6 +38,9 @@ public final class ExternalWrites {
   /** Adds files to the table's folder. Columns that are not listed are NULL. */
   public static Command insert(Context context, ExternalTable table, Dml.Insert insert) {
     context.permits().require(Privilege.INSERT, table);
+    if (table.isLoaded()) {
+      throw GeneralError.UNSUPPORTED.error("INSERT into a table with ORGANIZATION EXTERNAL");
+    }
     Dml.Change change = insert.change();
     if (!(insert.rows() instanceof Dml.Rows.Of(Query query))
         || change.top() != null

@@ -18,6 +18,7 @@ import io.tarn.analysis.routine.FunctionCalls;
 import io.tarn.analysis.rules.FunctionLibrary;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.tsql.system.SystemViews;
+import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.ChangeError;
 import io.tarn.ir.error.ClauseError;
@@ -52,6 +53,7 @@ import io.tarn.syntax.tree.Slice;
 import io.tarn.syntax.tree.TableDefinition;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -162,6 +164,11 @@ public final class Sources {
       case Sequence sequence when context.has(Language.Trait.SEQUENCE_FUNCTIONS) ->
           of(sequence, name, SystemColumns.of(sequence));
       case View view -> view(view, name);
+      case ExternalTable table when table.isLoaded() ->
+          of(
+              table,
+              name,
+              Objects.requireNonNull(Language.of(Dialect.PLSQL).units()).rows(context, table));
       case ExternalTable table ->
           FileTexts.read(context, of(table, name, Rowsets.read(context, table)));
       default -> throw NameError.WRONG_KIND.error(name, "table or view");

@@ -62,6 +62,15 @@ public enum OracleError implements Condition {
   JSON_SEVERAL_VALUES("22034", 40470, "JSON_VALUE evaluated to multiple values"),
   JSON_NOT_SCALAR("2203F", 40456, "JSON_VALUE evaluated to non-scalar value"),
   JSON_NEEDS_WRAPPER("22034", 40480, "result cannot be returned without array wrapper"),
+  INVALID_DIRECTORY("58P01", 29280, "invalid directory object"),
+  INVALID_FILE_MODE("22023", 29281, "invalid mode"),
+  INVALID_FILE_HANDLE("22023", 29282, "invalid file ID"),
+  INVALID_FILE_OPERATION("58030", 29283, "invalid file operation"),
+  FILE_READ_FAILED("58030", 29284, "file read error"),
+  FILE_WRITE_FAILED("58030", 29285, "file write error"),
+  INVALID_LINE_SIZE("22023", 29287, "invalid maximum line size"),
+  INVALID_FILE_NAME("22023", 29288, "invalid file name"),
+  LOADER_FAILED("58030", 29913, "error in reading an external table\n{0}"),
   SCRIPT_FAILED("72000", 20_999, "the script ended with EXIT {0}"),
   /** Has whatever number and text a program gives it. */
   RAISED_BY_NUMBER("72000", 20000, "{0}");

@@ -3,6 +3,7 @@ package io.tarn.ir.program;
 import io.tarn.ir.lake.FieldProfile;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.ir.lake.FileSet;
+import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Identity;
 import io.tarn.ir.schema.Table;
@@ -46,4 +47,12 @@ public interface Environment {
 
   /** The parent of the temporary tables that are created here, or of the table variables. */
   long scope(Table.Kind kind);
+
+  /** Fails if the statement has been cancelled. */
+  void poll();
+
+  /**
+   * An empty list of rows that goes to disk when it is large, and lasts as long as the statement.
+   */
+  List<@Nullable Object[]> spilling(List<Column> columns);
 }

@@ -1,5 +1,6 @@
 package io.tarn.ir.program;
 
+import com.google.common.io.ByteSource;
 import io.tarn.ir.access.Actor;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.lake.FileLayout;
@@ -8,9 +9,11 @@ import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.DataSource;
 import io.tarn.ir.schema.Table;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,14 @@ public sealed interface LakeCommand extends Command {
       List<Column> partitionBy,
       Existing existing,
       Actor actor)
+      implements LakeCommand {}
+
+  /** Hands a reader the local path of one file, or null if there is none. */
+  record GetFile(DataSource source, String name, Actor actor, Consumer<@Nullable Path> reader)
+      implements LakeCommand {}
+
+  /** Writes some bytes as one file, or after those that it has. */
+  record PutFile(DataSource source, String name, Actor actor, ByteSource content, boolean appends)
       implements LakeCommand {}
 
   /** Deletes a folder's files, if Tarn wrote them all. */

@@ -39,4 +39,12 @@ public record ExternalTable(
           .toList();
     }
   }
+
+  /** The prefix of the properties that hold the clauses of Oracle's ORGANIZATION EXTERNAL. */
+  public static final String LOADER = "loader ";
+
+  /** Whether those clauses say how its files are read, rather than its layout. */
+  public boolean isLoaded() {
+    return identity.properties().keySet().stream().anyMatch(key -> key.startsWith(LOADER));
+  }
 }

@@ -81,6 +81,9 @@ public interface SessionState {
   /** Whether a statement of a caller is in the middle of changing a table. */
   boolean isMutating(Table table);
 
+  /** Has something done once, when the call that the client has made ends, even by an error. */
+  void afterCall(Runnable work);
+
   ImplicitCursor implicitCursor();
 
   /** As {@link #rowCount}, but procedural statements leave it alone. */

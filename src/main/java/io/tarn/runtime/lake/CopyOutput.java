@@ -1,14 +1,10 @@
 package io.tarn.runtime.lake;
 
-import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
-import io.tarn.ir.error.LakeError;
-import io.tarn.ir.error.RelationError;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.program.LakeCommand;
 import io.tarn.ir.session.Setting;
-import io.tarn.lake.Place;
 import io.tarn.lake.StoredFile;
 import io.tarn.lake.copy.CopyWriter;
 import io.tarn.runtime.Actions;
@@ -20,7 +16,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -74,34 +69,14 @@ final class CopyOutput {
             () -> Actions.perform(copy.rows(), frame));
   }
 
-  /** The file is staged whole, and takes the place of the old one at the commit. */
   private void toFile(String path) {
-    int slash = path.lastIndexOf('/') + 1;
-    Place file =
-        connection.lake().place(connection.tables(), copy.actor(), Privilege.WRITE, null, path);
-    String name = path.substring(slash);
-    if (name.isEmpty() || name.contains("*") || file.storage().isFolder(file.path())) {
-      throw RelationError.WRONG_OBJECT_TYPE.error("\"" + path + "\" does not name one file");
-    }
-    Place folder = FileWrites.claim(connection, copy.actor(), null, path.substring(0, slash));
-    StoredFile old = file.file();
-    if (old != null && !copy.appends() && !Publishing.wrote(connection.tables(), old)) {
-      throw LakeError.LOCATION_EXISTS
-          .error(file.shown())
-          .withHint("Tarn replaces only files that it wrote.");
-    }
-    connection
-        .lake()
-        .publishing()
-        .change(
-            connection.tables(),
-            folder,
-            List.of(),
-            work -> {
-              Path written = work.resolve(name);
-              writeTo(_ -> open(written, copy.appends() ? old : null));
-              return List.of(written);
-            });
+    SingleFiles.write(
+        connection,
+        copy.actor(),
+        null,
+        path,
+        copy.appends(),
+        (file, start) -> writeTo(_ -> open(file, start)));
   }
 
   /** Pieces of gzip that follow each other are one file of it. */

@@ -34,6 +34,8 @@ public final class FileWrites {
             case LakeCommand.LoadFiles load -> new FileLoad(frame, load).run();
             case LakeCommand.CopyOut copy ->
                 report(frame.connection(), new CopyOutput(frame, copy).run());
+            case LakeCommand.GetFile get -> SingleFiles.get(frame.connection(), get);
+            case LakeCommand.PutFile put -> SingleFiles.put(frame.connection(), put);
             case LakeCommand.Purge(DataSource source, String path, Actor actor) ->
                 purge(frame.connection(), actor, source, path);
           }

@@ -26,6 +26,7 @@ public final class GrantGrammar {
       List.of(
           Map.entry("external data source", AccessStatement.Kind.DATA_SOURCE),
           Map.entry("data source", AccessStatement.Kind.DATA_SOURCE),
+          Map.entry("directory", AccessStatement.Kind.DATA_SOURCE),
           Map.entry("database scoped credential", AccessStatement.Kind.CREDENTIAL),
           Map.entry("credential", AccessStatement.Kind.MOUNT),
           Map.entry("engine", AccessStatement.Kind.ENGINE),

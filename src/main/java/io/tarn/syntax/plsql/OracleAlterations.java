@@ -39,7 +39,10 @@ final class OracleAlterations {
   Statement alter(PostgresDdl.Kind kind, Position position) {
     boolean ifExists = tokens.accept("if", "exists");
     Name name = tokens.name();
-    if (kind == PostgresDdl.Kind.SEQUENCE) {
+    if (kind == PostgresDdl.Kind.TABLE
+        && new LoaderGrammar(tokens).alter(name, position) instanceof Statement change) {
+      return change;
+    } else if (kind == PostgresDdl.Kind.SEQUENCE) {
       actions.add(new Alteration.SetOptions(OracleElements.sequenceOptions(grammar), false));
     }
     while (actions.isEmpty() || !OracleStatements.atEnd(tokens)) {

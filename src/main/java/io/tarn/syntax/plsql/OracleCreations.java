@@ -7,6 +7,7 @@ import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.Ddl;
+import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Option;
 import io.tarn.syntax.tree.PostgresDdl;
@@ -51,6 +52,15 @@ final class OracleCreations {
       boolean isPublic = tokens.accept("public");
       tokens.next();
       return synonym(creation, isPublic);
+    } else if (tokens.accept("directory")) {
+      String name = tokens.identifier();
+      tokens.expect("as");
+      return new LakeDdl.Define(
+          LakeDdl.Kind.DATA_SOURCE,
+          name,
+          creation,
+          List.of(OptionGrammar.text("location", tokens.string(), position)),
+          position);
     } else if (tokens.accept("table")) {
       return table("");
     } else if (tokens.peek(1).is("temporary") && tokens.acceptAny("global", "private")) {
@@ -115,8 +125,8 @@ final class OracleCreations {
                 : List.of();
     List<Option> options = scope.isEmpty() ? List.of() : List.of(lifetime(scope.equals("global")));
     storage.skip();
-    if (tokens.at("organization", "external")) {
-      return grammar.unsupported("ORGANIZATION EXTERNAL; use CREATE EXTERNAL TABLE", position);
+    if (tokens.accept("organization", "external")) {
+      return new LoaderGrammar(tokens).create(name, elements, position);
     }
     List<TableElement> partitions = new OraclePartitions(grammar).clause();
     storage.skip();

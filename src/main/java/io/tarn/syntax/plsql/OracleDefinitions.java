@@ -9,6 +9,7 @@ import io.tarn.syntax.tree.Alteration;
 import io.tarn.syntax.tree.Creation;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Dml;
+import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Statement;
@@ -121,6 +122,9 @@ final class OracleDefinitions {
       Name name = OracleCreations.synonymName(tokens, isPublic);
       tokens.accept("force");
       return new Ddl.Drop(Ddl.Drop.Kind.SYNONYM, List.of(name), ifExists, false, false, position);
+    }
+    if (tokens.accept("directory")) {
+      return new LakeDdl.Drop(LakeDdl.Kind.DATA_SOURCE, tokens.name(), false, false, position);
     }
     if (!(kind() instanceof PostgresDdl.Kind kind)) {
       return grammar.lake().drop(position);

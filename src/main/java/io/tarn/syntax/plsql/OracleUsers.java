@@ -75,7 +75,7 @@ final class OracleUsers {
             permit.verb(),
             permit.option(),
             permit.privileges().stream()
-                .map(name -> name.equals("READ") ? "SELECT" : name)
+                .map(name -> name.equals("READ") && !isOfFiles(permit) ? "SELECT" : name)
                 .toList(),
             permit.subject(),
             permit.defaults(),
@@ -84,6 +84,12 @@ final class OracleUsers {
             permit.cascade(),
             permit.position())
         : statement;
+  }
+
+  private static boolean isOfFiles(AccessStatement.Permit permit) {
+    return permit.subject() instanceof AccessStatement.Securables subject
+        && (subject.kind() == AccessStatement.Kind.DATA_SOURCE
+            || subject.kind() == AccessStatement.Kind.MOUNT);
   }
 
   private Statement create() {

@@ -4,6 +4,7 @@ import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.schema.Trigger;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,26 @@ public sealed interface UnitStatement extends Statement {
   record Alter(
       Kind kind, Name name, @Nullable Boolean enabled, @Nullable String newName, Position position)
       implements UnitStatement {}
+
+  /**
+   * Creates a table with ORGANIZATION EXTERNAL, or with no columns alters one.
+   *
+   * @param clauses those that are given, each with what follows its keywords
+   */
+  record DefineLoaded(
+      Name name,
+      List<TableElement.Column> columns,
+      Map<LoaderClause, String> clauses,
+      Position position)
+      implements UnitStatement {}
+
+  /** The names are part of a home's format. */
+  enum LoaderClause {
+    DIRECTORY,
+    PARAMETERS,
+    LOCATION,
+    REJECT_LIMIT
+  }
 
   record Drop(Kind kind, Name name, boolean ifExists, boolean force, Position position)
       implements UnitStatement {}

@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Placement;
@@ -9,6 +10,7 @@ import io.tarn.ir.error.SqlException;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Constraint;
+import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Sequence;
@@ -74,7 +76,10 @@ final class Dropping {
       Context context, Removal removal, PostgresDdl.Kind kind, Name name) {
     CatalogObject object = context.names().find(name, Namespace.OBJECT);
     if (object != null) {
-      if (Relations.kindOf(object) != kind) {
+      if (Relations.kindOf(object) != kind
+          && !(kind == PostgresDdl.Kind.TABLE
+              && object instanceof ExternalTable
+              && context.has(Language.Trait.ORACLE_DEFINITIONS))) {
         throw Relations.notA(kind, name.last())
             .withHint(
                 Relations.kindOf(object) instanceof PostgresDdl.Kind actual

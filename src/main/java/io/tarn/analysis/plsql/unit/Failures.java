@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.block.Computing;
 import io.tarn.analysis.block.Reports;
+import io.tarn.analysis.plsql.function.FilePackage;
 import io.tarn.ir.error.OracleCodes;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.UnitError;
@@ -120,7 +121,7 @@ final class Failures {
       case "too_many_rows" -> 1422;
       case "value_error" -> 6502;
       case "zero_divide" -> 1476;
-      default -> 0;
+      default -> FilePackage.exceptionNumber(name);
     };
   }
 

@@ -3,6 +3,7 @@ package io.tarn.analysis.plsql.unit;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.Units;
 import io.tarn.analysis.Variables;
+import io.tarn.analysis.plsql.loader.LoadedRows;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Input;
 import io.tarn.analysis.routine.TriggerCode;
@@ -10,11 +11,13 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Expr;
+import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Deferred;
 import io.tarn.ir.program.Program;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.schema.CatalogObject;
+import io.tarn.ir.schema.ExternalTable;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Trigger;
@@ -87,6 +90,11 @@ public final class PlsqlUnits implements Units {
     return item.name().last().equals(JsonRows.NAME)
         ? JsonRows.of(binder, item)
         : CollectionRows.of(binder, item);
+  }
+
+  @Override
+  public Plan rows(Context context, ExternalTable table) {
+    return LoadedRows.of(context, table);
   }
 
   @Override

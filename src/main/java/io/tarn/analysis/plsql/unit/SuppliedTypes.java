@@ -1,5 +1,6 @@
 package io.tarn.analysis.plsql.unit;
 
+import io.tarn.analysis.plsql.function.FilePackage;
 import io.tarn.ir.type.Type;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -50,6 +51,7 @@ final class SuppliedTypes {
       case "simple_integer" -> INTEGER.required(true);
       case "dbms_id", "dbms_quoted_id" ->
           DeclaredType.of(Type.Text.varchar(name.equals("dbms_id") ? 128 : 130));
+      case "utl_file.file_type" -> DeclaredType.of(FilePackage.HANDLE);
       case "odcinumberlist" -> list(name, Type.Simple.NUMBER, MOST_IN_LIST);
       case "odcivarchar2list", "utl_call_stack.unit_qualified_name" ->
           list(name, SHORT_TEXT, MOST_IN_LIST);

@@ -5,6 +5,7 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Drops;
 import io.tarn.analysis.ddl.Placement;
+import io.tarn.analysis.plsql.loader.LoadedTables;
 import io.tarn.analysis.plsql.type.NlsParameters;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.RunsAs;
@@ -88,6 +89,7 @@ final class UnitDefinitions {
               : Command.NOTHING;
       case UnitStatement.CreateType create -> type(create);
       case UnitStatement.Alter alter -> alter(alter);
+      case UnitStatement.DefineLoaded table -> LoadedTables.define(context, table);
       case UnitStatement.Drop drop -> drop(drop);
       default -> throw new IllegalArgumentException("not a definition: " + statement);
     };
