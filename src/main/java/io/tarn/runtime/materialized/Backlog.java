@@ -79,7 +79,7 @@ record Backlog(
             .drivers(formula.core().input(), source -> inner.contains(source) ? 1 : 0);
     if (!grown.containsAll(inner)
         || !Collections.disjoint(sourcesOf(gone), inner)
-        || survey.bytesOf(old.drivers()) > LARGEST_RATIO * survey.bytesOf(grown) + SMALL_BYTES) {
+        || !isComparable(survey, old.drivers(), grown)) {
       return full(formula, survey, reason + " in a joined source");
     }
     // Another side of a join has grown, and all results so far are one batch of that side.
@@ -91,6 +91,16 @@ record Backlog(
         List.of(),
         reason,
         outerFiles);
+  }
+
+  /** Whether some sources are not much larger than others. */
+  private static boolean isComparable(Survey survey, Set<Integer> some, Set<Integer> others) {
+    return survey.bytesOf(some) <= LARGEST_RATIO * survey.bytesOf(others) + SMALL_BYTES;
+  }
+
+  /** Whether some sources are much smaller than others, or small anyway. */
+  static boolean isSlight(Survey survey, Set<Integer> some, Set<Integer> others) {
+    return survey.bytesOf(some) <= survey.bytesOf(others) / LARGEST_RATIO + SMALL_BYTES;
   }
 
   static Backlog partly(

@@ -70,6 +70,10 @@ final class JoinedChanges {
                 Sets.intersection(changed, formula.sourcesOf(appraisal.core().partial())),
                 old.drivers())
             .immutableCopy();
+    // Comparing two states of a large source can cost more than starting over.
+    if (!Backlog.isSlight(survey, joined, old.drivers())) {
+      return null;
+    }
     List<Plan> probes = new ArrayList<>();
     for (int source : joined) {
       if (!(joinTo(source, changed) instanceof Plan.Join join
