@@ -5,6 +5,7 @@ import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.Sessions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,6 +17,7 @@ public final class Roster implements Sessions {
   private static final int FIRST_ID = 51;
 
   private final Map<Long, Connection> connections = new ConcurrentSkipListMap<>();
+  private final Map<Object, String> shared = new ConcurrentHashMap<>();
   private final AtomicLong lastTransactionId = new AtomicLong();
   private int lastId = FIRST_ID - 1;
 
@@ -63,5 +65,10 @@ public final class Roster implements Sessions {
   public long nextTransactionId() {
     return lastTransactionId.updateAndGet(
         last -> Math.max(last + 1, TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis())));
+  }
+
+  @Override
+  public Map<Object, String> shared() {
+    return shared;
   }
 }

@@ -11,6 +11,7 @@ import io.tarn.ir.session.LoggedQuery;
 import io.tarn.ir.session.OutputLine;
 import io.tarn.ir.session.Sessions;
 import java.util.List;
+import java.util.Map;
 
 /** What one user may see and stop of the home's connections, and of what they have run. */
 public record VisibleActivity(Connection connection, Sessions everyone) implements Sessions {
@@ -83,5 +84,10 @@ public record VisibleActivity(Connection connection, Sessions everyone) implemen
   @Override
   public long nextTransactionId() {
     return everyone.nextTransactionId();
+  }
+
+  @Override
+  public Map<Object, String> shared() {
+    return everyone.shared();
   }
 }

@@ -171,6 +171,7 @@ public final class StatementGate {
           Ddl.CreateFunction _,
           Ddl.CreatePackage _,
           UnitStatement.CreateType _,
+          UnitStatement.CreateTypeBody _,
           UnitStatement.DefineLoaded _,
           UnitStatement.CreateTrigger _,
           UnitStatement.Alter _,

@@ -108,7 +108,10 @@ record Subject(
           case OBJECT, TABLE, SEQUENCE ->
               names.find(name, Namespace.OBJECT) instanceof CatalogObject object
                   ? object
-                  : overloaded(context, reference);
+                  : context.has(Language.Trait.ORACLE_DEFINITIONS)
+                          && names.find(name, Namespace.TYPE) instanceof CatalogObject type
+                      ? type
+                      : overloaded(context, reference);
           case TYPE -> names.find(name, Namespace.TYPE);
           case DATABASE ->
               context.has(Language.Trait.DATABASE_IS_SCHEMA)

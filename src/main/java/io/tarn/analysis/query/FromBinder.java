@@ -117,6 +117,11 @@ public final class FromBinder {
             new Range(List.of(), Range.shown(joined.ranges()), Range.Methods.NONE).loosely(alias));
       }
       case FromItem.Rowset rowset -> FileTexts.read(context, Rowsets.bind(context, rowset));
+      case FromItem.Join join when PartitionedJoins.isOne(join) ->
+          PartitionedJoins.bind(context, join, outer);
+      case FromItem.Partitioned _ ->
+          throw GeneralError.UNSUPPORTED.error(
+              "PARTITION BY, except on the optional side of LEFT or RIGHT JOIN … ON");
       case FromItem.Join join -> join(join, outer, beside);
       case FromItem.Pivot pivot ->
           new Pivots(context, bind(pivot.input(), outer), outer).pivot(pivot);

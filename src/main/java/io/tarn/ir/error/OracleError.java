@@ -71,6 +71,7 @@ public enum OracleError implements Condition {
   INVALID_LINE_SIZE("22023", 29287, "invalid maximum line size"),
   INVALID_FILE_NAME("22023", 29288, "invalid file name"),
   LOADER_FAILED("58030", 29913, "error in reading an external table\n{0}"),
+  CONTEXT_DENIED("42501", 1031, "insufficient privileges"),
   SCRIPT_FAILED("72000", 20_999, "the script ended with EXIT {0}"),
   /** Has whatever number and text a program gives it. */
   RAISED_BY_NUMBER("72000", 20000, "{0}");

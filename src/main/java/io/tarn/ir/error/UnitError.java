@@ -18,6 +18,7 @@ public enum UnitError implements Condition {
       4068,
       "existing state of packages has been discarded\nORA-04061: existing state of package \"{0}\" has been invalidated"),
   TABLE_MUTATING("55006", 4091, "table {0} is mutating, trigger/function may not see it"),
+  SELF_IS_NULL("22004", 30625, "method dispatch on NULL SELF argument is disallowed"),
   AUTONOMOUS_LEFT_OPEN("25000", 6519, "active autonomous transaction detected and rolled back"),
   ACCESS_INTO_NULL("22004", 6530, "Reference to uninitialized composite"),
   COLLECTION_IS_NULL("22004", 6531, "Reference to uninitialized collection"),

@@ -2,6 +2,7 @@ package io.tarn.ir.session;
 
 import io.tarn.ir.schema.Catalog;
 import java.util.List;
+import java.util.Map;
 
 /** The connections of a home. Any thread may call these. */
 public interface Sessions {
@@ -16,4 +17,7 @@ public interface Sessions {
 
   /** A number for a transaction, greater than any that the home has given before. */
   long nextTransactionId();
+
+  /** Values that programs keep for all the connections, for as long as the home is open. */
+  Map<Object, String> shared();
 }

@@ -193,7 +193,12 @@ final class DeclarationGrammar {
     if (isFunction) {
       tokens.expect("return");
     }
-    TypeName result = isFunction ? grammar.type() : null;
+    TypeName result =
+        !isFunction
+            ? null
+            : tokens.accept("self", "as", "result")
+                ? TypeName.of(name.toLowerCase(Locale.ROOT), position)
+                : grammar.type();
     List<Procedural.Declaration> declarations = properties();
     boolean pipelined = tokens.accept("pipelined");
     declarations.addAll(properties());

@@ -15,6 +15,7 @@ import io.tarn.syntax.tree.Query;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
+import io.tarn.syntax.tree.UnitStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,11 @@ final class OracleCreations {
       boolean isPublic = tokens.accept("public");
       tokens.next();
       return synonym(creation, isPublic);
+    } else if (tokens.accept("context")) {
+      String name = tokens.identifier();
+      tokens.expect("using");
+      return new UnitStatement.DefineContext(
+          name, creation, tokens.name(), tokens.accept("accessed", "globally"), position);
     } else if (tokens.accept("directory")) {
       String name = tokens.identifier();
       tokens.expect("as");
@@ -225,6 +231,9 @@ final class OracleCreations {
     storage.skip();
     boolean withData = !tokens.accept("build", "deferred");
     tokens.accept("build", "immediate");
+    if (tokens.accept("using", "index") || tokens.accept("using", "no", "index")) {
+      storage.skip();
+    }
     List<Option> options = new ArrayList<>();
     if (tokens.accept("refresh") || tokens.accept("never", "refresh")) {
       tokens.acceptAny("fast", "complete", "force");
@@ -233,7 +242,11 @@ final class OracleCreations {
       tokens.accept("on", "demand");
       tokens.accept("with", "primary", "key");
       tokens.accept("with", "rowid");
+      tokens.accept("using", "default", "local", "rollback", "segment");
+      tokens.accept("using", "enforced", "constraints");
+      tokens.accept("using", "trusted", "constraints");
     }
+    tokens.accept("disable", "on", "query", "computation");
     if (tokens.acceptAny("enable", "disable")) {
       tokens.expect("query", "rewrite");
     }

@@ -13,6 +13,7 @@ import io.tarn.syntax.tree.LakeDdl;
 import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.PostgresDdl;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitStatement;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -123,7 +124,10 @@ final class OracleDefinitions {
       tokens.accept("force");
       return new Ddl.Drop(Ddl.Drop.Kind.SYNONYM, List.of(name), ifExists, false, false, position);
     }
-    if (tokens.accept("directory")) {
+    if (tokens.accept("context")) {
+      return new UnitStatement.DefineContext(
+          tokens.identifier(), Creation.CREATE, null, false, position);
+    } else if (tokens.accept("directory")) {
       return new LakeDdl.Drop(LakeDdl.Kind.DATA_SOURCE, tokens.name(), false, false, position);
     }
     if (!(kind() instanceof PostgresDdl.Kind kind)) {

@@ -114,8 +114,17 @@ final class OracleSessions {
     return new SessionStatement.Begin(false, modes, position);
   }
 
+  /** A partition's lock is its table's. */
   private Statement lock() {
-    List<Name> tables = tokens.list(tokens::name);
+    List<Name> tables =
+        tokens.list(() -> {
+          Name table = tokens.name();
+          if (tokens.acceptAny("partition", "subpartition")) {
+            tokens.accept("for");
+            tokens.skipParentheses();
+          }
+          return table;
+        });
     tokens.expect("in");
     List<String> words = new ArrayList<>();
     do {

@@ -30,10 +30,10 @@ final class OracleSources {
   FromItem source() {
     FromItem source = primary();
     Position position = tokens.position();
-    if (tokens.at("partition", "by") || tokens.at("match_recognize", "(")) {
-      String feature = tokens.accept("partition") ? "partitioned outer joins" : "MATCH_RECOGNIZE";
-      tokens.next();
-      return refused(feature, position);
+    if (tokens.accept("partition", "by")) {
+      return new FromItem.Partitioned(source, tokens.parenthesizedList(tokens::name), position);
+    } else if (tokens.at("match_recognize", "(")) {
+      return refused(tokens.next().text(), position);
     }
     return source;
   }

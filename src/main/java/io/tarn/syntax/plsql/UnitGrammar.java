@@ -93,18 +93,15 @@ final class UnitGrammar {
     String verb = tokens.word();
     Creation creation = tokens.accept("or", "replace") ? Creation.OR_REPLACE : Creation.CREATE;
     tokens.acceptAny("editionable", "noneditionable");
-    if (tokens.accept("type", "body")) {
-      return verb.equals("create")
-          ? blocks.refuseUnit("methods of object types", start)
-          : grammar.unsupported("methods of object types", start);
-    }
     if (!tokens.atAny(KINDS)) {
       throw tokens.unexpected("a kind of object");
     }
     UnitStatement.Kind kind =
         tokens.accept("package", "body")
             ? UnitStatement.Kind.PACKAGE_BODY
-            : UnitStatement.Kind.valueOf(tokens.next().upperCase());
+            : tokens.accept("type", "body")
+                ? UnitStatement.Kind.TYPE_BODY
+                : UnitStatement.Kind.valueOf(tokens.next().upperCase());
     boolean ifExists = tokens.accept("if", "exists");
     creation = tokens.accept("if", "not", "exists") ? Creation.IF_NOT_EXISTS : creation;
     Name name = tokens.name();
@@ -127,7 +124,8 @@ final class UnitGrammar {
       case PROCEDURE, FUNCTION -> routine(name, creation, kind == UnitStatement.Kind.FUNCTION);
       case PACKAGE, PACKAGE_BODY -> pack(name, creation, kind == UnitStatement.Kind.PACKAGE_BODY);
       case TRIGGER -> new TriggerGrammar(grammar, blocks, start).trigger(name, creation);
-      case TYPE -> type(name, creation);
+      case TYPE -> new TypeGrammar(grammar, blocks, start, name).type(creation);
+      case TYPE_BODY -> new TypeGrammar(grammar, blocks, start, name).body(creation);
     };
   }
 
@@ -169,39 +167,6 @@ final class UnitGrammar {
     }
     return new Ddl.CreatePackage(
         name, creation, isBody, List.of(contents), blocks.endOfUnit(start), start);
-  }
-
-  private Statement type(Name name, Creation creation) {
-    tokens.accept("force");
-    if (tokens.accept("oid")) {
-      tokens.string();
-    }
-    blocks.declarations().properties();
-    if (!tokens.acceptAny("is", "as")) {
-      return blocks.refuseUnit(
-          tokens.at("under") ? "subtypes of object types" : "incomplete types", start);
-    }
-    UnitDeclaration definition =
-        tokens.accept("object")
-            ? attributes(name.last())
-            : blocks.declarations().collection(name.last(), start);
-    if (definition == null) {
-      return blocks.refuseUnit("methods of object types", start);
-    }
-    while (tokens.acceptAny("not", "final", "instantiable", "persistable")) {
-      // With no subtypes, these change nothing.
-    }
-    return new UnitStatement.CreateType(name, creation, definition, blocks.endOfUnit(start), start);
-  }
-
-  /** Null if the type has methods. */
-  private @Nullable UnitDeclaration attributes(String name) {
-    if (tokens.encloses(
-        0, ahead -> tokens.peek(ahead).is("function") || tokens.peek(ahead).is("procedure"))) {
-      return null;
-    }
-    return new UnitDeclaration.RecordType(
-        name, tokens.parenthesizedList(blocks.declarations()::variable), start);
   }
 
   private Statement alter(UnitStatement.Kind kind, Name name) {

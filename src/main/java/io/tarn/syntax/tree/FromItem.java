@@ -144,4 +144,7 @@ public sealed interface FromItem {
 
   /** Valid SQL that Tarn refuses by name. */
   record Unsupported(String feature, Position position) implements FromItem {}
+
+  /** The side of an outer join that is joined once for each value of some of its columns. */
+  record Partitioned(FromItem input, List<Name> keys, Position position) implements FromItem {}
 }

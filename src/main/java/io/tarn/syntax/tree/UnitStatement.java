@@ -22,13 +22,34 @@ public sealed interface UnitStatement extends Statement {
     PACKAGE,
     PACKAGE_BODY,
     TRIGGER,
-    TYPE
+    TYPE,
+    TYPE_BODY
   }
 
   /** The definition is a record type for an object type, or else a collection type. */
   record CreateType(
-      Name name, Creation creation, UnitDeclaration definition, Source text, Position position)
+      Name name,
+      Creation creation,
+      UnitDeclaration definition,
+      List<UnitDeclaration.Subprogram> methods,
+      Source text,
+      Position position)
       implements UnitStatement {}
+
+  /**
+   * CREATE TYPE BODY. A member's first parameter is {@link #SELF}, and a constructor is a function
+   * that is named after its type.
+   */
+  record CreateTypeBody(
+      Name name,
+      Creation creation,
+      List<UnitDeclaration.Subprogram> methods,
+      Source text,
+      Position position)
+      implements UnitStatement {}
+
+  /** The object that a method works on. */
+  String SELF = "SELF";
 
   /**
    * A trigger.
@@ -81,6 +102,11 @@ public sealed interface UnitStatement extends Statement {
     LOCATION,
     REJECT_LIMIT
   }
+
+  /** CREATE CONTEXT, or with no unit to trust DROP CONTEXT. */
+  record DefineContext(
+      String name, Creation creation, @Nullable Name trusted, boolean isGlobal, Position position)
+      implements UnitStatement {}
 
   record Drop(Kind kind, Name name, boolean ifExists, boolean force, Position position)
       implements UnitStatement {}

@@ -1,6 +1,7 @@
 package io.tarn.analysis.ddl.standard;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Language;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.rules.TypeRules;
@@ -155,7 +156,12 @@ final class SequenceDefinitions {
                     ? creating(sequence)
                     : Command.Define.put(sequence)));
     if (says("restart")) {
-      long next = value("restart", sequence.counter().start());
+      Counter counter = sequence.counter();
+      long first =
+          !context.has(Language.Trait.ORACLE_DEFINITIONS) || says("start")
+              ? counter.start()
+              : counter.step() > 0 ? counter.minimum() : counter.maximum();
+      long next = value("restart", first);
       requireWithin("RESTART", next, sequence.counter());
       steps.add(new DefinitionCommand.Restart(sequence, next, false));
     }

@@ -1,5 +1,6 @@
 package io.tarn.analysis.plsql.catalog;
 
+import com.google.common.base.Strings;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.dictionary.Tabulation;
 import io.tarn.analysis.plsql.function.EnvironmentFunctions;
@@ -8,10 +9,12 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Schema;
+import io.tarn.ir.session.Activity;
 import io.tarn.ir.session.SessionState;
 import io.tarn.ir.session.Settings;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Name;
+import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -108,6 +111,7 @@ public final class DataDictionary {
       case "database_properties" ->
           pairs("PROPERTY_NAME", "PROPERTY_VALUE", _ -> databaseProperties());
       case "all_users", "dba_users" -> names("USERNAME", DataDictionary::users);
+      case "v$session" -> sessions();
       case "v$database" -> names("NAME", DataDictionary::database);
       case "v$instance" -> names("INSTANCE_NAME", DataDictionary::database);
       case "global_name" -> names("GLOBAL_NAME", DataDictionary::database);
@@ -115,6 +119,21 @@ public final class DataDictionary {
           names("TABLESPACE_NAME", _ -> Stream.of(TABLESPACE));
       default -> null;
     };
+  }
+
+  private static Plan sessions() {
+    Tabulation<Activity> view = new Tabulation<>();
+    Stream.of("SID", "SERIAL#", "AUDSID")
+        .forEach(column ->
+            view.column(column, Type.Simple.NUMBER, each -> BigDecimal.valueOf(each.id())));
+    return view.column(
+            "USERNAME", Type.VARCHAR, each -> each.peer().login().toUpperCase(Locale.ROOT))
+        .column("STATUS", Type.VARCHAR, each -> each.isRunning() ? "ACTIVE" : "INACTIVE")
+        .column("MACHINE", Type.VARCHAR, Activity::host)
+        .column("PROGRAM", Type.VARCHAR, each -> Strings.emptyToNull(each.application()))
+        .column("OSUSER", Type.VARCHAR, _ -> null)
+        .column("TERMINAL", Type.VARCHAR, _ -> null)
+        .scan(session -> session.sessions().all(session.catalog()).stream());
   }
 
   private static Plan pairs(

@@ -42,13 +42,14 @@ final class UnitViews {
     }
 
     private boolean holds(SqlException error) {
-      if (!(owner.object() instanceof RoutinePackage routines) || routines.body() == null) {
+      if (!(Validity.inTwoParts(owner.object()) instanceof RoutinePackage routines)
+          || routines.body() == null) {
         return true;
       }
       boolean isInSpecification =
           error.position() instanceof Position place
               && place.source().text().equals(routines.specification().text());
-      return isInSpecification == type.equals("PACKAGE");
+      return isInSpecification != type.endsWith(" BODY");
     }
 
     boolean isValid() {
@@ -69,11 +70,12 @@ final class UnitViews {
   private UnitViews() {}
 
   private static Stream<Part> parts(Owned owner) {
-    if (owner.object() instanceof RoutinePackage routines) {
+    if (Validity.inTwoParts(owner.object()) instanceof RoutinePackage routines) {
+      String kind = owner.object() instanceof UserType ? "TYPE" : "PACKAGE";
       return Stream.concat(
-          Stream.of(new Part(owner, owner.name(), "PACKAGE", routines.specification())),
+          Stream.of(new Part(owner, owner.name(), kind, routines.specification())),
           Stream.ofNullable(routines.body())
-              .map(body -> new Part(owner, owner.name(), "PACKAGE BODY", body)));
+              .map(body -> new Part(owner, owner.name(), kind + " BODY", body)));
     }
     Code code =
         owner.object() instanceof UserType type

@@ -72,6 +72,11 @@ public final class EnvironmentFunctions {
     all.procedure(
         "dbms_application_info.set_module(module_name, action_name)",
         call -> set(call, "MODULE", "ACTION"));
+    // Progress goes only to a view that Tarn lacks.
+    all.constant("dbms_application_info.set_session_longops_nohint", -1);
+    all.procedure(
+        "dbms_application_info.set_session_longops(rindex, slno, op_name?, target?, context?, sofar?, totalwork?, target_desc?, units?)",
+        _ -> Command.NOTHING);
     all.procedure("dbms_application_info.set_action(action_name)", call -> set(call, "ACTION"));
     all.procedure(
         "dbms_application_info.set_client_info(client_info)", call -> set(call, "CLIENT_INFO"));
@@ -120,6 +125,10 @@ public final class EnvironmentFunctions {
             .toList());
   }
 
+  static @Nullable Object clientIdentifier(SessionState session) {
+    return session.context().get(key("CLIENT_IDENTIFIER"));
+  }
+
   private static String key(@Nullable Object parameter) {
     return USERENV + " " + parameter;
   }
@@ -134,7 +143,7 @@ public final class EnvironmentFunctions {
 
   private static @Nullable Object read(SessionState session, String namespace, String parameter) {
     if (!namespace.equals(USERENV)) {
-      return null;
+      return ApplicationContexts.read(session, namespace, parameter);
     }
     return switch (parameter) {
       case "SESSION_USER", "CURRENT_USER", "AUTHENTICATED_IDENTITY" -> user(session);

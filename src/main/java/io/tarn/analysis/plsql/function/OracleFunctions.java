@@ -53,6 +53,7 @@ public final class OracleFunctions implements FunctionLibrary {
     EnvironmentFunctions.define(all);
     OutputPackage.define(all);
     LobPackage.define(all);
+    ApplicationContexts.define(all);
     FilePackage.define(all);
     UpkeepPackages.define(all);
     SmallPackages.define(all);

@@ -77,6 +77,13 @@ final class UpkeepPackages {
     all.procedure(
         "dbms_stats.set_table_prefs(ownname, tabname, pname, pvalue)",
         call -> ofTables(call, 2, _ -> Command.NOTHING));
+    // Partitions have no statistics of their own.
+    all.procedure(
+        "dbms_stats.copy_table_stats(ownname, tabname, srcpartname, dstpartname, scale_factor?, flags?, force?)",
+        call -> ofTables(call, 2, _ -> Command.NOTHING));
+    all.procedure(
+        "dbms_stats.lock_partition_stats|unlock_partition_stats(ownname, tabname, partname)",
+        call -> ofTables(call, 2, _ -> Command.NOTHING));
     // An index is only recorded, and has nothing to measure.
     all.procedure(
         "dbms_stats.gather_index_stats(ownname, indname, partname?, estimate_percent?, stattab?, statid?, statown?, degree?, granularity?, no_invalidate?, force?)",

@@ -54,6 +54,11 @@ record Chain(@Nullable Expression base, List<Link> links, Position position) {
     return of(new Name(Splitter.on('.').splitToList(name), position));
   }
 
+  Chain after(String word) {
+    return new Chain(
+        base, Stream.concat(Stream.of(new Word(word)), links.stream()).toList(), position);
+  }
+
   private Chain then(Link link) {
     return new Chain(base, Stream.concat(links.stream(), Stream.of(link)).toList(), position);
   }

@@ -63,7 +63,7 @@ final class DeclaredTypes {
     boolean isBuiltIn =
         words.size() == 1 && Symbols.inScope(context, words) == null && isScalar(context, name);
     if (!isBuiltIn
-        && Symbols.find(context, whole) instanceof UnitScope.Found found
+        && Symbols.findType(context, whole) instanceof UnitScope.Found found
         && found.words() == words.size()
         && found.symbol() instanceof Symbol.TypeAlias alias) {
       DeclaredType type = alias.type().apply(context);
@@ -84,7 +84,8 @@ final class DeclaredTypes {
         && context.rules().type(name.name(), List.of(), TypeRules.TypeUse.DECLARATION) != null;
   }
 
-  private static DeclaredType anchored(Context context, Name name) {
+  private static DeclaredType anchored(Context context, Name written) {
+    Name name = ObjectType.completed(context, Chain.of(written)).name();
     UnitScope.Found found = Symbols.find(context, name);
     DeclaredType type =
         found == null
@@ -93,7 +94,7 @@ final class DeclaredTypes {
               case Symbol.Variable variable -> variable.type().apply(context);
               case Symbol.TypeAlias alias -> alias.type().apply(context);
               case DeclaredCursor cursor -> cursor.row(context);
-              case Symbol.Failure _, Member _ -> null;
+              case Symbol.Failure _, Symbol.Attribute _, Member _ -> null;
             };
     if (found != null
         && type != null

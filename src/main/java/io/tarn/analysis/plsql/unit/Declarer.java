@@ -53,19 +53,19 @@ final class Declarer {
   void declare(List<Procedural.Declaration> declarations) {
     for (Procedural.Declaration declaration : declarations) {
       try {
-        declare(declaration);
+        declare(declaration, declarations);
       } catch (SqlException e) {
         throw e.at(declaration.position());
       }
     }
   }
 
-  private void declare(Procedural.Declaration declaration) {
+  private void declare(Procedural.Declaration declaration, List<Procedural.Declaration> all) {
     String name = declaration.name();
     switch (declaration) {
       case Procedural.Variable variable -> add(name, variable(variable));
       case UnitDeclaration.Cursor cursor -> cursor(cursor);
-      case UnitDeclaration.Subprogram routine -> routine(routine);
+      case UnitDeclaration.Subprogram routine -> routine(routine, all);
       case UnitDeclaration.NamedException _ ->
           add(
               name,
@@ -161,7 +161,11 @@ final class Declarer {
     add(declaration.name(), new DeclaredCursor(variable, parameters, declaration, scope));
   }
 
-  private void routine(UnitDeclaration.Subprogram declaration) {
+  /**
+   * A definition may spell its types otherwise than its declaration, unless an overload spells them
+   * alike.
+   */
+  private void routine(UnitDeclaration.Subprogram declaration, List<Procedural.Declaration> all) {
     List<Member> waiting =
         scope.declared(declaration.name()).reversed().stream()
             .filter(symbol ->
@@ -174,7 +178,16 @@ final class Declarer {
         waiting.stream()
             .filter(each -> each.isSpelledLike(declaration))
             .findFirst()
-            .or(() -> waiting.stream().findFirst())
+            .or(() ->
+                waiting.stream()
+                    .filter(each ->
+                        all.stream()
+                            .noneMatch(other ->
+                                other instanceof UnitDeclaration.Subprogram overload
+                                    && overload.body() != null
+                                    && each.awaits(overload)
+                                    && each.isSpelledLike(overload)))
+                    .findFirst())
             .orElse(null);
     if (member == null) {
       member = new Member(declaration, scope, !storage.isPackage());

@@ -4,7 +4,11 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.routine.Namesakes;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.schema.Catalog;
+import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Routine;
+import io.tarn.ir.schema.UserType;
+import io.tarn.ir.session.SessionState;
 import io.tarn.syntax.tree.Control;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
@@ -30,8 +34,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param procedures the names that it calls as statements
  * @param names the other names in it that it does not declare
+ * @param members the words that follow a dot in it
  */
-record Footprint(boolean acts, List<Name> procedures, List<Name> names) {
+record Footprint(boolean acts, List<Name> procedures, List<Name> names, Set<String> members) {
   private static final Set<String> VOLATILE =
       Set.of("SYS_GUID", "INSERTING", "UPDATING", "DELETING");
 
@@ -63,7 +68,28 @@ record Footprint(boolean acts, List<Name> procedures, List<Name> names) {
                 .filter(isOuter)
                 .filter(name -> !name.parts().isEmpty())
                 .collect(Collectors.toMap(Name::parts, name -> name, (first, _) -> first))
-                .values()));
+                .values()),
+        nodes.stream()
+            .filter(Expression.class::isInstance)
+            .flatMap(node -> Chain.of((Expression) node).links().stream().skip(1))
+            .flatMap(
+                link -> link instanceof Chain.Word(String word) ? Stream.of(word) : Stream.empty())
+            .collect(Collectors.toSet()));
+  }
+
+  /**
+   * What stands before a dot is not known here, so each method or constructor that has one of its
+   * names counts.
+   */
+  private Stream<Member> methods(Context context) {
+    Catalog catalog = context.observeSession(SessionState::catalog);
+    return catalog.children(context.names().database().id(), Namespace.SCHEMA).stream()
+        .flatMap(schema -> catalog.children(schema.id(), Namespace.TYPE).stream())
+        .filter(type -> type.identity().properties().containsKey(ObjectType.BODY))
+        .flatMap(type -> OpenPackage.of(ObjectType.packageOf((UserType) type)).members().stream())
+        .filter(method ->
+            members.contains(method.heading().name())
+                || names.stream().anyMatch(name -> name.last().equals(method.heading().name())));
   }
 
   private static @Nullable String nameDeclaredBy(Record node) {
@@ -117,6 +143,7 @@ record Footprint(boolean acts, List<Name> procedures, List<Name> names) {
     Footprint own = routine.footprint();
     Context context = routine.scope().enteredFrom(outside);
     return own.acts()
+        || own.methods(context).anyMatch(method -> acts(outside, method, seen))
         || own.procedures().stream()
             .anyMatch(name ->
                 !Symbols.supplied(name).equals("raise_application_error")

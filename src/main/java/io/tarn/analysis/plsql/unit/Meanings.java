@@ -14,6 +14,7 @@ import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
+import io.tarn.syntax.tree.ParameterDefinition;
 import io.tarn.syntax.tree.Query;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,8 @@ final class Meanings {
     return name.last().toLowerCase(Locale.ROOT);
   }
 
-  private @Nullable Expr chain(Chain chain) {
+  @Nullable Expr chain(Chain written) {
+    Chain chain = ObjectType.completed(context, written);
     if (chain.base() != null) {
       return chain.links().isEmpty() ? null : follow(binder.bind(chain.base()), chain, 0);
     }
@@ -79,7 +81,7 @@ final class Meanings {
     } else if (objectColumn(chain) instanceof Expr attribute) {
       return attribute;
     }
-    if (!(Symbols.find(context, name) instanceof UnitScope.Found found)) {
+    if (!(Symbols.findType(context, name) instanceof UnitScope.Found found)) {
       return supplied(chain);
     }
     int next = found.words();
@@ -87,13 +89,25 @@ final class Meanings {
       case Symbol.Variable variable -> follow(variable.read(context), chain, next);
       case Member _ ->
           follow(
-              MemberCalls.function(binder, found.symbols(), chain.argumentsAt(next)),
+              MemberCalls.function(
+                  context, found.symbols(), Heading.Argument.all(binder, chain.argumentsAt(next))),
               chain,
               chain.past(next));
       case Symbol.TypeAlias alias when chain.hasParenthesesAt(next) ->
           follow(
               constructed(alias.type().apply(context), chain.argumentsAt(next)), chain, next + 1);
-      case Symbol.TypeAlias _, Symbol.Failure _, DeclaredCursor _ -> null;
+      case Symbol.TypeAlias alias
+          when next < name.parts().size()
+              && ObjectType.methods(
+                      context, alias.type().apply(context).type(), name.parts().get(next))
+                  instanceof List<Symbol> statics
+              && !statics.isEmpty() ->
+          follow(
+              MemberCalls.function(
+                  context, statics, Heading.Argument.all(binder, chain.argumentsAt(next + 1))),
+              chain,
+              chain.past(next + 1));
+      case Symbol.TypeAlias _, Symbol.Failure _, Symbol.Attribute _, DeclaredCursor _ -> null;
     };
   }
 
@@ -148,12 +162,33 @@ final class Meanings {
       } else if (value.type() instanceof Type.Array) {
         value = new Methods(binder, value).function(name, chain.argumentsAt(place + 1));
         place = chain.past(place + 1);
+      } else if (ObjectType.methods(context, value.type(), name) instanceof List<Symbol> methods
+          && !methods.isEmpty()) {
+        value = called(methods, value, chain.upTo(place), chain.argumentsAt(place + 1));
+        place = chain.past(place + 1);
       } else {
         value = Composites.field(value, Mistakes.indexOf(value.type(), name));
         place++;
       }
     }
     return value;
+  }
+
+  /** In SQL the method of a NULL is NULL. */
+  private Expr called(List<Symbol> methods, Expr object, Chain place, List<Expression> arguments) {
+    if (!methods.stream().allMatch(ObjectType::takesSelf)) {
+      throw Mistakes.of(587, "a static method cannot be invoked on an instance value");
+    }
+    return Expr.Let.of(
+        object,
+        self -> {
+          Expr call =
+              MemberCalls.function(
+                  context, methods, ObjectType.arguments(binder, self, place, arguments));
+          return context.isProcedural()
+              ? call
+              : Expr.choose(new Expr.IsNull(self), Expr.nullOf(call.type()), call);
+        });
   }
 
   private Expr constructed(DeclaredType type, List<Expression> arguments) {
@@ -163,6 +198,8 @@ final class Meanings {
     List<Heading.Argument> given = Heading.Argument.all(binder, arguments);
     if (!(type.type() instanceof Type.Row row)) {
       throw Mistakes.wrongType();
+    } else if (constructors(row, given) instanceof List<Symbol> own) {
+      return MemberCalls.function(context, own, given);
     } else if (given.size() > row.fields().size()
         || (DeclaredType.isObject(row) && given.size() < row.fields().size())) {
       throw Mistakes.wrongArguments(Objects.requireNonNull(row.name()).name());
@@ -176,6 +213,33 @@ final class Meanings {
       }
       return Fitting.record(context, fields, type);
     }
+  }
+
+  /**
+   * The user's constructors, if one of them is meant rather than the one that takes each attribute.
+   */
+  private @Nullable List<Symbol> constructors(Type.Row type, List<Heading.Argument> given) {
+    List<Symbol> own =
+        type.name() == null ? List.of() : ObjectType.methods(context, type, type.name().name());
+    if (!MemberCalls.mayTake(own, given)) {
+      return null;
+    }
+    List<String> attributes = type.fields().stream().map(Type.Field::name).toList();
+    boolean hides =
+        own.stream()
+            .anyMatch(symbol ->
+                ((Member) symbol)
+                    .heading().parameters().stream()
+                        .map(ParameterDefinition::name)
+                        .toList()
+                        .equals(attributes));
+    if (!hides
+        && given.size() == attributes.size()
+        && given.stream().allMatch(each -> each.label() == null)) {
+      throw GeneralError.UNSUPPORTED.error(
+          "a constructor with as many unnamed arguments as its type has attributes, unless it has their names");
+    }
+    return own;
   }
 
   /** The elements of an associative array may come with their keys. */

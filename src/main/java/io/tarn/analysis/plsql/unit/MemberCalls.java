@@ -1,7 +1,6 @@
 package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
-import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.type.Composites;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.GeneralError;
@@ -13,7 +12,6 @@ import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Target;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.type.Type;
-import io.tarn.syntax.tree.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,9 +56,14 @@ final class MemberCalls {
 
   private MemberCalls() {}
 
-  static Expr function(ExpressionBinder binder, List<Symbol> namesakes, List<Expression> written) {
-    Context context = binder.context();
-    Choice choice = choose(context, namesakes, true, Heading.Argument.all(binder, written));
+  /** Whether any of some routines can take some arguments, by their number and their names. */
+  static boolean mayTake(List<Symbol> namesakes, List<Heading.Argument> given) {
+    return namesakes.stream()
+        .anyMatch(symbol -> ((Member) symbol).heading().match(given, false) != null);
+  }
+
+  static Expr function(Context context, List<Symbol> namesakes, List<Heading.Argument> given) {
+    Choice choice = choose(context, namesakes, true, given);
     Member callee = choice.callee();
     Type result = callee.result(context).type();
     if (!context.isProcedural() && result == Type.Simple.DYNAMIC) {

@@ -12,6 +12,7 @@ import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.Statement;
+import io.tarn.syntax.tree.UnitDeclaration;
 import io.tarn.syntax.tree.UnitStatement;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a package, with its names found. What a compound trigger declares is such a
- * package too.
+ * package too, and so are the methods of a type.
  */
 final class OpenPackage implements Declarer.Storage {
   private static final Cache<RoutinePackage, OpenPackage> OPENED =
@@ -39,7 +40,7 @@ final class OpenPackage implements Declarer.Storage {
         Definitions.of(owner, owner.specification()) instanceof UnitStatement.CreateTrigger;
     // Reading the first slot is a way to have the package started.
     slots.add(_ -> DeclaredType.of(Type.Simple.BOOLEAN));
-    declarer = new Declarer(this, UnitScope.of(owner).inner(owner.name()));
+    declarer = new Declarer(this, attributes(owner).inner(owner.name()));
     Procedural.Block first = contents(owner.specification());
     declarer.declare(first.declarations());
     specification = declarer.scope();
@@ -55,9 +56,28 @@ final class OpenPackage implements Declarer.Storage {
 
   private Procedural.Block contents(Code part) {
     Statement tree = Definitions.of(owner, part);
-    return tree instanceof UnitStatement.CreateTrigger trigger
-        ? new Procedural.Block(null, trigger.shared(), List.of(), List.of(), tree.position())
-        : (Procedural.Block) ((Ddl.CreatePackage) tree).members().getFirst();
+    if (tree instanceof Ddl.CreatePackage written) {
+      return (Procedural.Block) written.members().getFirst();
+    }
+    List<? extends Procedural.Declaration> declarations =
+        switch (tree) {
+          case UnitStatement.CreateTrigger trigger -> trigger.shared();
+          case UnitStatement.CreateType type -> type.methods();
+          default -> ((UnitStatement.CreateTypeBody) tree).methods();
+        };
+    return new Procedural.Block(
+        null, List.copyOf(declarations), List.of(), List.of(), tree.position());
+  }
+
+  private static UnitScope attributes(RoutinePackage owner) {
+    UnitScope scope = UnitScope.of(owner);
+    if (Definitions.of(owner, owner.specification()) instanceof UnitStatement.CreateType type
+        && type.definition() instanceof UnitDeclaration.RecordType object) {
+      for (Procedural.Variable field : object.fields()) {
+        scope = scope.with(field.name(), new Symbol.Attribute());
+      }
+    }
+    return scope;
   }
 
   /** The names that other code may use. */

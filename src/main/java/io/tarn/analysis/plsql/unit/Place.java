@@ -45,7 +45,8 @@ record Place(
     return ExpressionBinder.at(written.position(), () -> of(context, Chain.of(written)));
   }
 
-  static Place of(Context context, Chain chain) {
+  static Place of(Context context, Chain written) {
+    Chain chain = ObjectType.completed(context, written);
     UnitScope.Found found = Symbols.find(context, chain.name());
     if (found == null && !chain.name().parts().isEmpty() && !chain.hasParenthesesAt(1)) {
       throw Mistakes.undeclared(chain.name());

@@ -4,11 +4,13 @@ import io.tarn.analysis.Context;
 import io.tarn.analysis.program.Calls;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
 import io.tarn.ir.program.Target;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Name;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a call that stands as a statement. */
@@ -26,14 +28,23 @@ final class Procedures {
     }
   }
 
-  private static Command bind(Context context, Chain chain) {
+  private static Command bind(Context context, Chain written) {
+    Chain chain = ObjectType.completed(context, written);
     Name name = chain.name();
     ExpressionBinder binder = ExpressionBinder.procedural(context);
-    UnitScope.Found found = Symbols.find(context, name);
+    UnitScope.Found found = Symbols.findType(context, name);
     if (found != null && found.symbol() instanceof Symbol.Variable) {
       return method(binder, chain);
     }
     int words = name.parts().size();
+    if (found != null
+        && found.symbol() instanceof Symbol.TypeAlias alias
+        && found.words() == words - 1
+        && ObjectType.methods(context, alias.type().apply(context).type(), name.last())
+            instanceof List<Symbol> statics
+        && !statics.isEmpty()) {
+      found = new UnitScope.Found(statics, words);
+    }
     if (words == 0
         || chain.past(words) < chain.links().size()
         || (found != null && !(found.symbol() instanceof Member))) {
@@ -48,8 +59,19 @@ final class Procedures {
 
   private static Command method(ExpressionBinder binder, Chain chain) {
     int last = chain.links().size() - (chain.links().getLast() instanceof Chain.Word ? 1 : 2);
-    if (!(chain.links().get(last) instanceof Chain.Word(String name))
-        || !Methods.isProcedure(name)) {
+    if (last == 0 || !(chain.links().get(last) instanceof Chain.Word(String name))) {
+      throw MemberCalls.notProcedure(chain.name().toString());
+    }
+    Expr object = Objects.requireNonNull(new Meanings(binder).chain(chain.upTo(last)));
+    List<Symbol> methods = ObjectType.methods(binder.context(), object.type(), name);
+    if (!methods.isEmpty()) {
+      return MemberCalls.procedure(
+          binder.context(),
+          methods,
+          ObjectType.arguments(binder, object, chain.upTo(last), chain.argumentsAt(last + 1)),
+          null,
+          false);
+    } else if (!Methods.isProcedure(name)) {
       throw MemberCalls.notProcedure(chain.name().toString());
     }
     Place place = Place.of(binder.context(), chain.upTo(last));

@@ -113,6 +113,9 @@ final class RoutineCompiler {
     boolean pipes = member.definition().pipelined();
     Expr.Variable result =
         compiler.returning(out.context().typing(() -> member.result(out.context())), pipes);
+    if (ObjectType.isConstructor(member)) {
+      compiler.construct();
+    }
     Assembly.Label from = out.code().here();
     compiler.contents(body);
     if (!pipes) {

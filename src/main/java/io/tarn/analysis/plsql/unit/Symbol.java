@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  * like, so types are found anew for each statement that asks.
  */
 sealed interface Symbol
-    permits Symbol.Variable, Symbol.TypeAlias, Symbol.Failure, DeclaredCursor, Member {
+    permits Symbol.Variable,
+        Symbol.TypeAlias,
+        Symbol.Failure,
+        Symbol.Attribute,
+        DeclaredCursor,
+        Member {
   /** Where a value is kept: in a package's frame, or else in that of the code with some nesting. */
   record Home(@Nullable RoutinePackage owner, int nesting, int slot) {
     int slotFor(Context user, Type type) {
@@ -58,6 +63,9 @@ sealed interface Symbol
       return literal == null ? slot(user) : literal.apply(user);
     }
   }
+
+  /** An attribute of the object whose method is running. */
+  record Attribute() implements Symbol {}
 
   record TypeAlias(Function<Context, DeclaredType> type) implements Symbol {}
 

@@ -1,6 +1,7 @@
 package io.tarn.analysis.plsql.unit;
 
 import io.tarn.analysis.Context;
+import io.tarn.analysis.Variables;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
 import io.tarn.ir.error.GeneralError;
@@ -44,6 +45,16 @@ final class Symbols {
     }
     return found == null && SuppliedTypes.named(supplied(name)) instanceof DeclaredType type
         ? new UnitScope.Found(List.of(new Symbol.TypeAlias(_ -> type)), name.parts().size())
+        : found;
+  }
+
+  /** The same, past the constructors that have their type's name. */
+  static UnitScope.@Nullable Found findType(Context context, Name name) {
+    UnitScope.Found found = find(context, name);
+    return found != null
+            && found.symbol() instanceof Member member
+            && ObjectType.isConstructor(member)
+        ? find(context.seeing(Variables.NONE), name)
         : found;
   }
 

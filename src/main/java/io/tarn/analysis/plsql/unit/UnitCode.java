@@ -5,6 +5,7 @@ import io.tarn.analysis.block.BlockCode;
 import io.tarn.analysis.block.Computing;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.UnitError;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.schema.CatalogObject;
 import io.tarn.ir.schema.Schema;
@@ -76,7 +77,10 @@ final class UnitCode extends BlockCode<UnitScope> implements Declarer.Storage {
       try {
         var _ = context().typing(() -> binding.apply(context()));
       } catch (SqlException e) {
-        mistakes.add(e);
+        // A package's specification is enough for its callers to be valid.
+        if (e.condition() != UnitError.MISSING_BODY) {
+          mistakes.add(e);
+        }
       }
     }
     return binding;

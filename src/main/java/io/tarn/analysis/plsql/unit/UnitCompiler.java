@@ -8,6 +8,7 @@ import io.tarn.analysis.block.Reports;
 import io.tarn.analysis.program.Assembly;
 import io.tarn.analysis.program.Statements;
 import io.tarn.analysis.query.ExpressionBinder;
+import io.tarn.analysis.type.Composites;
 import io.tarn.ir.function.collection.Members;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.program.Command;
@@ -20,6 +21,7 @@ import io.tarn.syntax.tree.Name;
 import io.tarn.syntax.tree.Procedural;
 import io.tarn.syntax.tree.Statement;
 import io.tarn.syntax.tree.UnitDeclaration;
+import io.tarn.syntax.tree.UnitStatement;
 import io.tarn.syntax.tree.UnitStep;
 import java.util.List;
 import java.util.Objects;
@@ -35,6 +37,7 @@ final class UnitCompiler {
   private Expr.@Nullable Variable result;
   private @Nullable DeclaredType returned;
   private boolean pipes;
+  private boolean constructs;
 
   UnitCompiler(UnitCode out) {
     this.out = out;
@@ -52,6 +55,23 @@ final class UnitCompiler {
       out.set(result, new Expr.Constant(List.of(), type.type()));
     }
     return result;
+  }
+
+  /** Makes the function's result its SELF, which starts with NULL attributes. */
+  void construct() {
+    DeclaredType type = Objects.requireNonNull(returned);
+    Expr.Variable self = Objects.requireNonNull(result);
+    constructs = true;
+    out.see(
+        out.scope()
+            .with(
+                UnitStatement.SELF,
+                Symbol.Variable.local(out.scope().nesting(), self.slot(), type, false)));
+    out.set(
+        self,
+        Composites.row(
+            (Type.Row) type.type(),
+            type.parts().stream().<Expr>map(part -> Expr.nullOf(part.type())).toList()));
   }
 
   /** Marks the place to which RETURN goes. */
@@ -185,10 +205,10 @@ final class UnitCompiler {
 
   private void leave(@Nullable Expression value) {
     DeclaredType type = returned;
-    if (value == null && type != null && !pipes) {
+    if (value == null && type != null && !pipes && !constructs) {
       throw Mistakes.of(503, "RETURN <value> statement required for this return from function");
     } else if (value != null) {
-      if (type == null || pipes) {
+      if (type == null || pipes || constructs) {
         throw Mistakes.of(pipes ? 633 : 372, "RETURN statement cannot contain an expression here");
       }
       out.set(

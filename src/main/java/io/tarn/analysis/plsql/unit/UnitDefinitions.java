@@ -4,7 +4,9 @@ import com.google.common.base.Ascii;
 import io.tarn.analysis.Context;
 import io.tarn.analysis.ddl.Defining;
 import io.tarn.analysis.ddl.Drops;
+import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.Placement;
+import io.tarn.analysis.plsql.function.ApplicationContexts;
 import io.tarn.analysis.plsql.loader.LoadedTables;
 import io.tarn.analysis.plsql.type.NlsParameters;
 import io.tarn.ir.Dialect;
@@ -88,7 +90,9 @@ final class UnitDefinitions {
               ? checked(trigger, "Trigger")
               : Command.NOTHING;
       case UnitStatement.CreateType create -> type(create);
+      case UnitStatement.CreateTypeBody create -> typeBody(create);
       case UnitStatement.Alter alter -> alter(alter);
+      case UnitStatement.DefineContext define -> ApplicationContexts.define(context, define);
       case UnitStatement.DefineLoaded table -> LoadedTables.define(context, table);
       case UnitStatement.Drop drop -> drop(drop);
       default -> throw new IllegalArgumentException("not a definition: " + statement);
@@ -235,7 +239,36 @@ final class UnitDefinitions {
             ? Identity.of(context.uncached().newObjectId(false), schema, name.last())
             : old.identity().modified();
     return Command.Define.put(
-        new UserType(identity, false, new Code(Dialect.PLSQL, create.text().text()), shape));
+        new UserType(
+            withRights(context, identity, !create.methods().isEmpty()),
+            false,
+            new Code(Dialect.PLSQL, create.text().text()),
+            shape));
+  }
+
+  private Command typeBody(UnitStatement.CreateTypeBody create) {
+    Name name = create.name();
+    if (!(find(UnitStatement.Kind.TYPE, name) instanceof UserType type
+        && type.code().dialect() == Dialect.PLSQL)) {
+      throw Mistakes.of(
+              304, "cannot compile body of '" + name.last() + "' without its specification")
+          .at(name.position());
+    } else if (find(UnitStatement.Kind.TYPE_BODY, name) != null
+        && create.creation() != Creation.OR_REPLACE) {
+      if (create.creation() == Creation.IF_NOT_EXISTS) {
+        return Command.NOTHING;
+      }
+      throw NameError.OBJECT_EXISTS.error(name.last()).at(name.position());
+    }
+    return checked(withBody(type, create.text().text()), "Type Body");
+  }
+
+  private static UserType withBody(UserType type, @Nullable String body) {
+    return new UserType(
+        Notes.with(type.identity().modified(), ObjectType.BODY, body),
+        false,
+        type.code(),
+        type.shape());
   }
 
   /** Code finds types anew, but tables and other types have copies of them. */
@@ -269,7 +302,7 @@ final class UnitDefinitions {
     CatalogObject found =
         switch (kind) {
           case TRIGGER -> TriggerDefinitions.find(context, name);
-          case TYPE -> context.names().find(name, Namespace.TYPE);
+          case TYPE, TYPE_BODY -> context.names().find(name, Namespace.TYPE);
           default -> context.names().find(name, Namespace.OBJECT);
         };
     boolean isOfKind =
@@ -280,6 +313,8 @@ final class UnitDefinitions {
                       == (kind == UnitStatement.Kind.PROCEDURE);
           case PACKAGE -> found instanceof RoutinePackage;
           case PACKAGE_BODY -> found instanceof RoutinePackage owner && owner.body() != null;
+          case TYPE_BODY ->
+              found != null && found.identity().properties().containsKey(ObjectType.BODY);
           case TRIGGER, TYPE -> true;
         };
     return isOfKind ? found : null;
@@ -313,6 +348,8 @@ final class UnitDefinitions {
         && owner.specification().dialect() == Dialect.PLSQL) {
       return Command.Define.put(
           new RoutinePackage(owner.identity().modified(), owner.specification(), null));
+    } else if (unit instanceof UserType type && drop.kind() == UnitStatement.Kind.TYPE_BODY) {
+      return Command.Define.put(withBody(type, null));
     } else if (unit instanceof UserType type && type.type() != null) {
       requireUnused(type, !drop.force());
     }

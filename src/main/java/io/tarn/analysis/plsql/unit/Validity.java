@@ -12,6 +12,7 @@ import io.tarn.ir.schema.Code;
 import io.tarn.ir.schema.Routine;
 import io.tarn.ir.schema.RoutinePackage;
 import io.tarn.ir.schema.Trigger;
+import io.tarn.ir.schema.UserType;
 import io.tarn.syntax.tree.Ddl;
 import io.tarn.syntax.tree.Expression;
 import io.tarn.syntax.tree.Nodes;
@@ -32,7 +33,8 @@ public final class Validity {
   /**
    * Each has a position in the unit's own text. There are none for an object that is not of PL/SQL.
    */
-  public static List<SqlException> errors(Context outside, CatalogObject unit) {
+  public static List<SqlException> errors(Context outside, CatalogObject object) {
+    CatalogObject unit = inTwoParts(object) instanceof RoutinePackage parts ? parts : object;
     Code code = unit instanceof RoutinePackage owner ? owner.specification() : Modules.codeOf(unit);
     List<SqlException> mistakes = new ArrayList<>();
     if (code != null && code.dialect() == Dialect.PLSQL) {
@@ -53,6 +55,14 @@ public final class Validity {
                     (first, _) -> first,
                     LinkedHashMap::new))
             .values());
+  }
+
+  /** A package, or a type that has a body as the package of its methods; null for anything else. */
+  public static @Nullable RoutinePackage inTwoParts(CatalogObject unit) {
+    return unit instanceof UserType type
+            && type.identity().properties().containsKey(ObjectType.BODY)
+        ? ObjectType.packageOf(type)
+        : unit instanceof RoutinePackage owner ? owner : null;
   }
 
   /** Those of a block, or of the unit that a statement has made, at their places in the script. */
@@ -81,6 +91,8 @@ public final class Validity {
       case Ddl.CreateFunction create -> units.find(UnitStatement.Kind.FUNCTION, create.name());
       case UnitStatement.CreateTrigger create ->
           units.find(UnitStatement.Kind.TRIGGER, create.name());
+      case UnitStatement.CreateTypeBody create ->
+          units.find(UnitStatement.Kind.TYPE_BODY, create.name());
       case Ddl.CreatePackage create
           when units.find(UnitStatement.Kind.PACKAGE, create.name())
               instanceof RoutinePackage owner ->
