@@ -114,7 +114,8 @@ final class ServeCommand implements Command {
         time(call, Flag.LOGIN_TIMEOUT, usual.login()),
         time(call, Flag.STATEMENT_TIMEOUT, usual.statement()),
         time(call, Flag.SEND_TIMEOUT, usual.send()),
-        time(call, Flag.IDLE_TRANSACTION_TIMEOUT, usual.idleTransaction()));
+        time(call, Flag.IDLE_TRANSACTION_TIMEOUT, usual.idleTransaction()),
+        usual.guess());
   }
 
   private static Duration time(Call call, Flag flag, Duration usual) {

@@ -30,13 +30,14 @@ public final class Logins {
   private static final String DECOY_KEY = "decoy.key";
 
   private final Home home;
-  private final Throttle throttle = new Throttle(System::nanoTime);
+  private final Throttle throttle;
 
   /** Kept in the home: a salt that changed with each start would give an unknown login away. */
   private final HashFunction decoys;
 
-  Logins(Home home, PrivateFiles files) {
+  Logins(Home home, PrivateFiles files, Duration guess) {
     this.home = home;
+    this.throttle = new Throttle(guess, System::nanoTime);
     Path key = files.path(DECOY_KEY);
     try {
       if (!Files.exists(key)) {

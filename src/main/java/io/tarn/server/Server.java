@@ -63,7 +63,7 @@ public final class Server implements AutoCloseable {
     this.limits = limits;
     this.tls = tls;
     this.log = log;
-    this.logins = new Logins(home, new PrivateFiles(folder));
+    this.logins = new Logins(home, new PrivateFiles(folder), limits.guess());
     Thread.ofPlatform().daemon().name("limits").start(this::enforceLimits);
   }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
  * @param statement from a request's start to its last row
  * @param send how long a client may leave its results unread
  * @param idleTransaction how long a client may be silent while it has a transaction open
+ * @param guess how long each wrong password holds up a client that keeps guessing
  */
 public record ServerLimits(
     int connections,
@@ -18,7 +19,8 @@ public record ServerLimits(
     Duration login,
     Duration statement,
     Duration send,
-    Duration idleTransaction) {
+    Duration idleTransaction,
+    Duration guess) {
   public static final ServerLimits DEFAULT =
       new ServerLimits(
           500,
@@ -26,12 +28,14 @@ public record ServerLimits(
           Duration.ofSeconds(30),
           Duration.ZERO,
           Duration.ofMinutes(10),
-          Duration.ZERO);
+          Duration.ZERO,
+          Duration.ofSeconds(1));
 
   public static final ServerLimits NONE =
       new ServerLimits(
           Integer.MAX_VALUE,
           Integer.MAX_VALUE,
+          Duration.ZERO,
           Duration.ZERO,
           Duration.ZERO,
           Duration.ZERO,

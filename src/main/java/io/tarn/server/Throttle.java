@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * or the wait itself would be the answer.
  */
 final class Throttle {
-  private static final long NANOS_PER_FAILURE = Duration.ofSeconds(1).toNanos();
   private static final int FREE_FAILURES = 10;
 
   /** Those who wait hold connections that others need. */
@@ -27,13 +26,15 @@ final class Throttle {
   /** One machine may have all the addresses of an IPv6 network. */
   private static final int NETWORK_BYTES = 8;
 
+  private final long nanosPerFailure;
   private final LongSupplier nanos;
 
   /** When each one's failures will all have been forgiven. */
   private final Cache<HashCode, Long> forgiven =
       CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build();
 
-  Throttle(LongSupplier nanos) {
+  Throttle(Duration perFailure, LongSupplier nanos) {
+    this.nanosPerFailure = perFailure.toNanos();
     this.nanos = nanos;
   }
 
@@ -48,11 +49,11 @@ final class Throttle {
             .hash();
     long now = nanos.getAsLong();
     long owed = forgiven.getIfPresent(key) instanceof Long end ? Math.max(0, end - now) : 0;
-    long wait = Math.max(0, owed - (FREE_FAILURES - 1) * NANOS_PER_FAILURE);
-    if (wait > MOST_WAITING * NANOS_PER_FAILURE) {
+    long wait = Math.max(0, owed - (FREE_FAILURES - 1) * nanosPerFailure);
+    if (wait > MOST_WAITING * nanosPerFailure) {
       return null;
     } else if (hasFailed) {
-      forgiven.put(key, now + owed + NANOS_PER_FAILURE);
+      forgiven.put(key, now + owed + nanosPerFailure);
     }
     return Duration.ofNanos(wait);
   }

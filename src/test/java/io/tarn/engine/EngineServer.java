@@ -52,9 +52,6 @@ public abstract sealed class EngineServer implements AutoCloseable
   /** The JDBC URL, which needs no user or password beside it. */
   public abstract String url();
 
-  /** Ends the processes that run tasks, as a crash would. */
-  public abstract void killWorkers();
-
   static Path installed(String path) throws IOException {
     Path folder = Path.of(".cache", path).toAbsolutePath();
     if (!Files.exists(folder)) {

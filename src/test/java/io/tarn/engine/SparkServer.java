@@ -14,7 +14,6 @@ import org.postgresql.Driver;
 /** Spark's Thrift server, with an executor in its own process if it is distributed. */
 public final class SparkServer extends EngineServer {
   private final int port;
-  private final Process driver;
 
   public SparkServer(Setup setup, int port) throws IOException {
     super(setup);
@@ -37,7 +36,7 @@ public final class SparkServer extends EngineServer {
             "hive.server2.thrift.bind.host=127.0.0.1",
             "--hiveconf",
             "hive.server2.thrift.port=" + port));
-    driver =
+    Process driver =
         launch(
             "driver",
             command,
@@ -60,12 +59,6 @@ public final class SparkServer extends EngineServer {
   @Override
   public String url() {
     return "jdbc:hive2://127.0.0.1:" + port + "/";
-  }
-
-  @Override
-  public void killWorkers() {
-    (setup.distributed() ? driver.descendants().toList() : List.of(driver.toHandle()))
-        .forEach(ProcessHandle::destroyForcibly);
   }
 
   private static Path sparkHome(Path prefix) throws IOException {

@@ -11,7 +11,6 @@ import java.util.Map;
 /** Trino: a coordinator, and a worker unless the coordinator does the work too. */
 public final class TrinoServer extends EngineServer {
   private final int port;
-  private final Process worker;
 
   public TrinoServer(Setup setup, int port) throws IOException {
     super(setup);
@@ -29,7 +28,8 @@ public final class TrinoServer extends EngineServer {
             web-ui.enabled=false
             """
                 .formatted(!setup.distributed()));
-    worker = setup.distributed() ? node("worker", freePort(), "coordinator=false\n") : coordinator;
+    Process worker =
+        setup.distributed() ? node("worker", freePort(), "coordinator=false\n") : coordinator;
     awaitLine(coordinator, "SERVER STARTED");
     awaitLine(worker, "SERVER STARTED");
   }
@@ -37,11 +37,6 @@ public final class TrinoServer extends EngineServer {
   @Override
   public String url() {
     return "jdbc:trino://127.0.0.1:" + port + "/main?user=tarn";
-  }
-
-  @Override
-  public void killWorkers() {
-    worker.destroyForcibly().onExit().join();
   }
 
   private Process node(String name, int ownPort, String role) throws IOException {

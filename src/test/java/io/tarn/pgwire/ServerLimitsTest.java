@@ -21,7 +21,9 @@ class ServerLimitsTest {
   private static TestServer serverWith(
       Duration login, Duration statement, Duration send, Duration idle) throws IOException {
     return new TestServer(
-        new PostgresDoor(), new ServerLimits(2, 1000, login, statement, send, idle), false);
+        new PostgresDoor(),
+        new ServerLimits(2, 1000, login, statement, send, idle, Duration.ZERO),
+        false);
   }
 
   @Test

@@ -24,7 +24,8 @@ public final class FuzzedServer implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final ServerLimits LIMITS =
-      new ServerLimits(500, 1 << 20, PATIENCE, Duration.ofSeconds(5), PATIENCE, Duration.ZERO);
+      new ServerLimits(
+          500, 1 << 20, PATIENCE, Duration.ofSeconds(5), PATIENCE, Duration.ZERO, Duration.ZERO);
   private static final String SET_UP =
       """
       CREATE TABLE t (a int) CREATE TYPE rows AS TABLE (a int)

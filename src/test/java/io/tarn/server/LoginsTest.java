@@ -84,7 +84,7 @@ class LoginsTest {
   }
 
   private Claim claim(Home home, String name) {
-    return new Logins(home, new PrivateFiles(folder))
+    return new Logins(home, new PrivateFiles(folder), ServerLimits.DEFAULT.guess())
         .claim(InetAddress.getLoopbackAddress(), name, _ -> {}, () -> {});
   }
 }

@@ -12,7 +12,7 @@ class ThrottleTest {
   private static final InetAddress CLIENT = InetAddress.ofLiteral("2001:db8::1");
 
   private Duration now = Duration.ZERO;
-  private final Throttle throttle = new Throttle(() -> now.toNanos());
+  private final Throttle throttle = new Throttle(Duration.ofSeconds(1), () -> now.toNanos());
 
   private List<Duration> fail(int times) {
     return Stream.generate(() -> throttle.delay(CLIENT, "ann", true)).limit(times).toList();

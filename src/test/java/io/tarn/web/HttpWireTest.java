@@ -22,7 +22,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HttpWireTest {
   private static final ServerLimits TIGHT =
       new ServerLimits(
-          3, 1 << 16, Duration.ofSeconds(30), Duration.ZERO, Duration.ofSeconds(30), Duration.ZERO);
+          3,
+          1 << 16,
+          Duration.ofSeconds(30),
+          Duration.ZERO,
+          Duration.ofSeconds(30),
+          Duration.ZERO,
+          Duration.ZERO);
   private static final String OTHERS =
       "SELECT COUNT(*) FROM tarn.sessions WHERE connection_id <> @@SPID";
 
@@ -138,7 +144,8 @@ class HttpWireTest {
   void theLimitsOnTimeHold() throws IOException {
     Duration brief = Duration.ofSeconds(2);
     try (TestServer strict =
-            ApiClient.newServer(new ServerLimits(9, 1 << 16, brief, brief, brief, brief), false);
+            ApiClient.newServer(
+                new ServerLimits(9, 1 << 16, brief, brief, brief, brief, brief), false);
         Socket silent = sending(strict.port(), "GET /health HTTP/1.1\nHost: loc")) {
       ApiClient client = ApiClient.admin(strict.port());
       String session = client.post("/api/sessions", "").at("/id");
