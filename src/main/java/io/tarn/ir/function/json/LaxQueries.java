@@ -82,7 +82,7 @@ public final class LaxQueries {
     if (LaxJson.read(text, false, false) instanceof Object document) {
       return document;
     }
-    throw OracleError.JSON_SYNTAX.error();
+    throw OracleError.NOT_JSON_TEXT.error();
   }
 
   private static Object sole(List<?> found) {
@@ -94,7 +94,7 @@ public final class LaxQueries {
 
   private static @Nullable String scalar(Object value) {
     if (isDocument(value)) {
-      throw OracleError.JSON_NOT_SCALAR.error();
+      throw OracleError.JSON_VALUE_NOT_SCALAR.error();
     }
     return value == LaxJson.Word.NULL
         ? null
