@@ -114,8 +114,7 @@ public final class Main {
       return ExitStatus.WRONG_CALL;
     }
     if (problem instanceof SqlException error) {
-      // A script's errors go to its printer, so this is about the home or a file that the call
-      // names.
+      // A script's errors go to its printer, so this is about the home or a file.
       return report(WrongCall.of(error), screen);
     }
     screen.say(

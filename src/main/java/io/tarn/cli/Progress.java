@@ -1,5 +1,6 @@
 package io.tarn.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleSupplier;
@@ -25,7 +26,7 @@ final class Progress {
       return work.get();
     } finally {
       done.countDown();
-      com.google.common.util.concurrent.Uninterruptibles.joinUninterruptibly(painter);
+      Uninterruptibles.joinUninterruptibly(painter);
     }
   }
 

@@ -1,4 +1,4 @@
-/** The command line: run, shell, check and demo. */
+/** The command line, and the door through which its commands reach a served home. */
 @NullMarked
 package io.tarn.cli;
 

@@ -87,7 +87,7 @@ public final class Import {
       Origin origin = isPostgres ? new PostgresOrigin(source) : new SqlServerOrigin(source, report);
       List<Step> steps = origin.steps(order.schemas());
       if (!order.onlyVerifies()) {
-        prepare(home, order.database());
+        prepare(home, origin, order.database());
       }
       try (LocalSession session = enter(home, origin.dialect(), order.database())) {
         // The URL's options may hold a password.
@@ -102,11 +102,14 @@ public final class Import {
     }
   }
 
-  private static void prepare(Home home, String database) {
+  private static void prepare(Home home, Origin origin, String database) {
     try (LocalSession session = home.connect(Dialect.POSTGRES, Map.of())) {
       if (!session.startIn(database)) {
         new Destination(session).run("CREATE DATABASE \"" + database.replace("\"", "\"\"") + "\"");
       }
+    }
+    try (LocalSession session = enter(home, origin.dialect(), database)) {
+      origin.adapt(new Destination(session));
     }
     try (LocalSession session = enter(home, Dialect.POSTGRES, database)) {
       new Destination(session).run(NOTES);

@@ -11,6 +11,9 @@ interface Origin {
   /** What a connection must set so that it reads and writes values as this one does. */
   String settings();
 
+  /** Gives the home's database the source's own rules, before anything is put in it. */
+  default void adapt(Destination destination) {}
+
   /** The steps for some schemas, or with none for all. */
   List<Step> steps(List<String> schemas) throws SQLException;
 

@@ -81,7 +81,7 @@ final class PostgresOrigin implements Origin {
     }
     return row.getString("statement") instanceof String statement
         ? new Step.Define(name, needs, statement)
-        : new Step.Refuse(name, "The import does not take this kind of object.");
+        : Step.Refuse.ofKind(name);
   }
 
   private static String catalogQuery() {

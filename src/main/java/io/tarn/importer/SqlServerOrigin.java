@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import com.microsoft.sqlserver.jdbc.ISQLServerConnection;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.HomeError;
+import io.tarn.ir.error.SqlException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,18 +45,32 @@ final class SqlServerOrigin implements Origin {
   private static final String SCHEMAS =
       "SELECT name AS schema_name FROM sys.schemas WHERE schema_id < 16384 AND name NOT IN ('sys', 'INFORMATION_SCHEMA', 'guest', 'tarn_import')";
 
+  /** What changes the answers of a database, and has no part in Tarn. */
+  private static final String LEFT_OUT =
+      """
+      SELECT SCHEMA_NAME(schema_id) AS schema_name, 'system versioning of ' + QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name) AS name
+      FROM sys.tables WHERE temporal_type = 2
+      UNION ALL
+      SELECT SCHEMA_NAME(t.schema_id), 'mask on ' + QUOTENAME(c.name) + ' of ' + QUOTENAME(SCHEMA_NAME(t.schema_id)) + '.' + QUOTENAME(t.name)
+      FROM sys.columns c JOIN sys.tables t ON t.object_id = c.object_id WHERE c.is_masked = 1
+      UNION ALL
+      SELECT NULL, 'database trigger ' + QUOTENAME(name) FROM sys.triggers WHERE parent_class = 0 AND is_ms_shipped = 0
+      """;
+
   private final Connection connection;
+  private final String collation;
   private final Consumer<String> report;
 
   SqlServerOrigin(Connection connection, Consumer<String> report) throws SQLException {
     this.connection = connection;
     this.report = report;
-    if (CatalogRow.query(
+    CatalogRow database =
+        CatalogRow.query(
                 connection,
-                "SELECT snapshot_isolation_state AS state FROM sys.databases WHERE name = DB_NAME()")
-            .getFirst()
-            .number("state")
-        == 1) {
+                "SELECT snapshot_isolation_state, collation_name FROM sys.databases WHERE name = DB_NAME()")
+            .getFirst();
+    this.collation = database.text("collation_name");
+    if (database.number("snapshot_isolation_state") == 1) {
       connection.setTransactionIsolation(ISQLServerConnection.TRANSACTION_SNAPSHOT);
       connection.setAutoCommit(false);
     } else {
@@ -72,6 +87,21 @@ final class SqlServerOrigin implements Origin {
   @Override
   public String settings() {
     return "SET NOCOUNT ON";
+  }
+
+  /** The database's collation is that of variables and literals, and of new columns. */
+  @Override
+  public void adapt(Destination destination) {
+    if (!collation.matches("\\w+")) {
+      throw HomeError.IMPORT_FAILED.error("The source's collation is '" + collation + "'.");
+    }
+    try {
+      destination.run("ALTER DATABASE CURRENT COLLATE " + collation);
+    } catch (SqlException refusal) {
+      throw HomeError.IMPORT_FAILED
+          .error("The source's collation is " + collation + ". " + refusal.getMessage())
+          .withHint("A new database, which --database makes, takes any collation that Tarn has.");
+    }
   }
 
   @Override
@@ -91,7 +121,7 @@ final class SqlServerOrigin implements Origin {
     Map<Long, CatalogRow> objects =
         Maps.uniqueIndex(CatalogRow.query(connection, OBJECTS), row -> row.number("object_id"));
     List<CatalogRow> chosen = objects.values().stream().filter(isWanted).toList();
-    SqlServerTables tables = new SqlServerTables(connection, objects, report);
+    SqlServerTables tables = new SqlServerTables(connection, objects, collation, report);
     return Stream.of(
             schemas.stream().map(SqlServerOrigin::schema),
             tables.types().stream().filter(isWanted).map(tables::type),
@@ -102,7 +132,10 @@ final class SqlServerOrigin implements Origin {
             chosen.stream()
                 .filter(object -> !isTable(object))
                 .map(object -> other(object, objects.get(object.number("parent_object_id")))),
-            chosen.stream().flatMap(tables::laterSteps))
+            chosen.stream().flatMap(tables::laterSteps),
+            CatalogRow.query(connection, LEFT_OUT).stream()
+                .filter(row -> row.has("schema_name") ? isWanted.test(row) : wanted.isEmpty())
+                .map(row -> Step.Refuse.ofKind(row.text("name"))))
         .<Step>flatMap(steps -> steps)
         .toList();
   }

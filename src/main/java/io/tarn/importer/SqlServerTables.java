@@ -2,7 +2,6 @@ package io.tarn.importer;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import io.tarn.ir.schema.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -59,16 +58,22 @@ final class SqlServerTables {
 
   private final Connection connection;
   private final Map<Long, CatalogRow> objects;
+  private final String databaseCollation;
   private final Consumer<String> report;
   private final ListMultimap<Long, CatalogRow> columns;
   private final ListMultimap<Long, CatalogRow> indexColumns;
   private final ListMultimap<Long, CatalogRow> checks;
   private final ListMultimap<Long, CatalogRow> referenceColumns;
 
-  SqlServerTables(Connection connection, Map<Long, CatalogRow> objects, Consumer<String> report)
+  SqlServerTables(
+      Connection connection,
+      Map<Long, CatalogRow> objects,
+      String databaseCollation,
+      Consumer<String> report)
       throws SQLException {
     this.connection = connection;
     this.objects = objects;
+    this.databaseCollation = databaseCollation;
     this.report = report;
     this.columns = CatalogRow.byObject(connection, COLUMNS);
     this.indexColumns = CatalogRow.byObject(connection, INDEX_COLUMNS);
@@ -151,7 +156,7 @@ final class SqlServerTables {
         .flatMap(steps -> steps);
   }
 
-  private static String column(CatalogRow column, boolean namesDefault) {
+  private String column(CatalogRow column, boolean namesDefault) {
     if (column.has("formula")) {
       return column.quoted("name")
           + " AS "
@@ -163,7 +168,7 @@ final class SqlServerTables {
     boolean isCollated =
         column.has("collation_name")
             && !column.has("alias")
-            && !column.text("collation_name").equalsIgnoreCase(Database.DEFAULT_COLLATION);
+            && !column.text("collation_name").equalsIgnoreCase(databaseCollation);
     return column.quoted("name")
         + " "
         + (column.has("alias") ? column.text("alias") : systemType(column))

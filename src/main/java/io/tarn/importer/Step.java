@@ -21,6 +21,10 @@ sealed interface Step {
 
   /** Something of the source that is left behind, which the report must tell. */
   record Refuse(String name, String reason) implements Step {
+    static Refuse ofKind(String name) {
+      return new Refuse(name, "The import does not take this kind of object.");
+    }
+
     @Override
     public List<String> needs() {
       return List.of();

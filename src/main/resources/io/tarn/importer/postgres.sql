@@ -124,6 +124,17 @@ step (stage, place, name, needs, statement, table_name, column_names) AS (
   SELECT 16, oid, format('rule %I of %s', rulename, ev_class::regclass), '{}', NULL, NULL, NULL
   FROM pg_rewrite WHERE ev_class IN (SELECT oid FROM relation) AND rulename <> '_RETURN'
   UNION ALL
+  SELECT 16, oid, format('cast from %s to %s', castsource::regtype, casttarget::regtype), '{}', NULL, NULL, NULL
+  FROM pg_cast WHERE ('pg_cast'::regclass::oid, oid) NOT IN (SELECT * FROM member)
+    AND (castsource IN (SELECT oid FROM own_type) OR casttarget IN (SELECT oid FROM own_type)
+         OR castfunc IN (SELECT oid FROM pg_proc WHERE pronamespace IN (SELECT oid FROM space)))
+    AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_cast'::regclass AND objid = pg_cast.oid AND deptype = 'i')
+  UNION ALL
+  SELECT 16, oid, 'event trigger ' || quote_ident(evtname), '{}', NULL, NULL, NULL
+  FROM pg_event_trigger WHERE evtfoid IN (SELECT oid FROM pg_proc WHERE pronamespace IN (SELECT oid FROM space))
+  UNION ALL
+  SELECT 16, 0, 'large objects', '{}', NULL, NULL, NULL WHERE EXISTS (SELECT FROM pg_largeobject_metadata)
+  UNION ALL
   SELECT 16, oid, 'operator ' || oid::regoperator, '{}', NULL, NULL, NULL
   FROM pg_operator WHERE oprnamespace IN (SELECT oid FROM space) AND ('pg_operator'::regclass::oid, oid) NOT IN (SELECT * FROM member))
 SELECT name, needs, statement, table_name, column_names FROM step ORDER BY stage, place, name

@@ -105,7 +105,9 @@ class PostgresImportTest {
         CREATE TABLE mixed.odd (n numeric PRIMARY KEY); INSERT INTO mixed.odd VALUES (1), ('NaN');
         CREATE FUNCTION mixed.twice() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.n := 2 * NEW.n; RETURN NEW; END';
         CREATE TRIGGER twice BEFORE INSERT ON mixed.odd FOR EACH ROW EXECUTE FUNCTION mixed.twice();
-        ALTER TABLE mixed.good ENABLE ROW LEVEL SECURITY
+        ALTER TABLE mixed.good ENABLE ROW LEVEL SECURITY;
+        CREATE TYPE mixed.mood AS ENUM ('calm'); CREATE CAST (mixed.mood AS int) WITH INOUT;
+        SELECT lo_create(7000)
         """);
     Invocation first = take("resumed", "--schema", "mixed");
     assertThat(first.status()).isEqualTo(1);
@@ -115,9 +117,12 @@ class PostgresImportTest {
             "Not imported: rows of mixed.odd",
             "NaN",
             "trigger twice of mixed.odd: it waits for rows of mixed.odd",
-            "Not imported: row security of mixed.good");
+            "Not imported: row security of mixed.good",
+            "Not imported: cast from mixed.mood to integer",
+            "Not imported: large objects");
     source.run(
         "DELETE FROM mixed.odd WHERE n = 'NaN'; ALTER TABLE mixed.good DISABLE ROW LEVEL SECURITY");
+    source.run("DROP CAST (mixed.mood AS int); SELECT lo_unlink(7000)");
     Invocation second = take("resumed", "--schema", "mixed");
     assertThat(second.status()).as(second.err()).isZero();
     assertThat(

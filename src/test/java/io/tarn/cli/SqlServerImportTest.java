@@ -30,9 +30,7 @@ class SqlServerImportTest {
       Errors errors = new Errors();
       session.run(new Source("setup", Files.readString(script)), user, false, errors);
       assertThat(errors.first()).isEmpty();
-      String url =
-          "jdbc:sqlserver://%s:%d;user=admin;password=%s;trustServerCertificate=true"
-              .formatted(TestServer.HOST, source.port(), TestServer.PASSWORD);
+      String url = urlOf(source);
       Invocation done = Invocation.of(user, "import", url);
       assertThat(done.status()).as(done.err()).isZero();
       assertThat(done.err())
@@ -56,5 +54,29 @@ class SqlServerImportTest {
     assertThat(run("SELECT source FROM tarn_import.steps").out())
         .contains("jdbc:sqlserver:")
         .doesNotContain(TestServer.PASSWORD);
+  }
+
+  @Test
+  void variablesCompareByTheSourcesCollation() throws Exception {
+    try (TestServer source = new TestServer(new TdsDoor())) {
+      source.run("ALTER DATABASE CURRENT COLLATE Latin1_General_CS_AS");
+      source.run(
+          "CREATE TABLE t (exact varchar(1), loose varchar(1) COLLATE SQL_Latin1_General_CP1_CI_AS) INSERT t VALUES ('a', 'a')");
+      run("CREATE TABLE mine (n int)");
+      Invocation refused = Invocation.of(user, "import", urlOf(source));
+      assertThat(refused.status()).isEqualTo(2);
+      assertThat(refused.err()).contains("Latin1_General_CS_AS", "--database");
+      assertThat(Invocation.of(user, "import", "--database", "shop", urlOf(source)).status())
+          .isZero();
+    }
+    assertThat(
+            run("USE shop DECLARE @v varchar(1) = 'a' SELECT IIF(@v = 'A', 1, 0) v, IIF(exact = 'A', 1, 0) e, IIF(loose = 'A', 1, 0) l FROM t")
+                .out())
+        .isEqualTo("v,e,l\n0,0,1\n");
+  }
+
+  private static String urlOf(TestServer source) {
+    return "jdbc:sqlserver://%s:%d;user=admin;password=%s;trustServerCertificate=true"
+        .formatted(TestServer.HOST, source.port(), TestServer.PASSWORD);
   }
 }
