@@ -133,6 +133,7 @@ public final class SystemFunctions {
         + bit(settings, Setting.ANSI_PADDING, 16)
         + bit(settings, Setting.ARITHMETIC_ABORTS, 64)
         + bit(settings, Setting.IMPLICIT_TRANSACTIONS, 2)
+        + bit(settings, Setting.CLOSES_CURSORS, 4)
         + bit(settings, Setting.ANSI_WARNINGS, 8)
         + bit(settings, Setting.ANSI_NULLS, 32)
         + bit(settings, Setting.QUOTED_IDENTIFIER, 256)

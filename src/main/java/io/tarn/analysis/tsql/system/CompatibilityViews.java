@@ -26,7 +26,7 @@ final class CompatibilityViews {
     views.add("sys.sysindexes", CompatibilityViews::indexes);
     views.add("sys.syscomments", CompatibilityViews::comments);
     views.add("sys.sysforeignkeys", CompatibilityViews::foreignKeys);
-    views.add("sys.spt_values", CompatibilityViews::numbers);
+    views.add("sys.spt_values", ServerViews::numbers);
     views.add(
         "sys.sysusers",
         () ->
@@ -47,17 +47,6 @@ final class CompatibilityViews {
                 .small("dlevel", _ -> 0)
                 .column("description", Type.Text.nvarchar(255), UserMessages.Message::text)
                 .small("msglangid", _ -> 1033));
-  }
-
-  /** Of master..spt_values, only the rows that scripts count with. */
-  private static SystemView<Integer> numbers() {
-    return SystemView.of(_ -> IntStream.range(0, 2048).boxed())
-        .absent("name", Type.Text.nvarchar(35))
-        .integer("number", number -> number)
-        .column("type", new Type.Text(3, true, true, null), _ -> "P")
-        .integer("low", number -> number / 8 + 1)
-        .integer("high", number -> 1 << (number % 8))
-        .zero("status");
   }
 
   private static SystemView<SystemObject> objects() {

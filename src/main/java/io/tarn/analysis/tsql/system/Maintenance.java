@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The small system procedures that change something. */
@@ -90,7 +92,8 @@ final class Maintenance {
 
   /** Runs each command for each table, whose name stands where the command has a question mark. */
   static Command forEachTable(ProcedureCall call) {
-    String mark = Objects.requireNonNullElse(call.text("replacechar"), "?");
+    String mark = Pattern.quote(Objects.requireNonNullElse(call.text("replacechar"), "?"));
+    Pattern marks = Pattern.compile("\\[" + mark + "]|" + mark);
     List<String> commands =
         Stream.of("command1", "command2", "command3")
             .map(call::text)
@@ -105,7 +108,10 @@ final class Maintenance {
                 commands.stream()
                     .map(command ->
                         Deferred.of(
-                            run(command.replace("[" + mark + "]", table).replace(mark, table)))))
+                            run(
+                                marks
+                                    .matcher(command)
+                                    .replaceAll(Matcher.quoteReplacement(table))))))
             .toList());
   }
 

@@ -3,6 +3,8 @@ package io.tarn.analysis.tsql.system;
 import com.google.common.base.Strings;
 import io.tarn.analysis.ddl.ForeignKeyDefinitions;
 import io.tarn.analysis.ddl.StoredExpressions;
+import io.tarn.ir.access.Grants;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.schema.Catalog;
 import io.tarn.ir.schema.CatalogObject;
@@ -14,6 +16,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.ir.type.Type;
 import io.tarn.ir.type.Variant;
+import io.tarn.syntax.token.Vocabulary;
 import io.tarn.syntax.tree.Name;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -23,7 +26,34 @@ import org.jspecify.annotations.Nullable;
  * What OBJECTPROPERTY and its kin answer. A property that does not apply to its subject is NULL.
  */
 final class ObjectProperties {
+  private static final Set<String> LACKING_OF_OBJECTS =
+      Vocabulary.words(
+          """
+          cnstiscolumn execisfirstdeletetrigger execisfirstinserttrigger execisfirstupdatetrigger execislastdeletetrigger
+          execislastinserttrigger execislastupdatetrigger execistriggernotforrepl execiswithnativecompilation isprecise
+          issystemverified systemdataaccess tabledeletetrigger tabledeletetriggercount tablehascolumnset
+          tablehasvardecimalstorageformat tableinserttrigger tableinserttriggercount tableislockedonbulkload tableupdatetrigger
+          tableupdatetriggercount userdataaccess\
+          """);
+  private static final Set<String> LACKING_OF_COLUMNS =
+      Vocabulary.words(
+          "isdeterministic isindexable isprecise issystemverified isxmlindexable systemdataaccess userdataaccess");
+  private static final Set<String> LACKING_OF_DATABASES =
+      Vocabulary.words(
+          """
+          comparisonstyle isansinulldefault isansinullsenabled isansipaddingenabled isansiwarningsenabled isarithmeticabortenabled
+          isautocreatestatistics isautoupdatestatistics isclosecursorsoncommitenabled isnullconcat isnumericroundabortenabled
+          isparameterizationforced isquotedidentifiersenabled istornpagedetectionenabled sqlsortorder version\
+          """);
+
   private ObjectProperties() {}
+
+  /** SQL Server has a value for each of these, so NULL would be a wrong answer. */
+  private static void refuse(Set<String> lacking, String property) {
+    if (lacking.contains(property)) {
+      throw GeneralError.UNSUPPORTED.error("the property " + property);
+    }
+  }
 
   static boolean isDeterministic(SystemObject object) {
     return object.owner() instanceof Routine routine
@@ -32,6 +62,7 @@ final class ObjectProperties {
   }
 
   static @Nullable Object of(SystemObject object, String property) {
+    refuse(LACKING_OF_OBJECTS, property);
     ObjectKind kind = object.kind();
     return switch (property) {
       case "istable" -> kind == ObjectKind.USER_TABLE || kind == ObjectKind.TYPE_TABLE;
@@ -57,7 +88,10 @@ final class ObjectProperties {
           "isreplproc",
           "isqueue" ->
           false;
-      case "ownerid" -> 1;
+      case "ownerid" ->
+          PrincipalViews.userNumber(
+              object.inventory(),
+              Grants.ownerOf(object.inventory().session().catalog(), object.owner()));
       case "schemaid" -> object.schemaNumber();
       default ->
           object.constraint() != null
@@ -204,6 +238,7 @@ final class ObjectProperties {
   }
 
   static @Nullable Object of(Shapes.Parameter subject, String property) {
+    refuse(LACKING_OF_COLUMNS, property);
     SystemColumn column = subject.column();
     return switch (property) {
       case "allowsnull" -> column.column().nullable();
@@ -237,6 +272,7 @@ final class ObjectProperties {
   }
 
   static @Nullable Object of(SystemIndex index, String property) {
+    refuse(Set.of("indexdepth"), property);
     return switch (property) {
       case "indexid" -> index.number();
       case "isclustered" -> index.number() == 1;
@@ -257,6 +293,7 @@ final class ObjectProperties {
   }
 
   static @Nullable Object of(Inventory database, String property) {
+    refuse(LACKING_OF_DATABASES, property);
     return switch (property) {
       case "collation" -> database.collation();
       case "status" -> "ONLINE";
