@@ -67,11 +67,8 @@ public final class StatisticsStore {
 
   public void drop(Table table) {
     ofTemporaryTables.remove(table.id());
-    tables
-        .journal()
-        .entries(Journal.prefixOf(table.id()))
-        .keySet()
-        .forEach(tables.journal()::remove);
+    tables.journal().remove(summaryKey(table));
+    tables.journal().entries(partPrefix(table)).keySet().forEach(tables.journal()::remove);
   }
 
   /** Computes the statistics of some columns, and leaves the others' as they were. */
