@@ -1,5 +1,6 @@
 package io.tarn.tables;
 
+import com.google.common.collect.Sets;
 import io.tarn.catalog.IcebergName;
 import io.tarn.catalog.Metastore;
 import io.tarn.catalog.ObjectChanges;
@@ -17,11 +18,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the tables that other programs make in the Iceberg catalog in as tables of the home, and
- * follows those programs when they alter or drop them.
+ * follows those programs when they alter, rename or drop them.
  */
 final class OutsideTables {
   private final Metastore metastore;
@@ -30,8 +33,8 @@ final class OutsideTables {
   /** The ids of the tables that were taken in. */
   private final StoredValues stored;
 
-  /** The metadata files that have been looked at, and called for no change. */
-  private final Set<String> seen = new HashSet<>();
+  /** The pointers that have been looked at, and called for no change. */
+  private final Set<Map.Entry<IcebergName, String>> seen = new HashSet<>();
 
   OutsideTables(Metastore metastore, Locations locations) {
     this.metastore = metastore;
@@ -41,22 +44,28 @@ final class OutsideTables {
 
   /** Stores what the pointers call for, and returns the objects as they then are. */
   ObjectIndex takeIn(ObjectIndex known, Map<IcebergName, String> pointers) {
-    Set<Long> unlisted = new HashSet<>();
-    stored.entries("").keySet().forEach(id -> unlisted.add(Long.valueOf(id)));
-    ObjectIndex objects = known;
+    Set<Long> takenIn = new HashSet<>();
+    stored.entries("").keySet().forEach(id -> takenIn.add(Long.valueOf(id)));
+    ObjectIndex objects = takenIn.isEmpty() ? known : withoutUnlisted(known, takenIn, pointers);
     for (Map.Entry<IcebergName, String> pointer : pointers.entrySet()) {
-      Long id = pointer.getKey().objectIn(objects);
-      if ((id == null || unlisted.remove(id)) && !seen.contains(pointer.getValue())) {
-        objects =
-            id == null
-                ? add(objects, pointer.getKey(), pointer.getValue())
-                : follow(objects, id, pointer.getValue());
-        seen.add(pointer.getValue());
+      IcebergName name = pointer.getKey();
+      String location = pointer.getValue();
+      Long id = name.objectIn(objects);
+      if ((id == null ? !isAnothers(location, objects) : takenIn.contains(id))
+          && !seen.contains(pointer)) {
+        objects = id == null ? add(objects, name, location) : follow(objects, id, location);
+        seen.add(Map.entry(name, location));
       }
     }
-    seen.retainAll(new HashSet<>(pointers.values()));
-    for (long id : unlisted) {
-      if (objects.dependents(id).isEmpty()) {
+    seen.retainAll(pointers.entrySet());
+    return objects;
+  }
+
+  private ObjectIndex withoutUnlisted(
+      ObjectIndex known, Set<Long> takenIn, Map<IcebergName, String> pointers) {
+    ObjectIndex objects = known;
+    for (long id : Sets.difference(takenIn, IcebergName.byObject(pointers, known).keySet())) {
+      if (objects.dependents(id).isEmpty() && !isOwnAndRenamed(objects.byId(id), pointers)) {
         objects =
             store(
                 objects,
@@ -65,6 +74,26 @@ final class OutsideTables {
       }
     }
     return objects;
+  }
+
+  /** Taking such a table in anew would lose what only Tarn knows of it. */
+  private boolean isOwnAndRenamed(
+      @Nullable CatalogObject object, Map<IcebergName, String> pointers) {
+    return object instanceof Table table
+        && !OutsideTable.isPlain(table)
+        && pointers.values().stream()
+            .anyMatch(location -> Objects.equals(locations.tableOf(location), table.id()));
+  }
+
+  /** Two tables with files in one folder would have each other's collected. */
+  private boolean isAnothers(String location, ObjectIndex objects) {
+    return locations.tableOf(location) instanceof Long id && objects.byId(id) != null;
+  }
+
+  /** A table that was renamed gets its former id, since that names the folder of its files. */
+  private long idFor(String location) {
+    long fresh = metastore.newObjectId();
+    return locations.tableOf(location) instanceof Long former && former < fresh ? former : fresh;
   }
 
   private ObjectIndex add(ObjectIndex objects, IcebergName name, String location) {
@@ -79,7 +108,7 @@ final class OutsideTables {
       schema = new Schema(Identity.of(metastore.newObjectId(), database.id(), name.namespace()));
       added.add(schema);
     }
-    Table table = found.as(Identity.of(metastore.newObjectId(), schema.id(), name.table()));
+    Table table = found.as(Identity.of(idFor(location), schema.id(), name.table()));
     added.add(table);
     return store(
         objects,

@@ -59,7 +59,8 @@ public final class Warehouse implements AutoCloseable {
     this.metastore = metastore;
     this.mounts = mounts;
     this.locations = new Locations(metastore, new Placements(metastore, mounts, this::catalog));
-    this.collector = new Collector(metastore, locations, mounts.stores().cache());
+    this.collector =
+        new Collector(metastore, locations, mounts.stores().cache(), () -> edition().objects());
     this.housekeeping = new Housekeeping(metastore, collector);
     this.scratch = new ScratchSpace(metastore, locations);
     this.publisher = new Publisher(metastore, locations);

@@ -225,7 +225,8 @@ public final class Workbench implements AutoCloseable {
           new Collector(
               metastore,
               new Locations(metastore, new Placements(metastore, mounts, metastore::readObjects)),
-              mounts.stores().cache());
+              mounts.stores().cache(),
+              metastore::readObjects);
       collector.collect(Duration.ZERO);
       collector.collect(Duration.ZERO);
     }

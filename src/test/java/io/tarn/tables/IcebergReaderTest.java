@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tarn.catalog.Metastores;
 import io.tarn.ir.schema.Namespace;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.type.Interval;
 import io.tarn.ir.type.Type;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -237,6 +239,75 @@ class IcebergReaderTest extends SiteTest {
 
     catalog.dropTable(name, false);
     assertThat(site.reopen().catalog().byId(table.id())).isNull();
+  }
+
+  @Test
+  void aRenamedTableOfIcebergsKeepsTheFilesThatTarnWrote() throws IOException {
+    var columns = new Schema(Types.NestedField.required(1, "id", Types.LongType.get()));
+    catalog.createTable(TableIdentifier.of("dbo", "t"), columns);
+    Site.insert(first, Objects.requireNonNull(found("t")), 1L);
+    first.commit();
+    catalog.renameTable(TableIdentifier.of("dbo", "t"), TableIdentifier.of("dbo", "u"));
+    assertThat(found("t")).isNull();
+    Table renamed = Objects.requireNonNull(found("u"));
+    Site.insert(first, renamed, 2L);
+    first.commit();
+    collectAll();
+    assertThat(site.keys(site.reopen(), renamed)).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void aSecondNameForOneOfTarnsTablesIsNotTakenIn() throws IOException {
+    Table table = Site.create(first, "t", Type.Int.INT64);
+    Site.insert(first, table, 1L);
+    first.commit();
+    catalog.renameTable(TableIdentifier.of("dbo", "t"), TableIdentifier.of("dbo", "u"));
+    assertThat(found("u")).isNull();
+    collectAll();
+    catalog.renameTable(TableIdentifier.of("dbo", "u"), TableIdentifier.of("dbo", "t"));
+    assertThat(site.keys(site.reopen(), table)).containsExactly(1L);
+  }
+
+  @Test
+  void aTableWhoseMetadataIsMovedKeepsItsFiles() throws IOException {
+    Table table = Site.create(first, "t", Type.Int.INT64);
+    Site.insert(first, table, 1L);
+    first.commit();
+    outside()
+        .updateProperties()
+        .set("write.metadata.path", "file://" + folder.resolve("elsewhere"))
+        .commit();
+    collectAll();
+    assertThat(site.keys(site.reopen(), table)).containsExactly(1L);
+  }
+
+  @Test
+  void aRenameDoesNotCostATableWhatTarnAddedToIt() {
+    var columns = new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
+    catalog.createTable(TableIdentifier.of("dbo", "t"), columns);
+    Table plain = Objects.requireNonNull(found("t"));
+    Table table =
+        Site.withColumns(
+            plain,
+            plain.columns().getFirst(),
+            TableColumn.plain(2, "c2", Type.Int.INT16, "smallint"));
+    first.put(table);
+    first.commit();
+    catalog.renameTable(TableIdentifier.of("dbo", "t"), TableIdentifier.of("dbo", "u"));
+    assertThat(found("u")).isNull();
+    catalog.renameTable(TableIdentifier.of("dbo", "u"), TableIdentifier.of("dbo", "t"));
+    assertThat(found("t")).isEqualTo(table);
+  }
+
+  private @Nullable Table found(String name) {
+    site.warehouse().publisher().refresh();
+    first.refresh();
+    return (Table) first.catalog().find(Site.schema(first), Namespace.OBJECT, name);
+  }
+
+  private void collectAll() throws IOException {
+    site.warehouse().collector().collect(Duration.ZERO);
+    site.warehouse().collector().collect(Duration.ZERO);
   }
 
   @Test

@@ -1,7 +1,9 @@
 package io.tarn.tables.iceberg;
 
 import com.google.common.primitives.Longs;
+import io.tarn.catalog.IcebergName;
 import io.tarn.catalog.Metastore;
+import io.tarn.catalog.ObjectIndex;
 import io.tarn.catalog.StoredValues;
 import io.tarn.ir.error.SqlException;
 import io.tarn.lake.remote.ObjectCache;
@@ -17,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -62,11 +65,14 @@ public final class Collector {
   private final Locations locations;
   private final StoredValues unused;
   private final ObjectCache cache;
+  private final Supplier<ObjectIndex> objects;
   private final Set<Use> uses = ConcurrentHashMap.newKeySet();
   private final AtomicInteger backups = new AtomicInteger();
   private final Set<Long> littered = ConcurrentHashMap.newKeySet();
 
-  public Collector(Metastore metastore, Locations locations, ObjectCache cache) {
+  public Collector(
+      Metastore metastore, Locations locations, ObjectCache cache, Supplier<ObjectIndex> objects) {
+    this.objects = objects;
     this.cache = cache;
     this.metastore = metastore;
     this.locations = locations;
@@ -190,12 +196,18 @@ public final class Collector {
     }
   }
 
-  /** The files to which any table that has its metadata in this table's folder refers. */
+  /**
+   * The files to which a table refers, wherever another program has put its metadata, and those of
+   * any table that has its metadata in this one's folder.
+   */
   private Set<Path> keptFiles(long table) throws IOException {
     Set<Path> kept = new HashSet<>();
+    String own = IcebergName.byObject(metastore.pointers().byName(), objects.get()).get(table);
+    if (own != null && !Objects.equals(locations.tableOf(own), table)) {
+      addFilesOf(own, kept);
+    }
     for (String location : metastore.pointers().all()) {
-      if (locations.covers(location)
-          && locations.toPath(location).startsWith(locations.tableFolder(table))) {
+      if (Objects.equals(locations.tableOf(location), table)) {
         addFilesOf(location, kept);
       }
     }

@@ -148,10 +148,19 @@ public final class Locations {
   }
 
   private Placements.@Nullable Placement placementOf(Path path) {
-    return !placements.isEmpty()
-            && path.startsWith(root)
-            && Longs.tryParse(root.relativize(path).getName(0).toString()) instanceof Long table
+    return !placements.isEmpty() && tableOf(path) instanceof Long table
         ? placements.of(table)
+        : null;
+  }
+
+  /** The id of the table in whose folder a location lies; null if it lies in none. */
+  public @Nullable Long tableOf(String location) {
+    return covers(location) ? tableOf(toPath(location)) : null;
+  }
+
+  private @Nullable Long tableOf(Path path) {
+    return path.startsWith(root)
+        ? Longs.tryParse(root.relativize(path).getName(0).toString())
         : null;
   }
 
