@@ -49,7 +49,8 @@ public interface EngineConnection extends AutoCloseable {
 
   /**
    * The same connection, for work that no user asked for by name, such as reading rows back or
-   * rewriting files at a commit. That work is never refused, and is not logged.
+   * rewriting files at a commit. That work is never refused, and is not logged. Rows that came from
+   * the JVM are written in their order.
    */
   default EngineConnection upkeep() {
     return this;

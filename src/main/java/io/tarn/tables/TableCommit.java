@@ -165,7 +165,10 @@ final class TableCommit {
         : writeListed(resident.list().stream().map(StoredRow::values).toList());
   }
 
-  /** The new file keeps the rows at hand, so that a loop's next look-up need not read them back. */
+  /**
+   * The new file keeps the rows at hand, so that a loop's next look-up need not read them back. A
+   * row's place in the list is then its id, so the file must have the list's order.
+   */
   private List<FileSegment> writeListed(List<@Nullable Object[]> rows) {
     if (rows.isEmpty()) {
       return List.of();

@@ -35,8 +35,17 @@ final class Extent {
   }
 
   /** The rows of the files that are left after pruning, and those that are held. */
-  static long rowsRead(Plan plan) {
+  private static long rowsRead(Plan plan) {
     return Contents.of(plan).plans().mapToLong(Extent::ownRows).sum();
+  }
+
+  /** The same, without those that DuckDB holds and would have to write out for another engine. */
+  static long rowsInFiles(Plan plan) {
+    return Contents.of(plan)
+        .plans()
+        .filter(node -> !(node instanceof Plan.Held))
+        .mapToLong(Extent::ownRows)
+        .sum();
   }
 
   static long ownRows(Plan node) {

@@ -63,6 +63,8 @@ final class Leaves extends Rewriter implements AutoCloseable {
           "TIMESTAMP WITH TIME ZONE",
           "INT96");
 
+  private static final String REPEATED = "lists that name a file twice,";
+
   private final RemoteEngines engines;
   private final EngineConnection builtIn;
   private final RemoteEngine engine;
@@ -164,13 +166,19 @@ final class Leaves extends Rewriter implements AutoCloseable {
   @Override
   public Plan plan(Plan plan) {
     return switch (plan) {
-      case Plan.DataFiles files -> tableFiles(files);
+      case Plan.DataFiles files ->
+          repeats(files.files()) ? convert(files, REPEATED) : tableFiles(files);
       case Plan.ParquetFiles files ->
           obstacle(files) instanceof String what ? convert(files, what) : lakeFiles(files);
       case Plan.TextFiles files -> convert(files, "text files");
       case Plan.Held held -> convert(held, "rows that DuckDB holds");
       default -> super.plan(plan);
     };
+  }
+
+  /** An Iceberg table lists each file once. */
+  private static boolean repeats(List<Path> files) {
+    return ParquetCopies.outlines(files).stream().distinct().count() < files.size();
   }
 
   private Plan tableFiles(Plan.DataFiles files) {
@@ -221,6 +229,8 @@ final class Leaves extends Rewriter implements AutoCloseable {
   private @Nullable String obstacle(Plan.ParquetFiles files) {
     if (!isInReach(files.files())) {
       return "files in an object store that is not among its READS,";
+    } else if (repeats(files.files())) {
+      return REPEATED;
     }
     for (Plan.ParquetFiles.Read read : files.reads()) {
       FileField field = read.field();

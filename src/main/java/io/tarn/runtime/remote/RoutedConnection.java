@@ -213,7 +213,7 @@ public final class RoutedConnection implements EngineConnection {
       BiFunction<RemoteRun, Plan, T> there) {
     EngineChoice choice = choice();
     long least = Math.max(choice.minimumRows(), EngineChoice.USUAL_MINIMUM_ROWS);
-    if (Extent.rowsRead(plan) >= least) {
+    if (Extent.rowsInFiles(plan) >= least) {
       try (RemoteRun run = begin(connection, connection.engine(choice))) {
         return there.apply(run, plan);
       } catch (SqlException e) {
