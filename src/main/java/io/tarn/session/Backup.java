@@ -7,6 +7,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.tarn.catalog.Metastore;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.HomeError;
+import io.tarn.lake.Disk;
 import io.tarn.tables.Warehouse;
 import io.tarn.tables.iceberg.HomeCopy;
 import java.io.IOException;
@@ -126,7 +127,7 @@ public final class Backup {
               StandardOpenOption.CREATE_NEW,
               StandardOpenOption.SYNC);
       Files.move(draft, folder.resolve(LIST), StandardCopyOption.ATOMIC_MOVE);
-      sync(folder);
+      Disk.sync(folder);
     }
   }
 
@@ -178,7 +179,7 @@ public final class Backup {
         Files.createDirectory(
             target,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        sync(Objects.requireNonNull(target.getParent()));
+        Disk.sync(Objects.requireNonNull(target.getParent()));
       } else if (!Files.isDirectory(target) || !MoreFiles.listFiles(target).isEmpty()) {
         throw HomeError.FOLDER_IN_USE.error(target, what);
       }
@@ -209,14 +210,8 @@ public final class Backup {
   private static void syncFolders(Path root) throws IOException {
     try (Stream<Path> all = Files.walk(root)) {
       for (Path each : all.filter(Files::isDirectory).toList()) {
-        sync(each);
+        Disk.sync(each);
       }
-    }
-  }
-
-  private static void sync(Path entry) throws IOException {
-    try (FileChannel channel = FileChannel.open(entry)) {
-      channel.force(true);
     }
   }
 }

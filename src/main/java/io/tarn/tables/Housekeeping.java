@@ -1,11 +1,13 @@
 package io.tarn.tables;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.tarn.catalog.Metastore;
 import io.tarn.ir.error.SqlException;
 import io.tarn.tables.iceberg.Collector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +21,7 @@ final class Housekeeping implements AutoCloseable {
 
   private final Metastore metastore;
   private final Collector collector;
-  private final java.util.concurrent.CountDownLatch closed =
-      new java.util.concurrent.CountDownLatch(1);
+  private final CountDownLatch closed = new CountDownLatch(1);
   private @Nullable Thread thread;
 
   Housekeeping(Metastore metastore, Collector collector) {
@@ -62,7 +63,7 @@ final class Housekeeping implements AutoCloseable {
     if (thread == null) {
       return;
     }
-    com.google.common.util.concurrent.Uninterruptibles.joinUninterruptibly(thread);
+    Uninterruptibles.joinUninterruptibly(thread);
     long now = System.currentTimeMillis();
     long lastPass = metastore.settings().number(LAST_PASS, 0);
     if (lastPass == 0) {

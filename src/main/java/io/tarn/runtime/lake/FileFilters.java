@@ -98,11 +98,6 @@ final class FileFilters extends Rewriter {
           visit(input, Demand.NONE, functions.stream().map(Computed::value).toList());
       case Plan.Expand(var input, var arrays, _) ->
           visit(input, Demand.NONE, arrays.stream().map(Computed::value).toList());
-      case Plan.Shared shared -> {
-        // Its other uses may need other columns.
-        used.addAll(shared.columns());
-        super.plan(shared);
-      }
       case Plan.Project project -> project(project, demand);
       case Plan.Join join -> join(join, demand.forAllRows());
       case Plan.Aggregate aggregate -> aggregate(aggregate, demand);

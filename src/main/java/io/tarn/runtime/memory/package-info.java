@@ -1,6 +1,4 @@
-/**
- * Runs whole queries in the JVM over rows that no table holds: the catalog's, and those of arrays.
- */
+/** Runs whole queries in the JVM, over the catalog, arrays, and tables whose rows are at hand. */
 @NullMarked
 package io.tarn.runtime.memory;
 
