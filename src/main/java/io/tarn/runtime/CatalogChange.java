@@ -114,6 +114,10 @@ final class CatalogChange {
             ? Principals.NOBODY
             : Grants.ownerOf(catalog, old);
     connection.tables().put(connection.recycling().same(object));
+    if (old == null && object instanceof ExternalTable && object.parent() < 0) {
+      // It may have the id of one that was dropped.
+      connection.rejectLog().clear(object.id());
+    }
     if (object instanceof Schema schema && schema.isDropped()) {
       Grants.endingWith(catalog, schema).forEach(connection.tables()::drop);
     } else if (object instanceof Schedule && old == null) {
