@@ -26,8 +26,7 @@ public final class Blocks {
   private final Connection connection;
   private final Transactions transactions;
   private final List<Named> savepoints = new ArrayList<>();
-  private final List<Runnable> beforeCommit = new ArrayList<>();
-  private final List<Runnable> atEnd = new ArrayList<>();
+  private final List<Ending> atEnd = new ArrayList<>();
   private State state = State.NONE;
   private Settings atStart = Settings.INITIAL;
 
@@ -62,7 +61,14 @@ public final class Blocks {
       Settings settings,
       @Nullable Settings lasting,
       long portals,
-      CommitWork.@Nullable Waiting calls) {}
+      CommitWork.@Nullable Waiting calls,
+      CommitWork.Timing timing) {}
+
+  /** What must be done when a transaction ends. */
+  @FunctionalInterface
+  interface Ending {
+    void ended(boolean committed);
+  }
 
   private record Named(String name, Mark mark) {}
 
@@ -224,7 +230,7 @@ public final class Blocks {
   /** Ends an implied transaction. Its changes are durable once their group is committed. */
   void endImplied() {
     if (state == State.IMPLIED) {
-      runBeforeCommit();
+      connection.commitWork().beforeCommit();
       if (!borrowed) {
         transactions.leaveToGroup();
       }
@@ -312,7 +318,7 @@ public final class Blocks {
     boolean committed = false;
     try {
       if (commits) {
-        runBeforeCommit();
+        connection.commitWork().beforeCommit();
         transactions.leaveToGroup();
         transactions.flush();
         committed = true;
@@ -325,35 +331,22 @@ public final class Blocks {
     }
   }
 
-  private void runBeforeCommit() {
-    while (!beforeCommit.isEmpty()) {
-      beforeCommit.removeFirst().run();
-    }
-    connection.commitWork().beforeCommit();
-  }
-
   private void ended(boolean committed) {
     state = State.NONE;
     borrowed = false;
     start = null;
     savepoints.clear();
-    beforeCommit.clear();
     connection.commitWork().ended();
     connection.configure(
         committed ? Objects.requireNonNullElse(lasting, connection.settings()) : atStart);
     lasting = null;
     while (!atEnd.isEmpty()) {
-      atEnd.removeLast().run();
+      atEnd.removeLast().ended(committed);
     }
   }
 
-  /** Has some work done as the last part of the transaction, if that commits. */
-  public void beforeCommit(Runnable work) {
-    beforeCommit.add(work);
-  }
-
   /** Has something freed when the transaction ends, either way. */
-  public void atEnd(Runnable release) {
+  void atEnd(Ending release) {
     atEnd.add(release);
   }
 
@@ -377,12 +370,13 @@ public final class Blocks {
         connection.settings(),
         lasting,
         connection.portals().count(),
-        connection.commitWork().waiting());
+        connection.commitWork().waiting(),
+        connection.commitWork().timing());
   }
 
   public void undoTo(Mark mark) {
     connection.portals().closeAfter(mark.portals());
-    connection.commitWork().returnTo(mark.calls());
+    connection.commitWork().returnTo(mark.calls(), mark.timing());
     connection.tables().rollbackTo(mark.data());
     connection.configure(mark.settings());
     lasting = mark.lasting();

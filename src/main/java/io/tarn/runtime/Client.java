@@ -450,7 +450,8 @@ public final class Client implements Requests {
         connection.batches().reporting(prepared.text(), () -> connection.batches().runAtTop(top)));
   }
 
-  private void timed(Runnable statement) {
+  /** Does some work under statement_timeout. */
+  void timed(Runnable statement) {
     long limit = connection.settings().number(Setting.STATEMENT_TIMEOUT);
     if (limit == 0) {
       statement.run();

@@ -29,10 +29,7 @@ public final class CommitWork implements Transactions.Listener {
   private final Connection connection;
   private final Map<Long, Deferred<Command>> checks = new LinkedHashMap<>();
 
-  /** What SET CONSTRAINTS has said of some constraints, and of all the others. */
-  private final Map<Long, Boolean> chosen = new HashMap<>();
-
-  private @Nullable Boolean chosenForAll;
+  private Timing timing = Timing.AS_DECLARED;
   private @Nullable Waiting waiting;
   private boolean hasTransientTables;
 
@@ -41,6 +38,21 @@ public final class CommitWork implements Transactions.Listener {
 
   /** The calls of triggers that wait, the latest first. A savepoint keeps the list as it was. */
   record Waiting(long trigger, Consumer<Frame> call, @Nullable Waiting earlier) {}
+
+  /** Whether SET CONSTRAINTS has deferred some constraints, and all the others. */
+  record Timing(Map<Long, Boolean> some, @Nullable Boolean others) {
+    static final Timing AS_DECLARED = new Timing(Map.of(), null);
+
+    boolean defers(long id, boolean initially) {
+      return some.getOrDefault(id, Objects.requireNonNullElse(others, initially));
+    }
+
+    Timing with(List<Long> constraints, boolean deferred) {
+      Map<Long, Boolean> more = new HashMap<>(some);
+      constraints.forEach(id -> more.put(id, deferred));
+      return new Timing(more, others);
+    }
+  }
 
   CommitWork(Connection connection) {
     this.connection = connection;
@@ -69,16 +81,20 @@ public final class CommitWork implements Transactions.Listener {
   }
 
   private boolean waits(long id, boolean initially) {
-    return connection.blocks().isActive()
-        && chosen.getOrDefault(id, Objects.requireNonNullElse(chosenForAll, initially));
+    return connection.blocks().isActive() && timing.defers(id, initially);
   }
 
   @Nullable Waiting waiting() {
     return waiting;
   }
 
-  void returnTo(@Nullable Waiting earlier) {
+  Timing timing() {
+    return timing;
+  }
+
+  void returnTo(@Nullable Waiting earlier, Timing earlierTiming) {
     waiting = earlier;
+    timing = earlierTiming;
   }
 
   /**
@@ -108,11 +124,8 @@ public final class CommitWork implements Transactions.Listener {
 
   /** No constraints means all. */
   void choose(List<Long> constraints, boolean deferred) {
-    if (constraints.isEmpty()) {
-      chosen.clear();
-      chosenForAll = deferred;
-    }
-    constraints.forEach(id -> chosen.put(id, deferred));
+    timing =
+        constraints.isEmpty() ? new Timing(Map.of(), deferred) : timing.with(constraints, deferred);
     if (!deferred) {
       fire(constraints);
       check(constraints.isEmpty() ? List.copyOf(checks.keySet()) : constraints);
@@ -182,7 +195,6 @@ public final class CommitWork implements Transactions.Listener {
     filled.clear();
     checks.clear();
     waiting = null;
-    chosen.clear();
-    chosenForAll = null;
+    timing = Timing.AS_DECLARED;
   }
 }

@@ -53,8 +53,16 @@ final class OpenPortal implements Requests.Portal {
         client.complete(completion);
         return;
       }
-      open(client);
+      client.timed(() -> {
+        open(client);
+        send(client, mostRows);
+      });
+    } else {
+      client.timed(() -> send(client, mostRows));
     }
+  }
+
+  private void send(Client client, long mostRows) {
     client.requireUsable(prepared);
     long count = rest == null ? 0 : connection.results().resultSet(columns, rest, mostRows);
     if (mostRows == 0 || count < mostRows) {
@@ -70,7 +78,7 @@ final class OpenPortal implements Requests.Portal {
   private void open(Client client) {
     connection.stampRequest();
     client.enter(prepared);
-    connection.blocks().atEnd(this::close);
+    connection.blocks().atEnd(_ -> close());
     scope = connection.tables().beginStatement();
     Frame frame = prepared.frame(connection, values);
     if (frame.executable().onlyCommand(frame) instanceof Command.Query(Plan plan)) {

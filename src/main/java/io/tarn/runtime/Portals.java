@@ -63,7 +63,6 @@ final class Portals {
     open.put(name, new Entry(cursor, start, ++count, connection.now().toInstant()));
     if (!awaitsEnd) {
       awaitsEnd = true;
-      connection.blocks().beforeCommit(() -> committed = count);
       connection.blocks().atEnd(this::endTransaction);
     }
   }
@@ -81,8 +80,9 @@ final class Portals {
     }
   }
 
-  private void endTransaction() {
+  private void endTransaction(boolean hasCommitted) {
     awaitsEnd = false;
+    committed = hasCommitted ? count : committed;
     closeIf(entry ->
         switch (entry.start().lifetime()) {
           case FRAME, VARIABLE -> !entry.cursor().isOpen();

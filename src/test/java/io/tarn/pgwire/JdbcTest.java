@@ -125,6 +125,19 @@ class JdbcTest extends WithServer {
   }
 
   @Test
+  void aQueryThatIsFetchedInPartsTimesOut() throws SQLException {
+    try (var connection = clients.jdbc();
+        var statement = connection.createStatement()) {
+      connection.setAutoCommit(false);
+      statement.execute("SET statement_timeout = 200");
+      statement.setFetchSize(10);
+      assertThatThrownBy(() -> statement.executeQuery("SELECT pg_sleep(5)"))
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+    }
+  }
+
+  @Test
   void severalResultSetsComeInSimpleMode() throws SQLException {
     clients
         .psql(
