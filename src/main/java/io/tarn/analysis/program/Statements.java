@@ -16,6 +16,7 @@ import io.tarn.analysis.lake.LakeObjects;
 import io.tarn.analysis.lpsql.inspect.Inspections;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.QueryBinder;
+import io.tarn.analysis.query.ShownRows;
 import io.tarn.analysis.routine.RoutineDefinitions;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.analysis.schedule.ScheduleDefinitions;
@@ -197,7 +198,7 @@ public final class Statements {
     }
     Plan plan = queries.statement(select.query());
     if (select.intoVariables().isEmpty()) {
-      return new Command.Query(queries.shown(plan));
+      return new Command.Query(ShownRows.of(context, select.query(), plan));
     }
     List<Target> targets = Targets.into(context, select.intoVariables());
     if (targets.size() > plan.columns().size()) {

@@ -5,7 +5,6 @@ import io.tarn.analysis.Language;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
 import io.tarn.ir.error.QueryError;
-import io.tarn.ir.function.numeric.Numerics;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
@@ -106,22 +105,6 @@ public final class QueryBinder {
                             : rules.convert(
                                 output.value(), rules.typeOfNull(), TypeRules.Conversion.IMPLICIT))
                     : output)
-            .toList());
-  }
-
-  /** A query's rows as its client gets them. */
-  public Plan shown(Plan plan) {
-    if (context.has(Language.Trait.NUMBERS_SHOW_THEIR_SCALES)
-        || plan.columns().stream().noneMatch(column -> column.type() == Type.Simple.NUMBER)) {
-      return plan;
-    }
-    return new Plan.Project(
-        plan,
-        plan.columns().stream()
-            .map(column ->
-                column.type() == Type.Simple.NUMBER
-                    ? Computed.fresh(column.name(), Numerics.TRIM.call(column.type(), column))
-                    : new Computed(column, column))
             .toList());
   }
 

@@ -76,7 +76,6 @@ final class SetOptions {
           "query_governor_cost_limit",
           "arithignore",
           "remote_proc_transactions",
-          "textsize",
           "result_set_caching",
           "no_browsetable");
 
@@ -90,6 +89,8 @@ final class SetOptions {
           Setting.QUOTED_IDENTIFIER);
 
   private static final Set<String> DATE_ORDERS = Set.of("mdy", "dmy", "ymd", "ydm", "myd", "dym");
+
+  private static final long TEXT_SIZE_OF_ZERO = 4096;
 
   private SetOptions() {}
 
@@ -138,6 +139,10 @@ final class SetOptions {
       case "ansi_padding" -> Map.of(Setting.ANSI_PADDING, value.equals("on"));
       case "datefirst" -> Map.of(Setting.FIRST_WEEKDAY, number(name, value, 1, 7));
       case "rowcount" -> Map.of(Setting.ROW_LIMIT, number(name, value, 0, Long.MAX_VALUE));
+      case "textsize" -> {
+        long bytes = number(name, value, -1, Integer.MAX_VALUE);
+        yield Map.of(Setting.LARGE_VALUE_LIMIT, bytes == 0 ? TEXT_SIZE_OF_ZERO : bytes);
+      }
       case "lock_timeout" ->
           Map.of(Setting.LOCK_TIMEOUT, number(name, value, -1, Integer.MAX_VALUE));
       case "dateformat" -> {

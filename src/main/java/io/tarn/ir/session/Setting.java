@@ -77,6 +77,8 @@ public enum Setting {
   SESSION_USER(0L),
   /** The most rows that a statement returns or changes; 0 for no limit. */
   ROW_LIMIT(0L),
+  /** The most bytes that a query shows of a value of unlimited length; -1 for no limit. */
+  LARGE_VALUE_LIMIT(-1L),
   /** Milliseconds to wait for a lock; -1 for no limit. */
   LOCK_TIMEOUT(-1L),
   /** The id of the table whose identity column takes explicit values; 0 for none. */

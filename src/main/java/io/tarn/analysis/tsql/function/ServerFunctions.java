@@ -25,7 +25,7 @@ final class ServerFunctions {
   private static final String LACKING =
       """
       @@connections @@cpu_busy @@dbts @@idle @@io_busy @@pack_received @@pack_sent
-      @@packet_errors @@remserver @@textsize @@timeticks @@total_errors @@total_read @@total_write
+      @@packet_errors @@remserver @@timeticks @@total_errors @@total_read @@total_write
       assemblyproperty asymkey_id asymkeyproperty cert_id certencoded certprivatekey certproperty
       change_tracking_current_version change_tracking_is_column_in_mask change_tracking_min_valid_version collationproperty
       connectionproperty current_request_id current_timezone current_timezone_id current_transaction_id

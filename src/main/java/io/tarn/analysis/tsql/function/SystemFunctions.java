@@ -63,6 +63,7 @@ public final class SystemFunctions {
     library.state(
         "@@datefirst", Type.Int.UINT8, session -> session.settings().get(Setting.FIRST_WEEKDAY));
     library.state("@@lock_timeout", INT, session -> session.settings().get(Setting.LOCK_TIMEOUT));
+    library.state("@@textsize", INT, session -> session.settings().get(Setting.LARGE_VALUE_LIMIT));
     library.state("@@options", INT, session -> options(session.settings()));
     library.state(
         "context_info",
