@@ -1,8 +1,11 @@
 package io.tarn.analysis.query;
 
+import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.Names;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ClauseError;
+import io.tarn.ir.error.NameError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -24,12 +27,12 @@ final class CommonColumns {
 
   private record Pair(Range.Field left, Range.Field right) {}
 
-  CommonColumns(TypeRules rules, FromItem.Join join, Input left, Input right) {
-    this.rules = rules;
+  CommonColumns(Context context, FromItem.Join join, Input left, Input right) {
+    this.rules = context.rules();
     this.join = join;
     this.left = Range.shown(left.ranges());
     this.right = Range.shown(right.ranges());
-    for (String name : join.natural() ? sharedNames() : join.using()) {
+    for (String name : join.natural() ? sharedNames(context) : join.using()) {
       Pair pair = new Pair(only(this.left, name, "left"), only(this.right, name, "right"));
       if (pairs.contains(pair)) {
         throw ClauseError.USING_REPEATED.error(name);
@@ -38,11 +41,22 @@ final class CommonColumns {
     }
   }
 
-  private List<String> sharedNames() {
-    return left.stream()
-        .map(Range.Field::name)
-        .filter(name -> right.stream().anyMatch(field -> field.name().equalsIgnoreCase(name)))
-        .toList();
+  private List<String> sharedNames(Context context) {
+    List<String> shared = new ArrayList<>();
+    for (Range.Field field : left) {
+      List<Range.Field> matches = Names.matching(right, Range.Field::name, field.name());
+      if (!matches.isEmpty()) {
+        String other = matches.getFirst().name();
+        if (LetterCase.counts(context) && LetterCase.isAllThatDiffers(field.name(), other)) {
+          throw NameError.AMBIGUOUS_CASE
+              .error(field.name(), other)
+              .withHint("Join with ON or USING.")
+              .at(join.position());
+        }
+        shared.add(field.name());
+      }
+    }
+    return shared;
   }
 
   private static Range.Field only(List<Range.Field> fields, String name, String side) {

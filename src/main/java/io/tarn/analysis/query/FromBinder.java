@@ -143,7 +143,7 @@ public final class FromBinder {
     right = side(right, join, FromItem.Join.Kind.LEFT);
     List<Range> ranges = together(left, right, join.right().position());
     if (context.has(Language.Trait.STANDARD_JOINS) && (join.natural() || !join.using().isEmpty())) {
-      CommonColumns common = new CommonColumns(context.rules(), join, left, right);
+      CommonColumns common = new CommonColumns(context, join, left, right);
       return common.merge(joined(join, left, right, ranges, common.condition()));
     }
     Expr on =

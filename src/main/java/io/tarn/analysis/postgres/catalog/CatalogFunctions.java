@@ -210,9 +210,7 @@ public final class CatalogFunctions {
         define(
             all,
             "to_" + type.catalogName() + "(text) " + type.catalogName(),
-            given ->
-                ObjectNames.find(given.survey, kind, given.text(0))
-                    .map(oid -> ObjectNames.of(given.survey, kind, oid)));
+            given -> ObjectNames.ifExists(given.survey, kind, given.text(0)));
       }
     }
     SessionFunction formatType =

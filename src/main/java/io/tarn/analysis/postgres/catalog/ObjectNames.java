@@ -2,12 +2,14 @@ package io.tarn.analysis.postgres.catalog;
 
 import com.google.common.base.Ascii;
 import io.tarn.analysis.Context;
+import io.tarn.analysis.LetterCase;
 import io.tarn.analysis.TypeNames;
 import io.tarn.analysis.ddl.UserTypes;
 import io.tarn.analysis.postgres.Quoting;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.CatalogError;
+import io.tarn.ir.error.NameError;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.function.SessionFunction;
@@ -100,6 +102,21 @@ public final class ObjectNames {
 
   static long require(Survey survey, Type.ObjectId kind, String text) {
     return find(survey, kind, text).orElseThrow(() -> missing(survey, kind, text));
+  }
+
+  /** As IF EXISTS does, it refuses to decide by an object that has the name in another case. */
+  static Optional<ObjectName> ifExists(Survey survey, Type.ObjectId kind, String text) {
+    Optional<ObjectName> found = find(survey, kind, text).map(oid -> of(survey, kind, oid));
+    if (found.isPresent() && kind != Type.ObjectId.TYPE && kind != Type.ObjectId.SIGNATURE) {
+      String written = parse(text).last();
+      String own = parse(found.get().name()).last();
+      if (LetterCase.isAllThatDiffers(written, own)) {
+        throw NameError.AMBIGUOUS_CASE
+            .error(written, own)
+            .withHint("Write \"" + own + "\" if you mean that.");
+      }
+    }
+    return found;
   }
 
   static Optional<Long> find(Survey survey, Type.ObjectId kind, String text) {
