@@ -46,6 +46,7 @@ public final class Queries {
 
   /** The rows, if they can be had without the engine. */
   public @Nullable List<@Nullable Object[]> local(Frame frame) {
+    frame.connection().transactions().triggerReads().note(frame.connection(), plan);
     List<@Nullable Object[]> rows = local.rows(frame);
     if (rows != null && local.readsTables()) {
       frame.connection().selection().noteAtHand(frame);

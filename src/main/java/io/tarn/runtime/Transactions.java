@@ -53,6 +53,7 @@ public final class Transactions {
 
   private final Deque<Table> beingChanged = new ArrayDeque<>();
   private final Deque<Mutation> mutations = new ArrayDeque<>();
+  private final TriggerReads triggerReads = new TriggerReads();
   private int depth;
   private @Nullable String name;
   private boolean doomed;
@@ -163,6 +164,10 @@ public final class Transactions {
     } finally {
       mutations.pop();
     }
+  }
+
+  public TriggerReads triggerReads() {
+    return triggerReads;
   }
 
   boolean isMutating(Table table, int callDepth) {

@@ -82,7 +82,7 @@ public final class TriggerFunction implements TriggerCode {
     return (RoutineStatement.CreateTrigger) Definitions.of(trigger, trigger.code());
   }
 
-  private static boolean isTrigger(CatalogObject module) {
+  public static boolean isTrigger(CatalogObject module) {
     return module instanceof Trigger
         || (module instanceof Routine routine
             && routine.header() != null

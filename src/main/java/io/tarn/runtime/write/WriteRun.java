@@ -16,6 +16,7 @@ import io.tarn.tables.RowBatch;
 import io.tarn.tables.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -32,6 +33,7 @@ final class WriteRun {
   private final List<Applied> applied = new ArrayList<>(1);
   private @Nullable PlanCloser closer;
   private final List<Runnable> atEnd = new ArrayList<>();
+  private @Nullable Writer readByTrigger;
   private long count;
   private boolean endedInTrigger;
 
@@ -50,6 +52,20 @@ final class WriteRun {
   <T> T mutating(Table table, Supplier<T> work) {
     Connection connection = frame.connection();
     return connection.transactions().whileMutating(table, connection.callDepth(), work);
+  }
+
+  /** Evaluates a write's rows, none of which is changed until all are known. */
+  <T> T gathering(Writer writer, Set<Long> tables, Supplier<T> rows) {
+    Connection connection = frame.connection();
+    return connection
+        .transactions()
+        .triggerReads()
+        .watching(tables, connection.callDepth(), () -> readByTrigger = writer, rows);
+  }
+
+  /** Whether a trigger read the write's table while its rows were gathered. */
+  boolean wasReadByTrigger(Writer writer) {
+    return writer.equals(readByTrigger);
   }
 
   long count() {

@@ -3,6 +3,7 @@ package io.tarn.runtime.write;
 import com.google.common.base.Suppliers;
 import io.tarn.ir.error.BlockError;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.eval.Evaluator;
 import io.tarn.ir.function.SessionFunction;
@@ -27,8 +28,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Write} that is ready to run, in the steps that {@link WriteRun} takes. */
@@ -38,6 +42,10 @@ final class Writer {
 
   private final Write write;
   private final Table table;
+
+  /** The ids of the table and its partitions. */
+  private final Set<Long> storage;
+
   private final List<Column> columns;
   private final Queries source;
   private final @Nullable Feeding feeding;
@@ -96,17 +104,26 @@ final class Writer {
     this.triggers = write.firing().triggers().isEmpty() ? null : new TriggerCalls(write);
     this.hooks =
         write.firing().hooks() instanceof Write.Hooks calls ? new HookCalls(write, calls) : null;
+    this.storage =
+        Stream.concat(
+                Stream.of(table),
+                write.routing() == null ? Stream.of() : write.routing().leaves().stream())
+            .map(Table::id)
+            .collect(Collectors.toUnmodifiableSet());
     this.callsOut = Contents.of(write.rows()).hasEffects();
+    this.rowByRow = callsOut ? changing(write.rows()) : null;
+  }
+
+  /** The query that makes each change before it evaluates the next; null if there is none. */
+  private @Nullable Queries changing(Plan rows) {
     boolean isPlain =
         write.events().size() == 1
             && router == null
             && write.overwrite() == null
             && !write.firing().isInstead();
-    this.rowByRow =
-        callsOut && isPlain && CallChain.ends(write.rows()) ? new Queries(changing()) : null;
-  }
-
-  private Plan changing() {
+    if (!isPlain || !CallChain.ends(rows)) {
+      return null;
+    }
     SessionFunction change =
         new SessionFunction(
             "change_row",
@@ -122,8 +139,9 @@ final class Writer {
               }
               return true;
             });
-    return new Plan.Filter(
-        write.rows(), new Expr.SessionCall(change, List.copyOf(columns), Type.Simple.BOOLEAN));
+    return new Queries(
+        new Plan.Filter(
+            rows, new Expr.SessionCall(change, List.copyOf(columns), Type.Simple.BOOLEAN)));
   }
 
   private SqlException alreadyChanged() {
@@ -150,7 +168,10 @@ final class Writer {
     if (!feeding.mayWait()) {
       lock(run);
     }
-    RowBatch rows = feeding.rows(run);
+    RowBatch rows =
+        write.feed() instanceof Write.Arbitrated
+            ? run.gathering(this, storage, () -> feeding.rows(run))
+            : feeding.rows(run);
     lock(run);
     return showsOrder() && rows.count() > 1
         ? changesInOrder(run, feeding.placeholder(), rows)
@@ -196,20 +217,28 @@ final class Writer {
         : run.mutating(table, () -> change(run, changes));
   }
 
-  @SuppressWarnings("ReferenceEquality")
   private RowBatch change(WriteRun run, Queries changes) {
     if (!callsOut) {
       return applyAll(run, changes);
     }
+    Queries oneByOne = oneByOne(changes);
     return run.frame()
         .connection()
         .transactions()
         .whileChanging(
             table,
             () ->
-                rowByRow != null && changes == source
-                    ? noteIdentity(run, new RowBatch.Listed(rowByRow.list(run.frame())))
-                    : applyAll(run, changes));
+                oneByOne == null
+                    ? applyRows(run, run.gathering(this, storage, () -> run.rowsOf(changes)))
+                    : noteIdentity(run, new RowBatch.Listed(oneByOne.list(run.frame()))));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private @Nullable Queries oneByOne(Queries changes) {
+    if (changes == source) {
+      return rowByRow;
+    }
+    return write.feed() instanceof Write.Sent ? changing(changes.plan()) : null;
   }
 
   private RowBatch applyAll(WriteRun run, Queries changes) {
@@ -223,9 +252,19 @@ final class Writer {
         return new RowBatch.Planned(count, new Plan.Values(columns, List.of()));
       }
     }
-    RowBatch rows = listed == null ? run.evaluate(changes.plan()) : new RowBatch.Listed(listed);
+    return applyRows(
+        run, listed == null ? run.evaluate(changes.plan()) : new RowBatch.Listed(listed));
+  }
+
+  private RowBatch applyRows(WriteRun run, RowBatch rows) {
     if (write.firing().isInstead()) {
       return rows;
+    }
+    if (rows.count() > 1 && run.wasReadByTrigger(this)) {
+      throw GeneralError.UNSUPPORTED
+          .error(
+              "a BEFORE row trigger that reads its table, under a statement that changes several rows of it as a set")
+          .withHint("Change one row with each statement, or use an AFTER trigger.");
     }
     if (write.overwrite() != null) {
       Overwriting.clear(run, table, write.overwrite(), run.plan(rows, columns));
