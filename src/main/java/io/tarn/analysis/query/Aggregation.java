@@ -287,8 +287,7 @@ public final class Aggregation {
             new Computed(
                 column, call.function() == AggregateFunction.GROUPING ? grouping(call) : call)));
     if (calls.isEmpty() && keyColumns.isEmpty()) {
-      calls.add(
-          Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64)));
+      calls.add(Computed.rowCount());
     }
     List<List<Column>> groupingSets =
         sets.stream().map(set -> set.stream().map(this::columnOf).distinct().toList()).toList();

@@ -1,14 +1,12 @@
 package io.tarn.engine.duckdb;
 
 import io.tarn.engine.rewrite.PlainGroupings;
-import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
-import io.tarn.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -80,11 +78,7 @@ final class Groupings {
   }
 
   private static Plan total(Plan.Aggregate groups) {
-    List<Computed> calls =
-        new ArrayList<>(
-            List.of(
-                Computed.fresh(
-                    "", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64))));
+    List<Computed> calls = new ArrayList<>(List.of(Computed.rowCount()));
     List<Computed> outputs = new ArrayList<>();
     groups.keys().forEach(key -> outputs.add(Computed.fresh("", Expr.nullOf(key.type()))));
     for (Computed call : groups.aggregates()) {

@@ -1,12 +1,10 @@
 package io.tarn.ir.program;
 
-import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
-import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -76,8 +74,7 @@ public record RowTest(Expr condition, List<Lookup> lookups) {
   public static Plan repeatedKeys(Plan candidates, List<Expr> key) {
     List<Computed> parts = key.stream().map(part -> Computed.fresh("", part)).toList();
     List<Column> keys = Computed.columnsOf(parts);
-    Computed rows =
-        Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
+    Computed rows = Computed.rowCount();
     return Plan.select(
         new Plan.Filter(
             new Plan.Aggregate(new Plan.Project(candidates, parts), keys, List.of(), List.of(rows)),

@@ -1,7 +1,6 @@
 package io.tarn.runtime.write;
 
 import com.google.common.collect.Maps;
-import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Comparison;
 import io.tarn.ir.plan.Computed;
@@ -12,7 +11,6 @@ import io.tarn.ir.program.Bound;
 import io.tarn.ir.program.Write;
 import io.tarn.ir.result.Rows;
 import io.tarn.ir.schema.Trigger;
-import io.tarn.ir.type.Type;
 import io.tarn.runtime.Frame;
 import io.tarn.runtime.Queries;
 import io.tarn.tables.RowBatch;
@@ -111,8 +109,7 @@ final class Router {
   private static Map<Integer, RowBatch> shares(WriteRun run, Plan tagged) {
     Column leaf = tagged.columns().getLast();
     Plan held = run.hold(new Plan.Sort(tagged, List.of(new SortKey(leaf, false, false))));
-    Computed count =
-        Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
+    Computed count = Computed.rowCount();
     Map<Integer, RowBatch> shares = new TreeMap<>();
     for (@Nullable Object[] group :
         run.query(new Plan.Aggregate(held, List.of(leaf), List.of(), List.of(count)))) {

@@ -2,13 +2,11 @@ package io.tarn.runtime.write;
 
 import io.tarn.ir.eval.Evaluation;
 import io.tarn.ir.eval.Evaluator;
-import io.tarn.ir.function.AggregateFunction;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.schema.Table;
-import io.tarn.ir.type.Type;
 import io.tarn.runtime.Frame;
 import io.tarn.tables.RowBatch;
 import java.util.ArrayList;
@@ -80,8 +78,7 @@ final class Selection {
     if (rows instanceof RowBatch.Listed(var listed)) {
       return listed.stream().filter(row -> test.holds(run.frame(), row)).count();
     }
-    Computed count =
-        Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
+    Computed count = Computed.rowCount();
     Plan counting = new Plan.Aggregate(filtered(run, rows), List.of(), List.of(), List.of(count));
     return (Long) Objects.requireNonNull(run.query(counting).getFirst()[0]);
   }
