@@ -24,7 +24,7 @@ public final class Aside {
   public void run(Consumer<Frame> work) {
     try (Connection other = owner.presence().another();
         var _ = other.tables().beginStatement()) {
-      other.stampRequest(owner.transactionStart());
+      other.clock().stampRequest(owner.transactionStart());
       other.configure(
           Settings.INITIAL
               .with(Setting.LOCK_TIMEOUT, 0L)

@@ -297,7 +297,7 @@ public final class Blocks {
       imply(false);
       state = inRoutine ? State.IMPLIED : State.OPEN;
       if (inRoutine) {
-        start = Connection.clock();
+        start = StatementClock.systemTime();
       }
       modes.forEach((mode, value) -> change(settings -> settings.with(mode, value), true));
     }

@@ -1,7 +1,9 @@
 package io.tarn.runtime;
 
+import io.tarn.ir.error.GeneralError;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Whether the running request must stop. An engine forgets a cancel that comes just before its
@@ -10,6 +12,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class Cancellation {
   private static final long REPEAT_MILLIS = 50;
+  private static final long LONGEST_SLEEP_MILLIS = 20;
 
   private final Runnable interruption;
   private volatile boolean asked;
@@ -21,6 +24,21 @@ final class Cancellation {
 
   boolean isAsked() {
     return asked;
+  }
+
+  void poll() {
+    if (asked) {
+      throw GeneralError.CANCELLED.error();
+    }
+  }
+
+  /** Sleeps, and throws if the request is cancelled meanwhile. */
+  void pause(long milliseconds) {
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(milliseconds);
+    for (long left = end - System.nanoTime(); left > 0; left = end - System.nanoTime()) {
+      poll();
+      LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(LONGEST_SLEEP_MILLIS)));
+    }
   }
 
   /** Any thread may call this. */

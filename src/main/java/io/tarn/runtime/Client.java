@@ -166,7 +166,7 @@ public final class Client implements Requests {
   }
 
   void runAll(List<Prepared> statements, List<@Nullable Object> values, boolean inScript) {
-    connection.stampRequest();
+    connection.clock().stampRequest();
     for (int i = 0; i < statements.size(); i++) {
       Prepared prepared = statements.get(i);
       if (prepared.statement() instanceof ClientStatement statement

@@ -4,14 +4,8 @@ import io.tarn.analysis.dml.Replicas;
 import io.tarn.engine.EngineConnection;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.access.Privilege;
-import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.SqlException;
-import io.tarn.ir.function.AggregateFunction;
-import io.tarn.ir.plan.Computed;
-import io.tarn.ir.plan.Expr;
-import io.tarn.ir.plan.Plan;
 import io.tarn.ir.program.Environment;
-import io.tarn.ir.program.Program;
 import io.tarn.ir.result.Notice;
 import io.tarn.ir.schedule.ScheduleLog;
 import io.tarn.ir.schema.Catalog;
@@ -43,8 +37,6 @@ import io.tarn.runtime.schedule.StoredRuns;
 import io.tarn.tables.Transaction;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -52,19 +44,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one connection. */
 public final class Connection implements SessionState, AutoCloseable {
-  private static final long LONGEST_SLEEP_MILLIS = 20;
-
-  /** The scope of the temporary tables that last as long as the connection. */
-  static final long OUTERMOST_SCOPE = -1;
-
   private final Presence presence;
   private final EngineConnection engine;
   private final EngineSelection selection = new EngineSelection(this);
@@ -101,7 +85,7 @@ public final class Connection implements SessionState, AutoCloseable {
   private long stamp;
   private long catalogVersion;
 
-  private @Nullable OffsetDateTime now;
+  private final StatementClock clock = new StatementClock(this);
   private final Cancellation cancellation = new Cancellation(this::interrupt);
 
   public Connection(
@@ -162,7 +146,7 @@ public final class Connection implements SessionState, AutoCloseable {
     shared.forgetPackages();
     client.deallocate(null);
     acting.forget();
-    tables.discardScope(OUTERMOST_SCOPE);
+    tables.discardScope(TemporaryTables.OUTERMOST_SCOPE);
     tables.nameLocks().unlockLastingNames();
     takenValues.forget();
     outcome.identity(null);
@@ -231,11 +215,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public void pause(long milliseconds) {
-    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(milliseconds);
-    for (long left = end - System.nanoTime(); left > 0; left = end - System.nanoTime()) {
-      poll();
-      LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(LONGEST_SLEEP_MILLIS)));
-    }
+    cancellation.pause(milliseconds);
   }
 
   @Override
@@ -243,8 +223,8 @@ public final class Connection implements SessionState, AutoCloseable {
     return blocks.start() instanceof OffsetDateTime start ? start : now();
   }
 
-  static OffsetDateTime clock() {
-    return OffsetDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MICROS);
+  StatementClock clock() {
+    return clock;
   }
 
   /** Stops the running request. Any thread may call this. */
@@ -264,27 +244,13 @@ public final class Connection implements SessionState, AutoCloseable {
 
   /** Throws if the request was cancelled. */
   public void poll() {
-    if (cancellation.isAsked()) {
-      throw GeneralError.CANCELLED.error();
-    }
+    cancellation.poll();
   }
 
-  /** Marks the start of a statement, which reads the clock anew unless it is part of another. */
+  /** Marks the start of a statement. {@link TraceCode} calls this by name. */
   void tick() {
     poll();
-    Program.Policy policy = frame.program().policy();
-    if ((!frame.isInFunction() || policy.ticksInFunctions()) && !policy.runsInTransaction()) {
-      now = null;
-    }
-  }
-
-  /** Notes the arrival of a client's request, which in PostgreSQL is the time of all its parts. */
-  void stampRequest() {
-    stampRequest(clock());
-  }
-
-  void stampRequest(OffsetDateTime arrival) {
-    now = arrival;
+    clock.tick();
   }
 
   public EngineConnection engine() {
@@ -468,37 +434,17 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public @Nullable Table temporaryTable(String name) {
-    for (Frame at = frame; at != null; at = at.caller()) {
-      if (at.ownTemporaryTable(name) instanceof Table table) {
-        return table;
-      }
-    }
-    return catalog().find(OUTERMOST_SCOPE, Namespace.OBJECT, name) instanceof Table table
-        ? table
-        : null;
+    return TemporaryTables.find(frame, name);
   }
 
   @Override
   public List<Table> temporaryTables() {
-    return Stream.concat(
-            Stream.iterate(frame, Objects::nonNull, Frame::caller)
-                .map(Frame::temporaryScope)
-                .filter(scope -> scope < OUTERMOST_SCOPE),
-            Stream.of(OUTERMOST_SCOPE))
-        .flatMap(scope -> catalog().children(scope, Namespace.OBJECT).stream())
-        .filter(Table.class::isInstance)
-        .map(Table.class::cast)
-        .toList();
+    return TemporaryTables.visibleFrom(frame);
   }
 
   @Override
   public long rowsIn(Table table) {
-    Computed count =
-        Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, Type.Int.INT64));
-    Plan counting =
-        new Plan.Aggregate(Plan.Scan.ofStored(table), List.of(), List.of(), List.of(count));
-    return (Long)
-        Objects.requireNonNull(Queries.scalar(frame, new Expr.Subquery(counting, Type.Int.INT64)));
+    return Queries.rowsIn(frame, table);
   }
 
   @Override
@@ -592,11 +538,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public OffsetDateTime now() {
-    if (now == null) {
-      transactions.flushBeforeClock();
-      now = clock();
-    }
-    return now;
+    return clock.now();
   }
 
   @Override

@@ -436,7 +436,7 @@ public final class Frame implements Host, Environment {
       return variableScope;
     }
     if (caller == null) {
-      return Connection.OUTERMOST_SCOPE;
+      return TemporaryTables.OUTERMOST_SCOPE;
     }
     if (!program().policy().scopesState()) {
       return caller.scope(kind);

@@ -44,7 +44,7 @@ final class GivenValues {
     for (int i = 0; i < values.size(); i++) {
       top.set(i, values.get(i).value(), values.get(i).type());
     }
-    connection.stampRequest();
+    connection.clock().stampRequest();
     connection.batches().runAtTop(top);
   }
 

@@ -76,7 +76,7 @@ final class OpenPortal implements Requests.Portal {
 
   /** A query is read as its rows are asked for. Any other statement runs to its end first. */
   private void open(Client client) {
-    connection.stampRequest();
+    connection.clock().stampRequest();
     client.enter(prepared);
     connection.blocks().atEnd(_ -> close());
     scope = connection.tables().beginStatement();

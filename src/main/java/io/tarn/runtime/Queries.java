@@ -9,10 +9,13 @@ import io.tarn.ir.plan.Expr;
 import io.tarn.ir.plan.Plan;
 import io.tarn.ir.plan.SortKey;
 import io.tarn.ir.result.Rows;
+import io.tarn.ir.schema.Table;
+import io.tarn.ir.type.Type;
 import io.tarn.tables.StatementScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,6 +91,14 @@ public final class Queries {
       list.add(rows.row(width));
     }
     return list;
+  }
+
+  static long rowsIn(Frame frame, Table table) {
+    Plan counting =
+        new Plan.Aggregate(
+            Plan.Scan.ofStored(table), List.of(), List.of(), List.of(Computed.rowCount()));
+    return (Long)
+        Objects.requireNonNull(scalar(frame, new Expr.Subquery(counting, Type.Int.INT64)));
   }
 
   /** The value of a subquery, or of a test of one, in procedural code. */

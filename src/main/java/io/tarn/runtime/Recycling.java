@@ -20,7 +20,7 @@ final class Recycling {
   private final Map<Place, Identity> identities = new HashMap<>();
   private final Map<Long, Table> definitions = new HashMap<>();
   private final Deque<Long> freeScopes = new ArrayDeque<>();
-  private long lastScope = Connection.OUTERMOST_SCOPE;
+  private long lastScope = TemporaryTables.OUTERMOST_SCOPE;
 
   private record Place(long parent, String name) {}
 

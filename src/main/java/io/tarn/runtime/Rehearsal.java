@@ -69,7 +69,7 @@ public final class Rehearsal {
   /** Starts another script, which knows nothing of the last one's USE and temporary tables. */
   public void startScript() {
     connection.use(firstSchema);
-    connection.tables().discardScope(Connection.OUTERMOST_SCOPE);
+    connection.tables().discardScope(TemporaryTables.OUTERMOST_SCOPE);
     doomed.clear();
   }
 

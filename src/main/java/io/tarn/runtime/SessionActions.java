@@ -49,7 +49,7 @@ final class SessionActions {
       case SessionCommand.ForgetSequences _ -> connection.sequences().forget();
       case SessionCommand.Discard(boolean onlyTemporaryTables) -> {
         if (onlyTemporaryTables) {
-          connection.tables().discardScope(Connection.OUTERMOST_SCOPE);
+          connection.tables().discardScope(TemporaryTables.OUTERMOST_SCOPE);
         } else if (blocks.standsAlone()) {
           connection.forget();
         } else {
