@@ -205,8 +205,7 @@ public final class Subqueries extends Rewriter {
         case Expr.Exists(Plan query) when Correlation.isSimple(query) ->
             added(new Expr.Exists(Subqueries.this.plan(query)));
         case Expr.Exists(Plan query) -> {
-          Computed count =
-              Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, COUNT));
+          Computed count = Computed.rowCount();
           yield new Expr.Compare(
               Comparison.GREATER,
               value(new Plan.Aggregate(query, List.of(), List.of(), List.of(count)), COUNT),
@@ -237,7 +236,7 @@ public final class Subqueries extends Rewriter {
 
     /** An engine's own check for a second row also fails for rows that never ask for the value. */
     private Expr onlyValue(Plan query, Type type) {
-      Computed count = Computed.fresh("", Expr.Aggregate.of(AggregateFunction.COUNT_ROWS, COUNT));
+      Computed count = Computed.rowCount();
       Computed any =
           Computed.fresh(
               "", Expr.Aggregate.of(AggregateFunction.ANY_VALUE, type, query.columns().getFirst()));
