@@ -66,16 +66,18 @@ public final class Delivery implements AutoCloseable {
   /** An engine may go on writing for a moment after its statement has failed. */
   @Override
   public void close() {
-    clear();
+    clear(isComplete);
     if (!isComplete) {
-      var _ = ForkJoinPool.commonPool().schedule(this::clear, 1, TimeUnit.MINUTES);
+      var _ = ForkJoinPool.commonPool().schedule(() -> clear(true), 1, TimeUnit.MINUTES);
     }
   }
 
-  private void clear() {
+  private void clear(boolean isFinal) {
     try {
       store.deleteTree(name);
-      Files.deleteIfExists(folder.resolve(name));
+      if (isFinal) {
+        Files.deleteIfExists(folder.resolve(name));
+      }
     } catch (IOException | SqlException _) {
       // The mark stays, and the folder goes with the outbox's other leftovers.
     }

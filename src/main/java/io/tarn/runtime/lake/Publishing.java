@@ -175,14 +175,9 @@ final class Publishing {
     for (Path written : writer.apply(Outbox.of(work, folder, begun.staging()))) {
       added.add(work.relativize(written).toString());
       String staged = Storage.join(begun.staging(), added.getLast());
-      if (!isDelivered(folder, written, staged)) {
-        folder.keep(written, staged);
-      }
       transaction
           .journal()
-          .put(
-              WRITTEN + folder.address(added.getLast()),
-              Objects.requireNonNull(folder.file(staged)).version());
+          .put(WRITTEN + folder.address(added.getLast()), kept(folder, written, staged).version());
     }
     removed.forEach(file -> transaction.journal().remove(WRITTEN + file.address()));
     FolderChange change =
@@ -196,9 +191,15 @@ final class Publishing {
     transaction.afterCommit(() -> publishOrWarn(key, change));
   }
 
-  /** Whether an engine has put the file into the store, and left only its stand-in. */
-  private static boolean isDelivered(Storage folder, Path written, String staged) {
-    return folder.isRemote() && written.toFile().length() == 0 && folder.file(staged) != null;
+  /** An engine may have put the file into the store already, and left only its stand-in. */
+  private static StoredFile kept(Storage folder, Path written, String staged) {
+    if (folder.isRemote()
+        && written.toFile().length() == 0
+        && folder.file(staged) instanceof StoredFile delivered) {
+      return delivered;
+    }
+    folder.keep(written, staged);
+    return Objects.requireNonNull(folder.file(staged));
   }
 
   private synchronized String nextKey() {

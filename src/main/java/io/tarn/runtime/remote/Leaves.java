@@ -168,8 +168,7 @@ final class Leaves extends Rewriter implements AutoCloseable {
   @Override
   public Plan plan(Plan plan) {
     return switch (plan) {
-      case Plan.DataFiles files ->
-          obstacle(files) instanceof String what ? convert(files, what) : tableFiles(files);
+      case Plan.DataFiles files -> tableFiles(files);
       case Plan.ParquetFiles files ->
           obstacle(files) instanceof String what ? convert(files, what) : lakeFiles(files);
       case Plan.TextFiles files -> convert(files, "text files");
@@ -183,16 +182,13 @@ final class Leaves extends Rewriter implements AutoCloseable {
     return ParquetCopies.outlines(files).stream().distinct().count() < files.size();
   }
 
-  private @Nullable String obstacle(Plan.DataFiles files) {
-    return repeats(files.files())
-        ? REPEATED
-        : needCasts(files.files(), fieldsOf(files).values()) ? ODDLY_STORED : null;
+  private static boolean needCasts(List<Path> files, Collection<ScratchField> fields) {
+    return factsOf(ParquetCopies.outlines(files)).stream()
+        .anyMatch(facts -> fields.stream().anyMatch(facts::needsCast));
   }
 
-  private static boolean needCasts(List<Path> files, Collection<ScratchField> fields) {
-    return ParquetCopies.outlines(files).stream()
-        .map(file -> ParquetFacts.of(file.footer()))
-        .anyMatch(facts -> fields.stream().anyMatch(facts::needsCast));
+  private static List<ParquetFacts> factsOf(List<ParquetCopies.Outline> files) {
+    return files.stream().map(file -> ParquetFacts.of(file.footer())).toList();
   }
 
   private Map<Column, ScratchField> fieldsOf(Plan.DataFiles files) {
@@ -206,6 +202,11 @@ final class Leaves extends Rewriter implements AutoCloseable {
 
   private Plan tableFiles(Plan.DataFiles files) {
     Map<Column, ScratchField> fields = fieldsOf(files);
+    if (repeats(files.files())) {
+      return convert(files, REPEATED);
+    } else if (needCasts(files.files(), fields.values())) {
+      return convert(files, ODDLY_STORED);
+    }
     if (files.file() != null && firstIds.get(files.file()) instanceof FirstIds known) {
       fields.put(known.column(), new ScratchField.OfFile(known.values()));
     }
@@ -290,7 +291,7 @@ final class Leaves extends Rewriter implements AutoCloseable {
     List<ScratchField> layout = List.copyOf(fields.values());
     ScratchTable table = ScratchTable.over(engines.scratch(), files, layout);
     tables.add(table);
-    List<ParquetFacts> facts = files.stream().map(each -> ParquetFacts.of(each.footer())).toList();
+    List<ParquetFacts> facts = factsOf(files);
     Named named =
         new Named(
             source(naming.apply(table), layout, facts),

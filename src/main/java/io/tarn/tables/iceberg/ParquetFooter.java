@@ -31,8 +31,13 @@ public final class ParquetFooter {
   /** The footer's length, and four magic bytes. */
   private static final int TAIL_BYTES = 8;
 
-  private static final Set<Type> SMALL_INTEGERS =
-      Set.of(Type.Int.UINT8, Type.Int.INT8, Type.Int.INT16);
+  private record Narrow(ConvertedType label, int bits, boolean signed) {}
+
+  private static final Map<Type, Narrow> SMALL_INTEGERS =
+      Map.of(
+          Type.Int.UINT8, new Narrow(ConvertedType.UINT_8, 8, false),
+          Type.Int.INT8, new Narrow(ConvertedType.INT_8, 8, true),
+          Type.Int.INT16, new Narrow(ConvertedType.INT_16, 16, true));
 
   static final String MAGIC = "PAR1";
 
@@ -84,7 +89,7 @@ public final class ParquetFooter {
         .allMatch(column ->
             column.name().matches("[A-Za-z_]\\w*")
                 && seen.add(Ascii.toLowerCase(column.name()))
-                && !(forLake && SMALL_INTEGERS.contains(column.type())));
+                && !(forLake && SMALL_INTEGERS.containsKey(column.type())));
   }
 
   /**
@@ -99,8 +104,11 @@ public final class ParquetFooter {
       Column column = columns.get(names.size());
       names.put(element.getName(), column.name());
       element.setName(column.name());
-      if (forLake) {
-        narrow(element, column.type());
+      if (forLake && SMALL_INTEGERS.get(column.type()) instanceof Narrow narrow) {
+        element
+            .setConverted_type(narrow.label())
+            .setLogicalType(
+                LogicalType.INTEGER(new IntType((byte) narrow.bits(), narrow.signed())));
       }
     }
     footer.getRow_groups().stream()
@@ -114,22 +122,6 @@ public final class ParquetFooter {
     footer.unsetKey_value_metadata();
     return new WrittenFile(
         file.path(), file.rowCount(), replace(file.path(), footer), file.columns());
-  }
-
-  private static void narrow(SchemaElement element, Type type) {
-    switch (type) {
-      case Type.Int.UINT8 ->
-          element.setConverted_type(ConvertedType.UINT_8).setLogicalType(integer(8, false));
-      case Type.Int.INT8 ->
-          element.setConverted_type(ConvertedType.INT_8).setLogicalType(integer(8, true));
-      case Type.Int.INT16 ->
-          element.setConverted_type(ConvertedType.INT_16).setLogicalType(integer(16, true));
-      default -> {}
-    }
-  }
-
-  private static LogicalType integer(int bits, boolean signed) {
-    return LogicalType.INTEGER(new IntType((byte) bits, signed));
   }
 
   /** All that follows a file's row groups. */

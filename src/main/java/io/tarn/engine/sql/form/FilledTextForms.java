@@ -20,7 +20,7 @@ final class FilledTextForms extends Subject {
 
   @Override
   void addTo(Forms forms) {
-    forms.add(FilledTexts.NULL_IF_EMPTY, "CASE WHEN length({0}) > 0 THEN {0} END");
+    forms.add(FilledTexts.NULL_IF_EMPTY, filled("{0}", "{0}"));
     forms.add(
         FilledTexts.CONCATENATE,
         call -> "NULLIF(concat_ws('', " + Templates.placeholders(call, 0) + "), '')");
@@ -81,7 +81,7 @@ final class FilledTextForms extends Subject {
             : Integer.toString(type.length());
     return failsIf(
         length + " > " + type.length(),
-        type.padded() ? "rpad(NULLIF({0}, ''), " + width + ", ' ')" : "NULLIF({0}, '')");
+        filled("{0}", type.padded() ? "rpad({0}, " + width + ", ' ')" : "{0}"));
   }
 
   /** No zero comes before the point, or at the end of the fraction. */

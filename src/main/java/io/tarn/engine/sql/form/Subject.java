@@ -123,4 +123,9 @@ abstract class Subject {
   static String withoutTrailingBlanks(String text) {
     return "trim(TRAILING ' ' FROM " + text + ")";
   }
+
+  /** NULL if a text is empty. Trino's planner can fail on NULLIF in a lambda. */
+  static String filled(String text, String sql) {
+    return "CASE WHEN length(" + text + ") > 0 THEN " + sql + " END";
+  }
 }

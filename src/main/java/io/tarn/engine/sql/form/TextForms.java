@@ -69,7 +69,7 @@ final class TextForms extends Subject {
   }
 
   private void codes(Forms forms) {
-    String first = word(Word.FIRST_CODE_POINT, "NULLIF({0}, '')");
+    String first = word(Word.FIRST_CODE_POINT, filled("{0}", "{0}"));
     forms.add(CodePoints.FIRST, call -> typed(call, choose("{0} = ''", "0", first)));
     forms.add(Codes.FIRST_BYTE, call -> Templates.unless(first + " > 127", typed(call, first)));
     forms.add(Codes.FIRST_UNIT, call -> Templates.unless(first + " > 65535", typed(call, first)));
@@ -103,7 +103,7 @@ final class TextForms extends Subject {
   }
 
   private void markup(Forms forms) {
-    forms.add(Markup.ENCLOSE, "{0} || NULLIF({1}, '') || {2}");
+    forms.add(Markup.ENCLOSE, filled("{1}", "{0} || {1} || {2}"));
     forms.add(Markup.XML_FRAGMENT, "{0}");
     forms.add(JsonWriting.FRAGMENT, "{0}");
     String entities = "replace(replace(replace({0}, '&', '&amp;'), '<', '&lt;'), '>', '&gt;')";
