@@ -1,6 +1,6 @@
 -- The steps that make a PostgreSQL database again, in a good first order. A step with no statement is one that cannot be
 -- imported, and one with a query copies rows. The search path is empty, so each name comes with its schema.
-WITH space AS (
+WITH RECURSIVE space AS (
   SELECT oid, nspname FROM pg_namespace
   WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' AND (cardinality(?::text[]) = 0 OR nspname = ANY (?::text[]))),
 member AS (SELECT classid, objid FROM pg_depend WHERE deptype = 'e'),
@@ -38,6 +38,20 @@ column_list AS (
   LEFT JOIN counter c ON c.deptype = 'i' AND c.refobjid = a.attrelid AND c.refobjsubid = a.attnum
   WHERE a.attrelid IN (SELECT oid FROM relation) AND a.attnum > 0 AND NOT a.attisdropped
   GROUP BY a.attrelid),
+direct_use (reader, classid, objid) AS (
+  SELECT ev_class, refclassid, refobjid FROM pg_rewrite w JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = w.oid
+  UNION
+  SELECT inhparent, 'pg_class'::regclass::oid, inhrelid FROM pg_inherits),
+reached (reader, classid, objid) AS (
+  SELECT oid, 'pg_class'::regclass::oid, oid FROM relation WHERE relkind = 'm'
+  UNION
+  SELECT r.reader, u.classid, u.objid FROM reached r JOIN direct_use u ON r.classid = 'pg_class'::regclass AND u.reader = r.objid),
+view_input AS (
+  -- The tables that a materialized view may read. What a user's function reads is not recorded, so that may be any.
+  SELECT reader, array_agg(DISTINCT kind || t.title ORDER BY kind || t.title DESC) AS filled
+  FROM reached JOIN own_table t ON (classid = 'pg_class'::regclass AND objid = t.oid) OR classid IN ('pg_proc'::regclass, 'pg_operator'::regclass),
+    unnest(ARRAY['rows of ', 'parent of ']) kind
+  GROUP BY reader),
 step (stage, place, name, needs, statement, table_name, column_names) AS (
   SELECT 1, oid, 'schema ' || quote_ident(nspname), '{}'::text[], format('CREATE SCHEMA IF NOT EXISTS %I', nspname), NULL::text, NULL::text FROM space
   UNION ALL
@@ -113,9 +127,9 @@ step (stage, place, name, needs, statement, table_name, column_names) AS (
   WHERE tgrelid IN (SELECT oid FROM relation) AND NOT tgisinternal
     AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_trigger'::regclass AND objid = t.oid AND deptype = 'P')
   UNION ALL
-  SELECT 15, oid, 'contents of ' || title, ARRAY(SELECT 'rows of ' || title FROM own_table) || ('view ' || title),
+  SELECT 15, oid, 'contents of ' || title, filled || ('view ' || title),
     'REFRESH MATERIALIZED VIEW ' || title, NULL, NULL
-  FROM relation WHERE relkind = 'm' AND relispopulated
+  FROM relation LEFT JOIN view_input ON reader = oid WHERE relkind = 'm' AND relispopulated
   UNION ALL
   SELECT 16, oid, 'foreign table ' || title, '{}', NULL, NULL, NULL FROM relation WHERE relkind = 'f'
   UNION ALL

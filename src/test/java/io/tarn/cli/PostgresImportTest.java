@@ -138,6 +138,27 @@ class PostgresImportTest {
   }
 
   @Test
+  void aMaterializedViewWaitsOnlyForWhatItMayRead() throws Exception {
+    source.run(
+        """
+        CREATE SCHEMA kept; CREATE TABLE kept.good AS SELECT 7 AS n; CREATE VIEW kept.plain AS SELECT n FROM kept.good;
+        CREATE TABLE kept.whole (k int, n numeric) PARTITION BY LIST (k); CREATE TABLE kept.odd PARTITION OF kept.whole DEFAULT;
+        INSERT INTO kept.whole VALUES (1, 'NaN'); CREATE VIEW kept.over AS SELECT k FROM kept.whole;
+        CREATE FUNCTION kept.counted() RETURNS bigint LANGUAGE sql STABLE AS 'SELECT count(*) FROM kept.odd';
+        CREATE MATERIALIZED VIEW kept.apart AS SELECT n FROM kept.plain;
+        CREATE MATERIALIZED VIEW kept.stacked AS SELECT n FROM kept.apart;
+        CREATE MATERIALIZED VIEW kept.by_view AS SELECT k FROM kept.over;
+        CREATE MATERIALIZED VIEW kept.by_function AS SELECT kept.counted()
+        """);
+    assertThat(take("views", "--schema", "kept").err())
+        .contains(
+            "contents of kept.by_view: it waits for rows of kept.odd",
+            "contents of kept.by_function: it waits for rows of kept.odd")
+        .doesNotContain("kept.apart", "kept.stacked");
+    assertThat(run("views", "SELECT n FROM kept.stacked").out()).isEqualTo("n\n7\n");
+  }
+
+  @Test
   void anImportThatIsCutOffGoesOn() throws Exception {
     source.run(
         "CREATE SCHEMA cut; CREATE TABLE cut.a AS SELECT 1 AS n; CREATE TABLE cut.b AS SELECT 2 AS n");
