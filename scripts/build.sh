@@ -40,8 +40,8 @@ ensure_built() {
 set_java_options() {
   java_options=(
     -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable
-    # DuckDB's driver starts the flight recorder if it can; the switch is deprecated, and would warn.
-    -XX:-PrintWarnings -XX:-FlightRecorder
+    # DuckDB's driver loads the flight recorder if it can, which takes longer than loading DuckDB.
+    -Djfr.unsupported.vm=true
     --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
     "-Djava.library.path=$build/libraries" "-Dorg.sqlite.lib.path=$build/libraries"
     -cp "$build/tarn.jar:$build/libraries/*"
