@@ -203,3 +203,12 @@ BEGIN
   RETURN found;
 END;
 /
+CREATE PROCEDURE pay(n NUMBER) IS
+BEGIN
+  FOR i IN 1 .. n LOOP
+    UPDATE customers SET balance = balance - 1.25 WHERE id = 1 + MOD(i * 13, 100000);
+    INSERT INTO invoices VALUES (i, 1.25);
+    IF MOD(i, 10) = 0 THEN ROLLBACK; ELSE COMMIT; END IF;
+  END LOOP;
+END;
+/

@@ -167,6 +167,14 @@ CREATE FUNCTION tier_of(customer int) RETURNS int LANGUAGE plpgsql STABLE AS $$
 BEGIN
   RETURN (SELECT tier FROM customers WHERE id = customer);
 END $$;
+CREATE PROCEDURE pay(n int) LANGUAGE plpgsql AS $$
+BEGIN
+  FOR i IN 1..n LOOP
+    UPDATE customers SET balance = balance - 1.25 WHERE id = 1 + i * 13 % 100000;
+    INSERT INTO invoices VALUES (i, 1.25);
+    IF i % 10 = 0 THEN ROLLBACK; ELSE COMMIT; END IF;
+  END LOOP;
+END $$;
 
 -- race decimals 2
 SELECT amortise(5000 + {n}); -- timed
@@ -207,3 +215,7 @@ SELECT walk(50000 + {n}); -- timed
 SELECT dynamic_look_up(10000 + {n}); -- timed
 -- race arrays 2
 SELECT sieve(300000 + {n}); -- timed
+-- race commit-in-loop 2
+TRUNCATE invoices;
+CALL pay(5000 + {n}); -- timed
+SELECT count(*), sum(amount), (SELECT sum(balance) FROM customers) FROM invoices;

@@ -43,6 +43,11 @@ public final class DraftCatalog extends EntryCatalog {
     return ObjectEntry.dependenciesOf(object);
   }
 
+  /** Whether any lasting object has been made, replaced or dropped. */
+  public boolean hasChanges() {
+    return !changed.isEmpty();
+  }
+
   public boolean hasChanged(long id) {
     return changed.contains(id);
   }

@@ -120,7 +120,7 @@ public final class Actions {
           evaluating(
               milliseconds,
               (frame, value) ->
-                  pause(frame.connection(), value instanceof Long length ? length : 0));
+                  frame.connection().pause(value instanceof Long length ? length : 0));
       case Delivery delivery -> Recipient.action(delivery);
       case Command.Mark(int slot) ->
           Action.of(
@@ -298,10 +298,5 @@ public final class Actions {
             CursorActions.closeAll(frame);
           }
         });
-  }
-
-  private static void pause(Connection connection, long milliseconds) {
-    connection.transactions().flush();
-    connection.pause(milliseconds);
   }
 }

@@ -48,8 +48,9 @@ public final class Batches {
       results.error(e.at(text.at(0)));
     } finally {
       try {
-        transactions.flush();
+        transactions.endRequest();
       } catch (SqlException e) {
+        connection.blocks().abandon();
         results.error(e.at(text.at(0)));
       } finally {
         connection.presence().end(connection.client().status());

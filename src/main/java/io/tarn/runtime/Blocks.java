@@ -135,6 +135,7 @@ public final class Blocks {
 
   /** Oracle's SET TRANSACTION. */
   void beginLasting(Map<Setting, Object> modes) {
+    transactions.commitWaitingRows();
     if (connection.tables().hasChanges() && transactions.depth() > 0) {
       throw StatementError.TRANSACTION_BEGUN.error();
     }
@@ -177,7 +178,7 @@ public final class Blocks {
     try {
       Interpreter.run(callee);
     } catch (RuntimeException | StackOverflowError e) {
-      Savepoint point = transactions.generation() == generation ? before : new Savepoint(0);
+      Savepoint point = transactions.generation() == generation ? before : Savepoint.START;
       connection.tables().rollbackTo(point);
       savepoints.removeIf(each -> each.mark().data().changes() > point.changes());
       throw e;
@@ -329,7 +330,7 @@ public final class Blocks {
       if (commits) {
         connection.commitWork().beforeCommit();
         transactions.leaveToGroup();
-        transactions.flush();
+        transactions.commitEnded();
         committed = true;
       }
     } finally {

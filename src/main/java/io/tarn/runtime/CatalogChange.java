@@ -3,6 +3,7 @@ package io.tarn.runtime;
 import com.google.common.collect.Iterables;
 import io.tarn.analysis.Language;
 import io.tarn.analysis.access.Ownership;
+import io.tarn.catalog.DraftCatalog;
 import io.tarn.ir.access.Actor;
 import io.tarn.ir.access.Grants;
 import io.tarn.ir.access.Principals;
@@ -78,6 +79,9 @@ final class CatalogChange {
     connection.transactions().requireWritable();
     connection.transactions().beforeWrite();
     for (CatalogObject object : Iterables.concat(change.dropped(), change.put())) {
+      if (!DraftCatalog.isTemporary(object)) {
+        connection.transactions().commitWaitingRows();
+      }
       if (catalog.byId(object.id()) instanceof Table existing) {
         connection.transactions().lockWhole(existing);
       }

@@ -215,6 +215,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public void pause(long milliseconds) {
+    transactions.flushFromFunction();
     cancellation.pause(milliseconds);
   }
 
@@ -285,9 +286,9 @@ public final class Connection implements SessionState, AutoCloseable {
     return results;
   }
 
-  /** Whether statements that have finished are yet to be committed. */
+  /** {@link TraceCode} calls this by name. */
   boolean hasOpenGroup() {
-    return transactions.depth() == 0 && tables.hasChanges();
+    return transactions.hasOpenGroup();
   }
 
   public Outcome outcome() {
@@ -595,7 +596,7 @@ public final class Connection implements SessionState, AutoCloseable {
 
   @Override
   public void commitFinished() {
-    transactions.flush();
+    transactions.flushFromFunction();
   }
 
   @Override

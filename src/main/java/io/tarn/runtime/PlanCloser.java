@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * files and rows, and what only the connection can compute becomes a call back into it.
  */
 public final class PlanCloser extends Rewriter implements AutoCloseable {
+  private static final long MOST_BRIEF_ROWS = 10_000_000;
+
   private final Frame frame;
   private final Connection connection;
   private final Callbacks callbacks;
@@ -143,6 +145,9 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
     if (root != null) {
       return close(original);
     }
+    if (connection.tables().hasWaitingRows() && !isBrief(original)) {
+      connection.transactions().commitWaitingRows();
+    }
     Plan current = connection.views().resolve(original, frame, this);
     acts = CallOrder.acts(current);
     Plan pushed = FieldPushdown.apply(current);
@@ -154,6 +159,22 @@ public final class PlanCloser extends Rewriter implements AutoCloseable {
       computedOnce.clear();
       files = null;
     }
+  }
+
+  /** Ended transactions may wait for a plan that reads only the present rows of small tables. */
+  private boolean isBrief(Plan plan) {
+    return Contents.of(plan)
+        .plans()
+        .allMatch(node ->
+            switch (node) {
+              case Plan.Scan scan ->
+                  scan.asOf() == null
+                      && !scan.table().isPartitioned()
+                      && !scan.table().isMaterializedView()
+                      && connection.tables().estimateRows(scan.table()) <= MOST_BRIEF_ROWS;
+              case Plan.FileScan _, Plan.Changes _, Plan.SessionScan _ -> false;
+              default -> true;
+            });
   }
 
   /** Fixes what a statement reads before any function that it calls can change it. */

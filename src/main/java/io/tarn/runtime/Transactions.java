@@ -14,6 +14,7 @@ import io.tarn.ir.error.TableError;
 import io.tarn.ir.error.UnitError;
 import io.tarn.ir.schema.Facet;
 import io.tarn.ir.schema.Table;
+import io.tarn.ir.session.FastPaths;
 import io.tarn.ir.session.Setting;
 import io.tarn.ir.session.Settings;
 import io.tarn.tables.Savepoint;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides when a connection's changes commit. Outside BEGIN, the statements of one request are
  * committed in groups, and their output waits for that commit: nothing is acknowledged that is not
- * durable, and a crash leaves a prefix of the statements.
+ * durable, and a crash leaves a prefix of the statements. The short transactions of a loop join
+ * such groups too, as waiting rows.
  */
 public final class Transactions {
   private static final long LONGEST_GROUP_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -67,7 +69,7 @@ public final class Transactions {
 
   private int functionsInQueries;
   private long generation;
-  private Savepoint statementStart = new Savepoint(0);
+  private Savepoint statementStart = Savepoint.START;
 
   /** Where an implied transaction began, if a group's uncommitted work lies before it. */
   private @Nullable Savepoint impliedStart;
@@ -76,6 +78,14 @@ public final class Transactions {
   private long groupStartNanos;
   private long clockPeriodStart = System.nanoTime();
   private int clockCommits;
+  private final CommitPace pace = new CommitPace();
+  private long waitingSinceNanos;
+
+  /** The first statement whose rows are waiting, if it is known. */
+  private @Nullable Position waitingStart;
+
+  /** Whether the held output has waited for an ended transaction, rather than for a group. */
+  private boolean isHeldForWaitingRows;
 
   private record Saved(String name, Savepoint point) {}
 
@@ -196,6 +206,9 @@ public final class Transactions {
   /** Locks a table in order to redefine it, or to replace all its rows. */
   public void lockWhole(Table table) {
     requireUnused(table);
+    if (table.kind() == Table.Kind.STORED) {
+      commitWaitingRows();
+    }
     lock(table, false);
   }
 
@@ -364,7 +377,9 @@ public final class Transactions {
     if (depth == 0
         && ((changes && listener.opensTransaction())
             || settings.get().isOn(Setting.IMPLICIT_TRANSACTIONS))) {
-      flushBeforeStatement();
+      if (!isBeforeChanges() || !tables.hasWaitingRows() || !leaveWaiting()) {
+        flushBeforeStatement();
+      }
       depth = 1;
     }
   }
@@ -372,7 +387,7 @@ public final class Transactions {
   /** Opens a transaction that no statement has asked for. */
   void imply(boolean joinsGroup) {
     if (!joinsGroup) {
-      flush();
+      commitEnded();
     }
     impliedStart = joinsGroup || openStatements > 0 ? tables.savepoint() : null;
     depth = 1;
@@ -387,13 +402,14 @@ public final class Transactions {
 
   /** Undoes the transaction, but not the work of a group that it joined. */
   void abandon() {
-    if (impliedStart == null) {
-      settle(tables::rollback);
-    } else {
-      tables.rollbackTo(impliedStart);
-    }
+    Savepoint start = impliedStart;
     doomed = false;
     leaveToGroup();
+    if (start == null) {
+      undoAll();
+    } else {
+      tables.rollbackTo(start);
+    }
   }
 
   /** Whether a statement that changes rows, or a query that calls a function, is half done. */
@@ -404,7 +420,7 @@ public final class Transactions {
   void begin(@Nullable String newName) {
     beginImplicitly(false);
     if (depth == 0) {
-      flush();
+      commitEnded();
       name = newName;
     }
     depth++;
@@ -424,9 +440,73 @@ public final class Transactions {
     lastWasUndone = false;
     if (depth == 0 && openStatements == statementsAroundTrigger) {
       savepoints.clear();
+      commitOrLeaveWaiting(this::commitAsAsked);
+    }
+  }
+
+  /** A handler may take the failure of a commit that holds no earlier transaction's work. */
+  private void commitAsAsked() {
+    if (tables.hasWaitingRows()) {
+      commitGroup();
+    } else {
       settle(tables::commit);
       release();
     }
+  }
+
+  /** Commits the group, between two transactions. */
+  void commitEnded() {
+    commitOrLeaveWaiting(this::flush);
+  }
+
+  private void commitOrLeaveWaiting(Runnable commit) {
+    if (!tables.hasChanges()) {
+      commit.run();
+      return;
+    }
+    FastPaths paths = (FastPaths) settings.get().get(Setting.FAST_PATHS);
+    if (!pace.isQuick(paths) || openStatements > 0 || !leaveWaiting()) {
+      commit.run();
+    }
+    pace.startTurn();
+  }
+
+  /**
+   * Makes all changes so far final, and returns true, if their commit can wait. Half a group's time
+   * is allowed, since a commit between transactions costs less than one within.
+   */
+  private boolean leaveWaiting() {
+    if (!tables.hasWaitingRows()) {
+      waitingStart = groupStart;
+      waitingSinceNanos = groupStart == null ? System.nanoTime() : groupStartNanos;
+    }
+    if (isAutonomous
+        || tables.isWanted()
+        || System.nanoTime() - waitingSinceNanos > LONGEST_GROUP_NANOS / 2
+        || !tables.commitLater()) {
+      return false;
+    }
+    isHeldForWaitingRows = true;
+    settle(() -> {});
+    return true;
+  }
+
+  /** Rolls back, but keeps the rows that are waiting. */
+  private void undoAll() {
+    if (!tables.hasWaitingRows()) {
+      settle(tables::rollback);
+      return;
+    }
+    settle(() -> tables.rollbackTo(Savepoint.START));
+    if (openStatements > 0 || !leaveWaiting()) {
+      commitGroup();
+    }
+  }
+
+  /** The next request's first commits are its own. */
+  void endRequest() {
+    pace.reset();
+    flush();
   }
 
   void rollback(@Nullable String target, boolean needsBegin) {
@@ -455,18 +535,19 @@ public final class Transactions {
 
   /** Undoes the open transaction. With none open, the statements that have finished stay. */
   public void rollback() {
-    lastWasUndone |= depth > 0;
-    boolean grouped = !held.isEmpty() || groupStart != null;
-    if (depth > 0 && grouped && openStatements > 0) {
-      // A trigger's transaction lies within one statement of a group.
-      tables.rollbackTo(statementStart);
-    } else if (depth > 0) {
-      settle(tables::rollback);
-    }
+    boolean wasOpen = depth > 0;
+    lastWasUndone |= wasOpen;
     depth = 0;
     doomed = false;
     name = null;
     savepoints.clear();
+    boolean grouped = groupStart != null || (!held.isEmpty() && !isHeldForWaitingRows);
+    if (wasOpen && grouped && openStatements > 0) {
+      // A trigger's transaction lies within one statement of a group.
+      tables.rollbackTo(statementStart);
+    } else if (wasOpen) {
+      undoAll();
+    }
   }
 
   void save(@Nullable String savepoint) {
@@ -484,6 +565,12 @@ public final class Transactions {
 
   /** Commits the group if it is old, or if another connection waits for it. */
   void afterStatement(Position position) {
+    if (tables.hasWaitingRows()) {
+      waitingStart = Objects.requireNonNullElse(waitingStart, position);
+      if (tables.isWanted() || System.nanoTime() - waitingSinceNanos > LONGEST_GROUP_NANOS) {
+        flush();
+      }
+    }
     if (depth == 0 && openStatements > 0 && openStatements == statementsAroundTrigger) {
       // A trigger has ended its transaction, so each further statement of it stands by itself.
       commitGroup();
@@ -502,7 +589,12 @@ public final class Transactions {
 
   /** Whether output must wait for a commit. */
   boolean holdsOutput() {
-    return !held.isEmpty() || (depth == 0 && tables.hasChanges());
+    return !held.isEmpty() || hasOpenGroup();
+  }
+
+  /** Whether statements or transactions that have finished are yet to be committed. */
+  boolean hasOpenGroup() {
+    return depth == 0 ? tables.hasChanges() : tables.hasWaitingRows();
   }
 
   void emit(Runnable output) {
@@ -522,6 +614,17 @@ public final class Transactions {
   public void flush() {
     if (openStatements == 0) {
       commitGroup();
+    } else {
+      commitWaitingRows();
+    }
+  }
+
+  /** The same, from a function, before it waits or lets another transaction go on. */
+  void flushFromFunction() {
+    if (inStatement()) {
+      commitWaitingRows();
+    } else {
+      commitGroup();
     }
   }
 
@@ -531,10 +634,7 @@ public final class Transactions {
    * groups.
    */
   void flushBeforeClock() {
-    if (depth > 0 || openStatements > 0 || functionsInQueries > 0 || !tables.hasChanges()) {
-      return;
-    }
-    if (mayCommitEarly()) {
+    if (!inStatement() && hasOpenGroup() && mayCommitEarly()) {
       commitGroup();
     }
   }
@@ -547,6 +647,7 @@ public final class Transactions {
     if (!inStatement() && (depth == 0 || frame.caller() == null) && mayCommitEarly()) {
       flushBeforeStatement();
     }
+    commitWaitingRows();
   }
 
   private boolean mayCommitEarly() {
@@ -560,30 +661,53 @@ public final class Transactions {
 
   /** Commits the group from within a statement that has changed nothing yet. */
   private void flushBeforeStatement() {
-    if (depth == 1 && tables.savepoint().equals(impliedStart)) {
+    if (depth == 1 && beingChanged.isEmpty() && tables.savepoint().equals(impliedStart)) {
       depth = 0;
       commitGroup();
       depth = 1;
     }
-    if (openStatements == 0 || tables.savepoint().equals(statementStart)) {
+    if (isBeforeChanges()) {
       commitGroup();
+    } else {
+      commitWaitingRows();
     }
+  }
+
+  private boolean isBeforeChanges() {
+    return openStatements == 0 || tables.savepoint().equals(statementStart);
   }
 
   private void commitGroup() {
     if (depth == 0 && tables.hasChanges()) {
-      Position first = groupStart;
+      Position first = tables.hasWaitingRows() ? waitingStart : groupStart;
       try {
         settle(tables::commit);
       } catch (SqlException e) {
-        held.clear();
-        throw RoutineError.GROUP_COMMIT_FAILED.error(
-            first == null ? "the last statement" : first, e.getMessage());
+        throw lost(first, e);
       }
     }
+    commitWaitingRows();
     if (impliedStart == null) {
       release();
     }
+  }
+
+  /** Commits the transactions that have ended, whatever has been done since. */
+  void commitWaitingRows() {
+    if (tables.hasWaitingRows()) {
+      try {
+        tables.commitWaitingRows();
+      } catch (SqlException e) {
+        settle(this::leaveToGroup);
+        throw lost(waitingStart, e);
+      }
+    }
+  }
+
+  private SqlException lost(@Nullable Position first, SqlException cause) {
+    held.clear();
+    return RoutineError.GROUP_COMMIT_FAILED.error(
+        first == null ? "the last statement" : first, cause.getMessage());
   }
 
   private void settle(Runnable end) {
@@ -600,6 +724,7 @@ public final class Transactions {
   private void release() {
     List<Runnable> outputs = List.copyOf(held);
     held.clear();
+    isHeldForWaitingRows &= tables.hasWaitingRows();
     outputs.forEach(Runnable::run);
   }
 }

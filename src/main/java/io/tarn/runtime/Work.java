@@ -7,6 +7,7 @@ record Work(Transaction tables, Transactions transactions, Blocks blocks, Commit
   /** Runs a frame in a transaction of its own, while the present one waits. */
   static void autonomously(Frame callee) {
     Connection connection = callee.connection();
+    connection.commitFinished();
     Work outer =
         new Work(
             connection.tables(),

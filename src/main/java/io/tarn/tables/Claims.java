@@ -10,7 +10,10 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.Trigger;
 import io.tarn.tables.iceberg.Collector;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction's locks, and the edition that it reads, which each new lock renews. */
@@ -24,6 +27,9 @@ final class Claims {
   private Edition edition;
   private boolean isSuspect;
   private Collector.@Nullable Use writing;
+
+  /** While ended transactions' locks are still held, the modes that the open one has asked for. */
+  private @Nullable Map<Object, Integer> needs;
 
   Claims(Warehouse warehouse, Locks.Owner owner) {
     this.warehouse = warehouse;
@@ -76,7 +82,7 @@ final class Claims {
    */
   @SuppressWarnings("ReferenceEquality")
   boolean lockTable(Table table, LockMode mode, long timeoutMillis) {
-    if (owner.holds(table.id(), mode)) {
+    if (holds(table.id(), mode)) {
       return true;
     }
     CatalogObject seen = catalog.byId(table.id());
@@ -91,13 +97,50 @@ final class Claims {
     return true;
   }
 
+  private boolean holds(Object key, LockMode mode) {
+    boolean holds = owner.holds(key, mode);
+    if (holds) {
+      noteNeed(key, mode);
+    }
+    return holds;
+  }
+
+  private void noteNeed(Object key, LockMode mode) {
+    if (needs != null) {
+      needs.merge(key, mode.bit(), (some, more) -> some | more);
+    }
+  }
+
+  void noteNeedsFromNow() {
+    needs = new HashMap<>();
+  }
+
+  boolean needsToWrite(Object key) {
+    return LockMode.APPEND.isCoveredBy(Objects.requireNonNull(needs).getOrDefault(key, 0));
+  }
+
+  /**
+   * Keeps only the locks that have been asked for since {@link #noteNeedsFromNow}. That of a table
+   * which is being written stays as strong as it is, since the table's draft may rest on it.
+   */
+  void releaseUnneeded() {
+    Map<Object, Integer> asked = Objects.requireNonNull(needs);
+    renew();
+    owner.narrow((key, held) -> needsToWrite(key) ? held : asked.getOrDefault(key, 0));
+    needs = null;
+    if (!owner.holdsAny()) {
+      endWriting();
+    }
+  }
+
   private boolean acquire(Object key, LockMode mode, long timeoutMillis) {
-    if (owner.holds(key, mode)) {
+    if (holds(key, mode)) {
       return true;
     }
     if (!owner.acquire(key, mode, timeoutMillis)) {
       return false;
     }
+    noteNeed(key, mode);
     if (writing == null) {
       writing = warehouse.beginWriting();
     }
@@ -175,6 +218,11 @@ final class Claims {
     edition = warehouse.edition();
     catalog.settle(edition.objects());
     owner.releaseAll();
+    needs = null;
+    endWriting();
+  }
+
+  private void endWriting() {
     if (writing != null) {
       writing.close();
       writing = null;

@@ -33,8 +33,8 @@ final class Commit {
     this.drafts = drafts;
   }
 
-  /** Takes further updates for the metastore's transaction. */
-  void run(Runnable more) {
+  /** Takes further updates for the metastore's transaction, and returns each table's outcome. */
+  Map<Long, TableCommit.Outcome> run(Runnable more) {
     // Transactions that share a table's lock take turns, each on top of the one before.
     List<Lock> turns = drafts.keySet().stream().map(warehouse::commitTurn).toList();
     turns.forEach(Lock::lock);
@@ -42,6 +42,7 @@ final class Commit {
       Map<Long, TableCommit.Outcome> outcomes = new HashMap<>();
       publish(outcomes, more);
       outcomes.forEach(this::tidyUp);
+      return outcomes;
     } catch (RuntimeException e) {
       drafts.keySet().forEach(warehouse.collector()::noteLitter);
       throw e;

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's drafts: of the stored tables that it is changing, and its temporary tables. */
@@ -102,6 +103,15 @@ final class Drafts {
     return stored.values();
   }
 
+  void discardStored(LongPredicate table) {
+    for (TableDraft draft : List.copyOf(stored.values())) {
+      if (table.test(draft.table().id())) {
+        stored.remove(draft.table().id());
+        draft.discard();
+      }
+    }
+  }
+
   /** Frees a scope's tables, and returns them. */
   List<Table> discardScope(long parent) {
     List<TableDraft> drafts = byScope.remove(parent);
@@ -120,8 +130,7 @@ final class Drafts {
 
   /** Frees what the ended transaction held, and returns the temporary tables that it dropped. */
   List<Table> settle(Catalog catalog) {
-    stored.values().forEach(TableDraft::discard);
-    stored.clear();
+    discardStored(_ -> true);
     List<Table> dropped = new ArrayList<>();
     for (TableDraft draft : unsettled) {
       Table table = draft.table();

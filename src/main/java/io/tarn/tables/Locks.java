@@ -1,6 +1,7 @@
 package io.tarn.tables;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import io.tarn.ir.error.GeneralError;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +133,15 @@ final class Locks {
         names.clear();
         taken.clear();
         release(this, Set.copyOf(Sets.difference(held.keySet(), lastingNames.elementSet())));
+      }
+    }
+
+    /** Gives each lock on an object fewer modes, or releases it for none. */
+    void narrow(BiFunction<Object, Integer, Integer> modes) {
+      synchronized (Locks.this) {
+        held.replaceAll((key, now) ->
+            names.contains(key) || lastingNames.contains(key) ? now : modes.apply(key, now));
+        release(this, Set.copyOf(Maps.filterValues(held, now -> now == 0).keySet()));
       }
     }
 

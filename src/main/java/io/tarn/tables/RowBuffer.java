@@ -105,15 +105,18 @@ final class RowBuffer extends Segment {
     }
   }
 
+  /** All rows as Java values, removed ones included, whatever memory that takes. */
+  ResidentRows loaded(ReadScopes scopes) {
+    ResidentRows rows = resident(columns);
+    return rows != null ? rows : Objects.requireNonNull(load(columns, Long.MAX_VALUE, scopes));
+  }
+
   /** Takes back the rows from this position on. */
   void truncate(int size, ReadScopes scopes) {
     if (size == rowCount) {
       return;
     }
-    ResidentRows rows = resident(columns);
-    if (rows == null) {
-      rows = Objects.requireNonNull(load(columns, Long.MAX_VALUE, scopes));
-    }
+    ResidentRows rows = loaded(scopes);
     cache().clear();
     rows.truncate(size);
     mirror.truncate(size);

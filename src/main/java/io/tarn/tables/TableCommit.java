@@ -63,7 +63,10 @@ final class TableCommit {
     this.scopes = scopes;
     this.draft = draft;
     this.table = draft.table();
-    this.base = draft.base() != null ? draft.base() : latest;
+    this.base =
+        draft.successor() != null
+            ? draft.successor()
+            : draft.base() != null ? draft.base() : latest;
     this.contents = draft.contents(latest);
     this.update = new HistoryUpdate(locations, table, base == null ? null : base.history());
     this.writer = update.writer(table, scopes.engine());
@@ -77,7 +80,13 @@ final class TableCommit {
     } else if (draft.shape().start() != null && base != null) {
       base.files().forEach(file -> removed.add(file.file()));
     }
-    contents.committed().forEach(this::sortCommitted);
+    if (draft.successor() instanceof TableVersion successor && draft.shape().start() == null) {
+      sortSucceeded(successor);
+    } else {
+      contents
+          .committed()
+          .forEach(file -> sortCommitted(file, contents.removed().positions(file.number())));
+    }
     contents.added().forEach(this::sortAdded);
     added.addAll(writeFiles(contents.only(unwritten)));
     List<FileSegment> files = new ArrayList<>(kept);
@@ -102,8 +111,27 @@ final class TableCommit {
     return new Outcome(base, new TableVersion(locations, table.id(), written, files), written);
   }
 
-  private void sortCommitted(FileSegment file) {
-    BitSet newlyDeleted = contents.removed().positions(file.number());
+  /**
+   * The draft still has all its changes, so the files that some of them have become are dropped.
+   */
+  private void sortSucceeded(TableVersion successor) {
+    Map<String, FileSegment> present = new LinkedHashMap<>();
+    successor.files().forEach(file -> present.put(file.file().location(), file));
+    for (FileSegment file : contents.committed()) {
+      if (present.remove(file.file().location()) instanceof FileSegment now) {
+        BitSet newlyDeleted = (BitSet) contents.removed().positions(file.number()).clone();
+        if (!newlyDeleted.isEmpty()) {
+          newlyDeleted.andNot(now.deleted(scopes.engine()));
+        }
+        sortCommitted(now.renumbered(file.number()), newlyDeleted);
+      } else {
+        unwritten.add(file);
+      }
+    }
+    present.values().forEach(file -> removed.add(file.file()));
+  }
+
+  private void sortCommitted(FileSegment file, BitSet newlyDeleted) {
     if (newlyDeleted.isEmpty()) {
       kept.add(file);
       return;

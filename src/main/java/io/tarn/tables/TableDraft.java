@@ -52,6 +52,9 @@ final class TableDraft {
   private Shape shape;
   private @Nullable Rewritten rewritten;
   private @Nullable TableVersion base;
+  private @Nullable TableVersion successor;
+  private boolean isMarked;
+  private boolean isPartlyCommitted;
   private int nextNumber = FIRST_NUMBER;
   private int lastColumnId;
   private boolean isDiscarded;
@@ -88,6 +91,34 @@ final class TableDraft {
     List<FileSegment> files =
         shape.start() != null ? shape.start() : version == null ? List.of() : version.files();
     return new TableContents(shape.table(), files, shape.added(), shape.removed());
+  }
+
+  DraftMark mark() {
+    isMarked = true;
+    return DraftMark.of(shape);
+  }
+
+  /**
+   * Goes on after the changes up to a mark have been committed. A draft that rests on a version
+   * keeps them, since its row ids refer to them. One that does not now finds them in the latest.
+   */
+  void noteCommitted(DraftMark mark, TableVersion version) {
+    isMarked = false;
+    isPartlyCommitted = true;
+    if (base == null) {
+      mark.removeRows();
+    } else {
+      successor = version;
+    }
+  }
+
+  boolean isPartlyCommitted() {
+    return isPartlyCommitted;
+  }
+
+  /** The version that has replaced the base, and holds some of the draft's changes. */
+  @Nullable TableVersion successor() {
+    return successor;
   }
 
   /** Committed files, and new ones that hold the rows that they have left. */
@@ -253,7 +284,8 @@ final class TableDraft {
 
   /** Drops the buffers that have lost all rows, and makes one segment of a run of small ones. */
   private void fold() {
-    if (!scopes.mayRenumberRows()) {
+    // Marked rows that may have to be removed must not mix with later ones.
+    if (!scopes.mayRenumberRows() || (isMarked && base == null)) {
       return;
     }
     List<Segment> added =

@@ -186,6 +186,21 @@ public interface Transaction extends AutoCloseable {
   /** Makes all changes durable and releases the locks. If it fails, all are rolled back. */
   void commit();
 
+  /**
+   * Ends the transaction, but keeps its locks and leaves its rows waiting: the next {@link #commit}
+   * makes them durable too. A savepoint cannot undo them, but {@link #rollback} loses them. It
+   * returns false, and does nothing, unless the lasting changes are a modest number of rows.
+   */
+  boolean commitLater();
+
+  boolean hasWaitingRows();
+
+  /**
+   * Makes the waiting rows durable, and releases the locks that only they needed. Later changes
+   * stay uncommitted. If it fails, all are rolled back.
+   */
+  void commitWaitingRows();
+
   void rollback();
 
   /** Whether there are changes or locks, which a commit or rollback must settle. */

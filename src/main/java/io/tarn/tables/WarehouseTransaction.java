@@ -45,6 +45,7 @@ final class WarehouseTransaction implements Transaction {
   private final UndoLog undo = new UndoLog();
   private final UndoLog variableUndo = new UndoLog();
   private final Drafts drafts;
+  private final WaitingRows waiting;
   private final Counters counters;
   private final PendingJournal journal;
   private final List<Runnable> afterCommit = new ArrayList<>();
@@ -64,6 +65,7 @@ final class WarehouseTransaction implements Transaction {
     this.committed = new CommittedTables(claims, scopes);
     this.catalog = claims.catalog();
     this.drafts = new Drafts(scopes, undo, variableUndo);
+    this.waiting = new WaitingRows(warehouse, scopes, claims, drafts);
     this.counters = new Counters(warehouse, undo);
     this.journal = new PendingJournal(warehouse.journal(), undo);
   }
@@ -522,13 +524,43 @@ final class WarehouseTransaction implements Transaction {
   }
 
   @Override
-  public void commit() {
+  public boolean commitLater() {
+    boolean waits =
+        !catalog.hasChanges()
+            && journal.isEmpty()
+            && counters.pending().isEmpty()
+            && afterCommit.isEmpty()
+            && claims.owner().takenNames() == 0
+            && waiting.takeAll();
+    if (waits) {
+      undo.forgetAll();
+      lastDraft = null;
+    }
+    return waits;
+  }
+
+  @Override
+  public boolean hasWaitingRows() {
+    return !waiting.isEmpty();
+  }
+
+  @Override
+  public void commitWaitingRows() {
+    orRollBack(waiting::commit);
+  }
+
+  private void orRollBack(Runnable commit) {
     try {
-      Requests.toTheEnd(this::publish);
+      Requests.toTheEnd(commit);
     } catch (RuntimeException | Error e) {
       rollback();
       throw e;
     }
+  }
+
+  @Override
+  public void commit() {
+    orRollBack(this::publish);
     undo.forgetAll();
     List<Runnable> actions = List.copyOf(afterCommit);
     try {
@@ -579,6 +611,7 @@ final class WarehouseTransaction implements Transaction {
 
   private void end() {
     lastDraft = null;
+    waiting.clear();
     afterCommit.clear();
     journal.clear();
     counters.pending().clear();

@@ -41,6 +41,37 @@ class FastPathsAgreeTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRES", "TSQL", "PLSQL"})
+  void seededLoopsOfTransactions(Dialect dialect, @TempDir Path folder) {
+    try (Home home = Home.open(folder, List.of())) {
+      for (long seed = SEED; seed < SEED + CASES / 2; seed++) {
+        String script = new CommitLoops(seed, dialect).script();
+        String end = seed % 2 == 0 ? "COMMIT" : "ROLLBACK";
+        assertThat(committed(home, dialect, List.of(script, end), "eager"))
+            .as("seed %d:%n%s", seed, script)
+            .isEqualTo(committed(home, dialect, List.of(script, end), "off"));
+      }
+    }
+  }
+
+  /** Each request's output, and what another connection finds after it. */
+  private static List<String> committed(
+      Home home, Dialect dialect, List<String> requests, String mode) {
+    Recorder recorder = new Recorder(dialect, new ArrayList<>());
+    try (LocalSession other = home.connect(Dialect.POSTGRES, Map.of());
+        LocalSession program = home.connect(dialect, Map.of())) {
+      program.requests().preset("tarn.fast_paths", mode);
+      run(other, CommitLoops.TABLES, recorder);
+      recorder.lines().clear();
+      for (String request : requests) {
+        run(program, request, recorder);
+        run(other, CommitLoops.CONTENTS, recorder);
+      }
+    }
+    return recorder.lines();
+  }
+
   private static List<String> outcome(Home home, Dialect dialect, String script, String mode) {
     Recorder recorder = new Recorder(dialect, new ArrayList<>());
     try (LocalSession tables = home.connect(Dialect.POSTGRES, Map.of());

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Connections take random turns at changing tables, and must always see what a simple model does.
  */
 class TransactionModelTest extends SiteTest {
-  private static final int STEPS = 250;
+  private static final int STEPS = 350;
 
   private final Map<Table, List<Long>> committed = new LinkedHashMap<>();
   private long nextKey;
@@ -39,6 +40,9 @@ class TransactionModelTest extends SiteTest {
     final List<Change> changes = new ArrayList<>();
     final List<Mark> marks = new ArrayList<>();
 
+    /** The changes of ended transactions, which other connections do not see yet. */
+    final List<Change> waiting = new ArrayList<>();
+
     Client() {
       transaction.put(temporary);
       transaction.commit();
@@ -47,7 +51,7 @@ class TransactionModelTest extends SiteTest {
 
     List<Long> expected(Table table) {
       List<Long> keys = new ArrayList<>(committed.get(table));
-      changes.stream()
+      Stream.concat(waiting.stream(), changes.stream())
           .filter(change -> change.table().equals(table))
           .forEach(change -> change.effect().accept(keys));
       Collections.sort(keys);
@@ -55,7 +59,7 @@ class TransactionModelTest extends SiteTest {
     }
 
     void step(Table table, Random random) {
-      int choice = random.nextInt(20);
+      int choice = random.nextInt(26);
       if (choice < 8) {
         insert(table, random);
       } else if (choice < 13) {
@@ -66,9 +70,30 @@ class TransactionModelTest extends SiteTest {
         marks.subList(random.nextInt(marks.size()) + 1, marks.size()).clear();
         transaction.rollbackTo(marks.getLast().savepoint());
         changes.subList(marks.getLast().changes(), changes.size()).clear();
-      } else if (choice >= 18) {
+      } else if (choice < 19) {
         end(random.nextInt(4) > 0);
+      } else if (choice < 23) {
+        endWithoutCommit();
+      } else if (transaction.hasWaitingRows()) {
+        transaction.commitWaitingRows();
+        apply(waiting);
       }
+    }
+
+    void endWithoutCommit() {
+      if (transaction.commitLater()) {
+        waiting.addAll(changes);
+        changes.clear();
+        marks.clear();
+      } else {
+        end(true);
+      }
+    }
+
+    void apply(List<Change> done) {
+      done.forEach(
+          change -> change.effect().accept(Objects.requireNonNull(committed.get(change.table()))));
+      done.clear();
     }
 
     void insert(Table table, Random random) {
@@ -125,8 +150,10 @@ class TransactionModelTest extends SiteTest {
     void end(boolean commits) {
       if (commits) {
         transaction.commit();
-        changes.forEach(change ->
-            change.effect().accept(Objects.requireNonNull(committed.get(change.table()))));
+        apply(waiting);
+        apply(changes);
+      } else if (transaction.hasWaitingRows()) {
+        transaction.rollbackTo(Savepoint.START);
       } else {
         transaction.rollback();
       }

@@ -145,7 +145,8 @@ public interface SessionState {
   int transactionDepth();
 
   /**
-   * Commits the statements that stand outside a transaction, so that their output need not wait.
+   * Makes durable what has finished outside the open transaction, so that others see it and its
+   * output need not wait.
    */
   void commitFinished();
 

@@ -142,17 +142,19 @@ public final class OptionGrammar {
   }
 
   /**
-   * What follows SET, if that chooses the connection's dialect or its use of materialized views, or
-   * is what PostgreSQL's drivers set as they connect; otherwise null.
+   * What follows SET, if that chooses the connection's dialect, its fast paths or its use of
+   * materialized views, or is what PostgreSQL's drivers set as they connect; otherwise null.
    */
   public @Nullable Statement connectionSetting(Position position) {
-    if (!tokens.at("dialect")
+    boolean isTarns = tokens.at("tarn", ".", "fast_paths") && tokens.accept("tarn", ".");
+    if (!isTarns
+        && !tokens.at("dialect")
         && !tokens.at("use_materialized_views")
         && !tokens.at("application_name", "=")
         && !tokens.at("extra_float_digits", "=")) {
       return null;
     }
-    String name = tokens.word();
+    String name = (isTarns ? "tarn." : "") + tokens.word();
     tokens.acceptAny("=", "to");
     String value =
         tokens.atString()

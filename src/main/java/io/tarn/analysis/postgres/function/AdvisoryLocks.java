@@ -57,6 +57,7 @@ public final class AdvisoryLocks {
             true,
             false,
             (session, _) -> {
+              session.commitFinished();
               session.nameLocks().unlockLastingNames();
               return "";
             });
@@ -102,6 +103,7 @@ public final class AdvisoryLocks {
 
   private static boolean lock(
       SessionState session, String name, NamedLock.Mode mode, boolean lasts, long timeoutMillis) {
+    session.commitFinished();
     NameLocks locks = session.nameLocks();
     if (Stream.of(true, false)
         .map(each -> locks.modeOfName(name, each))
@@ -113,6 +115,7 @@ public final class AdvisoryLocks {
 
   private static boolean unlock(SessionState session, String name, NamedLock.Mode mode) {
     if (session.nameLocks().modeOfName(name, true) == mode) {
+      session.commitFinished();
       return session.nameLocks().unlockName(name, true);
     }
     String kind = mode == NamedLock.Mode.SHARED ? "ShareLock" : "ExclusiveLock";
