@@ -4,28 +4,17 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.schema.CatalogObject;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The JSON in which definitions are stored. Jackson's data binding would do this too, but takes
@@ -47,32 +36,6 @@ public final class ObjectFormat {
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
-
-  /** Reflection takes far longer than reading does, and a catalog view reads every definition. */
-  private static final Map<Class<?>, Layout> LAYOUTS = new ConcurrentHashMap<>();
-
-  private static final Map<Class<?>, Map<String, Class<?>>> KINDS = new ConcurrentHashMap<>();
-
-  /** A record's components, and its constructor. */
-  private static final class Layout {
-    private final List<String> names = new ArrayList<>();
-    private final List<Type> types = new ArrayList<>();
-    private final @Nullable Object[] missing;
-    private final Constructor<?> constructor;
-
-    Layout(Class<?> type) throws NoSuchMethodException {
-      RecordComponent[] components = type.getRecordComponents();
-      Class<?>[] classes = new Class<?>[components.length];
-      missing = new Object[components.length];
-      for (int i = 0; i < components.length; i++) {
-        names.add(components[i].getName());
-        types.add(components[i].getGenericType());
-        classes[i] = components[i].getType();
-        missing[i] = missing(classes[i]);
-      }
-      constructor = type.getDeclaredConstructor(classes);
-    }
-  }
 
   private ObjectFormat() {}
 
@@ -98,7 +61,7 @@ public final class ObjectFormat {
   public static <T> T read(String text, Class<T> type) {
     try (JsonParser in = JSON.createParser(text)) {
       in.nextToken();
-      return type.cast(read(in, type));
+      return type.cast(ObjectReaders.of(type).read(in));
     } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
       throw GeneralError.STORAGE_FAILED.error(
           "a definition in the metastore", String.valueOf(e.getMessage()));
@@ -150,110 +113,6 @@ public final class ObjectFormat {
       }
     }
     out.writeEndObject();
-  }
-
-  private static Object read(JsonParser in, Type declared)
-      throws IOException, ReflectiveOperationException {
-    if (declared instanceof ParameterizedType generic) {
-      return generic.getRawType() == Map.class ? readMap(in, generic) : readItems(in, generic);
-    }
-    Class<?> type = (Class<?>) declared;
-    if (type.isInterface()) {
-      Class<?> actual = subclass(type, in.nextFieldName());
-      in.nextToken();
-      Object value = read(in, actual);
-      in.nextToken();
-      return value;
-    }
-    if (Record.class.isAssignableFrom(type)) {
-      return readRecord(in, type);
-    }
-    if (type.isEnum()) {
-      return type.getField(in.getText()).get(null);
-    }
-    return switch (type.getSimpleName()) {
-      case "String" -> in.getText();
-      case "boolean", "Boolean" -> in.getBooleanValue();
-      case "int", "Integer" -> in.getIntValue();
-      case "long", "Long" -> in.getLongValue();
-      case "double", "Double" -> Double.valueOf(in.getText());
-      case "BigDecimal" -> in.getDecimalValue();
-      default -> throw new IllegalArgumentException("no stored form for " + type);
-    };
-  }
-
-  private static Class<?> subclass(Class<?> sealed, String name) throws IOException {
-    Map<String, Class<?>> kinds = KINDS.get(sealed);
-    if (kinds == null) {
-      kinds = new HashMap<>();
-      addKinds(sealed, kinds);
-      KINDS.put(sealed, kinds);
-    }
-    if (kinds.get(name) instanceof Class<?> found) {
-      return found;
-    }
-    throw new IOException("unknown kind " + name);
-  }
-
-  private static void addKinds(Class<?> sealed, Map<String, Class<?>> kinds) {
-    for (Class<?> candidate : sealed.getPermittedSubclasses()) {
-      if (candidate.isInterface()) {
-        addKinds(candidate, kinds);
-      } else {
-        kinds.putIfAbsent(candidate.getSimpleName(), candidate);
-      }
-    }
-  }
-
-  private static Object readItems(JsonParser in, ParameterizedType declared)
-      throws IOException, ReflectiveOperationException {
-    List<Object> items = new ArrayList<>();
-    while (in.nextToken() != JsonToken.END_ARRAY) {
-      items.add(read(in, argument(declared, 0)));
-    }
-    return declared.getRawType() == Set.class
-        ? Collections.unmodifiableSet(new LinkedHashSet<>(items))
-        : List.copyOf(items);
-  }
-
-  private static Object readMap(JsonParser in, ParameterizedType declared)
-      throws IOException, ReflectiveOperationException {
-    Map<String, Object> map = new LinkedHashMap<>();
-    for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-      in.nextToken();
-      map.put(key, read(in, argument(declared, 1)));
-    }
-    return Collections.unmodifiableMap(map);
-  }
-
-  private static Object readRecord(JsonParser in, Class<?> type)
-      throws IOException, ReflectiveOperationException {
-    Layout layout = LAYOUTS.get(type);
-    if (layout == null) {
-      layout = new Layout(type);
-      LAYOUTS.put(type, layout);
-    }
-    @Nullable Object[] parts = layout.missing.clone();
-    for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-      int index = layout.names.indexOf(name);
-      if (index < 0) {
-        throw new IOException("unknown part " + name + " of " + type.getSimpleName());
-      }
-      in.nextToken();
-      parts[index] = read(in, layout.types.get(index));
-    }
-    return layout.constructor.newInstance(parts);
-  }
-
-  private static @Nullable Object missing(Class<?> type) {
-    return switch (type.getSimpleName()) {
-      case "boolean" -> false;
-      case "int", "long", "double" -> 0;
-      case "List" -> List.of();
-      case "Set" -> Set.of();
-      case "Map" -> Map.of();
-      default -> null;
-    };
   }
 
   private static Type argument(Type generic, int index) {
