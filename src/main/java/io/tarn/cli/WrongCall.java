@@ -1,9 +1,8 @@
 package io.tarn.cli;
 
+import io.tarn.ir.error.Reasons;
 import io.tarn.ir.error.SqlException;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 
 /** The command line asks for something that cannot be done. */
 @SuppressWarnings("serial")
@@ -20,12 +19,6 @@ final class WrongCall extends RuntimeException {
 
   /** Says why a file that the call names could not be used. */
   static WrongCall cannotUse(Object file, IOException problem) {
-    String reason =
-        switch (problem) {
-          case NoSuchFileException _ -> "No such file or folder";
-          case AccessDeniedException _ -> "Permission denied";
-          default -> String.valueOf(problem.getMessage());
-        };
-    return new WrongCall("cannot use '" + file + "': " + reason);
+    return new WrongCall("cannot use '" + file + "': " + Reasons.of(problem, file));
   }
 }

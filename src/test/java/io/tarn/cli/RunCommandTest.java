@@ -46,6 +46,14 @@ class RunCommandTest {
   }
 
   @Test
+  void aBackupThatCannotBeWrittenSaysWhy() throws Exception {
+    run("-c", "SELECT 1");
+    Invocation backup = Invocation.of(user, "backup", file("plain", "") + "/backup");
+    assertThat(backup.status()).isEqualTo(2);
+    assertThat(backup.err()).contains("plain/backup").doesNotContain("java.", "Exception");
+  }
+
+  @Test
   void filesShareAConnectionAndAHomeOutlivesIt() throws Exception {
     String first = file("first.sql", "CREATE TABLE #t (a int); INSERT #t VALUES ($(n))");
     String second = file("second.sql", "SELECT a INTO kept FROM #t");
@@ -123,7 +131,7 @@ class RunCommandTest {
     Invocation refused = run(file("a.sql", "SELECT 1"), "missing.sql");
     assertThat(refused)
         .isEqualTo(
-            new Invocation(2, "", "tarn: cannot use 'missing.sql': No such file or folder\n"));
+            new Invocation(2, "", "tarn: cannot use 'missing.sql': no such file or folder\n"));
   }
 
   @ParameterizedTest

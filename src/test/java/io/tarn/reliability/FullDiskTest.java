@@ -94,7 +94,7 @@ class FullDiskTest {
       System.out.println(failures.size() + " of " + number + " writes met the full disk");
       assertThat(failures)
           .hasSizeBetween(WRITES.length, number - WRITES.length)
-          .allMatch(text -> text.contains("No space left") || text.contains("disk is full"))
+          .allMatch(text -> text.matches("(?si).*(no space left|disk is full).*"))
           .noneMatch(text -> text.contains("exception_type"));
       assertThat(
               api.sql("SELECT n FROM two EXCEPT SELECT n FROM one; INSERT two VALUES (0)").rows())

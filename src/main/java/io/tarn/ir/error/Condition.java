@@ -54,9 +54,9 @@ public sealed interface Condition
 
   Wording wording();
 
+  /** An exception among the arguments stands for its reason, in words. */
   default SqlException error(Object... arguments) {
-    return new SqlException(
-        this, wording(), Arrays.stream(arguments).map(String::valueOf).toList());
+    return new SqlException(this, wording(), Reasons.texts(arguments));
   }
 
   static Stream<Condition> all() {

@@ -2,6 +2,7 @@ package io.tarn.lake.format;
 
 import com.google.common.base.Throwables;
 import io.tarn.ir.error.LakeError;
+import io.tarn.ir.error.Reasons;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.lake.FileLayout;
 import io.tarn.lake.Place;
@@ -41,7 +42,7 @@ public record TableFolder(Place root, Function<String, Place> elsewhere) {
         .orElseGet(() ->
             LakeError.TABLE_UNREADABLE.error(
                 root.shown(),
-                Objects.requireNonNullElse(cause.getMessage(), cause.toString())
+                Objects.requireNonNullElse(cause.getMessage(), Reasons.of(cause))
                     .replace(hiddenRoot, root.shown())));
   }
 }

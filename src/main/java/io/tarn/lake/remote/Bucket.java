@@ -2,6 +2,7 @@ package io.tarn.lake.remote;
 
 import com.google.common.base.Throwables;
 import io.tarn.ir.error.LakeError;
+import io.tarn.ir.error.Reasons;
 import io.tarn.ir.error.SqlException;
 import java.net.SocketTimeoutException;
 import java.net.http.HttpTimeoutException;
@@ -74,6 +75,6 @@ interface Bucket extends AutoCloseable {
             || cause instanceof HttpTimeoutException
             || cause instanceof TimeoutException
         ? "the service did not answer in time"
-        : "the request failed with " + cause.getClass().getSimpleName();
+        : "the request failed: " + Reasons.kind(cause);
   }
 }
