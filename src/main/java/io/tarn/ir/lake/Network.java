@@ -2,6 +2,7 @@ package io.tarn.ir.lake;
 
 import java.net.InetAddress;
 import java.net.URI;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,6 +16,11 @@ public enum Network {
 
   public boolean allows(URI endpoint) {
     return this == ANY || (this == LOOPBACK && isLoopback(endpoint));
+  }
+
+  /** The reason to give for an endpoint that it does not allow. */
+  public String forbids(String endpoint) {
+    return "TARN_NETWORK=" + name().toLowerCase(Locale.ROOT) + " forbids contact with " + endpoint;
   }
 
   /** No name is looked up, since that is itself a use of the network. */

@@ -84,11 +84,15 @@ public final class ObjectStores implements AutoCloseable {
     return cache;
   }
 
-  /** Null if the location is in no object store that this home may contact. */
+  /** Null if the location is in no object store. One that this home may not contact is an error. */
   public @Nullable Opened open(Location location, @Nullable DataSource source, Catalog catalog) {
     Route route = Route.of(location, source);
-    if (route == null || !network.allows(route.endpoint())) {
+    if (route == null) {
       return null;
+    } else if (!network.allows(route.endpoint())) {
+      throw forbidden(route.address(String.join("/", route.path())), route.endpoint())
+          .withHint(
+              "Change TARN_NETWORK, or map the URL to a local folder with --mount PREFIX=DIR.");
     }
     Client client =
         source == null
@@ -181,9 +185,13 @@ public final class ObjectStores implements AutoCloseable {
 
   private URI allowed(URI endpoint) {
     if (!network.allows(endpoint)) {
-      throw LakeError.STORE_FAILED.error(endpoint, "this home is kept to loopback endpoints");
+      throw forbidden(endpoint.toString(), endpoint);
     }
     return endpoint;
+  }
+
+  private SqlException forbidden(String address, URI endpoint) {
+    return LakeError.STORE_FAILED.error(address, network.forbids(endpoint.getHost()));
   }
 
   @Override

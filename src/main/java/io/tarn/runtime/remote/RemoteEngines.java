@@ -98,7 +98,7 @@ public final class RemoteEngines {
     try {
       if (!stores.network().allows(new URI(engine.address().substring("jdbc:".length())))) {
         throw EngineError.ENGINE_UNREACHABLE.error(
-            engine.name(), "this process may not contact " + engine.address());
+            engine.name(), stores.network().forbids(engine.address()));
       }
     } catch (URISyntaxException e) {
       throw EngineError.ENGINE_UNREACHABLE.error(engine.name(), e.getReason());
