@@ -3,10 +3,12 @@ package io.tarn.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import io.tarn.ir.Dialect;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.Source;
 import io.tarn.ir.error.SqlException;
+import io.tarn.ir.error.SyntaxError;
 import io.tarn.session.CheckReport;
 import io.tarn.session.Checker;
 import java.io.IOException;
@@ -53,20 +55,36 @@ final class CheckCommand implements Command {
   }
 
   private static CheckReport check(Call call, Dialect dialect) {
-    List<Source> sources = new ArrayList<>();
+    List<Script> scripts = new ArrayList<>();
     List<CheckReport.File> files = new ArrayList<>();
     for (Path file :
         call.operands().stream().map(Path::of).flatMap(CheckCommand::scripts).distinct().toList()) {
       try {
-        sources.add(Script.read(file).source());
+        scripts.add(Script.read(file));
       } catch (SqlException unreadable) {
         files.add(new CheckReport.File(file.toString(), List.of(unreadable), List.of()));
       }
     }
+    List<Source> sources = scripts.stream().map(Script::source).toList();
     CheckReport read =
         Checker.check(dialect, sources, call.variables(), call.has(Flag.SYNTAX_ONLY));
+    Streams.forEachPair(
+        scripts.stream(),
+        read.files().stream(),
+        (script, file) -> hintAtDialect(call, script, file));
     files.addAll(read.files());
     return new CheckReport(files, read.routines(), read.routinesReady(), read.blockers());
+  }
+
+  private static void hintAtDialect(Call call, Script script, CheckReport.File file) {
+    file.problems().stream()
+        .filter(problem -> problem.condition() instanceof SyntaxError)
+        .findFirst()
+        .ifPresent(first ->
+            script
+                .dialectHint(call)
+                .map(hint -> first.hint() == null ? hint : first.hint() + " " + hint)
+                .ifPresent(first::withHint));
   }
 
   private static Stream<Path> scripts(Path place) {

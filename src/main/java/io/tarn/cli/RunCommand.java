@@ -50,7 +50,11 @@ final class RunCommand implements Command {
     boolean succeeded = true;
     try (Client client = Client.open(call, surroundings, screen)) {
       for (int i = 0; i < scripts.size() && (succeeded || goOn); i++) {
-        succeeded &= client.run(dialect, scripts.get(i), goOn, printer);
+        Script script = scripts.get(i);
+        if (!client.run(dialect, script, goOn, printer)) {
+          succeeded = false;
+          script.dialectHint(call).ifPresent(hint -> screen.say("  hint: " + hint));
+        }
       }
       succeeded &= client.finish(printer);
     }

@@ -1,12 +1,17 @@
 package io.tarn.cli;
 
+import io.tarn.ir.Dialect;
 import io.tarn.ir.error.ScriptEncoding;
 import io.tarn.ir.error.Source;
+import io.tarn.session.OtherDialects;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** SQL to run, and the folder in which the files that it includes are looked for. */
 record Script(Source source, Path folder) {
@@ -32,6 +37,24 @@ record Script(Source source, Path folder) {
     } catch (IOException problem) {
       throw WrongCall.cannotUse(name, problem);
     }
+  }
+
+  /** For a script that has failed: whether the call only lacks a {@code --dialect}. */
+  Optional<String> dialectHint(Call call) {
+    List<Dialect> others =
+        call.has(Flag.DIALECT)
+            ? List.of()
+            : OtherDialects.of(call.dialect(), source, folder, call.variables());
+    return others.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            others.stream()
+                .map(other -> Flag.DIALECT + " " + other.id())
+                .collect(
+                    Collectors.joining(
+                        " or ",
+                        "The script was read as " + call.dialect().id() + ", but it parses with ",
+                        ".")));
   }
 
   private static Source decode(String name, InputStream in) throws IOException {

@@ -36,6 +36,28 @@ class CheckCommandTest {
   }
 
   @Test
+  void aScriptOfAnotherDialectGetsAHint() throws Exception {
+    Path script = folder.resolve("other.sql");
+    Files.writeString(script, "DO $$ BEGIN PERFORM 1; END $$;");
+    assertThat(Invocation.of(folder, "check", script.toString()).out())
+        .startsWith(script + ":1:")
+        .endsWith("but it parses with --dialect postgres.\n0 of 1 files ok\n")
+        .hasLineCount(2);
+    assertThat(Invocation.of(folder, "check", "--dialect", "tsql", script.toString()).out())
+        .doesNotContain("--dialect");
+    Files.writeString(script, "CREATE PROCEDURE p IS n NUMBER := 1; BEGIN NULL; END;\n/\n");
+    assertThat(Invocation.of(folder, "check", "--format", "json", script.toString()).out())
+        .contains("--dialect plsql");
+  }
+
+  @Test
+  void aMistakeInAnyDialectGetsNoHint() throws Exception {
+    Files.writeString(folder.resolve("typo.sql"), "SELECT 1 FROM WHERE");
+    Files.writeString(folder.resolve("word.sql"), "SELCT * FROM orders");
+    assertThat(Invocation.of(folder, "check", folder.toString()).out()).doesNotContain("--dialect");
+  }
+
+  @Test
   void aProcedureMayBeAlteredFromAStub() throws Exception {
     Path script =
         Files.writeString(

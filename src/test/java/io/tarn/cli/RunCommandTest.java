@@ -46,6 +46,15 @@ class RunCommandTest {
   }
 
   @Test
+  void aScriptOfAnotherDialectGetsAHint() throws Exception {
+    String sql = "DO $$ BEGIN PERFORM 1; END $$;";
+    assertThat(run("-c", sql).err()).endsWith("but it parses with --dialect postgres.\n");
+    assertThat(run("--dialect", "tsql", "-c", sql).err()).doesNotContain("--dialect");
+    assertThat(run("-c", "SELECT 1 / 0").err()).doesNotContain("--dialect");
+    assertThat(run("-c", "SELECT @missing").err()).doesNotContain("--dialect");
+  }
+
+  @Test
   void aBackupThatCannotBeWrittenSaysWhy() throws Exception {
     run("-c", "SELECT 1");
     Invocation backup = Invocation.of(user, "backup", file("plain", "") + "/backup");
