@@ -2,6 +2,7 @@ package io.tarn.ir.schema;
 
 import io.tarn.ir.type.Type;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,12 @@ public sealed interface TypeShape {
   /** An enum. */
   record Labels(List<String> labels) implements TypeShape {}
 
-  record Composite(List<Type.Field> fields) implements TypeShape {}
+  /**
+   * A type of rows.
+   *
+   * @param domains by a field's name, the id of the domain that it was declared with
+   */
+  record Composite(List<Type.Field> fields, Map<String, Long> domains) implements TypeShape {}
 
   /**
    * A type whose values are those of another that pass its checks.
@@ -34,7 +40,7 @@ public sealed interface TypeShape {
   default List<Type> parts() {
     return switch (this) {
       case Labels _ -> List.of();
-      case Composite(List<Type.Field> fields) -> fields.stream().map(Type.Field::type).toList();
+      case Composite(List<Type.Field> fields, _) -> fields.stream().map(Type.Field::type).toList();
       case Domain domain -> List.of(domain.base());
     };
   }
@@ -43,11 +49,12 @@ public sealed interface TypeShape {
   default TypeShape mapped(UnaryOperator<Type> change) {
     return switch (this) {
       case Labels _ -> this;
-      case Composite(List<Type.Field> fields) ->
+      case Composite(List<Type.Field> fields, var domains) ->
           new Composite(
               fields.stream()
                   .map(field -> new Type.Field(field.name(), change.apply(field.type())))
-                  .toList());
+                  .toList(),
+              domains);
       case Domain(var base, var parent, var nullable, var fallback, var checks) ->
           new Domain(change.apply(base), parent, nullable, fallback, checks);
     };

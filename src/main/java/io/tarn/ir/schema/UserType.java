@@ -26,7 +26,7 @@ public record UserType(Identity identity, boolean isTable, Code code, @Nullable 
     return switch (shape) {
       case null -> null;
       case TypeShape.Labels(List<String> labels) -> new Type.Enumeration(named, labels);
-      case TypeShape.Composite(List<Type.Field> fields) -> new Type.Row(fields, named);
+      case TypeShape.Composite(List<Type.Field> fields, _) -> new Type.Row(fields, named);
       case TypeShape.Domain domain -> domain.base();
     };
   }

@@ -8,6 +8,7 @@ import io.tarn.analysis.query.Domains;
 import io.tarn.analysis.query.ExpressionBinder;
 import io.tarn.analysis.query.Scope;
 import io.tarn.ir.error.Condition;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.ValueError;
@@ -22,6 +23,7 @@ import io.tarn.ir.schema.Table;
 import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
+import io.tarn.ir.type.Type;
 import io.tarn.syntax.tree.StoredExpression;
 import io.tarn.syntax.tree.TableElement;
 import io.tarn.syntax.tree.TypeCommand;
@@ -74,6 +76,10 @@ final class DomainChanges {
   }
 
   Command apply(TypeCommand command) {
+    if (command instanceof TypeCommand.AddCheck
+        || (command instanceof TypeCommand.SetNullable(boolean nullable) && !nullable)) {
+      requireNoAttributes();
+    }
     return switch (command) {
       case TypeCommand.SetDefault(StoredExpression value) -> Command.Define.put(withDefault(value));
       case TypeCommand.SetNullable(boolean nullable) ->
@@ -89,6 +95,26 @@ final class DomainChanges {
       case TypeCommand.RenameCheck rename -> rename(rename);
       default -> throw new IllegalArgumentException("not a change to a domain: " + command);
     };
+  }
+
+  /** The values of a composite type are not held to its attributes' domains. */
+  private void requireNoAttributes() {
+    for (UserType user : new TypeUsers(context).all(UserType.class, Namespace.TYPE).toList()) {
+      if (user.shape() instanceof TypeShape.Composite(var fields, var domains)) {
+        for (Type.Field field : fields) {
+          if (isBaseOf(domains.getOrDefault(field.name(), 0L))) {
+            throw GeneralError.UNSUPPORTED
+                .error("a new constraint on a domain that an attribute of a composite type has")
+                .withDetail("It is attribute " + field.name() + " of type " + user.name() + ".");
+          }
+        }
+      }
+    }
+  }
+
+  /** Whether an id is that of this domain, or of one that is based on it. */
+  private boolean isBaseOf(long id) {
+    return Domains.chain(context, id).stream().anyMatch(each -> each.id() == type.id());
   }
 
   private UserType withNullable(boolean nullable) {
@@ -175,8 +201,7 @@ final class DomainChanges {
             .toList()) {
       Plan.Scan scan = Plan.Scan.of(table);
       for (TableColumn column : table.columns()) {
-        if (Domains.chain(context, column.aliasType()).stream()
-            .anyMatch(each -> each.id() == type.id())) {
+        if (isBaseOf(column.aliasType())) {
           Plan offenders =
               new Plan.Filter(
                   scan, offends.apply(scan.values().get(table.columns().indexOf(column))));

@@ -5,6 +5,7 @@ import io.tarn.analysis.ddl.Modules;
 import io.tarn.analysis.ddl.Notes;
 import io.tarn.analysis.ddl.TableDraft;
 import io.tarn.analysis.ddl.Views;
+import io.tarn.analysis.query.Domains;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.schema.CatalogObject;
@@ -18,6 +19,7 @@ import io.tarn.ir.schema.TableColumn;
 import io.tarn.ir.schema.TypeShape;
 import io.tarn.ir.schema.UserType;
 import io.tarn.ir.schema.View;
+import io.tarn.ir.text.TypeIdentity;
 import io.tarn.ir.type.Type;
 import java.util.List;
 import java.util.Objects;
@@ -78,14 +80,30 @@ final class Likeness {
       }
       case ExternalTable external -> external.columns();
       case UserType type
-          when type.shape() instanceof TypeShape.Composite(List<Type.Field> fields) ->
+          when type.shape() instanceof TypeShape.Composite(List<Type.Field> fields, var domains) ->
           fields.stream()
-              .map(field -> NewTables.columnFor(Column.fresh(field.name(), field.type())))
+              .map(field -> attribute(field, domains.getOrDefault(field.name(), 0L)))
               .toList();
       default ->
           throw RelationError.WRONG_OBJECT_TYPE.error(
               "relation \"" + model.name() + "\" is invalid in LIKE clause");
     };
+  }
+
+  private TableColumn attribute(Type.Field field, long domain) {
+    TableColumn plain = NewTables.columnFor(Column.fresh(field.name(), field.type()));
+    return Domains.chain(draft.context(), domain).isEmpty()
+        ? plain
+        : new TableColumn(
+            0,
+            plain.name(),
+            plain.type(),
+            TypeIdentity.name(plain.type()),
+            true,
+            null,
+            null,
+            false,
+            domain);
   }
 
   private void copy(Table model, TableColumn old, Set<String> parts) {

@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Creates, changes and drops enums, composite types and domains. */
 final class NamedTypes {
@@ -42,6 +43,9 @@ final class NamedTypes {
 
   private final Context context;
   private final UserType type;
+
+  /** The domain is 0 if it was declared with another kind of type. */
+  private record Attribute(String name, Type type, long domain) {}
 
   private NamedTypes(Context context, UserType type) {
     this.context = context;
@@ -206,33 +210,40 @@ final class NamedTypes {
     return new TypeUsers(context).relabel(type.with(labels(labels)), label, newLabel);
   }
 
-  private static Type.Field field(Context context, TableElement.Column attribute) {
+  private static Attribute field(Context context, TableElement.Column attribute) {
     TableColumn column = Elements.declared(context, 0, attribute);
     if (Domains.isConstrained(context, column.aliasType())) {
       throw GeneralError.UNSUPPORTED.error("an attribute of a domain that has constraints");
     }
-    return new Type.Field(column.name(), column.type());
+    return new Attribute(column.name(), column.type(), Domains.named(context, attribute.type()));
   }
 
-  private static TypeShape composite(List<Type.Field> fields) {
+  private static TypeShape composite(List<Attribute> fields) {
     Set<String> seen = new HashSet<>();
-    for (Type.Field field : fields) {
+    for (Attribute field : fields) {
       if (!seen.add(field.name())) {
         throw RelationError.COLUMN_REPEATED.error(field.name());
       }
     }
-    return new TypeShape.Composite(List.copyOf(fields));
+    return new TypeShape.Composite(
+        fields.stream().map(field -> new Type.Field(field.name(), field.type())).toList(),
+        fields.stream()
+            .filter(field -> field.domain() != 0)
+            .collect(Collectors.toUnmodifiableMap(Attribute::name, Attribute::domain)));
   }
 
-  private List<Type.Field> fields() {
-    if (!(type.shape() instanceof TypeShape.Composite(List<Type.Field> fields))) {
+  private List<Attribute> fields() {
+    if (!(type.shape() instanceof TypeShape.Composite(List<Type.Field> fields, var domains))) {
       throw RelationError.OF_OTHER_KIND.error(type.name(), "a composite type");
     }
-    return new ArrayList<>(fields);
+    return fields.stream()
+        .map(field ->
+            new Attribute(field.name(), field.type(), domains.getOrDefault(field.name(), 0L)))
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private int placeOf(String attribute) {
-    int place = fields().stream().map(Type.Field::name).toList().indexOf(attribute);
+    int place = fields().stream().map(Attribute::name).toList().indexOf(attribute);
     if (place < 0) {
       throw noAttribute(attribute);
     }
@@ -244,7 +255,7 @@ final class NamedTypes {
   }
 
   private Command rename(TypeCommand.RenameAttribute rename) {
-    List<Type.Field> fields = fields();
+    List<Attribute> fields = fields();
     if (fields.stream().noneMatch(field -> field.name().equals(rename.attribute()))) {
       return PostgresDefinitions.skipOrFail(rename.ifExists(), noAttribute(rename.attribute()));
     }
@@ -252,13 +263,14 @@ final class NamedTypes {
     if (rename.newName() == null) {
       return reshape(remaining -> remaining.remove(place));
     }
-    fields.set(place, new Type.Field(rename.newName(), fields.get(place).type()));
+    Attribute old = fields.get(place);
+    fields.set(place, new Attribute(rename.newName(), old.type(), old.domain()));
     return new TypeUsers(context).redefine(type.with(composite(fields)));
   }
 
   /** Files hold the old fields, so no table may have the type. */
-  private Command reshape(Consumer<List<Type.Field>> change) {
-    List<Type.Field> fields = fields();
+  private Command reshape(Consumer<List<Attribute>> change) {
+    List<Attribute> fields = fields();
     change.accept(fields);
     if (fields.stream().anyMatch(field -> UserType.isUsedBy(type.id(), field.type()))) {
       throw RelationError.INVALID_TABLE_DEFINITION.error(

@@ -229,7 +229,7 @@ final class UnitDefinitions {
         DeclaredTypes.defined(context.procedural(true), name.last(), create.definition()).type();
     TypeShape shape =
         type instanceof Type.Row row
-            ? new TypeShape.Composite(row.fields())
+            ? new TypeShape.Composite(row.fields(), Map.of())
             : new TypeShape.Domain(type, 0, true, null, List.of());
     if (old != null && !shape.equals(old.shape())) {
       requireUnused(old, true);
