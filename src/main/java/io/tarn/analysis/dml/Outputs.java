@@ -9,6 +9,11 @@ import io.tarn.analysis.query.Scope;
 import io.tarn.analysis.query.SelectList;
 import io.tarn.analysis.rules.TypeRules;
 import io.tarn.ir.error.ChangeError;
+import io.tarn.ir.error.Condition;
+import io.tarn.ir.error.GeneralError;
+import io.tarn.ir.error.NameError;
+import io.tarn.ir.error.QueryError;
+import io.tarn.ir.error.SqlException;
 import io.tarn.ir.plan.Column;
 import io.tarn.ir.plan.Computed;
 import io.tarn.ir.plan.Contents;
@@ -26,10 +31,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Binds OUTPUT clauses, over the columns of a statement's plan. */
 final class Outputs {
+  private static final Set<Condition> UNKNOWN_NAMES =
+      Set.of(NameError.UNKNOWN_COLUMN, NameError.UNBOUND_NAME, QueryError.UNKNOWN_PREFIX);
+
   private final Context context;
   private final Destination destination;
   private final Write.Layout layout;
@@ -134,9 +143,25 @@ final class Outputs {
     return column;
   }
 
+  /** In PostgreSQL 18, OLD and NEW are the row's two states, unless something else has the name. */
+  private List<SelectList.Item> items(Dml.Output output, ExpressionBinder binder) {
+    try {
+      return SelectList.bind(output.items(), binder).items();
+    } catch (SqlException e) {
+      if (context.has(Language.Trait.ROWS_ARE_VALUES)
+          && UNKNOWN_NAMES.contains(e.condition())
+          && e.arguments().stream().anyMatch(Set.of("old", "new")::contains)) {
+        throw GeneralError.UNSUPPORTED
+            .error("OLD and NEW in RETURNING")
+            .at(Objects.requireNonNullElse(e.position(), output.position()));
+      }
+      throw e;
+    }
+  }
+
   private Write.Returned bind(Dml.Output output, ExpressionBinder binder) {
     List<Computed> values = new ArrayList<>();
-    for (SelectList.Item item : SelectList.bind(output.items(), binder).items()) {
+    for (SelectList.Item item : items(output, binder)) {
       Expr value = Rewriter.substituting(constants).expr(item.value());
       if (Contents.of(value).plans().anyMatch(Plan.Scan.class::isInstance)) {
         if (!context.has(Language.Trait.RETURNING_SEES_TARGET)) {

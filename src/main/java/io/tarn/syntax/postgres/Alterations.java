@@ -87,7 +87,7 @@ final class Alterations {
       case "drop" -> drop();
       case "alter" ->
           tokens.accept("constraint")
-              ? new Alteration.SetTiming(tokens.identifier(), elements.timing())
+              ? new Alteration.SetTiming(tokens.identifier(), elements.newTiming())
               : alterColumn();
       case "rename" -> rename();
       default -> set();
@@ -190,6 +190,10 @@ final class Alterations {
           tokens.accept("using") ? grammar.value() : null);
     } else if (tokens.accept("set", "default")) {
       return adding(new TableElement.Default(column, grammar.stored(grammar::value), position));
+    } else if (tokens.accept("set", "expression", "as")) {
+      grammar.refuse("ALTER COLUMN … SET EXPRESSION", position);
+      tokens.skipParentheses();
+      return new Alteration.Tune(column);
     } else if (tokens.accept("set", "not", "null")) {
       return adding(new TableElement.Nullability(column, false, position));
     } else if (tokens.accept("drop", "not", "null")) {

@@ -86,8 +86,13 @@ final class ChangeStatements {
 
   private Dml.Change returning(List<Query.CommonTable> with, FromItem target) {
     Position position = tokens.position();
+    boolean returns = tokens.accept("returning");
+    if (returns && tokens.accept("with")) {
+      grammar.refuse("OLD and NEW in RETURNING", position);
+      tokens.skipParentheses();
+    }
     List<Dml.Output> outputs =
-        tokens.accept("returning")
+        returns
             ? List.of(new Dml.Output(grammar.selects().items(false), null, List.of(), position))
             : List.of();
     return new Dml.Change(with, null, target, outputs, List.of());
@@ -303,12 +308,10 @@ final class ChangeStatements {
       }
       clauses.add(clause);
     } while (tokens.at("when"));
-    return new Dml.Merge(
-        new Dml.Change(with, null, target, List.of(), List.of()),
-        source,
-        on,
-        List.copyOf(clauses),
-        position);
+    if (tokens.at("returning")) {
+      grammar.refuse("MERGE … RETURNING", tokens.position());
+    }
+    return new Dml.Merge(returning(with, target), source, on, List.copyOf(clauses), position);
   }
 
   private Dml.Merge.Action action(FromItem target, Dml.Merge.Match match) {

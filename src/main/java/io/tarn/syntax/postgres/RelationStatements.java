@@ -193,7 +193,8 @@ final class RelationStatements {
     while (tokens.atAny(MAINTENANCE_WORDS)) {
       tokens.next();
     }
-    List<Name> relations = tokens.atName() ? tokens.list(this::maintained) : List.of();
+    List<Name> relations =
+        tokens.atName() || tokens.at("only") ? tokens.list(this::maintained) : List.of();
     return new PostgresDdl.Maintain(verb, ofRelations ? relations : List.of(), position);
   }
 
@@ -226,6 +227,7 @@ final class RelationStatements {
   }
 
   private Name maintained() {
+    tokens.accept("only");
     Name name = tokens.name();
     tokens.optionalColumns();
     if (tokens.accept("using")) {

@@ -2,6 +2,7 @@ package io.tarn.syntax.postgres;
 
 import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
+import io.tarn.ir.error.RelationError;
 import io.tarn.syntax.grammar.Grammar;
 import io.tarn.syntax.token.Tokens;
 import io.tarn.syntax.token.Vocabulary;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The columns and constraints of a table, and the parts of an index. */
@@ -28,6 +30,7 @@ final class TableElements {
   private final Grammar grammar;
   private final Tokens tokens;
   private final StorageClauses storage;
+  private boolean ofDomain;
 
   TableElements(Grammar grammar) {
     this.grammar = grammar;
@@ -41,7 +44,10 @@ final class TableElements {
   }
 
   boolean atConstraint() {
-    return tokens.atAny(CONSTRAINTS) || tokens.at("exclude", "using") || tokens.at("exclude", "(");
+    return tokens.atAny(CONSTRAINTS)
+        || tokens.at("not", "null")
+        || tokens.at("exclude", "using")
+        || tokens.at("exclude", "(");
   }
 
   private List<TableElement> element(boolean typed) {
@@ -85,8 +91,14 @@ final class TableElements {
     return column(tokens.identifier(), position);
   }
 
+  /** Reads a domain's base type and constraints, as those of a column named VALUE. */
+  List<TableElement> domain(Position position) {
+    ofDomain = true;
+    return column("value", position);
+  }
+
   /** Reads what follows a column's name. */
-  List<TableElement> column(String name, Position position) {
+  private List<TableElement> column(String name, Position position) {
     return columnClauses(name, new TableElement.Column(name, grammar.type(), null, position));
   }
 
@@ -116,6 +128,9 @@ final class TableElements {
     Position position = tokens.position();
     String name = tokens.accept("constraint") ? tokens.identifier() : null;
     if (tokens.accept("not", "null")) {
+      if (tokens.accept("no", "inherit")) {
+        grammar.refuse("NOT NULL … NO INHERIT", position);
+      }
       return new TableElement.Nullability(column, false, position);
     } else if (tokens.accept("null")) {
       return new TableElement.Nullability(column, true, position);
@@ -140,7 +155,10 @@ final class TableElements {
     tokens.expect("as");
     if (always && tokens.at("(")) {
       StoredExpression value = tokens.parenthesized(() -> grammar.stored(grammar::value));
-      tokens.expect("stored");
+      if (!tokens.accept("stored")) {
+        tokens.accept("virtual");
+        grammar.refuse("virtual generated columns (those without STORED)", position);
+      }
       return new TableElement.Generated(column, value, position);
     }
     tokens.expect("identity");
@@ -154,12 +172,41 @@ final class TableElements {
     String name = tokens.accept("constraint") ? tokens.identifier() : null;
     if (tokens.at("exclude")) {
       throw GeneralError.UNSUPPORTED.error("exclusion constraints").at(position);
+    } else if (tokens.accept("not", "null")) {
+      return notNull(name, position);
     } else if (!tokens.accept("foreign", "key")) {
       return checkOrKey(name, null, position);
     }
-    List<String> columns = tokens.parenthesizedList(tokens::identifier);
+    List<String> columns = tokens.parenthesizedList(this::keyColumn);
     tokens.expect("references");
     return foreignKey(name, columns, position);
+  }
+
+  /** NOT NULL is a property of its column here, so it can have no name or state of its own. */
+  private TableElement notNull(@Nullable String name, Position position) {
+    String column = tokens.identifier();
+    if (tokens.at("not", "valid") || tokens.at("no", "inherit")) {
+      grammar.refuse("NOT NULL … " + (tokens.at("no") ? "NO INHERIT" : "NOT VALID"), position);
+      timing(false);
+    } else if (name != null) {
+      grammar.refuse("a named NOT NULL constraint of a table", position);
+    }
+    return new TableElement.Nullability(column, false, position);
+  }
+
+  private String keyColumn() {
+    Position position = tokens.position();
+    if (!tokens.peek(1).is(",")
+        && !tokens.peek(1).is(")")
+        && !tokens.peek(1).is("without")
+        && tokens.accept("period")) {
+      grammar.refuse("PERIOD in a foreign key", position);
+    }
+    String column = tokens.identifier();
+    if (tokens.accept("without", "overlaps")) {
+      grammar.refuse("WITHOUT OVERLAPS in a key", position);
+    }
+    return column;
   }
 
   private TableElement checkOrKey(
@@ -167,7 +214,7 @@ final class TableElements {
     String word = tokens.expectAny("check", "primary", "unique");
     if (word.equals("check")) {
       StoredExpression test = tokens.parenthesized(() -> grammar.stored(grammar::condition));
-      return new TableElement.Check(name, test, timing(), position);
+      return new TableElement.Check(name, test, timing(!ofDomain), position);
     }
     boolean primary = word.equals("primary");
     if (primary) {
@@ -178,7 +225,7 @@ final class TableElements {
     List<String> columns =
         column != null
             ? List.of(column)
-            : adopted != null ? List.of() : tokens.parenthesizedList(tokens::identifier);
+            : adopted != null ? List.of() : tokens.parenthesizedList(this::keyColumn);
     List<String> included = included();
     storage.with();
     if (tokens.accept("using", "index", "tablespace")) {
@@ -199,7 +246,7 @@ final class TableElements {
         nullsClash,
         null,
         adopted,
-        timing(),
+        timing(false),
         position);
   }
 
@@ -253,7 +300,8 @@ final class TableElements {
 
   private TableElement foreignKey(@Nullable String name, List<String> columns, Position position) {
     Name table = tokens.name();
-    List<String> referenced = tokens.optionalColumns();
+    List<String> referenced =
+        tokens.at("(") ? tokens.parenthesizedList(this::keyColumn) : List.of();
     boolean full = tokens.accept("match") && tokens.expectAny("simple", "full").equals("full");
     ConstraintDefinition.ForeignKey.Action onDelete =
         ConstraintDefinition.ForeignKey.Action.NO_ACTION;
@@ -269,7 +317,7 @@ final class TableElements {
         new ConstraintDefinition.ForeignKey(
             name, columns, table, referenced, onDelete, onUpdate, true, position),
         full,
-        timing(),
+        timing(true),
         position);
   }
 
@@ -285,14 +333,45 @@ final class TableElements {
     return action;
   }
 
-  TableElement.Timing timing() {
+  /** Reads what follows the name in ALTER CONSTRAINT. */
+  TableElement.Timing newTiming() {
+    Position position = tokens.position();
+    boolean inherits = tokens.accept("inherit");
+    TableElement.Timing timing =
+        timing((_, at) -> grammar.refuse("ALTER CONSTRAINT … [NOT] ENFORCED", at));
+    if (inherits || !timing.inherited()) {
+      grammar.refuse("ALTER CONSTRAINT … [NO] INHERIT", position);
+    }
+    return timing;
+  }
+
+  /** Only a table's checks and foreign keys are {@code enforceable}, which is their default. */
+  private TableElement.Timing timing(boolean enforceable) {
+    return timing((enforced, at) -> {
+      if (!enforceable) {
+        throw RelationError.MALFORMED_STATEMENT
+            .error("misplaced " + (enforced ? "" : "NOT ") + "ENFORCED clause")
+            .withHint("Only a table's CHECK and FOREIGN KEY constraints take it.")
+            .at(at);
+      } else if (!enforced) {
+        grammar.refuse("NOT ENFORCED constraints", at);
+      }
+    });
+  }
+
+  private TableElement.Timing timing(BiConsumer<Boolean, Position> enforcement) {
     boolean deferrable = false;
     boolean deferred = false;
     boolean valid = true;
     boolean inherited = true;
     while (true) {
+      Position at = tokens.position();
       if (tokens.accept("deferrable")) {
         deferrable = true;
+      } else if (tokens.accept("enforced")) {
+        enforcement.accept(true, at);
+      } else if (tokens.accept("not", "enforced")) {
+        enforcement.accept(false, at);
       } else if (tokens.accept("initially")) {
         deferred = tokens.expectAny("deferred", "immediate").equals("deferred");
       } else if (tokens.accept("not", "valid")) {

@@ -68,7 +68,7 @@ final class TypeStatements {
 
   private TypeCommand domain() {
     tokens.accept("as");
-    return new TypeCommand.CreateDomain(new TableElements(grammar).column("value", position));
+    return new TypeCommand.CreateDomain(new TableElements(grammar).domain(position));
   }
 
   private TableElement.Column attribute(String name) {
@@ -132,6 +132,12 @@ final class TypeStatements {
     boolean drops = verb.equals("drop");
     if (verb.equals("add")) {
       String name = tokens.accept("constraint") ? tokens.identifier() : null;
+      if (tokens.accept("not", "null")) {
+        if (name != null) {
+          grammar.refuse("ALTER DOMAIN … ADD of a named NOT NULL constraint", position);
+        }
+        return new TypeCommand.SetNullable(false);
+      }
       tokens.expect("check");
       StoredExpression test = tokens.parenthesized(() -> grammar.stored(grammar::condition));
       return new TypeCommand.AddCheck(name, test, !tokens.accept("not", "valid"));

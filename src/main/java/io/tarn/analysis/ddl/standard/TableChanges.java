@@ -273,6 +273,7 @@ final class TableChanges {
   private Command dropConstraint(Alteration.DropConstraint statement) {
     if (!(Relations.constraint(table, ConstraintStates.nameOf(table, statement.name())).orElse(null)
         instanceof Constraint constraint)) {
+      refuseNameOfNotNull(statement.name());
       return PostgresDefinitions.skipOrFail(
           statement.ifExists(), Relations.noConstraint(table, statement.name()));
     } else if (statement.ifExists()) {
@@ -295,6 +296,18 @@ final class TableChanges {
     Removal removal = new Removal(context);
     removal.add(table, (Record) constraint);
     return removal.command(statement.cascade());
+  }
+
+  /** PostgreSQL 18 makes up a name for each NOT NULL, by which it can be dropped. */
+  private void refuseNameOfNotNull(String name) {
+    if (table.columns().stream()
+        .filter(column -> !column.nullable())
+        .map(column -> Relations.madeUp(table.name(), column.name(), "not_null", _ -> false))
+        .anyMatch(name::equals)) {
+      throw GeneralError.UNSUPPORTED
+          .error("dropping a NOT NULL constraint by its name")
+          .withHint("Use ALTER COLUMN … DROP NOT NULL.");
+    }
   }
 
   static Command renameConstraint(

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import com.google.common.primitives.Ints;
 import io.tarn.ir.error.CopyError;
+import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.RelationError;
 import io.tarn.ir.lake.CopyFormat;
 import io.tarn.syntax.token.Vocabulary;
@@ -53,6 +54,8 @@ final class CopyOptions {
           "uhc",
           "x-windows-949");
 
+  private static final Set<String> REFUSED = Set.of("on_error", "reject_limit", "log_verbosity");
+
   private final Map<String, Option> given = new HashMap<>();
   private final List<String> columns;
   private final boolean reads;
@@ -62,7 +65,11 @@ final class CopyOptions {
     this.columns = columns;
     this.reads = reads;
     for (Option option : options) {
-      if (!KNOWN.contains(option.name())) {
+      if (REFUSED.contains(option.name())) {
+        throw GeneralError.UNSUPPORTED
+            .error("COPY's option " + option.name().toUpperCase(Locale.ROOT))
+            .at(option.position());
+      } else if (!KNOWN.contains(option.name())) {
         throw RelationError.MALFORMED_STATEMENT
             .error("option \"" + option.name() + "\" not recognized")
             .at(option.position());
