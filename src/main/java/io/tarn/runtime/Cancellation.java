@@ -17,6 +17,7 @@ final class Cancellation {
   private final Runnable interruption;
   private volatile boolean asked;
   private boolean listens;
+  private boolean spares;
 
   Cancellation(Runnable interruption) {
     this.interruption = interruption;
@@ -45,7 +46,7 @@ final class Cancellation {
   synchronized void ask() {
     boolean isNew = !asked;
     asked = true;
-    interruption.run();
+    interrupt();
     if (isNew) {
       repeatLater();
     }
@@ -60,9 +61,29 @@ final class Cancellation {
 
   private synchronized void repeat() {
     if (asked && listens) {
-      interruption.run();
+      interrupt();
       repeatLater();
     }
+  }
+
+  private void interrupt() {
+    if (!spares) {
+      interruption.run();
+    }
+  }
+
+  /** Does some work to its end. A cancel that comes meanwhile takes effect after it. */
+  void sparing(Runnable work) {
+    spare(true);
+    try {
+      work.run();
+    } finally {
+      spare(false);
+    }
+  }
+
+  private synchronized void spare(boolean begins) {
+    spares = begins;
   }
 
   /** Forgets a cancel, which was meant for an earlier statement. */

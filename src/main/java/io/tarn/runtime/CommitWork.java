@@ -157,6 +157,11 @@ public final class CommitWork implements Transactions.Listener {
     }
   }
 
+  @Override
+  public void uninterrupted(Runnable work) {
+    connection.cancellation().sparing(work);
+  }
+
   void noteDefined(CatalogObject object) {
     hasTransientTables |=
         object instanceof Table table && table.facet(Facet.Transient.class) != null;

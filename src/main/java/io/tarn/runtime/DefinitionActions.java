@@ -108,6 +108,7 @@ final class DefinitionActions {
 
   private static void restart(Connection connection, DefinitionCommand.Restart restart) {
     connection.rights().require(Privilege.ALTER, restart.counter());
+    connection.transactions().commitWaitingRows();
     if (restart.counter() instanceof Table table) {
       connection.transactions().lock(table, false);
     }

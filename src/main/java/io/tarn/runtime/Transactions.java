@@ -9,7 +9,6 @@ import io.tarn.ir.error.GeneralError;
 import io.tarn.ir.error.Position;
 import io.tarn.ir.error.RoutineError;
 import io.tarn.ir.error.SessionError;
-import io.tarn.ir.error.SqlException;
 import io.tarn.ir.error.TableError;
 import io.tarn.ir.error.UnitError;
 import io.tarn.ir.schema.Facet;
@@ -28,25 +27,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a connection's changes commit. Outside BEGIN, the statements of one request are
- * committed in groups, and their output waits for that commit: nothing is acknowledged that is not
- * durable, and a crash leaves a prefix of the statements. The short transactions of a loop join
- * such groups too, as waiting rows.
+ * Decides when a connection's changes commit. Outside BEGIN, the statements of one request join a
+ * {@link CommitGroup}, as the short transactions of a loop do: nothing is acknowledged that is not
+ * durable, and a crash leaves a prefix of the statements.
  */
 public final class Transactions {
-  private static final long LONGEST_GROUP_NANOS = TimeUnit.SECONDS.toNanos(1);
-
-  private static final int MOST_CLOCK_COMMITS = 10;
-
   private final Transaction tables;
   private final Supplier<Settings> settings;
   private final Listener listener;
-  private final List<Runnable> held = new ArrayList<>();
+  private final CommitGroup group;
+  private final CommitPace pace = new CommitPace();
   private final List<Saved> savepoints = new ArrayList<>();
   private final Map<Long, Long> watched = new HashMap<>();
 
@@ -74,19 +68,6 @@ public final class Transactions {
   /** Where an implied transaction began, if a group's uncommitted work lies before it. */
   private @Nullable Savepoint impliedStart;
 
-  private @Nullable Position groupStart;
-  private long groupStartNanos;
-  private long clockPeriodStart = System.nanoTime();
-  private int clockCommits;
-  private final CommitPace pace = new CommitPace();
-  private long waitingSinceNanos;
-
-  /** The first statement whose rows are waiting, if it is known. */
-  private @Nullable Position waitingStart;
-
-  /** Whether the held output has waited for an ended transaction, rather than for a group. */
-  private boolean isHeldForWaitingRows;
-
   private record Saved(String name, Savepoint point) {}
 
   private record Mutation(long table, int callDepth) {}
@@ -97,12 +78,16 @@ public final class Transactions {
     boolean opensTransaction();
 
     void changing(Table table);
+
+    /** Does work that a cancel must not stop. */
+    void uninterrupted(Runnable work);
   }
 
   Transactions(Transaction tables, Supplier<Settings> settings, Listener listener) {
     this.listener = listener;
     this.tables = tables;
     this.settings = settings;
+    this.group = new CommitGroup(tables, listener::uninterrupted);
   }
 
   int depth() {
@@ -450,7 +435,7 @@ public final class Transactions {
       commitGroup();
     } else {
       settle(tables::commit);
-      release();
+      group.release();
     }
   }
 
@@ -471,22 +456,10 @@ public final class Transactions {
     pace.startTurn();
   }
 
-  /**
-   * Makes all changes so far final, and returns true, if their commit can wait. Half a group's time
-   * is allowed, since a commit between transactions costs less than one within.
-   */
   private boolean leaveWaiting() {
-    if (!tables.hasWaitingRows()) {
-      waitingStart = groupStart;
-      waitingSinceNanos = groupStart == null ? System.nanoTime() : groupStartNanos;
-    }
-    if (isAutonomous
-        || tables.isWanted()
-        || System.nanoTime() - waitingSinceNanos > LONGEST_GROUP_NANOS / 2
-        || !tables.commitLater()) {
+    if (isAutonomous || !group.leaveWaiting()) {
       return false;
     }
-    isHeldForWaitingRows = true;
     settle(() -> {});
     return true;
   }
@@ -541,8 +514,11 @@ public final class Transactions {
     doomed = false;
     name = null;
     savepoints.clear();
-    boolean grouped = groupStart != null || (!held.isEmpty() && !isHeldForWaitingRows);
-    if (wasOpen && grouped && openStatements > 0) {
+    if (wasOpen && openStatements == 0 && impliedStart != null) {
+      // The group that it joined stays, and its own locks go with the group's.
+      abandon();
+      commitGroup();
+    } else if (wasOpen && group.hasStatements()) {
       // A trigger's transaction lies within one statement of a group.
       tables.rollbackTo(statementStart);
     } else if (wasOpen) {
@@ -565,31 +541,21 @@ public final class Transactions {
 
   /** Commits the group if it is old, or if another connection waits for it. */
   void afterStatement(Position position) {
-    if (tables.hasWaitingRows()) {
-      waitingStart = Objects.requireNonNullElse(waitingStart, position);
-      if (tables.isWanted() || System.nanoTime() - waitingSinceNanos > LONGEST_GROUP_NANOS) {
-        flush();
-      }
+    if (group.areRowsDueAfter(position) || (group.hasOutlastedItsRows() && !hasOpenGroup())) {
+      flush();
     }
     if (depth == 0 && openStatements > 0 && openStatements == statementsAroundTrigger) {
       // A trigger has ended its transaction, so each further statement of it stands by itself.
       commitGroup();
     }
-    if (depth > 0 || openStatements > 0 || !tables.hasChanges()) {
-      return;
-    }
-    if (groupStart == null) {
-      groupStart = position;
-      groupStartNanos = System.nanoTime();
-    }
-    if (tables.isWanted() || System.nanoTime() - groupStartNanos > LONGEST_GROUP_NANOS) {
+    if (depth == 0 && openStatements == 0 && tables.hasChanges() && group.isDueWith(position)) {
       flush();
     }
   }
 
   /** Whether output must wait for a commit. */
   boolean holdsOutput() {
-    return !held.isEmpty() || hasOpenGroup();
+    return group.holdsOutput() || hasOpenGroup();
   }
 
   /** Whether statements or transactions that have finished are yet to be committed. */
@@ -599,7 +565,7 @@ public final class Transactions {
 
   void emit(Runnable output) {
     if (holdsOutput()) {
-      held.add(output);
+      group.hold(output);
     } else {
       output.run();
     }
@@ -634,7 +600,7 @@ public final class Transactions {
    * groups.
    */
   void flushBeforeClock() {
-    if (!inStatement() && hasOpenGroup() && mayCommitEarly()) {
+    if (!inStatement() && hasOpenGroup() && group.mayCommitEarly()) {
       commitGroup();
     }
   }
@@ -644,19 +610,10 @@ public final class Transactions {
    * keep.
    */
   public void flushBeforeReading(Frame frame) {
-    if (!inStatement() && (depth == 0 || frame.caller() == null) && mayCommitEarly()) {
+    if (!inStatement() && (depth == 0 || frame.caller() == null) && group.mayCommitEarly()) {
       flushBeforeStatement();
     }
     commitWaitingRows();
-  }
-
-  private boolean mayCommitEarly() {
-    long now = System.nanoTime();
-    if (now - clockPeriodStart > LONGEST_GROUP_NANOS) {
-      clockPeriodStart = now;
-      clockCommits = 0;
-    }
-    return clockCommits++ < MOST_CLOCK_COMMITS;
   }
 
   /** Commits the group from within a statement that has changed nothing yet. */
@@ -679,16 +636,11 @@ public final class Transactions {
 
   private void commitGroup() {
     if (depth == 0 && tables.hasChanges()) {
-      Position first = tables.hasWaitingRows() ? waitingStart : groupStart;
-      try {
-        settle(tables::commit);
-      } catch (SqlException e) {
-        throw lost(first, e);
-      }
+      settle(group::commit);
     }
     commitWaitingRows();
     if (impliedStart == null) {
-      release();
+      group.release();
     }
   }
 
@@ -696,35 +648,23 @@ public final class Transactions {
   void commitWaitingRows() {
     if (tables.hasWaitingRows()) {
       try {
-        tables.commitWaitingRows();
-      } catch (SqlException e) {
+        group.commitWaitingRows();
+      } catch (RuntimeException | Error e) {
+        doomed = false;
         settle(this::leaveToGroup);
-        throw lost(waitingStart, e);
+        throw e;
       }
     }
   }
 
-  private SqlException lost(@Nullable Position first, SqlException cause) {
-    held.clear();
-    return RoutineError.GROUP_COMMIT_FAILED.error(
-        first == null ? "the last statement" : first, cause.getMessage());
-  }
-
   private void settle(Runnable end) {
-    groupStart = null;
     impliedStart = null;
     generation++;
     try {
       end.run();
     } finally {
+      group.forgetStatements();
       statementStart = tables.savepoint();
     }
-  }
-
-  private void release() {
-    List<Runnable> outputs = List.copyOf(held);
-    held.clear();
-    isHeldForWaitingRows &= tables.hasWaitingRows();
-    outputs.forEach(Runnable::run);
   }
 }

@@ -66,6 +66,10 @@ record DraftMark(Table table, Removals removed, int removedCount, List<Extent> b
   /** Takes the marked rows out of a draft that has only added rows. No undoing brings them back. */
   void removeRows() {
     for (Extent extent : buffers) {
+      // The query whose function has brought about the commit may still look them up here.
+      if (extent.buffer().resident(table.columns()) instanceof ResidentRows rows) {
+        rows.pin(1);
+      }
       for (int at = 0; at < extent.rowCount(); at++) {
         extent.buffer().removals().add(extent.buffer().firstId() + at);
       }

@@ -2,6 +2,12 @@ package io.tarn.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tarn.ir.Dialect;
+import io.tarn.ir.error.Source;
+import io.tarn.ir.error.SqlException;
+import io.tarn.ir.result.Output;
+import io.tarn.ir.result.Rows;
+import io.tarn.ir.type.Type;
 import io.tarn.session.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +15,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -110,6 +118,114 @@ class CommitLoopTest {
         .startsWith("! 3609");
     assertThat(bench.attempt(other, COUNTS)).containsExactly("200|200");
     assertThat(bench.run(COUNTS)).containsExactly("200|200");
+  }
+
+  @Test
+  void aTriggersRollbackIsWholeAfterAQueryHasCommittedTheLoop() {
+    bench.run("CREATE TRIGGER refuse ON spare AFTER INSERT AS ROLLBACK");
+    String rest =
+        """
+        SET @i = (SELECT COUNT(*) FROM total FOR SYSTEM_TIME AS OF '2999-01-01')
+        BEGIN TRAN INSERT log VALUES (0) INSERT spare VALUES (1)
+        """;
+    assertThat(bench.error(LOOP + rest)).startsWith("! 3609");
+    assertThat(bench.attempt(other, COUNTS)).containsExactly("200|200");
+  }
+
+  @Test
+  void outputIsSentOnceItsRowsAreDurable() {
+    String rest =
+        """
+        BEGIN TRAN SET @i = (SELECT COUNT(*) FROM total FOR SYSTEM_TIME AS OF '2999-01-01')
+        PRINT 'begun'
+        WHILE 1 = 1 SET @i = 1 - @i
+        """;
+    Future<?> alarm = ForkJoinPool.commonPool().schedule(other::cancel, 5, TimeUnit.SECONDS);
+    other.run(
+        new Source("test", LOOP + rest),
+        bench.lake,
+        false,
+        new Output() {
+          @Override
+          public void resultSet(List<Type.Field> columns, Rows rows) {}
+
+          @Override
+          public void rowCount(long count) {}
+
+          @Override
+          public void message(String text) {
+            if (text.equals("begun") && alarm.cancel(false)) {
+              other.cancel();
+            }
+          }
+
+          @Override
+          public void error(SqlException error) {}
+        });
+    assertThat(alarm.isCancelled()).isTrue();
+  }
+
+  @Test
+  void aCancelLosesNoEndedTransaction() throws Exception {
+    String endless =
+        "WHILE 1 = 1 BEGIN BEGIN TRAN WAITFOR DELAY '00:00:00' UPDATE total SET n += 1 COMMIT END";
+    for (int round = 0; round < 20; round++) {
+      String count = bench.attempt(other, "SELECT n FROM total").getFirst();
+      var loop = CompletableFuture.supplyAsync(() -> bench.attempt(endless));
+      bench.attempt(
+          other, "WHILE (SELECT n FROM total) < %s + 4 WAITFOR DELAY '00:00:00.003'", count);
+      Thread.sleep(round);
+      bench.cancel();
+      assertThat(loop.get(1, TimeUnit.MINUTES)).singleElement().asString().doesNotContain("49012");
+      bench.run("IF @@TRANCOUNT > 0 ROLLBACK");
+    }
+  }
+
+  @Test
+  void aQueryKeepsItsRowsWhenItsFunctionCommitsThem() {
+    bench.run(
+        """
+        CREATE FUNCTION past(@n int) RETURNS int AS BEGIN
+          DECLARE @rows int = (SELECT COUNT(*) FROM total FOR SYSTEM_TIME AS OF '2999-01-01')
+          RETURN (SELECT n FROM log WHERE n = @n)
+        END
+        """);
+    String loop =
+        """
+        DECLARE @i int = 0, @found int = 0
+        WHILE @i < 20 BEGIN
+          SET @i += 2 BEGIN TRAN INSERT log VALUES (@i - 1)
+          SET @found += (SELECT COUNT(*) FROM log WHERE n = dbo.past(@i - 2))
+          INSERT log VALUES (@i) COMMIT
+        END
+        SELECT @found
+        """;
+    assertThat(bench.run(loop)).containsExactly("9");
+  }
+
+  @Test
+  void aDeadlockSparesTheStatementsBeforeItsOwn() throws Exception {
+    try (Session victim = bench.home().connect(Dialect.POSTGRES, Map.of());
+        Session watcher = bench.home().connect(Dialect.POSTGRES, Map.of())) {
+      String until = "WHILE NOT EXISTS (SELECT FROM pg_locks WHERE %s) LOOP END LOOP;";
+      assertThat(bench.attempt(other, "BEGIN TRAN DELETE spare")).isEmpty();
+      var script =
+          CompletableFuture.supplyAsync(() ->
+              bench.attempt(
+                  victim,
+                  """
+                  CREATE FUNCTION late() RETURNS int LANGUAGE plpgsql AS $$
+                    BEGIN INSERT INTO log VALUES (0); %s DELETE FROM spare; RETURN 1; END $$;
+                  INSERT INTO total VALUES (1);
+                  INSERT INTO log VALUES (late());
+                  """,
+                  until.formatted("NOT granted")));
+      String holdsLog = until.formatted("relation = 'log'::regclass");
+      assertThat(bench.attempt(watcher, "DO $$ BEGIN %s END $$", holdsLog)).isEmpty();
+      assertThat(bench.attempt(other, "DELETE log COMMIT")).isEmpty();
+      assertThat(script.get(1, TimeUnit.MINUTES)).singleElement().asString().startsWith("! 1205");
+      assertThat(bench.run("SELECT COUNT(*) FROM total")).containsExactly("2");
+    }
   }
 
   @Test
