@@ -34,6 +34,7 @@ public final class Blocks {
   private @Nullable Settings lasting;
 
   private @Nullable OffsetDateTime start;
+  private boolean isStartKnown;
 
   /** Whether it lies within another dialect's transaction, which then decides the outcome. */
   private boolean borrowed;
@@ -99,8 +100,17 @@ public final class Blocks {
     return state == State.IMPLIED && !shared && !borrowed;
   }
 
-  /** When the transaction began, or null outside one. */
+  /**
+   * When the transaction began, or null outside one. Until that is first asked, it can still move
+   * to after the commit of earlier transactions.
+   */
   @Nullable OffsetDateTime start() {
+    if (start != null && !isStartKnown) {
+      isStartKnown = true;
+      if (transactions.flushBeforeClock()) {
+        start = connection.clock().moveOn(start);
+      }
+    }
     return start;
   }
 
@@ -114,6 +124,7 @@ public final class Blocks {
       return;
     }
     borrowed = transactions.depth() > 0;
+    boolean wasPending = transactions.hasOpenGroup();
     if (!borrowed) {
       transactions.imply(joinsGroup);
     }
@@ -121,6 +132,9 @@ public final class Blocks {
     shared = false;
     atStart = connection.settings();
     start = connection.now();
+    if (wasPending && !connection.tables().hasChanges()) {
+      start = connection.clock().moveOn(start);
+    }
   }
 
   /** Returns whether the running code opens a transaction with its first change, which has come. */
@@ -251,10 +265,7 @@ public final class Blocks {
   /** Takes in an error that no handler caught. */
   void fail() {
     if (state == State.IMPLIED) {
-      if (!borrowed) {
-        transactions.abandon();
-      }
-      ended(false);
+      undo(!borrowed);
     } else if (state == State.OPEN) {
       state = State.FAILED;
       if (savepoints.isEmpty()) {
@@ -334,10 +345,22 @@ public final class Blocks {
         committed = true;
       }
     } finally {
-      if (!committed) {
+      if (committed) {
+        ended(true);
+      } else {
+        undo(true);
+      }
+    }
+  }
+
+  /** A rollback can fail, since it may commit earlier transactions. */
+  private void undo(boolean ownsWork) {
+    try {
+      if (ownsWork) {
         transactions.abandon();
       }
-      ended(committed);
+    } finally {
+      ended(false);
     }
   }
 
@@ -346,6 +369,7 @@ public final class Blocks {
     borrowed = false;
     hasQueried = false;
     start = null;
+    isStartKnown = false;
     savepoints.clear();
     connection.commitWork().ended();
     connection.configure(

@@ -41,6 +41,17 @@ final class StatementClock {
     stampRequest(systemTime());
   }
 
+  /**
+   * Gives the present in place of a time that nobody has seen, which may be the statement's too.
+   */
+  OffsetDateTime moveOn(OffsetDateTime unseen) {
+    OffsetDateTime present = systemTime();
+    if (unseen.equals(now)) {
+      now = present;
+    }
+    return present;
+  }
+
   void stampRequest(OffsetDateTime arrival) {
     now = arrival;
   }

@@ -309,6 +309,9 @@ public final class Transactions {
       if (implied && depth > 0 && --depth == 0) {
         doomed = false;
         savepoints.clear();
+      } else if (implied && depth > 0 && group.hasStatements()) {
+        // The code has left a transaction open, and the group is no part of it.
+        impliedStart = statementStart;
       }
     }
   }
@@ -480,6 +483,7 @@ public final class Transactions {
   void endRequest() {
     pace.reset();
     flush();
+    group.release();
   }
 
   void rollback(@Nullable String target, boolean needsBegin) {
@@ -518,9 +522,13 @@ public final class Transactions {
       // The group that it joined stays, and its own locks go with the group's.
       abandon();
       commitGroup();
-    } else if (wasOpen && group.hasStatements()) {
-      // A trigger's transaction lies within one statement of a group.
-      tables.rollbackTo(statementStart);
+    } else if (wasOpen && openStatements > 0 && group.hasStatements()) {
+      // A trigger's transaction lies within one statement of a group, or began in an earlier one.
+      tables.rollbackTo(
+          impliedStart != null && impliedStart.changes() < statementStart.changes()
+              ? impliedStart
+              : statementStart);
+      impliedStart = null;
     } else if (wasOpen) {
       undoAll();
     }
@@ -597,12 +605,17 @@ public final class Transactions {
   /**
    * A script may note the time in order to travel back to it, so what it has done should be
    * committed by then. A loop that reads the clock in every turn soon goes back to committing in
-   * groups.
+   * groups. It returns whether anything was committed.
    */
-  void flushBeforeClock() {
-    if (!inStatement() && hasOpenGroup() && group.mayCommitEarly()) {
-      commitGroup();
+  boolean flushBeforeClock() {
+    boolean commits =
+        functionsInQueries == 0
+            && (openStatements == 0 ? hasOpenGroup() : tables.hasWaitingRows())
+            && group.mayCommitEarly();
+    if (commits) {
+      flush();
     }
+    return commits;
   }
 
   /**
@@ -639,7 +652,7 @@ public final class Transactions {
       settle(group::commit);
     }
     commitWaitingRows();
-    if (impliedStart == null) {
+    if (impliedStart == null && (openStatements == 0 || !group.hasStatements())) {
       group.release();
     }
   }
