@@ -154,9 +154,9 @@ final class Carrier {
           case INTEGER, TIME, TIMESTAMP, UTC -> from.getLong(row);
           case REAL -> from.getFloat(row);
           case DOUBLE -> from.getDouble(row);
-          case DECIMAL, INSTANT -> from.getBigDecimal(row);
+          case DECIMAL, INSTANT -> VectorBytes.decimal(from, row, (Type.Decimal) vector);
           case TEXT, BINARY, UUID, VARIANT, NESTED, NUMBER, INTERVAL, OBJECT_NAME, OFFSET_TIME ->
-              from.getString(row);
+              VectorBytes.text(from, row);
           case DATE -> from.getLocalDate(row);
         });
   }
