@@ -24,7 +24,13 @@ import org.jspecify.annotations.Nullable;
  * finds them changed.
  */
 final class Cursor implements CursorState {
-  private static final int ROWS_AHEAD = PagedRows.PAGE_ROWS - 1;
+  private static final int FIRST_ROWS = PagedRows.PAGE_ROWS - 1;
+
+  /**
+   * Compiled code returns whenever it has used these up. The JVM optimises it only after some
+   * thousands of calls, so longer stretches would leave it slow for millions of rows.
+   */
+  private static final int ROWS_AHEAD = 31;
 
   private final CursorCommand.Declare declaration;
   private @Nullable Site<Command, Object> query;
@@ -86,7 +92,7 @@ final class Cursor implements CursorState {
           declaration.counting() == CursorCommand.Counting.IF_STORED
               && (tracker == null ? isStored(ready.plan()) : !tracker.skipsMissing());
       rest = ready.open(variables);
-      readUpTo(ROWS_AHEAD);
+      readUpTo(FIRST_ROWS);
       open = true;
     } finally {
       if (!open) {
