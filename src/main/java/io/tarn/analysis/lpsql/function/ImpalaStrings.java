@@ -1,5 +1,6 @@
 package io.tarn.analysis.lpsql.function;
 
+import com.google.common.base.CharMatcher;
 import io.tarn.analysis.function.Operands;
 import io.tarn.analysis.function.Subject;
 import io.tarn.analysis.rules.Arguments;
@@ -31,6 +32,9 @@ final class ImpalaStrings {
   private static final Type INT = Type.Int.INT32;
   private static final Type STRING = Type.STRING;
   private static final Expr EXACT = Templates.option(Folding.NONE);
+
+  /** Without these, a regular expression finds only itself. */
+  private static final CharMatcher OPERATORS = CharMatcher.anyOf("\\^$.|?*+()[{").precomputed();
 
   private static final ScalarFunction UNDOUBTED_REPLACE =
       ScalarFunction.of(
@@ -105,6 +109,7 @@ final class ImpalaStrings {
     String plain = sought.isEmpty() ? text : text.replace(sought, replacement);
     try {
       if (sought.length() < 2
+          || OPERATORS.matchesNoneOf(sought)
           || plain.equals(text.replaceAll(sought, Matcher.quoteReplacement(replacement)))) {
         return plain;
       }

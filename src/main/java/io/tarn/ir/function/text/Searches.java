@@ -114,10 +114,15 @@ public final class Searches {
     if (folding == Folding.NONE) {
       return text.replace(sought, replacement);
     }
+    int at = folding.indexOf(text, sought, 0);
+    if (at < 0) {
+      return text;
+    }
     StringBuilder result = new StringBuilder(text.length() + replacement.length());
     int done = 0;
-    for (int at; (at = folding.indexOf(text, sought, done)) >= 0; done = at + sought.length()) {
+    for (; at >= 0; at = folding.indexOf(text, sought, done)) {
       result.append(text, done, at).append(replacement);
+      done = at + sought.length();
     }
     return result.append(text, done, text.length()).toString();
   }
