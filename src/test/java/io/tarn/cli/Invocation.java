@@ -1,5 +1,7 @@
 package io.tarn.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
@@ -55,5 +57,16 @@ public record Invocation(int status, String out, String err) {
     builder.environment().keySet().removeIf(name -> name.startsWith("TARN_"));
     builder.environment().put("TARN_NETWORK", "loopback");
     return builder;
+  }
+
+  /** Starts a process, and kills it some time after it has said a line. */
+  static void killAfter(Stream<String> arguments, String line, int millis) throws Exception {
+    Process process = process(arguments).start();
+    try {
+      assertThat(process.errorReader().lines().anyMatch(line::equals)).isTrue();
+      Thread.sleep(millis);
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
   }
 }

@@ -48,7 +48,10 @@ class KilledLoadTest {
     int loaded = 0;
     for (int kill = 0; kill < KILLS; kill++) {
       int acknowledged = Math.min(FOLDERS - 1, loaded + 1 + random.nextInt(3));
-      killAfter("loaded " + acknowledged, random.nextInt(40));
+      Invocation.killAfter(
+          Stream.of("run", "--home", user + "/home", "-c", LOADS),
+          "loaded " + acknowledged,
+          random.nextInt(40));
       List<Integer> counts = counts();
       assertThat(counts).containsOnly(counts.getFirst());
       assertThat(counts.getFirst() % ROWS_IN_A_FOLDER).isZero();
@@ -57,17 +60,6 @@ class KilledLoadTest {
     }
     run(LOADS);
     assertThat(counts()).containsOnly(FOLDERS * ROWS_IN_A_FOLDER);
-  }
-
-  private void killAfter(String line, int millis) throws Exception {
-    Process process =
-        Invocation.process(Stream.of("run", "--home", user + "/home", "-c", LOADS)).start();
-    try {
-      assertThat(process.errorReader().lines().anyMatch(line::equals)).isTrue();
-      Thread.sleep(millis);
-    } finally {
-      process.destroyForcibly().waitFor();
-    }
   }
 
   /** The rows, the different ones, and those of the files that the table remembers. */

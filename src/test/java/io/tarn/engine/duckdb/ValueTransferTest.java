@@ -41,6 +41,11 @@ class ValueTransferTest extends EngineFixture {
           new Expr.Constant(new BigDecimal("-0.50"), new Type.Decimal(2, 2)),
           new Expr.Constant(
               new BigDecimal("-" + "9".repeat(28) + ".0123456789"), new Type.Decimal(38, 10)),
+          new Expr.Constant(BigDecimal.valueOf(Long.MIN_VALUE, 2), new Type.Decimal(19, 2)),
+          new Expr.Constant(new BigDecimal("92233720368547758.08"), new Type.Decimal(19, 2)),
+          new Expr.Constant(new BigDecimal("-92233720368547758.09"), new Type.Decimal(19, 2)),
+          Expr.string("twelve bytes"),
+          Expr.string("twelve bytés"),
           new Expr.Constant(new BigDecimal("12.3400"), Type.Money.MONEY),
           Expr.string("it's {0} \0 \\ \"é\" \u00a0 😀 ? $1 --"),
           Expr.string(""),
