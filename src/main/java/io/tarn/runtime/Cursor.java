@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  * finds them changed.
  */
 final class Cursor implements CursorState {
-  private static final int FIRST_ROWS = PagedRows.PAGE_ROWS - 1;
+  private static final int MOST_AHEAD = PagedRows.PAGE_ROWS - 1;
 
   /**
-   * Compiled code returns whenever it has used these up. The JVM optimises it only after some
-   * thousands of calls, so longer stretches would leave it slow for millions of rows.
+   * Compiled code returns whenever it has used up the rows at hand. The JVM optimises it only after
+   * some thousands of calls, so long stretches would leave it slow for millions of rows.
    */
-  private static final int ROWS_AHEAD = 31;
+  private static final int AHEAD_OF_NEW_CODE = 31;
 
   private final CursorCommand.Declare declaration;
   private @Nullable Site<Command, Object> query;
@@ -47,6 +47,7 @@ final class Cursor implements CursorState {
   private boolean followsVariables;
   private int width;
   private int keptBehind;
+  private int ahead = AHEAD_OF_NEW_CODE;
   private long dropped;
   private long position;
   private long fetched;
@@ -92,7 +93,7 @@ final class Cursor implements CursorState {
           declaration.counting() == CursorCommand.Counting.IF_STORED
               && (tracker == null ? isStored(ready.plan()) : !tracker.skipsMissing());
       rest = ready.open(variables);
-      readUpTo(FIRST_ROWS);
+      readUpTo(MOST_AHEAD);
       open = true;
     } finally {
       if (!open) {
@@ -208,6 +209,10 @@ final class Cursor implements CursorState {
     return position < dropped + buffer.size() ? buffer.get((int) (position - dropped)) : null;
   }
 
+  void readFarAhead() {
+    ahead = MOST_AHEAD;
+  }
+
   /** Moves to the row that was upcoming. */
   void stepOnto(@Nullable Object[] row) {
     position++;
@@ -232,7 +237,7 @@ final class Cursor implements CursorState {
         dropped += buffer.size();
         buffer.clear();
       }
-      readUpTo(wanted + ROWS_AHEAD);
+      readUpTo(wanted + ahead);
     }
     position = Math.clamp(wanted, 0, dropped + buffer.size() + 1);
     boolean onRow = position > dropped && position <= dropped + buffer.size();

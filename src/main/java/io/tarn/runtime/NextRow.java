@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * takes only the rows that are at hand, and leaves all else to the interpreter.
  */
 final class NextRow {
+  private static final int ROWS_UNTIL_OPTIMISED = 150_000;
+
   private final CursorCommand command;
   private final Expr key;
   private final List<Column> layout;
@@ -23,6 +25,8 @@ final class NextRow {
 
   /** The columns that were last found to be like the layout. */
   private List<Column> fitting = List.of();
+
+  private int rowsTaken;
 
   private NextRow(
       CursorCommand command, Expr key, List<Column> layout, List<Command.Assign> assignments) {
@@ -121,6 +125,11 @@ final class NextRow {
   /** Called by generated code, once the variables have the row. */
   void took(Cursor cursor, @Nullable Object[] row, Outcome outcome) {
     cursor.stepOnto(row);
+    if (rowsTaken < ROWS_UNTIL_OPTIMISED) {
+      rowsTaken++;
+    } else {
+      cursor.readFarAhead();
+    }
     if (command instanceof CursorCommand.Move) {
       outcome.counted(1);
     } else if (command instanceof CursorCommand.Fetch) {
