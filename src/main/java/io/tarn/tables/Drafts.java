@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -104,9 +105,10 @@ final class Drafts {
   }
 
   void discardStored(LongPredicate table) {
-    for (TableDraft draft : List.copyOf(stored.values())) {
+    for (Iterator<TableDraft> each = stored.values().iterator(); each.hasNext(); ) {
+      TableDraft draft = each.next();
       if (table.test(draft.table().id())) {
-        stored.remove(draft.table().id());
+        each.remove();
         draft.discard();
       }
     }
