@@ -31,17 +31,19 @@ final class ObjectReaders {
     Object read(JsonParser in) throws IOException, ReflectiveOperationException;
   }
 
-  private static final class Part {
-    private final int place;
+  private record Part(int place, Reader reader) {}
+
+  /** Types refer to one another, and most kinds of a sealed one are never met. */
+  private static final class Lazy implements Reader {
     private final Type type;
     private volatile @Nullable Reader reader;
 
-    Part(int place, Type type) {
-      this.place = place;
+    Lazy(Type type) {
       this.type = type;
     }
 
-    Object read(JsonParser in) throws IOException, ReflectiveOperationException {
+    @Override
+    public Object read(JsonParser in) throws IOException, ReflectiveOperationException {
       Reader known = reader;
       if (known == null) {
         known = of(type);
@@ -94,10 +96,10 @@ final class ObjectReaders {
   }
 
   private static Reader ofSealed(Class<?> type) {
-    Map<String, Part> kinds = new HashMap<>();
+    Map<String, Reader> kinds = new HashMap<>();
     addKinds(type, kinds);
     return in -> {
-      Part kind = named(kinds, in.nextFieldName(), type);
+      Reader kind = named(kinds, in.nextFieldName(), type);
       in.nextToken();
       Object value = kind.read(in);
       in.nextToken();
@@ -105,12 +107,12 @@ final class ObjectReaders {
     };
   }
 
-  private static void addKinds(Class<?> sealed, Map<String, Part> kinds) {
+  private static void addKinds(Class<?> sealed, Map<String, Reader> kinds) {
     for (Class<?> candidate : sealed.getPermittedSubclasses()) {
       if (candidate.isInterface()) {
         addKinds(candidate, kinds);
       } else {
-        kinds.putIfAbsent(candidate.getSimpleName(), new Part(0, candidate));
+        kinds.putIfAbsent(candidate.getSimpleName(), new Lazy(candidate));
       }
     }
   }
@@ -121,7 +123,7 @@ final class ObjectReaders {
     Class<?>[] classes = new Class<?>[components.length];
     @Nullable Object[] missing = new Object[components.length];
     for (int i = 0; i < components.length; i++) {
-      parts.put(components[i].getName(), new Part(i, components[i].getGenericType()));
+      parts.put(components[i].getName(), new Part(i, new Lazy(components[i].getGenericType())));
       classes[i] = components[i].getType();
       missing[i] = missing(classes[i]);
     }
@@ -131,7 +133,7 @@ final class ObjectReaders {
       for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
         Part part = named(parts, name, type);
         in.nextToken();
-        values[part.place] = part.read(in);
+        values[part.place()] = part.reader().read(in);
       }
       return constructor.newInstance(values);
     };
@@ -150,7 +152,7 @@ final class ObjectReaders {
 
   private static Reader ofMany(ParameterizedType type) {
     Type[] arguments = type.getActualTypeArguments();
-    Part item = new Part(0, arguments[arguments.length - 1]);
+    Reader item = new Lazy(arguments[arguments.length - 1]);
     if (type.getRawType() == Map.class) {
       return in -> {
         Map<String, Object> map = new LinkedHashMap<>();
